@@ -1,0 +1,87 @@
+//! What a driver provides: memory, a compiler and launches.
+
+use std::any::Any;
+
+use crate::Result;
+
+/// The flavour of C that a device compiles.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Dialect {
+    /// CUDA C++, for NVRTC.
+    Cuda,
+    /// OpenCL C 1.2.
+    OpenCl,
+}
+
+/// What skel needs to know about a device.
+#[derive(Clone, Debug)]
+pub struct DeviceInfo {
+    /// The name that the driver gives the device.
+    pub name: String,
+    /// The language of its programs.
+    pub dialect: Dialect,
+    /// Whether it computes in `f64`.
+    pub has_f64: bool,
+}
+
+/// One argument of a launch.
+pub enum Argument<'a, B> {
+    /// A pointer to the start of a buffer.
+    Buffer(&'a B),
+    /// A scalar or a struct, by value. The bytes need not be aligned.
+    Value(&'a [u8]),
+}
+
+/// A block of device memory. It may be dropped on any thread, also while
+/// launches that use it are still queued.
+pub trait Buffer: Any + Send + Sync {
+    /// Copies `bytes` bytes from the host to `offset`, after all queued work.
+    /// The host memory is free again on return.
+    ///
+    /// # Safety
+    /// `from` is readable for `bytes` bytes (padding may be uninitialised), and
+    /// the range lies inside the buffer and is not empty.
+    unsafe fn upload(&self, offset: usize, from: *const u8, bytes: usize) -> Result<()>;
+
+    /// Waits for all queued work, then copies `bytes` bytes at `offset` to the host.
+    ///
+    /// # Safety
+    /// `to` is writable for `bytes` bytes, and the range lies inside the buffer
+    /// and is not empty.
+    unsafe fn download(&self, offset: usize, to: *mut u8, bytes: usize) -> Result<()>;
+}
+
+/// A device with one in-order queue that all threads share. No method panics.
+pub trait Device: Send + Sync + 'static {
+    /// Its memory.
+    type Buffer: Buffer;
+    /// A compiled program with one or more entry points.
+    type Program: Send + Sync;
+
+    /// The device's description.
+    fn info(&self) -> &DeviceInfo;
+
+    /// Allocates `bytes` bytes, at least one, and leaves them uninitialised.
+    fn allocate(&self, bytes: usize) -> Result<Self::Buffer>;
+
+    /// Compiles `source` with no contraction and with correctly rounded
+    /// division and roots. `entries` names its kernels.
+    fn compile(&self, source: &str, entries: &[&str]) -> Result<Self::Program>;
+
+    /// Queues entry number `entry` on a one-dimensional grid of at least `threads`
+    /// threads, at least one, and returns without waiting. Surplus threads
+    /// leave by themselves, and the device chooses the size of a group.
+    ///
+    /// # Safety
+    /// `arguments` match the entry's parameters, and the kernel stays inside its buffers.
+    unsafe fn launch(
+        &self,
+        program: &Self::Program,
+        entry: usize,
+        threads: usize,
+        arguments: &[Argument<'_, Self::Buffer>],
+    ) -> Result<()>;
+
+    /// Waits for all queued work.
+    fn wait(&self) -> Result<()>;
+}

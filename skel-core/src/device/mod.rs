@@ -1,0 +1,5 @@
+//! Running plans on a device.
+
+mod driver;
+
+pub use driver::{Argument, Buffer, Device, DeviceInfo, Dialect};

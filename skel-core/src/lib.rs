@@ -1,0 +1,6 @@
+//! Internal to skel-rs: containers, skeletons, plans and device code.
+
+pub mod device;
+mod error;
+
+pub use error::{Error, ErrorKind, Result};

@@ -1,0 +1,1 @@
+//! Internal to skel-rs: the OpenCL device.

@@ -1,0 +1,1 @@
+//! A hydrophone array simulator built on skel.
