@@ -1,0 +1,41 @@
+// What the parts of the stand-in libcuda.so share.
+#pragma once
+
+#include <cstddef>
+#include <mutex>
+
+// The values of CUresult that the stand-in returns.
+enum Result {
+    SUCCESS = 0,
+    INVALID_VALUE = 1,
+    OUT_OF_MEMORY = 2,
+    NO_DEVICE = 100,
+    INVALID_DEVICE = 101,
+    INVALID_IMAGE = 200,
+    INVALID_CONTEXT = 201,
+    INVALID_HANDLE = 400,
+    NOT_FOUND = 500,
+    NOT_SUPPORTED = 801,
+};
+
+constexpr unsigned MAX_BLOCK_SIZE = 1024;
+constexpr unsigned MAX_GRID_SIZE = 0x7fffffff;
+
+// A device, which is also its own primary context.
+struct Device {
+    bool has_memory_pools = false;
+    size_t allocated = 0;
+};
+
+struct Stream {
+    const Device* device;
+};
+
+// The device of this thread's context, or null.
+extern thread_local Device* current;
+
+// Held by every call that touches device memory, so work runs in the order of the calls.
+extern std::mutex work_mutex;
+
+// Succeeds if this thread has a context and `stream` belongs to it.
+Result check_stream(const Stream* stream);

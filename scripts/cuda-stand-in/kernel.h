@@ -1,0 +1,112 @@
+// The part of CUDA C++ that skel's kernels use, for g++. It goes in front of every
+// program, and includes nothing so that programs compile fast.
+
+#define __global__
+#define __device__
+#define __constant__
+#define __noinline__ __attribute__((noinline))
+#define __forceinline__ inline
+#define __align__(bytes) __attribute__((aligned(bytes)))
+
+using size_t = decltype(sizeof 0);
+
+namespace stand_in {
+inline namespace builtins {
+
+struct Index {
+    unsigned x, y, z;
+};
+
+// The driver runs one launch at a time, and one thread of it at a time.
+static Index threadIdx, blockIdx, blockDim, gridDim;
+
+inline unsigned atomicCAS(unsigned* address, unsigned expected, unsigned value) {
+    unsigned old = *address;
+    if (old == expected) {
+        *address = value;
+    }
+    return old;
+}
+
+inline unsigned __float_as_uint(float x) { return __builtin_bit_cast(unsigned, x); }
+inline float __uint_as_float(unsigned x) { return __builtin_bit_cast(float, x); }
+inline long long __double_as_longlong(double x) { return __builtin_bit_cast(long long, x); }
+inline double __longlong_as_double(long long x) { return __builtin_bit_cast(double, x); }
+
+inline int __clz(int x) { return x == 0 ? 32 : __builtin_clz(x); }
+inline int __clzll(long long x) { return x == 0 ? 64 : __builtin_clzll(x); }
+inline int __popc(unsigned x) { return __builtin_popcount(x); }
+inline int __popcll(unsigned long long x) { return __builtin_popcountll(x); }
+inline unsigned __umulhi(unsigned a, unsigned b) { return 1ull * a * b >> 32; }
+
+inline unsigned long long __brevll(unsigned long long x) {
+    x = (x & 0x5555555555555555) << 1 | (x >> 1 & 0x5555555555555555);
+    x = (x & 0x3333333333333333) << 2 | (x >> 2 & 0x3333333333333333);
+    x = (x & 0x0f0f0f0f0f0f0f0f) << 4 | (x >> 4 & 0x0f0f0f0f0f0f0f0f);
+    return __builtin_bswap64(x);
+}
+inline unsigned __brev(unsigned x) { return __brevll(x) >> 32; }
+
+// The overloads of the math functions for `T`, whose g++ builtins end in `f`.
+#define STAND_IN_MATH(T, f)                                                                        \
+    inline T sqrt(T x) { return __builtin_sqrt##f(x); }                                            \
+    inline T fabs(T x) { return __builtin_fabs##f(x); }                                            \
+    inline T floor(T x) { return __builtin_floor##f(x); }                                          \
+    inline T ceil(T x) { return __builtin_ceil##f(x); }                                            \
+    inline T trunc(T x) { return __builtin_trunc##f(x); }                                          \
+    inline T round(T x) { return __builtin_round##f(x); }                                          \
+    inline T rint(T x) { return __builtin_rint##f(x); }                                            \
+    inline T fmod(T x, T y) { return __builtin_fmod##f(x, y); }                                    \
+    inline T copysign(T x, T y) { return __builtin_copysign##f(x, y); }                            \
+    inline T fma(T x, T y, T z) { return __builtin_fma##f(x, y, z); }                              \
+    inline T fmin(T x, T y) { return __builtin_isnan(x) || is_below(y, x) ? y : x; }               \
+    inline T fmax(T x, T y) { return __builtin_isnan(x) || is_below(x, y) ? y : x; }
+
+// The order of fmin and fmax, in which -0 is below +0.
+inline bool is_below(double x, double y) {
+    return x < y || (x == y && __builtin_signbit(x) && !__builtin_signbit(y));
+}
+
+STAND_IN_MATH(float, f)
+STAND_IN_MATH(double, )
+
+} // namespace builtins
+
+// Reads the next parameter, whose bytes need not be aligned.
+template <class T> T next(void**& parameters) {
+    T value;
+    __builtin_memcpy(&value, *parameters++, sizeof value);
+    return value;
+}
+
+// Braces around a constructor's arguments have them evaluated from left to right.
+template <class... P> struct Grid {
+    Grid(void (*kernel)(P...), bool reverse, P... arguments) {
+        for (unsigned block = 0; block < gridDim.x; ++block) {
+            blockIdx.x = reverse ? gridDim.x - 1 - block : block;
+            for (unsigned thread = 0; thread < blockDim.x; ++thread) {
+                threadIdx.x = reverse ? blockDim.x - 1 - thread : thread;
+                kernel(arguments...);
+            }
+        }
+    }
+};
+
+template <class... P>
+void launch(void (*kernel)(P...), void** parameters, unsigned blocks, unsigned threads,
+            bool reverse) {
+    gridDim = {blocks, 1, 1};
+    blockDim = {threads, 1, 1};
+    Grid<P...>{kernel, reverse, next<P>(parameters)...};
+}
+
+} // namespace stand_in
+
+using namespace stand_in::builtins;
+
+// The NVRTC shim appends one of these for each kernel.
+#define STAND_IN_ENTRY(name)                                                                       \
+    extern "C" __attribute__((visibility("default"))) void stand_in_##name(                        \
+        void** parameters, unsigned blocks, unsigned threads, bool reverse) {                      \
+        stand_in::launch(::name, parameters, blocks, threads, reverse);                            \
+    }

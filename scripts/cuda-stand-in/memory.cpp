@@ -1,0 +1,123 @@
+// Device memory: host pages that start as garbage and end at a guard page.
+
+#include "driver.h"
+#include "settings.h"
+
+#include <cstring>
+#include <map>
+#include <sys/mman.h>
+#include <unistd.h>
+
+namespace {
+
+// Huge as an integer and as a float, so that no sum absorbs it.
+constexpr int GARBAGE = 0x7f;
+
+struct Allocation {
+    const Device* device;
+    size_t bytes;
+    void* mapping;
+    size_t mapped_bytes;
+};
+
+// By first byte. It is never destroyed, since other threads may run during exit.
+auto& allocations = *new std::map<const char*, Allocation>;
+
+// Whether the range lies inside one allocation of the current device.
+bool is_allocated(const char* start, size_t bytes) {
+    auto next = allocations.upper_bound(start);
+    if (next == allocations.begin()) {
+        return false;
+    }
+    const auto& [base, allocation] = *std::prev(next);
+    size_t offset = static_cast<size_t>(start - base);
+    return allocation.device == current && offset < allocation.bytes &&
+           bytes <= allocation.bytes - offset;
+}
+
+Result copy(void* to, const void* from, size_t bytes, const char* on_device, const Stream* stream) {
+    if (Result result = check_stream(stream)) {
+        return result;
+    }
+    std::lock_guard lock(work_mutex);
+    if (!is_allocated(on_device, bytes)) {
+        return INVALID_VALUE;
+    }
+    std::memcpy(to, from, bytes);
+    return SUCCESS;
+}
+
+Result check_pool(const Stream* stream) {
+    if (Result result = check_stream(stream)) {
+        return result;
+    }
+    return current->has_memory_pools ? SUCCESS : NOT_SUPPORTED;
+}
+
+} // namespace
+
+extern "C" {
+
+Result cuMemAlloc_v2(char** pointer, size_t bytes) {
+    if (!current) {
+        return INVALID_CONTEXT;
+    }
+    if (bytes == 0) {
+        return INVALID_VALUE;
+    }
+    std::lock_guard lock(work_mutex);
+    if (bytes > settings().memory - current->allocated) {
+        return OUT_OF_MEMORY;
+    }
+    size_t page = static_cast<size_t>(sysconf(_SC_PAGESIZE));
+    size_t usable = (bytes + page - 1) / page * page;
+    void* mapping =
+        mmap(nullptr, usable + page, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    if (mapping == MAP_FAILED) {
+        return OUT_OF_MEMORY;
+    }
+    char* guard = static_cast<char*>(mapping) + usable;
+    if (mprotect(guard, page, PROT_NONE) != 0) {
+        munmap(mapping, usable + page);
+        return OUT_OF_MEMORY;
+    }
+    std::memset(mapping, GARBAGE, usable);
+    *pointer = guard - bytes;
+    allocations[*pointer] = {current, bytes, mapping, usable + page};
+    current->allocated += bytes;
+    return SUCCESS;
+}
+
+Result cuMemFree_v2(const char* pointer) {
+    if (!current) {
+        return INVALID_CONTEXT;
+    }
+    std::lock_guard lock(work_mutex);
+    auto found = allocations.find(pointer);
+    if (found == allocations.end() || found->second.device != current) {
+        return INVALID_VALUE;
+    }
+    munmap(found->second.mapping, found->second.mapped_bytes);
+    current->allocated -= found->second.bytes;
+    allocations.erase(found);
+    return SUCCESS;
+}
+
+Result cuMemAllocAsync(char** pointer, size_t bytes, const Stream* stream) {
+    Result result = check_pool(stream);
+    return result == SUCCESS ? cuMemAlloc_v2(pointer, bytes) : result;
+}
+
+Result cuMemFreeAsync(const char* pointer, const Stream* stream) {
+    Result result = check_pool(stream);
+    return result == SUCCESS ? cuMemFree_v2(pointer) : result;
+}
+
+Result cuMemcpyHtoDAsync_v2(char* to, const void* from, size_t bytes, const Stream* stream) {
+    return copy(to, from, bytes, to, stream);
+}
+
+Result cuMemcpyDtoHAsync_v2(void* to, const char* from, size_t bytes, const Stream* stream) {
+    return copy(to, from, bytes, from, stream);
+}
+}

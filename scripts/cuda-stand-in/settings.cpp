@@ -1,0 +1,49 @@
+#include "settings.h"
+
+#include <charconv>
+#include <cstdio>
+#include <cstdlib>
+#include <cstring>
+#include <string_view>
+
+namespace {
+
+[[noreturn]] void reject(const char* variable, const char* expected) {
+    std::fprintf(stderr, "CUDA stand-in: %s must be %s\n", variable, expected);
+    std::abort();
+}
+
+size_t number(const char* variable, size_t otherwise) {
+    const char* text = std::getenv(variable);
+    if (!text) {
+        return otherwise;
+    }
+    size_t value = 0;
+    const char* end = text + std::strlen(text);
+    auto parsed = std::from_chars(text, end, value);
+    if (parsed.ec != std::errc() || parsed.ptr != end) {
+        reject(variable, "a whole number");
+    }
+    return value;
+}
+
+bool is_reverse(const char* variable) {
+    const char* text = std::getenv(variable);
+    std::string_view order = text ? text : "forward";
+    if (order != "forward" && order != "reverse") {
+        reject(variable, "forward or reverse");
+    }
+    return order == "reverse";
+}
+
+} // namespace
+
+const Settings& settings() {
+    static const Settings values = {
+        number("SKEL_STAND_IN_DEVICES", 1),
+        number("SKEL_STAND_IN_MEMORY", size_t{4} << 30),
+        static_cast<int>(number("SKEL_STAND_IN_VERSION", 13000)),
+        is_reverse("SKEL_STAND_IN_ORDER"),
+    };
+    return values;
+}

@@ -1,0 +1,14 @@
+// The environment variables that shape the stand-in. docs/testing.md describes them.
+#pragma once
+
+#include <cstddef>
+
+struct Settings {
+    size_t devices = 0;
+    size_t memory = 0;
+    int driver_version = 0;
+    bool reverse = false;
+};
+
+// Reads the variables on first use. A malformed value ends the process.
+const Settings& settings();

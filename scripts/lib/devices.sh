@@ -1,0 +1,63 @@
+# shellcheck shell=bash
+# Software devices. Each use_ function exports the variables that make its device
+# the only one of its kind, or fails if the device cannot be had.
+
+# shellcheck source=scripts/lib/install.sh
+source scripts/lib/install.sh
+
+target=${CARGO_TARGET_DIR:-target}
+[[ $target == /* ]] || target=$PWD/$target
+
+# Shows the OpenCL loader one driver: $1 names it and $2 is its library.
+use_opencl_driver() {
+    export OCL_ICD_VENDORS=$target/opencl-vendors/$1/
+    mkdir -p "$OCL_ICD_VENDORS"
+    [[ $(cat "$OCL_ICD_VENDORS$1.icd" 2>/dev/null) == "$2" ]] || echo "$2" >"$OCL_ICD_VENDORS$1.icd"
+}
+
+need_opencl_loader() {
+    [[ $(PATH=$PATH:/sbin ldconfig -p 2>/dev/null) == *libOpenCL.so.1* ]] ||
+        apt_install ocl-icd-libopencl1
+}
+
+use_pocl() {
+    local icd=/etc/OpenCL/vendors/pocl.icd
+    need_opencl_loader || return
+    [[ -e $icd ]] || apt_install pocl-opencl-icd || return
+    use_opencl_driver pocl "$(<"$icd")"
+}
+
+find_oclgrind() {
+    compgen -G '/usr/lib*/oclgrind/liboclgrind-rt-icd.so' ||
+        compgen -G '/usr/lib/*/oclgrind/liboclgrind-rt-icd.so' ||
+        compgen -G '/usr/lib*/liboclgrind-rt-icd.so'
+}
+
+# Oclgrind's own launcher does not work with a loader that is opened at run time.
+use_oclgrind() {
+    need_opencl_loader || return
+    find_oclgrind >/dev/null || apt_install oclgrind || return
+    use_opencl_driver oclgrind "$(find_oclgrind | head -n 1)"
+    export OCLGRIND_DATA_RACES=1 OCLGRIND_UNINITIALIZED=1 OCLGRIND_CHECK_API=1
+}
+
+# Builds the stand-in's two libraries in the folder $1.
+build_stand_in() {
+    local from=scripts/cuda-stand-in
+    local compile=(g++ -std=c++17 -O1 -Wall -Wextra -fPIC -shared -pthread -z nodelete)
+    say "Building the stand-in CUDA driver in $1"
+    mkdir -p "$1" &&
+        cp "$from/kernel.h" "$1" &&
+        "${compile[@]}" "$from/nvrtc.cpp" -o "$1/libnvrtc.so" "$nvrtc/libnvrtc.so.13" -ldl &&
+        "${compile[@]}" "$from"/{compiler,device,memory,module,settings}.cpp \
+            -o "$1/libcuda.so" -ldl &&
+        touch "$1/built"
+}
+
+use_stand_in() {
+    local folder
+    folder=$target/cuda-stand-in/$(fingerprint scripts/cuda-stand-in/* scripts/lib/devices.sh)
+    [[ $OSTYPE == linux* ]] && need_command g++ && need_nvrtc || return
+    [[ -e $folder/built ]] || build_stand_in "$folder" || return
+    export LD_LIBRARY_PATH=$folder:$nvrtc${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}
+}

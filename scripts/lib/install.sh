@@ -1,0 +1,64 @@
+# shellcheck shell=bash
+# Finds tools and installs the missing ones. Each function fails if its tool cannot be had.
+
+cache=${XDG_CACHE_HOME:-$HOME/.cache}/skel
+nvrtc_version=13.0.88
+
+say() {
+    printf '%s\n' "$*" >&2
+}
+
+# A short name for the contents of some files.
+fingerprint() {
+    cat "$@" | cksum | cut -d ' ' -f 1
+}
+
+# Installs Debian or Ubuntu packages.
+apt_install() {
+    command -v apt-get >/dev/null || return
+    local apt=(env DEBIAN_FRONTEND=noninteractive apt-get -qq)
+    ((EUID == 0)) || apt=(sudo "${apt[@]}")
+    say "Installing with apt-get: $*"
+    if [[ -z ${apt_is_updated:-} ]]; then
+        "${apt[@]}" update >&2 && apt_is_updated=1
+    fi
+    "${apt[@]}" install -y --no-install-recommends "$@" >/dev/null
+}
+
+# A command whose Debian package has the same name.
+need_command() {
+    command -v "$1" >/dev/null || apt_install "$1"
+}
+
+# A cargo subcommand and the rustup component that provides it.
+need_cargo() {
+    cargo "$1" --version &>/dev/null || rustup component add "$2"
+}
+
+# Makes a Python environment in the folder $1 and runs pip install there on the other arguments.
+pip_install() {
+    local folder=$1
+    shift
+    [[ -e $folder/installed ]] && return
+    python3 -c 'import ensurepip, venv' &>/dev/null || apt_install python3 python3-venv || return
+    say "Installing with pip into $folder: $*"
+    python3 -m venv "$folder" &&
+        "$folder/bin/pip" install --quiet --disable-pip-version-check "$@" >&2 &&
+        touch "$folder/installed"
+}
+
+# Sets `python_tools` to a folder with python, ruff and mypy.
+need_python_tools() {
+    local folder
+    folder=$cache/python-$(fingerprint scripts/requirements.txt)
+    pip_install "$folder" --requirement scripts/requirements.txt || return
+    python_tools=$folder/bin
+}
+
+# Sets `nvrtc` to the folder of NVIDIA's libnvrtc.
+need_nvrtc() {
+    local folder=$cache/nvrtc-$nvrtc_version
+    pip_install "$folder" "nvidia-cuda-nvrtc==$nvrtc_version" || return
+    nvrtc=$(echo "$folder"/lib/python*/site-packages/nvidia/cu13/lib)
+    [[ -e $nvrtc/libnvrtc.so.13 ]]
+}
