@@ -2,5 +2,7 @@
 
 pub mod device;
 mod error;
+pub mod math;
+pub mod random;
 
 pub use error::{Error, ErrorKind, Result};

@@ -1,0 +1,30 @@
+//! The hyperbolic tangent.
+
+use super::bits::at_most;
+use super::constants::TANH;
+use super::exponential::exp_plus_one;
+
+/// From here the result exceeds ½, so that subtracting from one loses nothing.
+const KNEE: f64 = 0.55;
+/// From here the result rounds to one.
+const SATURATION: f64 = 20.0;
+
+/// The hyperbolic tangent, within 2 ULP.
+pub fn tanh(x: f64) -> f64 {
+    let a = at_most(x.abs(), SATURATION);
+    let z = a * a;
+    let p = TANH[0]
+        .mul_add(z, TANH[1])
+        .mul_add(z, TANH[2])
+        .mul_add(z, TANH[3])
+        .mul_add(z, TANH[4])
+        .mul_add(z, TANH[5])
+        .mul_add(z, TANH[6])
+        .mul_add(z, TANH[7])
+        .mul_add(z, TANH[8])
+        .mul_add(z, TANH[9]);
+    let near_zero = (a * z).mul_add(p, a);
+    let near_one = 1.0 - 2.0 / exp_plus_one(a + a);
+    let magnitude = if a < KNEE { near_zero } else { near_one };
+    magnitude.copysign(x)
+}

@@ -1,0 +1,127 @@
+//! Inverse sine, cosine and tangent, each as a multiple of π/2 plus a small angle.
+
+use super::bits::{DOWN, UP, is_finite_from};
+use super::constants::{ASIN, ATAN, HALF_PI};
+
+/// Slopes from this to its reciprocal are measured from the diagonal. Their angles then
+/// exceed ½, so that the rounding of the diagonal's offset costs few ULP.
+const KNEE: f64 = 0.55;
+
+/// The inverse sine, in [-π/2, π/2], within 2 ULP.
+pub fn asin(x: f64) -> f64 {
+    let (near_one, chord, z) = fold(x.abs());
+    let (quadrants, lead) = if near_one {
+        (1.0, -chord)
+    } else {
+        (0.0, x.abs())
+    };
+    asin_series(quadrants, lead, z).copysign(x)
+}
+
+/// The inverse cosine, in [0, π], within 2 ULP.
+pub fn acos(x: f64) -> f64 {
+    let (near_one, chord, z) = fold(x.abs());
+    let pole = if x < 0.0 { 2.0 } else { 0.0 };
+    let (quadrants, lead) = if near_one {
+        (pole, chord.copysign(x))
+    } else {
+        (1.0, -x)
+    };
+    asin_series(quadrants, lead, z)
+}
+
+/// The inverse tangent, in [-π/2, π/2], within 2 ULP.
+pub fn atan(x: f64) -> f64 {
+    let (quadrants, slope) = nearest_axis(x.abs(), 1.0);
+    atan_series(quadrants, slope).copysign(x)
+}
+
+/// The angle of the point `(x, y)`, in [-π, π], within 2 ULP.
+pub fn atan2(y: f64, x: f64) -> f64 {
+    let (rise, run) = if is_finite_from(y.abs() + x.abs(), DOWN) {
+        (y.abs(), x.abs())
+    } else {
+        moderate(y.abs(), x.abs())
+    };
+    let (quadrants, slope) = nearest_axis(rise, run);
+    let (quadrants, slope) = if x.is_sign_negative() {
+        (2.0 - quadrants, -slope)
+    } else {
+        (quadrants, slope)
+    };
+    atan_series(quadrants, slope).copysign(y)
+}
+
+/// Near one, `acos(a) = 2 asin(chord / 2)` where `chord = √(2 - 2a)`. Gives whether `a` is
+/// near one, the chord, and the square of the argument left for `asin`.
+fn fold(a: f64) -> (bool, f64, f64) {
+    let near_one = a > 0.5;
+    let z = if near_one {
+        a.mul_add(-0.5, 0.5)
+    } else {
+        a * a
+    };
+    (near_one, a.mul_add(-2.0, 2.0).sqrt(), z)
+}
+
+/// `quadrants * π/2 + lead * asin(√z) / √z`.
+fn asin_series(quadrants: f64, lead: f64, z: f64) -> f64 {
+    let p = ASIN[0]
+        .mul_add(z, ASIN[1])
+        .mul_add(z, ASIN[2])
+        .mul_add(z, ASIN[3])
+        .mul_add(z, ASIN[4])
+        .mul_add(z, ASIN[5])
+        .mul_add(z, ASIN[6])
+        .mul_add(z, ASIN[7])
+        .mul_add(z, ASIN[8])
+        .mul_add(z, ASIN[9])
+        .mul_add(z, ASIN[10])
+        .mul_add(z, ASIN[11]);
+    quadrants.mul_add(HALF_PI[0], lead) + (lead * z).mul_add(p, quadrants * HALF_PI[1])
+}
+
+/// The axis or diagonal near a direction in the first quadrant, and the slope relative to it.
+fn nearest_axis(rise: f64, run: f64) -> (f64, f64) {
+    let (flat, steep) = (rise <= KNEE * run, run <= KNEE * rise);
+    let diagonal = (0.5, rise - run, rise + run);
+    let not_flat = if steep { (1.0, -run, rise) } else { diagonal };
+    let (quadrants, across, along) = if flat { (0.0, rise, run) } else { not_flat };
+    (quadrants, across / along)
+}
+
+/// `quadrants * π/2 + atan(slope)`.
+fn atan_series(quadrants: f64, slope: f64) -> f64 {
+    let z = slope * slope;
+    let p = ATAN[0]
+        .mul_add(z, ATAN[1])
+        .mul_add(z, ATAN[2])
+        .mul_add(z, ATAN[3])
+        .mul_add(z, ATAN[4])
+        .mul_add(z, ATAN[5])
+        .mul_add(z, ATAN[6])
+        .mul_add(z, ATAN[7])
+        .mul_add(z, ATAN[8])
+        .mul_add(z, ATAN[9])
+        .mul_add(z, ATAN[10])
+        .mul_add(z, ATAN[11])
+        .mul_add(z, ATAN[12]);
+    let small = (slope * z).mul_add(p, quadrants * HALF_PI[1]);
+    quadrants.mul_add(HALF_PI[0], slope + small)
+}
+
+/// The direction of a point that is tiny, huge, zero or infinite, as a point that is not.
+#[cold]
+fn moderate(rise: f64, run: f64) -> (f64, f64) {
+    if rise.is_nan() || run.is_nan() {
+        (f64::NAN, f64::NAN)
+    } else if rise.is_infinite() {
+        (1.0, if run.is_infinite() { 1.0 } else { 0.0 })
+    } else if run.is_infinite() || rise == 0.0 {
+        (0.0, 1.0)
+    } else if rise + run > 1.0 {
+        (rise * 0.5, run * 0.5)
+    } else {
+        (rise * UP, run * UP)
+    }
+}

@@ -1,0 +1,6 @@
+//! Transcendental functions that vectorise and give the same bits on every backend.
+
+mod constants;
+pub mod double;
+mod huge_angle;
+pub mod single;

@@ -1,0 +1,25 @@
+//! The length of a vector.
+
+use super::bits::{DOWN, UP, is_finite_from};
+
+/// `√(x² + y²)` without overflow or underflow on the way, within 2 ULP.
+pub fn hypot(x: f32, y: f32) -> f32 {
+    let square = x.mul_add(x, y * y);
+    // The zero vector is common in real data, so it stays on the fast path.
+    let zero = (x.to_bits() | y.to_bits()) << 1 == 0;
+    if is_finite_from(square, DOWN) | zero {
+        square.sqrt()
+    } else {
+        hypot_rare(x, y, square)
+    }
+}
+
+#[cold]
+fn hypot_rare(x: f32, y: f32, square: f32) -> f32 {
+    if x.is_infinite() || y.is_infinite() {
+        return f32::INFINITY;
+    }
+    let (scale, inverse) = if square > 1.0 { (DOWN, UP) } else { (UP, DOWN) };
+    let (x, y) = (x * scale, y * scale);
+    x.mul_add(x, y * y).sqrt() * inverse
+}

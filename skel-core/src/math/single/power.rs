@@ -1,0 +1,86 @@
+//! Powers.
+
+use super::bits::{at_least, at_most, is_finite_from};
+use super::constants::{LN_2, POW_LN};
+use super::exponential::{EXP_LIMIT, exp_of_sum};
+use super::logarithm::{split, split_normal};
+
+/// `x` to the power `y`, within 4 ULP.
+pub fn powf(x: f32, y: f32) -> f32 {
+    if is_finite_from(x, f32::MIN_POSITIVE) & y.is_finite() {
+        let (exponent, f) = split_normal(x);
+        power_of_split(exponent, f, y)
+    } else {
+        powf_rare(x, y)
+    }
+}
+
+/// `x` to the power `n` by repeated squaring, from the lowest bit of `n` up, and then the
+/// reciprocal if `n` is negative. The error grows with `n`: [`powf`] has a fixed bound.
+pub fn powi(x: f32, n: i32) -> f32 {
+    let mut bits = (if n < 0 { n.wrapping_neg() } else { n }) as u32;
+    let mut square = x;
+    let mut product = if bits & 1 == 1 { x } else { 1.0 };
+    while bits > 1 {
+        bits >>= 1;
+        square *= square;
+        if bits & 1 == 1 {
+            product *= square;
+        }
+    }
+    if n < 0 { 1.0 / product } else { product }
+}
+
+/// `2^exponent * (1 + f)` to the finite power `y`.
+fn power_of_split(exponent: f32, f: f32, y: f32) -> f32 {
+    let (log, log_low) = precise_ln(exponent, f);
+    let product = y * log;
+    let product_low = y.mul_add(log_low, y.mul_add(log, -product));
+    let bounded = at_least(at_most(product, EXP_LIMIT), -EXP_LIMIT);
+    exp_of_sum(bounded, if bounded == product { product_low } else { 0.0 })
+}
+
+/// The logarithm of `2^exponent * (1 + f)` as a sum of two floats, because the exponential
+/// magnifies its relative error up to `EXP_LIMIT` times. Each `_low` is the rest of its namesake.
+fn precise_ln(exponent: f32, f: f32) -> (f32, f32) {
+    let half = 0.5 * f;
+    let inverse = 1.0 / (1.0 + half);
+    let s = f * inverse;
+    let s_low = (-s).mul_add(half, f - s) * inverse;
+
+    let z = s * s;
+    let cube = s * z;
+    let p = POW_LN[0].mul_add(z, POW_LN[1]).mul_add(z, POW_LN[2]);
+    let series = cube.mul_add(p, s);
+    let series_low = cube.mul_add(p, s - series) + s_low.mul_add(0.25 * z, s_low);
+
+    let log = exponent.mul_add(LN_2[0], series);
+    let lost = exponent.mul_add(LN_2[0], -log) + series;
+    (log, lost + exponent.mul_add(LN_2[1], series_low))
+}
+
+#[cold]
+fn powf_rare(x: f32, y: f32) -> f32 {
+    let base = x.abs();
+    if y == 0.0 || x == 1.0 || (base == 1.0 && y.is_infinite()) {
+        return 1.0;
+    }
+    let whole = y.trunc() == y;
+    if x.is_nan() || y.is_nan() || (x < 0.0 && x.is_finite() && !whole) {
+        return f32::NAN;
+    }
+    let magnitude = if base != 0.0 && base.is_finite() && y.is_finite() {
+        let (exponent, f) = split(base);
+        power_of_split(exponent, f, y)
+    } else if (base > 1.0) == (y > 0.0) {
+        f32::INFINITY
+    } else {
+        0.0
+    };
+    let odd = whole && (0.5 * y).trunc() != 0.5 * y;
+    if odd {
+        magnitude.copysign(x)
+    } else {
+        magnitude
+    }
+}

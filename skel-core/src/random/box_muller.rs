@@ -1,0 +1,74 @@
+//! The Box-Muller transform, from random bits to pairs of normal draws.
+//!
+//! The bits bound every argument, so nothing here branches. The angle is taken to within
+//! a quarter turn of 0 or π, and the half turn goes into the sign of the radius.
+
+use super::constants::{COS_PI_F32, COS_PI_F64, RADIUS_F32, SIN_PI_F32, SIN_PI_F64};
+use crate::math::{double, single};
+
+const TWO_TO_MINUS_31: f32 = 1.0 / (1u64 << 31) as f32;
+const TWO_TO_MINUS_32: f32 = 1.0 / (1u64 << 32) as f32;
+const MINUS_TWO_LN_2: f32 = -2.0 * std::f32::consts::LN_2;
+
+const ONE_BITS: u64 = 1f64.to_bits();
+const JUST_BELOW_ONE: f64 = 1.0 - f64::EPSILON / 2.0;
+
+pub(super) fn normal_pair_f32(radius_bits: u32, angle_bits: u32) -> (f32, f32) {
+    let u = ((radius_bits >> 1) as i32 as f32).mul_add(TWO_TO_MINUS_31, TWO_TO_MINUS_32);
+    let (exponent, f) = single::split_normal(u);
+    let p = RADIUS_F32[0]
+        .mul_add(f, RADIUS_F32[1])
+        .mul_add(f, RADIUS_F32[2])
+        .mul_add(f, RADIUS_F32[3])
+        .mul_add(f, RADIUS_F32[4])
+        .mul_add(f, RADIUS_F32[5])
+        .mul_add(f, RADIUS_F32[6])
+        .mul_add(f, RADIUS_F32[7]);
+    let length = exponent.mul_add(MINUS_TWO_LN_2, f * p).sqrt();
+
+    let sign = angle_bits.wrapping_add(1 << 30) & (1 << 31);
+    let radius = f32::from_bits(length.to_bits() ^ sign);
+    let t = (angle_bits << 1) as i32 as f32 * TWO_TO_MINUS_32;
+    let z = t * t;
+    let cos = COS_PI_F32[0]
+        .mul_add(z, COS_PI_F32[1])
+        .mul_add(z, COS_PI_F32[2])
+        .mul_add(z, COS_PI_F32[3])
+        .mul_add(z, COS_PI_F32[4]);
+    let sin_over_t = SIN_PI_F32[0]
+        .mul_add(z, SIN_PI_F32[1])
+        .mul_add(z, SIN_PI_F32[2])
+        .mul_add(z, SIN_PI_F32[3])
+        .mul_add(z, SIN_PI_F32[4]);
+    (radius * cos, radius * (t * sin_over_t))
+}
+
+pub(super) fn normal_pair_f64(radius_bits: u64, angle_bits: u64) -> (f64, f64) {
+    let u = f64::from_bits(ONE_BITS | (radius_bits >> 12)) - JUST_BELOW_ONE;
+    let (exponent, f) = double::split_normal(u);
+    let length = (-2.0 * double::ln_of_split(exponent, f)).sqrt();
+
+    let advanced = angle_bits.wrapping_add(1 << 62);
+    let radius = f64::from_bits(length.to_bits() ^ (advanced & (1 << 63)));
+    let t = f64::from_bits(ONE_BITS | ((advanced << 1) >> 12)) - 1.5;
+    let z = t * t;
+    let cos = COS_PI_F64[0]
+        .mul_add(z, COS_PI_F64[1])
+        .mul_add(z, COS_PI_F64[2])
+        .mul_add(z, COS_PI_F64[3])
+        .mul_add(z, COS_PI_F64[4])
+        .mul_add(z, COS_PI_F64[5])
+        .mul_add(z, COS_PI_F64[6])
+        .mul_add(z, COS_PI_F64[7])
+        .mul_add(z, COS_PI_F64[8]);
+    let sin_over_t = SIN_PI_F64[0]
+        .mul_add(z, SIN_PI_F64[1])
+        .mul_add(z, SIN_PI_F64[2])
+        .mul_add(z, SIN_PI_F64[3])
+        .mul_add(z, SIN_PI_F64[4])
+        .mul_add(z, SIN_PI_F64[5])
+        .mul_add(z, SIN_PI_F64[6])
+        .mul_add(z, SIN_PI_F64[7])
+        .mul_add(z, SIN_PI_F64[8]);
+    (radius * cos, radius * (t * sin_over_t))
+}
