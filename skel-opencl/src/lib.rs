@@ -1,1 +1,15 @@
 //! Internal to skel-rs: the OpenCL device.
+//!
+//! The OpenCL library is loaded at run time, so building needs no SDK.
+
+mod buffer;
+mod device;
+mod handle;
+mod platform;
+mod program;
+mod queue;
+
+pub use buffer::OpenClBuffer;
+pub use device::OpenClDevice;
+pub use platform::{count, open};
+pub use program::OpenClProgram;

@@ -1,0 +1,116 @@
+//! Loaded modules and their kernels.
+
+use std::ffi::{CString, c_void};
+use std::ptr;
+use std::sync::Arc;
+
+use cudarc::driver::DriverError;
+use cudarc::driver::result::{self, function, module};
+use cudarc::driver::sys::CUfunction_attribute::CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK;
+use cudarc::driver::sys::{CUfunction, CUmodule, CUresult};
+use skel_core::Result;
+use skel_core::device::Argument;
+
+use crate::CudaBuffer;
+use crate::queue::Queue;
+
+/// The block size of kernels that set no lower limit.
+const BLOCK_SIZE: u32 = 128;
+
+/// A program loaded on a CUDA device.
+pub struct CudaProgram {
+    module: CUmodule,
+    kernels: Vec<Kernel>,
+    queue: Arc<Queue>,
+}
+
+// SAFETY: a module may be used on any thread that has entered its queue.
+unsafe impl Send for CudaProgram {}
+// SAFETY: a launch brings its own arguments and leaves the module as it is.
+unsafe impl Sync for CudaProgram {}
+
+struct Kernel {
+    function: CUfunction,
+    block_size: u32,
+}
+
+impl CudaProgram {
+    /// # Safety
+    /// `cubin` is a whole image from NVRTC.
+    pub(crate) unsafe fn load(queue: &Arc<Queue>, cubin: &[u8], entries: &[&str]) -> Result<Self> {
+        let module = queue
+            .enter()
+            // SAFETY: the context is current, and the caller vouches for the image.
+            .and_then(|_| unsafe { module::load_data(cubin.as_ptr().cast()) })
+            .map_err(|error| {
+                queue.failure(
+                    format_args!("load a program of {} bytes", cubin.len()),
+                    error,
+                )
+            })?;
+        let mut program = Self {
+            module,
+            kernels: Vec::new(),
+            queue: Arc::clone(queue),
+        };
+        for name in entries {
+            let kernel = program
+                .kernel(name)
+                .map_err(|error| queue.failure(format_args!("find the kernel `{name}`"), error))?;
+            program.kernels.push(kernel);
+        }
+        Ok(program)
+    }
+
+    fn kernel(&self, name: &str) -> Result<Kernel, DriverError> {
+        let name = CString::new(name).map_err(|_| DriverError(CUresult::CUDA_ERROR_NOT_FOUND))?;
+        // SAFETY: the module is loaded.
+        let function = unsafe { module::get_function(self.module, name) }?;
+        // SAFETY: the function's module is loaded.
+        let limit = unsafe {
+            function::get_function_attribute(function, CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK)
+        }?;
+        let block_size = limit.unsigned_abs().clamp(1, BLOCK_SIZE);
+        Ok(Kernel {
+            function,
+            block_size,
+        })
+    }
+
+    /// # Safety
+    /// `arguments` match the entry's parameters, and the kernel stays inside its buffers.
+    pub(crate) unsafe fn launch(
+        &self,
+        entry: usize,
+        threads: usize,
+        arguments: &[Argument<'_, CudaBuffer>],
+    ) -> Result<(), DriverError> {
+        let kernel = self
+            .kernels
+            .get(entry)
+            .ok_or(DriverError(CUresult::CUDA_ERROR_NOT_FOUND))?;
+        let blocks = u32::try_from(threads.div_ceil(kernel.block_size as usize))
+            .map_err(|_| DriverError(CUresult::CUDA_ERROR_INVALID_VALUE))?;
+        let mut parameters: Vec<*mut c_void> = arguments
+            .iter()
+            .map(|argument| match argument {
+                Argument::Buffer(buffer) => ptr::from_ref(&buffer.address).cast_mut().cast(),
+                Argument::Value(value) => value.as_ptr().cast_mut().cast(),
+            })
+            .collect();
+        let stream = self.queue.enter()?;
+        let (grid, block) = ((blocks, 1, 1), (kernel.block_size, 1, 1));
+        // SAFETY: the caller vouches for the kernel. The driver only reads the
+        // parameters, and has copied them on return.
+        unsafe { result::launch_kernel(kernel.function, grid, block, 0, stream, &mut parameters) }
+    }
+}
+
+impl Drop for CudaProgram {
+    fn drop(&mut self) {
+        if self.queue.wait().is_ok() {
+            // SAFETY: the module's launches are done, and this is its last use.
+            let _ = unsafe { module::unload(self.module) };
+        }
+    }
+}

@@ -1,0 +1,103 @@
+//! The [`Device`] implementation.
+
+use std::sync::Arc;
+
+use opencl3::device::{self as cl, CL_DEVICE_TYPE_CPU, CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT};
+use opencl3::error_codes::{CL_INVALID_KERNEL, ClError};
+use skel_core::device::{Argument, Device, DeviceInfo, Dialect};
+use skel_core::{Error, ErrorKind, Result};
+
+use crate::program::Compiler;
+use crate::queue::Queue;
+use crate::{OpenClBuffer, OpenClProgram};
+
+/// Small, so that a short grid of long threads still reaches every core.
+const CPU_GROUP_SIZE: usize = 64;
+const GPU_GROUP_SIZE: usize = 128;
+
+/// An open OpenCL device.
+pub struct OpenClDevice {
+    info: DeviceInfo,
+    queue: Arc<Queue>,
+    compiler: Compiler,
+}
+
+impl OpenClDevice {
+    pub(crate) fn new(device: cl::Device) -> Result<Self> {
+        Self::start(device).map_err(|cause| {
+            let name = device.name().unwrap_or_default();
+            let message = format!("OpenCL device {name} could not start: {cause}");
+            Error::new(ErrorKind::Unavailable, message)
+        })
+    }
+
+    fn start(device: cl::Device) -> Result<Self, ClError> {
+        let queue = Arc::new(Queue::new(device)?);
+        let options = match device.single_fp_config()? & CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT {
+            0 => c"-cl-std=CL1.2 -w",
+            _ => c"-cl-std=CL1.2 -w -cl-fp32-correctly-rounded-divide-sqrt",
+        };
+        let preferred = match device.dev_type()? & CL_DEVICE_TYPE_CPU {
+            0 => GPU_GROUP_SIZE,
+            _ => CPU_GROUP_SIZE,
+        };
+        let limit = device.max_work_item_sizes()?.first().copied().unwrap_or(1);
+        Ok(Self {
+            info: DeviceInfo {
+                name: queue.name.clone(),
+                dialect: Dialect::OpenCl,
+                has_f64: device.double_fp_config().is_ok_and(|config| config != 0),
+            },
+            queue,
+            compiler: Compiler {
+                device,
+                options,
+                group_size: preferred.min(limit),
+            },
+        })
+    }
+}
+
+impl Device for OpenClDevice {
+    type Buffer = OpenClBuffer;
+    type Program = OpenClProgram;
+
+    fn info(&self) -> &DeviceInfo {
+        &self.info
+    }
+
+    fn allocate(&self, bytes: usize) -> Result<OpenClBuffer> {
+        OpenClBuffer::new(&self.queue, bytes)
+    }
+
+    fn compile(&self, source: &str, entries: &[&str]) -> Result<OpenClProgram> {
+        self.compiler.compile(&self.queue, source, entries)
+    }
+
+    unsafe fn launch(
+        &self,
+        program: &OpenClProgram,
+        entry: usize,
+        threads: usize,
+        arguments: &[Argument<'_, OpenClBuffer>],
+    ) -> Result<()> {
+        let launched = match program.kernels.get(entry) {
+            // SAFETY: the caller gives the same promise.
+            Some(kernel) => unsafe { kernel.launch(&self.queue, threads, arguments) },
+            None => Err(CL_INVALID_KERNEL),
+        };
+        launched.map_err(|code| {
+            let bytes = arguments.iter().map(|argument| match argument {
+                Argument::Buffer(buffer) => buffer.bytes(),
+                Argument::Value(_) => 0,
+            });
+            let action = format!("launch {threads} threads");
+            self.queue
+                .command_failure(&action, code, bytes.fold(0, usize::saturating_add))
+        })
+    }
+
+    fn wait(&self) -> Result<()> {
+        self.queue.wait()
+    }
+}

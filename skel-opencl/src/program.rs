@@ -1,0 +1,152 @@
+//! Compiled programs and their kernels.
+
+use std::ffi::{CStr, CString};
+use std::ptr;
+use std::sync::{Mutex, PoisonError};
+
+use opencl3::command_queue::enqueue_nd_range_kernel;
+use opencl3::device::Device;
+use opencl3::error_codes::{CL_INVALID_GLOBAL_WORK_SIZE, CL_INVALID_KERNEL_NAME};
+use opencl3::kernel::{
+    CL_KERNEL_WORK_GROUP_SIZE, create_kernel, get_kernel_work_group_info, release_kernel,
+    set_kernel_arg,
+};
+use opencl3::program::{
+    CL_PROGRAM_BUILD_LOG, build_program, create_program_with_source, get_program_build_info,
+    release_program,
+};
+use opencl3::types::{cl_int, cl_kernel, cl_mem, cl_uint};
+use skel_core::device::Argument;
+use skel_core::{Error, ErrorKind, Result};
+
+use crate::OpenClBuffer;
+use crate::handle::Handle;
+use crate::queue::Queue;
+
+/// A program built for an OpenCL device.
+pub struct OpenClProgram {
+    /// Each keeps the program object alive.
+    pub(crate) kernels: Vec<Kernel>,
+}
+
+pub(crate) struct Kernel {
+    /// Locked from the first argument to the launch, since the arguments live in the kernel.
+    handle: Mutex<Handle>,
+    /// The same for every launch, since PoCL compiles a kernel again for each size.
+    group_size: usize,
+}
+
+/// How a device builds programs.
+pub(crate) struct Compiler {
+    pub(crate) device: Device,
+    pub(crate) options: &'static CStr,
+    /// The group size of kernels that set no lower limit.
+    pub(crate) group_size: usize,
+}
+
+impl Compiler {
+    pub(crate) fn compile(
+        &self,
+        queue: &Queue,
+        source: &str,
+        entries: &[&str],
+    ) -> Result<OpenClProgram> {
+        let program = create_program_with_source(queue.context(), &[source])
+            .map_err(|code| queue.failure("create a program", code))?;
+        // SAFETY: the program is new.
+        let program = unsafe { Handle::new(program, release_program) };
+        let device = self.device.id();
+        if let Err(code) = build_program(
+            program.raw(),
+            &[device],
+            self.options,
+            None,
+            ptr::null_mut(),
+        ) {
+            let log = get_program_build_info(program.raw(), device, CL_PROGRAM_BUILD_LOG)
+                .map(String::from)
+                .unwrap_or_default();
+            let failure = queue.failure("compile a program", code);
+            return Err(Error::new(
+                ErrorKind::Device,
+                format!("{failure}\n{}", log.trim_end()),
+            ));
+        }
+        let kernels = entries.iter().map(|name| {
+            self.kernel(&program, name)
+                .map_err(|code| queue.failure(&format!("find the kernel `{name}`"), code))
+        });
+        Ok(OpenClProgram {
+            kernels: kernels.collect::<Result<_>>()?,
+        })
+    }
+
+    fn kernel(&self, program: &Handle, name: &str) -> Result<Kernel, cl_int> {
+        let name = CString::new(name).map_err(|_| CL_INVALID_KERNEL_NAME)?;
+        let kernel = create_kernel(program.raw(), &name)?;
+        // SAFETY: the kernel is new.
+        let handle = unsafe { Handle::new(kernel, release_kernel) };
+        let limit =
+            get_kernel_work_group_info(kernel, self.device.id(), CL_KERNEL_WORK_GROUP_SIZE)?;
+        Ok(Kernel {
+            handle: Mutex::new(handle),
+            group_size: self.group_size.min(limit.into()).max(1),
+        })
+    }
+}
+
+impl Kernel {
+    /// # Safety
+    /// `arguments` match the parameters, and the kernel stays inside its buffers.
+    pub(crate) unsafe fn launch(
+        &self,
+        queue: &Queue,
+        threads: usize,
+        arguments: &[Argument<'_, OpenClBuffer>],
+    ) -> Result<(), cl_int> {
+        let group = self.group_size;
+        let grid = threads
+            .checked_next_multiple_of(group)
+            .ok_or(CL_INVALID_GLOBAL_WORK_SIZE)?;
+        let handle = self.handle.lock().unwrap_or_else(PoisonError::into_inner);
+        let kernel = handle.raw();
+        for (index, argument) in (0..).zip(arguments) {
+            // SAFETY: the kernel is locked, and the caller vouches for the argument.
+            unsafe { set_argument(kernel, index, argument) }?;
+        }
+        // SAFETY: the caller vouches for the kernel, and each size has its one dimension.
+        unsafe {
+            queue.enqueue(|queue| {
+                enqueue_nd_range_kernel(
+                    queue,
+                    kernel,
+                    1,
+                    ptr::null(),
+                    &grid,
+                    &group,
+                    0,
+                    ptr::null(),
+                )
+            })
+        }
+    }
+}
+
+/// # Safety
+/// No other thread uses `kernel`, and `argument` matches parameter number `index`.
+unsafe fn set_argument(
+    kernel: cl_kernel,
+    index: cl_uint,
+    argument: &Argument<'_, OpenClBuffer>,
+) -> Result<(), cl_int> {
+    let memory: cl_mem;
+    let (bytes, value) = match argument {
+        Argument::Buffer(buffer) => {
+            memory = buffer.raw();
+            (size_of::<cl_mem>(), ptr::from_ref(&memory).cast())
+        }
+        Argument::Value(value) => (value.len(), value.as_ptr().cast()),
+    };
+    // SAFETY: `value` is readable for `bytes` bytes, which the driver copies.
+    unsafe { set_kernel_arg(kernel, index, bytes, value) }
+}

@@ -1,0 +1,104 @@
+//! A device's context and its one in-order queue, which its buffers share.
+
+use std::fmt::Display;
+use std::ptr;
+use std::sync::atomic::AtomicU64;
+
+use opencl3::command_queue::{create_command_queue, finish, flush, release_command_queue};
+use opencl3::context::context::{CL_CONTEXT_PLATFORM, create_context, release_context};
+use opencl3::device::Device;
+use opencl3::error_codes::{CL_MEM_OBJECT_ALLOCATION_FAILURE, CL_OUT_OF_HOST_MEMORY, ClError};
+use opencl3::event::release_event;
+use opencl3::types::{cl_command_queue, cl_context, cl_context_properties, cl_event, cl_int};
+use skel_core::{Error, ErrorKind, Result};
+
+use crate::handle::Handle;
+
+pub(crate) struct Queue {
+    queue: Handle,
+    context: Handle,
+    /// The device's name, for messages.
+    pub(crate) name: String,
+    /// The device's memory in bytes.
+    pub(crate) capacity: u64,
+    /// The size of its largest possible buffer.
+    pub(crate) largest_buffer: u64,
+    /// The bytes that live buffers hold.
+    pub(crate) allocated: AtomicU64,
+}
+
+impl Queue {
+    pub(crate) fn new(device: Device) -> Result<Self, ClError> {
+        let platform = device.platform()? as cl_context_properties;
+        let properties = [CL_CONTEXT_PLATFORM, platform, 0];
+        let context = create_context(&[device.id()], properties.as_ptr(), None, ptr::null_mut())?;
+        // SAFETY: the context is new.
+        let context = unsafe { Handle::new(context, release_context) };
+        // SAFETY: the device is the context's, and the queue is new.
+        let queue = unsafe {
+            let queue = create_command_queue(context.raw(), device.id(), 0)?;
+            Handle::new(queue, release_command_queue)
+        };
+        Ok(Self {
+            queue,
+            context,
+            name: device.name()?.trim().to_owned(),
+            capacity: device.global_mem_size()?,
+            largest_buffer: device.max_mem_alloc_size()?,
+            allocated: AtomicU64::new(0),
+        })
+    }
+
+    pub(crate) fn context(&self) -> cl_context {
+        self.context.raw()
+    }
+
+    /// Runs a call that queues a command, and releases the command's event.
+    ///
+    /// # Safety
+    /// `command` returns a new event.
+    pub(crate) unsafe fn enqueue(
+        &self,
+        command: impl FnOnce(cl_command_queue) -> Result<cl_event, cl_int>,
+    ) -> Result<(), cl_int> {
+        let event = command(self.queue.raw())?;
+        // SAFETY: nobody else has the event.
+        unsafe { release_event(event) }?;
+        flush(self.queue.raw())
+    }
+
+    pub(crate) fn wait(&self) -> Result<()> {
+        finish(self.queue.raw()).map_err(|code| self.failure("finish its work", code))
+    }
+
+    /// The error for a driver call that was to do `action`.
+    pub(crate) fn failure(&self, action: &str, code: cl_int) -> Error {
+        let (name, cause) = (&self.name, ClError(code));
+        let message = format!("OpenCL device {name} could not {action}: {cause} ({code})");
+        Error::new(ErrorKind::Device, message)
+    }
+
+    /// The error for a command whose buffers hold `bytes` bytes. A driver may allocate them
+    /// only now. `CL_OUT_OF_RESOURCES` is no sign of that, since it also reports crashed kernels.
+    pub(crate) fn command_failure(&self, action: &str, code: cl_int, bytes: usize) -> Error {
+        match code {
+            CL_MEM_OBJECT_ALLOCATION_FAILURE | CL_OUT_OF_HOST_MEMORY => {
+                self.out_of_memory(bytes, ClError(code))
+            }
+            _ => self.failure(action, code),
+        }
+    }
+
+    pub(crate) fn out_of_memory(&self, bytes: usize, cause: impl Display) -> Error {
+        let name = &self.name;
+        let message =
+            format!("OpenCL device {name} is out of memory: no room for {bytes} bytes ({cause})");
+        Error::new(ErrorKind::OutOfMemory, message)
+    }
+}
+
+impl Drop for Queue {
+    fn drop(&mut self) {
+        let _ = self.wait();
+    }
+}
