@@ -95,7 +95,9 @@ def extrema(errors: Sequence[mpf], count: int) -> list[int]:
 
 def remez(samples: Sequence[Sample], terms: int) -> list[mpf]:
     """Level the error on a reference set and move the set to the peaks, until it stays."""
-    reference = [(2 * i + 1) * len(samples) // (2 * terms + 2) for i in range(terms + 1)]
+    reference = [
+        (2 * i + 1) * len(samples) // (2 * terms + 2) for i in range(terms + 1)
+    ]
     for _ in range(MAX_EXCHANGES):
         rows = [[*samples[i].basis, (-1) ** k] for k, i in enumerate(reference)]
         solution = mp.lu_solve(rows, [samples[i].target for i in reference])
@@ -107,7 +109,9 @@ def remez(samples: Sequence[Sample], terms: int) -> list[mpf]:
     raise ArithmeticError("the Remez exchange does not converge")
 
 
-def quantise(samples: Sequence[Sample], exact: Sequence[mpf], form: Format) -> list[mpf]:
+def quantise(
+    samples: Sequence[Sample], exact: Sequence[mpf], form: Format
+) -> list[mpf]:
     """Round from the lowest degree up, projecting each change onto the higher degrees."""
     columns = list(zip(*(s.basis for s in samples), strict=True))
     gram = [[mp.fdot(a, b) for b in columns] for a in columns]
@@ -116,7 +120,9 @@ def quantise(samples: Sequence[Sample], exact: Sequence[mpf], form: Format) -> l
         rounded = form.round(coefficients[k])
         lost, coefficients[k] = coefficients[k] - rounded, rounded
         if rest := gram[k + 1 :]:
-            shares = mp.lu_solve([row[k + 1 :] for row in rest], [row[k] for row in rest])
+            shares = mp.lu_solve(
+                [row[k + 1 :] for row in rest], [row[k] for row in rest]
+            )
             for j, share in enumerate(shares, k + 1):
                 coefficients[j] += lost * share
     return coefficients
@@ -143,7 +149,9 @@ def polynomial(fit: Fit, form: Format) -> str:
     return array(fit.name, docs, coefficients[::-1], form)
 
 
-def parts(name: str, text: str, value: mpf, count: int, form: Format, mode: str = "n") -> str:
+def parts(
+    name: str, text: str, value: mpf, count: int, form: Format, mode: str = "n"
+) -> str:
     """Write a constant as an unevaluated sum, largest part first."""
     values: list[mpf] = []
     for _ in range(count):
@@ -165,12 +173,11 @@ def odd(name: str, function: Function, terms: int, bound: mpf) -> Fit:
     )
 
 
-# A logarithm's argument is reduced to [√½, √2), a power's to half a binade either way.
-# The margins cover the rounding of the reductions.
+# What the Rust code reduces arguments to, with margins for its rounding.
 LOG_LOW, LOG_HIGH = mp.sqrt(0.5) - 1, mp.sqrt(2) - 1
 LOG_RATIO = 2 * LOG_HIGH / (2 + LOG_HIGH)
 EXP_BOUND = mp.ln2 / 2 + mpf("1e-4")
-QUADRANT = mp.pi / 4 + mpf("1e-5")
+OCTANT = mp.pi / 4 + mpf("1e-5")
 KNEE = mpf("0.5501")
 
 
@@ -218,6 +225,19 @@ def ratio_fit(name: str, terms: int) -> Fit:
     )
 
 
+def cos_fit(terms: int, bound: mpf) -> Fit:
+    """Fit the cosine for `|x| <= bound`, in relative error."""
+    return Fit(
+        "COS",
+        "cos(x) = 1 - x²/2 + x⁴ P(x²)",
+        terms,
+        mpf(0),
+        bound**2,
+        lambda z: (mp.cos(mp.sqrt(z)) - 1 + z / 2) / z**2,
+        lambda z: z**2 / mp.cos(mp.sqrt(z)),
+    )
+
+
 def single() -> list[str]:
     """Write the constants of the `f32` functions."""
     ln = Fit(
@@ -229,15 +249,16 @@ def single() -> list[str]:
         lambda f: (mp.log1p(f) - f) / f**2,
         lambda f: f**2 / mp.log1p(f),
     )
-    # Near the limit of the fast reduction, rounding misplaces the angle by this much, twice in cos.
-    overshoot = mpf("0.012")
+    # At the limit of the fast reduction, the rounding of 2/π widens the interval this much.
+    octant = mp.pi / 4 + mpf("0.011")
     fits = [
         exp_fit(5),
         exp2_fit(6),
         ln,
         ratio_fit("POW_LN", 3),
-        odd("SIN", mp.sin, 4, mp.pi / 2 + 2 * overshoot),
-        odd("TAN", mp.tan, 6, mp.pi / 4 + overshoot),
+        odd("SIN", mp.sin, 3, octant),
+        cos_fit(3, octant),
+        odd("TAN", mp.tan, 6, octant),
         odd("ASIN", mp.asin, 5, mpf(0.5)),
         odd("ATAN", mp.atan, 5, KNEE),
         odd("TANH", mp.tanh, 4, KNEE),
@@ -247,15 +268,6 @@ def single() -> list[str]:
 
 def double() -> list[str]:
     """Write the constants of the `f64` functions."""
-    cos = Fit(
-        "COS",
-        "cos(x) = 1 - x²/2 + x⁴ P(x²)",
-        6,
-        mpf(0),
-        QUADRANT**2,
-        lambda z: (mp.cos(mp.sqrt(z)) - 1 + z / 2) / z**2,
-        lambda z: z**2 / mp.cos(mp.sqrt(z)),
-    )
     pow_ln = Fit(
         "POW_LN",
         "ln((2 + s) / (2 - s)) = s + s³/12 + s⁵ P(s²)",
@@ -270,8 +282,8 @@ def double() -> list[str]:
         exp2_fit(11),
         ratio_fit("LN", 7),
         pow_ln,
-        odd("SIN", mp.sin, 6, QUADRANT),
-        cos,
+        odd("SIN", mp.sin, 6, OCTANT),
+        cos_fit(6, OCTANT),
         odd("ASIN", mp.asin, 12, mpf(0.5)),
         odd("ATAN", mp.atan, 13, KNEE),
         odd("TANH", mp.tanh, 10, KNEE),
@@ -356,7 +368,9 @@ FILES: dict[str, Callable[[], list[str]]] = {
 def main() -> int:
     """Write the files, or with `--check` name those that are out of date."""
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--check", action="store_true", help="fail if a file is out of date")
+    parser.add_argument(
+        "--check", action="store_true", help="fail if a file is out of date"
+    )
     check = parser.parse_args().check
     status = 0
     for name, items in FILES.items():
@@ -364,7 +378,9 @@ def main() -> int:
         if not check:
             path.write_text(text, encoding="utf-8")
         elif not path.exists() or path.read_text(encoding="utf-8") != text:
-            print(f"{path} is out of date: run scripts/coefficients.py", file=sys.stderr)
+            print(
+                f"{path} is out of date: run scripts/coefficients.py", file=sys.stderr
+            )
             status = 1
     return status
 

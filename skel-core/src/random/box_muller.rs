@@ -72,3 +72,16 @@ pub(super) fn normal_pair_f64(radius_bits: u64, angle_bits: u64) -> (f64, f64) {
         .mul_add(z, SIN_PI_F64[8]);
     (radius * cos, radius * (t * sin_over_t))
 }
+
+#[cfg(test)]
+mod tests {
+    use super::{normal_pair_f32, normal_pair_f64};
+
+    #[test]
+    fn extreme_bits_give_the_documented_range() {
+        assert!((6.66..6.67).contains(&normal_pair_f32(0, 0).0));
+        assert!((8.57..8.58).contains(&normal_pair_f64(0, 0).0));
+        assert_eq!(normal_pair_f32(u32::MAX, u32::MAX), (0.0, 0.0));
+        assert!((1.4e-8..1.5e-8).contains(&normal_pair_f64(u64::MAX, u64::MAX).0));
+    }
+}

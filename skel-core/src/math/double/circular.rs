@@ -1,7 +1,7 @@
 //! Sine, cosine and tangent.
 //!
-//! All three reduce the angle to within an eighth of a turn of an axis, and evaluate both
-//! its sine and its cosine. A kernel that asks for both of one angle pays about once.
+//! All three reduce the angle to within an eighth of a turn of an axis, then evaluate the
+//! same two polynomials, so that the compiler can share them for one angle.
 
 use std::f64::consts::FRAC_2_PI;
 
@@ -19,21 +19,24 @@ const PIECE_SCALE: f64 = 1.0 / (1u64 << 42) as f64;
 
 /// The sine of `x` radians, within 2 ULP.
 pub fn sin(x: f64) -> f64 {
-    let (quadrants, sine, cosine) = evaluate(x.abs());
+    let (quadrants, r) = reduce(x.abs());
+    let (sine, cosine) = sin_cos_near_zero(r);
     let magnitude = if quadrants & 1 == 0 { sine } else { cosine };
     flip_sign(magnitude, ((quadrants << 62) ^ x.to_bits()) & SIGN)
 }
 
 /// The cosine of `x` radians, within 2 ULP.
 pub fn cos(x: f64) -> f64 {
-    let (quadrants, sine, cosine) = evaluate(x.abs());
+    let (quadrants, r) = reduce(x.abs());
+    let (sine, cosine) = sin_cos_near_zero(r);
     let magnitude = if quadrants & 1 == 0 { cosine } else { sine };
     flip_sign(magnitude, (quadrants.wrapping_add(1) << 62) & SIGN)
 }
 
 /// The tangent of `x` radians, within 4 ULP.
 pub fn tan(x: f64) -> f64 {
-    let (quadrants, sine, cosine) = evaluate(x.abs());
+    let (quadrants, r) = reduce(x.abs());
+    let (sine, cosine) = sin_cos_near_zero(r);
     let (rise, run) = if quadrants & 1 == 0 {
         (sine, cosine)
     } else {
@@ -42,19 +45,7 @@ pub fn tan(x: f64) -> f64 {
     flip_sign(rise / run, (quadrants << 63) ^ (x.to_bits() & SIGN))
 }
 
-/// The nearest whole number of quadrants, in the low bits, and the sine and cosine of the rest.
-fn evaluate(angle: f64) -> (u64, f64, f64) {
-    let (quadrants, r) = if angle < FAST_LIMIT {
-        let rounded = angle.mul_add(FRAC_2_PI, ROUNDER);
-        let n = rounded - ROUNDER;
-        let r = n.mul_add(
-            -HALF_PI[2],
-            n.mul_add(-HALF_PI[1], n.mul_add(-HALF_PI[0], angle)),
-        );
-        (rounded.to_bits(), r)
-    } else {
-        reduce_huge(angle)
-    };
+fn sin_cos_near_zero(r: f64) -> (f64, f64) {
     let z = r * r;
     let odd = SIN[0]
         .mul_add(z, SIN[1])
@@ -69,13 +60,23 @@ fn evaluate(angle: f64) -> (u64, f64, f64) {
         .mul_add(z, COS[4])
         .mul_add(z, COS[5]);
     (
-        quadrants,
         (r * z).mul_add(odd, r),
         even.mul_add(z, -0.5).mul_add(z, 1.0),
     )
 }
 
-/// The nearest whole number of quadrants, and the radians left over.
+/// The nearest whole number of quadrants, in the low bits, and the radians left over.
+fn reduce(angle: f64) -> (u64, f64) {
+    if angle < FAST_LIMIT {
+        let rounded = angle.mul_add(FRAC_2_PI, ROUNDER);
+        let n = rounded - ROUNDER;
+        let rough = n.mul_add(-HALF_PI[1], n.mul_add(-HALF_PI[0], angle));
+        (rounded.to_bits(), n.mul_add(-HALF_PI[2], rough))
+    } else {
+        reduce_huge(angle)
+    }
+}
+
 #[cold]
 fn reduce_huge(angle: f64) -> (u64, f64) {
     if !angle.is_finite() {

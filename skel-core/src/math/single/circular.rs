@@ -1,64 +1,39 @@
 //! Sine, cosine and tangent.
 //!
-//! Sine and cosine reduce the angle to within a quarter turn of one of their zeros, so that
-//! one odd polynomial serves both.
+//! All three reduce the angle to within an eighth of a turn of an axis. `sin` and `cos` then
+//! evaluate the same two polynomials, so that the compiler can share them for one angle.
 
 use std::f32::consts::FRAC_2_PI;
 
 use super::bits::{BIAS, FRACTION_BITS, FRACTION_MASK, ROUNDER, SIGN, flip_sign};
-use super::constants::{HALF_PI, SIN, TAN};
+use super::constants::{COS, HALF_PI, SIN, TAN};
 use crate::math::huge_angle::fraction_of_turn;
 
 /// Below this, three parts of π/2 reduce an angle accurately.
 const FAST_LIMIT: f32 = (1u32 << 18) as f32;
 /// The exponent field less this is the exponent of the last bit.
 const LAST_BIT_BIAS: i32 = BIAS as i32 + FRACTION_BITS as i32;
-/// Rounds to an even integer, and leaves half of it in the low bits.
-const EVEN_ROUNDER: f32 = 2.0 * ROUNDER;
-const QUARTER_TURN: u64 = 1 << 62;
+const TWO_TO_MINUS_62: f32 = 1.0 / (1u64 << 62) as f32;
 
 /// The sine of `x` radians, within 2 ULP.
 pub fn sin(x: f32) -> f32 {
-    let angle = x.abs();
-    let (half_turns, r) = if angle < FAST_LIMIT {
-        let rounded = angle.mul_add(FRAC_2_PI, EVEN_ROUNDER);
-        (
-            rounded.to_bits(),
-            subtract_quadrants(angle, rounded - EVEN_ROUNDER),
-        )
-    } else {
-        reduce_huge(angle, 0, 1)
-    };
-    flip_sign(sin_near_zero(r), (half_turns << 31) ^ (x.to_bits() & SIGN))
+    let (quadrants, r) = reduce(x.abs());
+    let (sine, cosine) = sin_cos_near_zero(r);
+    let magnitude = if quadrants & 1 == 0 { sine } else { cosine };
+    flip_sign(magnitude, ((quadrants << 30) ^ x.to_bits()) & SIGN)
 }
 
 /// The cosine of `x` radians, within 2 ULP.
 pub fn cos(x: f32) -> f32 {
-    let angle = x.abs();
-    let (half_turns, r) = if angle < FAST_LIMIT {
-        let rounded = angle.mul_add(FRAC_2_PI, 1.0) + EVEN_ROUNDER;
-        (
-            rounded.to_bits(),
-            subtract_quadrants(angle, rounded - EVEN_ROUNDER - 1.0),
-        )
-    } else {
-        reduce_huge(angle, QUARTER_TURN, 1)
-    };
-    flip_sign(sin_near_zero(r), half_turns << 31)
+    let (quadrants, r) = reduce(x.abs());
+    let (sine, cosine) = sin_cos_near_zero(r);
+    let magnitude = if quadrants & 1 == 0 { cosine } else { sine };
+    flip_sign(magnitude, (quadrants.wrapping_add(1) << 30) & SIGN)
 }
 
 /// The tangent of `x` radians, within 4 ULP.
 pub fn tan(x: f32) -> f32 {
-    let angle = x.abs();
-    let (quadrants, r) = if angle < FAST_LIMIT {
-        let rounded = angle.mul_add(FRAC_2_PI, ROUNDER);
-        (
-            rounded.to_bits(),
-            subtract_quadrants(angle, rounded - ROUNDER),
-        )
-    } else {
-        reduce_huge(angle, 0, 2)
-    };
+    let (quadrants, r) = reduce(x.abs());
     let z = r * r;
     let p = TAN[0]
         .mul_add(z, TAN[1])
@@ -76,40 +51,42 @@ pub fn tan(x: f32) -> f32 {
     flip_sign(tangent, x.to_bits() & SIGN)
 }
 
-fn subtract_quadrants(angle: f32, n: f32) -> f32 {
-    n.mul_add(
-        -HALF_PI[2],
-        n.mul_add(-HALF_PI[1], n.mul_add(-HALF_PI[0], angle)),
+fn sin_cos_near_zero(r: f32) -> (f32, f32) {
+    let z = r * r;
+    let odd = SIN[0].mul_add(z, SIN[1]).mul_add(z, SIN[2]);
+    let even = COS[0].mul_add(z, COS[1]).mul_add(z, COS[2]);
+    (
+        (r * z).mul_add(odd, r),
+        even.mul_add(z, -0.5).mul_add(z, 1.0),
     )
 }
 
-fn sin_near_zero(r: f32) -> f32 {
-    let z = r * r;
-    let p = SIN[0]
-        .mul_add(z, SIN[1])
-        .mul_add(z, SIN[2])
-        .mul_add(z, SIN[3]);
-    (r * z).mul_add(p, r)
+/// The nearest whole number of quadrants, in the low bits, and the radians left over.
+fn reduce(angle: f32) -> (u32, f32) {
+    if angle < FAST_LIMIT {
+        let rounded = angle.mul_add(FRAC_2_PI, ROUNDER);
+        let n = rounded - ROUNDER;
+        let rough = n.mul_add(-HALF_PI[1], n.mul_add(-HALF_PI[0], angle));
+        (rounded.to_bits(), n.mul_add(-HALF_PI[2], rough))
+    } else {
+        reduce_huge(angle)
+    }
 }
 
-/// Advances an angle by `phase / 2⁶⁴` turns, then gives the nearest whole number of sectors,
-/// `2^sector_bits` to the turn, and the radians left over.
 #[cold]
-fn reduce_huge(angle: f32, phase: u64, sector_bits: u32) -> (u32, f32) {
+fn reduce_huge(angle: f32) -> (u32, f32) {
     if !angle.is_finite() {
         return (0, f32::NAN);
     }
     let bits = angle.to_bits();
     let significand = (bits & FRACTION_MASK) | (1 << FRACTION_BITS);
     let exponent = (bits >> FRACTION_BITS) as i32 - LAST_BIT_BIAS;
-    let turn = fraction_of_turn(significand as u64, exponent)
-        .0
-        .wrapping_add(phase);
+    let (turn, _) = fraction_of_turn(significand as u64, exponent);
+    let quadrants = turn.wrapping_add(1 << 61) >> 62;
 
-    let rest = (turn << sector_bits) as i64 >> sector_bits;
-    let sectors = turn.wrapping_sub(rest as u64) >> (64 - sector_bits);
+    let rest = (turn << 2) as i64 >> 2;
     let high = rest as f32;
     let low = (rest - high as i64) as f32;
     let scaled = high.mul_add(HALF_PI[0], high.mul_add(HALF_PI[1], low * HALF_PI[0]));
-    (sectors as u32, scaled / QUARTER_TURN as f32)
+    (quadrants as u32, scaled * TWO_TO_MINUS_62)
 }

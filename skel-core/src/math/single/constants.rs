@@ -74,23 +74,30 @@ pub(super) const POW_LN: [f32; 3] = [
 ];
 
 /// `sin(x) = x + x³ P(x²)`.
-/// `P` on `[0.0000, 2.5434]`, highest degree first; error 2^-27.0.
-pub(super) const SIN: [f32; 4] = [
-    f32::from_bits(0x362e_8209), // +2.600371090e-06
-    f32::from_bits(0xb94f_b177), // -1.980716916e-04
-    f32::from_bits(0x3c08_8746), // +8.333032951e-03
-    f32::from_bits(0xbe2a_aaa5), // -1.666665822e-01
+/// `P` on `[0.0000, 0.6343]`, highest degree first; error 2^-27.8.
+pub(super) const SIN: [f32; 3] = [
+    f32::from_bits(0xb94c_8bde), // -1.950706064e-04
+    f32::from_bits(0x3c08_835f), // +8.332102560e-03
+    f32::from_bits(0xbe2a_aaa2), // -1.666665375e-01
+];
+
+/// `cos(x) = 1 - x²/2 + x⁴ P(x²)`.
+/// `P` on `[0.0000, 0.6343]`, highest degree first; error 2^-32.6.
+pub(super) const COS: [f32; 3] = [
+    f32::from_bits(0x37cc_ed43), // +2.442917867e-05
+    f32::from_bits(0xbab6_0606), // -1.388729317e-03
+    f32::from_bits(0x3d2a_aaa5), // +4.166664556e-02
 ];
 
 /// `tan(x) = x + x³ P(x²)`.
-/// `P` on `[0.0000, 0.6358]`, highest degree first; error 2^-25.4.
+/// `P` on `[0.0000, 0.6343]`, highest degree first; error 2^-25.4.
 pub(super) const TAN: [f32; 6] = [
-    f32::from_bits(0x3c1e_fc63), // +9.703728370e-03
-    f32::from_bits(0x3b29_499d), // +2.583123045e-03
-    f32::from_bits(0x3cca_ddb1), // +2.476391383e-02
-    f32::from_bits(0x3d5a_640e), // +5.331807584e-02
-    f32::from_bits(0x3e08_99cd), // +1.333992034e-01
-    f32::from_bits(0x3eaa_aa61), // +3.333311379e-01
+    f32::from_bits(0x3c1e_93d0), // +9.678795934e-03
+    f32::from_bits(0x3b2c_0afe), // +2.625166904e-03
+    f32::from_bits(0x3cca_a727), // +2.473790757e-02
+    f32::from_bits(0x3d5a_6b90), // +5.332523584e-02
+    f32::from_bits(0x3e08_9995), // +1.333983690e-01
+    f32::from_bits(0x3eaa_aa62), // +3.333311677e-01
 ];
 
 /// `asin(x) = x + x³ P(x²)`.

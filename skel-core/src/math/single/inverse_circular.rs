@@ -6,6 +6,9 @@ use super::constants::{ASIN, ATAN, HALF_PI};
 /// Slopes from this to its reciprocal are measured from the diagonal. Their angles then
 /// exceed ½, so that the rounding of the diagonal's offset costs few ULP.
 const KNEE: f32 = 0.55;
+/// π/2 in two parts. With 1.5 as the first, an inverse sine just below one has no partial
+/// sum above one, where rounding is twice as coarse.
+const QUADRANT: [f32; 2] = [1.5, HALF_PI[0] - 1.5 + HALF_PI[1]];
 
 /// The inverse sine, in [-π/2, π/2], within 2 ULP.
 pub fn asin(x: f32) -> f32 {
@@ -71,7 +74,7 @@ fn asin_series(quadrants: f32, lead: f32, z: f32) -> f32 {
         .mul_add(z, ASIN[2])
         .mul_add(z, ASIN[3])
         .mul_add(z, ASIN[4]);
-    quadrants.mul_add(HALF_PI[0], lead) + (lead * z).mul_add(p, quadrants * HALF_PI[1])
+    quadrants.mul_add(QUADRANT[0], lead) + (lead * z).mul_add(p, quadrants * QUADRANT[1])
 }
 
 /// The axis or diagonal near a direction in the first quadrant, and the slope relative to it.
