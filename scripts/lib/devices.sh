@@ -34,11 +34,13 @@ find_oclgrind() {
 }
 
 # Oclgrind's own launcher does not work with a loader that is opened at run time.
+# Its check for uninitialised values stays off: it reports correct programs that replace
+# a buffer or upload part of one, and crashes on any thread but the context's first.
 use_oclgrind() {
     need_opencl_loader || return
     find_oclgrind >/dev/null || apt_install oclgrind || return
     use_opencl_driver oclgrind "$(find_oclgrind | head -n 1)"
-    export OCLGRIND_DATA_RACES=1 OCLGRIND_UNINITIALIZED=1 OCLGRIND_CHECK_API=1
+    export OCLGRIND_DATA_RACES=1 OCLGRIND_CHECK_API=1
 }
 
 # Builds the stand-in's two libraries in the folder $1.

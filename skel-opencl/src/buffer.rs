@@ -16,6 +16,7 @@ use skel_core::{Error, Result};
 
 use crate::handle::Handle;
 use crate::queue::Queue;
+use crate::turn::Turn;
 
 /// Memory on an OpenCL device. The driver keeps it alive for the launches that use it.
 pub struct OpenClBuffer {
@@ -59,6 +60,7 @@ impl Drop for Share {
 impl OpenClBuffer {
     pub(crate) fn new(queue: &Arc<Queue>, bytes: usize) -> Result<Self> {
         let share = Share::take(queue, bytes)?;
+        let _turn = Turn::take();
         // SAFETY: the context is alive, no host memory is involved, and the buffer is new.
         let memory = unsafe {
             create_buffer(queue.context(), CL_MEM_READ_WRITE, bytes, ptr::null_mut())

@@ -4,6 +4,8 @@ use std::ffi::c_void;
 
 use opencl3::types::cl_int;
 
+use crate::turn::Turn;
+
 type Release = unsafe fn(*mut c_void) -> Result<(), cl_int>;
 
 /// One reference to an OpenCL object, released on drop.
@@ -31,6 +33,7 @@ impl Handle {
 
 impl Drop for Handle {
     fn drop(&mut self) {
+        let _turn = Turn::take();
         // SAFETY: `new` was given this reference and the function that releases it.
         let _ = unsafe { (self.release)(self.raw) };
     }

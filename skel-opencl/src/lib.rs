@@ -8,6 +8,7 @@ mod handle;
 mod platform;
 mod program;
 mod queue;
+mod turn;
 
 pub use buffer::OpenClBuffer;
 pub use device::OpenClDevice;

@@ -8,6 +8,7 @@ use opencl3::platform::get_platforms;
 use skel_core::{Error, ErrorKind, Result};
 
 use crate::OpenClDevice;
+use crate::turn::Turn;
 
 const INSTALL_A_DRIVER: &str = "install your GPU vendor's OpenCL driver, \
     or PoCL to run on the CPU (pocl-opencl-icd on Debian and Ubuntu)";
@@ -38,6 +39,7 @@ fn list() -> Result<Vec<Device>> {
     if platforms.is_empty() {
         return Err(no_platform(ClError(CL_PLATFORM_NOT_FOUND_KHR)));
     }
+    platforms.iter().for_each(Turn::require_for);
     // A broken platform must not hide the devices of the others.
     let mut devices: Vec<Device> = platforms
         .iter()

@@ -22,6 +22,7 @@ use skel_core::{Error, ErrorKind, Result};
 use crate::OpenClBuffer;
 use crate::handle::Handle;
 use crate::queue::Queue;
+use crate::turn::Turn;
 
 /// A program built for an OpenCL device.
 pub struct OpenClProgram {
@@ -51,6 +52,7 @@ impl Compiler {
         source: &str,
         entries: &[&str],
     ) -> Result<OpenClProgram> {
+        let _turn = Turn::take();
         let program = create_program_with_source(queue.context(), &[source])
             .map_err(|code| queue.failure("create a program", code))?;
         // SAFETY: the program is new.
@@ -108,6 +110,7 @@ impl Kernel {
         let grid = threads
             .checked_next_multiple_of(group)
             .ok_or(CL_INVALID_GLOBAL_WORK_SIZE)?;
+        let _turn = Turn::take();
         let handle = self.handle.lock().unwrap_or_else(PoisonError::into_inner);
         let kernel = handle.raw();
         for (index, argument) in (0..).zip(arguments) {

@@ -13,6 +13,7 @@ use opencl3::types::{cl_command_queue, cl_context, cl_context_properties, cl_eve
 use skel_core::{Error, ErrorKind, Result};
 
 use crate::handle::Handle;
+use crate::turn::Turn;
 
 pub(crate) struct Queue {
     queue: Handle,
@@ -29,6 +30,7 @@ pub(crate) struct Queue {
 
 impl Queue {
     pub(crate) fn new(device: Device) -> Result<Self, ClError> {
+        let _turn = Turn::take();
         let platform = device.platform()? as cl_context_properties;
         let properties = [CL_CONTEXT_PLATFORM, platform, 0];
         let context = create_context(&[device.id()], properties.as_ptr(), None, ptr::null_mut())?;
@@ -61,6 +63,7 @@ impl Queue {
         &self,
         command: impl FnOnce(cl_command_queue) -> Result<cl_event, cl_int>,
     ) -> Result<(), cl_int> {
+        let _turn = Turn::take();
         let event = command(self.queue.raw())?;
         // SAFETY: nobody else has the event.
         unsafe { release_event(event) }?;
@@ -68,6 +71,7 @@ impl Queue {
     }
 
     pub(crate) fn wait(&self) -> Result<()> {
+        let _turn = Turn::take();
         finish(self.queue.raw()).map_err(|code| self.failure("finish its work", code))
     }
 
