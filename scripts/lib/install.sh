@@ -47,12 +47,12 @@ pip_install() {
         touch "$folder/installed"
 }
 
-# Sets `python_tools` to a folder with python, ruff and mypy.
+# Puts ruff, mypy and a Python with mpmath first on the path.
 need_python_tools() {
     local folder
     folder=$cache/python-$(fingerprint scripts/requirements.txt)
     pip_install "$folder" --requirement scripts/requirements.txt || return
-    python_tools=$folder/bin
+    PATH=$folder/bin:$PATH
 }
 
 # Sets `nvrtc` to the folder of NVIDIA's libnvrtc.
