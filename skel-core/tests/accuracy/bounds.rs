@@ -1,5 +1,6 @@
 //! The promised error bounds. The ignored tests measure the figures of `docs/math.md`.
 
+use std::array::from_fn;
 use std::f64::consts::FRAC_PI_2;
 use std::thread;
 
@@ -10,6 +11,7 @@ use crate::ulps;
 
 /// A fixed number of threads, so that every machine draws the same sample.
 const PARTS: u64 = 8;
+const BLOCK: usize = 512;
 
 /// The greatest error of a function over some arguments.
 struct Worst {
@@ -55,6 +57,38 @@ impl Worst {
             parts.max_by(|a, b| a.error.total_cmp(&b.error)).unwrap()
         })
     }
+}
+
+/// The argument of the greatest error in a block of consecutive `f32`s, and in their negatives.
+fn worst_in_block(function: &Function, block: u32) -> [f32; 2] {
+    let exact = |x: f32| (function.std)(x.into(), 1.0);
+    let peak = function.peak() as f32;
+    let worst = |arguments: [f32; BLOCK], expected: [f64; BLOCK]| {
+        let mut results = arguments;
+        (function.single_each)(&mut results);
+        let errors: [f64; BLOCK] = from_fn(|i| {
+            let error = ulps::single(results[i], expected[i]);
+            if results[i].abs() > peak {
+                f64::INFINITY
+            } else {
+                error
+            }
+        });
+        // Errors are not negative, so their bits are in order.
+        let greatest = errors.iter().map(|error| error.to_bits()).max();
+        arguments[errors
+            .iter()
+            .position(|error| Some(error.to_bits()) == greatest)
+            .unwrap()]
+    };
+    let positives = from_fn(|i| f32::from_bits(block * BLOCK as u32 + i as u32));
+    let negatives = positives.map(|x| -x);
+    let expected = positives.map(exact);
+    let mirrored = match function.parity() {
+        Some(parity) => expected.map(|y| parity * y),
+        None => negatives.map(exact),
+    };
+    [worst(positives, expected), worst(negatives, mirrored)]
 }
 
 /// Prints every result, then fails if any is over its bound.
@@ -130,11 +164,14 @@ fn the_reference_agrees_with_std() {
 #[test]
 #[ignore = "takes minutes in a release build"]
 fn every_f32() {
-    let share = (1 << 32) / PARTS;
-    assert_within_bounds(FUNCTIONS.iter().filter(|f| f.unary).map(|function| {
+    let unary = FUNCTIONS.iter().filter(|f| f.unary);
+    assert_within_bounds(unary.map(|function| {
         Worst::in_parts(|part| {
-            let floats = (part * share..(part + 1) * share).map(|bits| f32::from_bits(bits as u32));
-            Worst::over(function, Format::F32, floats.map(|x| (x.into(), 1.0)))
+            let blocks = (0..(1 << 31) / BLOCK as u32)
+                .skip(part as usize)
+                .step_by(PARTS as usize);
+            let suspects = blocks.flat_map(|block| worst_in_block(function, block));
+            Worst::over(function, Format::F32, suspects.map(|x| (x.into(), 1.0)))
         })
     }));
 }

@@ -13,6 +13,8 @@ pub struct Function {
     /// The promised error, in ULP.
     pub bound: f64,
     pub single: fn(f32, f32) -> f32,
+    /// A loop of `single` over first arguments, in place, which the compiler can vectorise.
+    pub single_each: fn(&mut [f32]),
     pub double: fn(f64, f64) -> f64,
     pub std: fn(f64, f64) -> f64,
     pub exact: fn(f64, f64) -> Exact,
@@ -26,6 +28,7 @@ macro_rules! unary {
             unary: true,
             bound: $bound,
             single: |x, _| single::$name(x),
+            single_each: |xs| xs.iter_mut().for_each(|x| *x = single::$name(*x)),
             double: |x, _| double::$name(x),
             std: |x, _| x.$name(),
             exact: |x, _| reference::$name(x),
@@ -41,6 +44,7 @@ macro_rules! binary {
             unary: false,
             bound: $bound,
             single: single::$name,
+            single_each: |xs| xs.iter_mut().for_each(|x| *x = single::$name(*x, 1.0)),
             double: double::$name,
             std: f64::$name,
             exact: reference::$name,
@@ -68,8 +72,8 @@ pub static FUNCTIONS: [Function; 15] = [
 ];
 
 impl Function {
-    /// The error in ULP, after rounding the arguments to the format. A sine, cosine or
-    /// hyperbolic tangent beyond ±1 counts as infinitely wrong.
+    /// The error in ULP, after rounding the arguments to the format. A result beyond the
+    /// peak counts as infinitely wrong.
     pub fn error(&self, format: Format, x: f64, y: f64) -> f64 {
         let (result, error) = match format {
             Format::F32 => {
@@ -88,8 +92,28 @@ impl Function {
                 (result, ulps::double(result, (self.exact)(x, y)))
             }
         };
-        let out_of_range = result.abs() > 1.0 && matches!(self.name, "sin" | "cos" | "tanh");
-        if out_of_range { f64::INFINITY } else { error }
+        if result.abs() > self.peak() {
+            f64::INFINITY
+        } else {
+            error
+        }
+    }
+
+    /// The magnitude that no result may exceed, however small its error.
+    pub fn peak(&self) -> f64 {
+        match self.name {
+            "sin" | "cos" | "tanh" => 1.0,
+            _ => f64::INFINITY,
+        }
+    }
+
+    /// `f(-x) / f(x)`, if the function is odd or even.
+    pub fn parity(&self) -> Option<f64> {
+        match self.name {
+            "sin" | "tan" | "asin" | "atan" | "tanh" => Some(-1.0),
+            "cos" => Some(1.0),
+            _ => None,
+        }
     }
 }
 

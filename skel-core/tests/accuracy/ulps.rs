@@ -11,15 +11,20 @@ pub fn mismatch(result: f64, expected: f64) -> f64 {
     if same { 0.0 } else { f64::INFINITY }
 }
 
+/// Written to vectorise, because the sweep of every `f32` calls it 2³² times a function.
+#[inline]
 pub fn single(result: f32, exact: f64) -> f64 {
+    const LIMIT: f64 = 2.0 * (1u128 << 127) as f64;
+    let bounded = |x: f64| x.clamp(-LIMIT, LIMIT);
     let result = f64::from(result);
-    if exact.is_nan() || result.is_nan() || exact == 0.0 {
-        return mismatch(result, exact);
+    let size = exact.abs().clamp(f32::MIN_POSITIVE.into(), f32::MAX.into());
+    let last_place = f64::from_bits(size.to_bits() >> 52 << 52) * f64::from(f32::EPSILON);
+    let error = (bounded(result) - bounded(exact)).abs() / last_place;
+    if error.is_nan() || exact == 0.0 {
+        mismatch(result, exact)
+    } else {
+        error
     }
-    let limit = scale(1.0, f32::MAX_EXP);
-    let (result, exact) = (result.clamp(-limit, limit), exact.clamp(-limit, limit));
-    let last_place = binade(exact).clamp(-126, 127) - 23;
-    scale((result - exact).abs(), -last_place)
 }
 
 pub fn double(result: f64, exact: Exact) -> f64 {
