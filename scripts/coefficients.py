@@ -95,9 +95,7 @@ def extrema(errors: Sequence[mpf], count: int) -> list[int]:
 
 def remez(samples: Sequence[Sample], terms: int) -> list[mpf]:
     """Level the error on a reference set and move the set to the peaks, until it stays."""
-    reference = [
-        (2 * i + 1) * len(samples) // (2 * terms + 2) for i in range(terms + 1)
-    ]
+    reference = [(2 * i + 1) * len(samples) // (2 * terms + 2) for i in range(terms + 1)]
     for _ in range(MAX_EXCHANGES):
         rows = [[*samples[i].basis, (-1) ** k] for k, i in enumerate(reference)]
         solution = mp.lu_solve(rows, [samples[i].target for i in reference])
@@ -109,9 +107,7 @@ def remez(samples: Sequence[Sample], terms: int) -> list[mpf]:
     raise ArithmeticError("the Remez exchange does not converge")
 
 
-def quantise(
-    samples: Sequence[Sample], exact: Sequence[mpf], form: Format
-) -> list[mpf]:
+def quantise(samples: Sequence[Sample], exact: Sequence[mpf], form: Format) -> list[mpf]:
     """Round from the lowest degree up, projecting each change onto the higher degrees."""
     columns = list(zip(*(s.basis for s in samples), strict=True))
     gram = [[mp.fdot(a, b) for b in columns] for a in columns]
@@ -120,9 +116,7 @@ def quantise(
         rounded = form.round(coefficients[k])
         lost, coefficients[k] = coefficients[k] - rounded, rounded
         if rest := gram[k + 1 :]:
-            shares = mp.lu_solve(
-                [row[k + 1 :] for row in rest], [row[k] for row in rest]
-            )
+            shares = mp.lu_solve([row[k + 1 :] for row in rest], [row[k] for row in rest])
             for j, share in enumerate(shares, k + 1):
                 coefficients[j] += lost * share
     return coefficients
@@ -149,9 +143,7 @@ def polynomial(fit: Fit, form: Format) -> str:
     return array(fit.name, docs, coefficients[::-1], form)
 
 
-def parts(
-    name: str, text: str, value: mpf, count: int, form: Format, mode: str = "n"
-) -> str:
+def parts(name: str, text: str, value: mpf, count: int, form: Format, mode: str = "n") -> str:
     """Write a constant as an unevaluated sum, largest part first."""
     values: list[mpf] = []
     for _ in range(count):
@@ -368,9 +360,7 @@ FILES: dict[str, Callable[[], list[str]]] = {
 def main() -> int:
     """Write the files, or with `--check` name those that are out of date."""
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument(
-        "--check", action="store_true", help="fail if a file is out of date"
-    )
+    parser.add_argument("--check", action="store_true", help="fail if a file is out of date")
     check = parser.parse_args().check
     status = 0
     for name, items in FILES.items():
@@ -378,9 +368,7 @@ def main() -> int:
         if not check:
             path.write_text(text, encoding="utf-8")
         elif not path.exists() or path.read_text(encoding="utf-8") != text:
-            print(
-                f"{path} is out of date: run scripts/coefficients.py", file=sys.stderr
-            )
+            print(f"{path} is out of date: run scripts/coefficients.py", file=sys.stderr)
             status = 1
     return status
 
