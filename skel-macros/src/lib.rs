@@ -1,1 +1,83 @@
 //! Internal to skel-rs: the kernel macros.
+//!
+//! `parse` turns a body into the small tree of `tree`. From that, `generate` writes
+//! the lane code and the description for devices. The scalar code is the body as
+//! the user wrote it, with checks added, so rustc's errors and lints apply to it.
+
+mod derive;
+mod function;
+mod generate;
+mod kernel;
+mod names;
+mod parse;
+mod signature;
+mod tree;
+
+use proc_macro::TokenStream;
+
+/// Makes a closure into a kernel, which every backend can run.
+///
+/// Its parameters need types. It captures as a closure does, borrowing unless it
+/// says `move`, and reads its captures at each launch. Inside it, a `Vector` is a
+/// slice and a `Matrix` is a `MatrixRef`.
+///
+/// ```
+/// use skel::prelude::*;
+///
+/// let gain = 2.0_f32;
+/// let amplify = kernel!(|x: f32| (gain * x).min(3.0));
+/// assert_eq!(Vector::from(vec![1.0, 2.0]).map(amplify).sum()?, 5.0);
+/// # skel::Result::Ok(())
+/// ```
+#[proc_macro]
+pub fn kernel(input: TokenStream) -> TokenStream {
+    let expanded = syn::parse(input).and_then(kernel::expand);
+    expanded
+        .unwrap_or_else(|error| {
+            let errors = error.into_compile_error();
+            quote::quote!({ #errors })
+        })
+        .into()
+}
+
+/// Lets kernels call a function, or the methods or the operator of an `impl`.
+///
+/// They stay callable as plain Rust, with the same bits. A function also gets a
+/// hidden struct of its name, so no type or module in its scope can share that name.
+///
+/// `#[cold]` keeps a rare path out of line, and `#[track_caller]` reports a
+/// function's faults where it was called.
+///
+/// ```
+/// use skel::prelude::*;
+///
+/// #[kernel_fn]
+/// fn cube(x: f32) -> f32 {
+///     x * x * x
+/// }
+///
+/// let x = Vector::from(vec![2.0]);
+/// assert_eq!(x.map(kernel!(|x: f32| cube(x))).sum()?, cube(2.0));
+/// # skel::Result::Ok(())
+/// ```
+#[proc_macro_attribute]
+pub fn kernel_fn(arguments: TokenStream, item: TokenStream) -> TokenStream {
+    let expanded = syn::parse::<syn::parse::Nothing>(arguments)
+        .and_then(|_| function::expand(syn::parse(item.clone())?));
+    match expanded {
+        Ok(tokens) => tokens.into(),
+        // With the item still there, its users report no errors of their own.
+        Err(error) => [error.into_compile_error().into(), item]
+            .into_iter()
+            .collect(),
+    }
+}
+
+/// Makes a struct of elements, or an enum with no fields and an integer `repr`, an `Element`.
+#[proc_macro_derive(Element)]
+pub fn derive_element(input: TokenStream) -> TokenStream {
+    syn::parse(input)
+        .and_then(derive::expand)
+        .unwrap_or_else(syn::Error::into_compile_error)
+        .into()
+}

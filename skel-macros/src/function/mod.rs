@@ -1,0 +1,104 @@
+//! `#[kernel_fn]`. Each function gets a *marker* type, which carries its lane
+//! code and its description, and a *twin*, whose return type names the marker.
+
+mod implementation;
+mod marker;
+
+use proc_macro2::{Span, TokenStream};
+use quote::ToTokens;
+use syn::{Attribute, Block, Error, Expr, Item, ItemFn, Result, Signature};
+
+use crate::names::{self, code};
+use marker::Definition;
+
+pub fn expand(item: Item) -> Result<TokenStream> {
+    match item {
+        Item::Fn(function) => free(function),
+        Item::Impl(block) => implementation::expand(block),
+        other => Err(Error::new_spanned(
+            other,
+            "`#[kernel_fn]` goes on a function or an `impl`",
+        )),
+    }
+}
+
+/// The marker is a struct with the function's name, so that `use` brings both.
+fn free(mut function: ItemFn) -> Result<TokenStream> {
+    if let Some(receiver) = function.sig.receiver() {
+        return Err(Error::new_spanned(
+            receiver,
+            "put `#[kernel_fn]` on the `impl`, not on its methods",
+        ));
+    }
+    let span = Span::call_site();
+    let mut name = function.sig.ident.clone();
+    name.set_span(span.located_at(name.span()));
+    let definition = Definition::new(
+        name,
+        &Default::default(),
+        &function.attrs,
+        &function.sig,
+        &function.block,
+    )?;
+    make_scalar(&mut function.attrs, &function.sig, &mut function.block)?;
+
+    let (visibility, imports) = (&function.vis, names::imports());
+    let (declaration, marker, implementations) = (
+        definition.declaration(visibility),
+        definition.marker(),
+        definition.implementations(false),
+    );
+    let ((generics, _, conditions), result) =
+        (definition.generics.split_for_impl(), &definition.result);
+    let types = definition
+        .parameters
+        .iter()
+        .map(|parameter| names::quiet(parameter.ty.to_token_stream()));
+    Ok(code!(span =>
+        #function
+        #declaration
+        const _: () = {
+            #imports
+            impl #generics #marker #conditions {
+                #visibility fn __kernel_fn(#(_: #types),*) -> __skel::Typed<#result, Self> {
+                    __skel::never()
+                }
+            }
+            #implementations
+        };
+    ))
+}
+
+fn has(attributes: &[Attribute], name: &str) -> bool {
+    attributes
+        .iter()
+        .any(|attribute| attribute.path().is_ident(name))
+}
+
+/// Rewrites a function into its scalar code.
+fn make_scalar(
+    attributes: &mut Vec<Attribute>,
+    signature: &Signature,
+    block: &mut Block,
+) -> Result<()> {
+    let mut body = Expr::Block(syn::ExprBlock {
+        attrs: Vec::new(),
+        label: None,
+        block: block.clone(),
+    });
+    crate::parse::normalise(&[], &mut body, false)?;
+    crate::generate::scalar(&mut body);
+    let Expr::Block(body) = body else {
+        unreachable!("a block stays one")
+    };
+    *block = body.block;
+    block.stmts.insert(0, syn::parse2(names::imports())?);
+    // Inlined into a pass, it gets that pass's CPU features.
+    if !has(attributes, "inline") && !has(attributes, "cold") {
+        attributes.extend(syn::parse::Parser::parse2(
+            Attribute::parse_outer,
+            code!(signature.ident.span() => #[inline]),
+        )?);
+    }
+    Ok(())
+}

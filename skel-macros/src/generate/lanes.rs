@@ -1,0 +1,316 @@
+//! Lane code: one statement for each operation, over `skel_core::lanes`.
+//!
+//! It uses only function calls, never a method or a field of a user's value, so
+//! rustc can leave its types open until the typed copy has settled them. Where a
+//! method here gives `None`, no lane gets past the node.
+
+use proc_macro2::{Ident, Literal, Span, TokenStream};
+use quote::ToTokens;
+
+use super::control::Exit;
+use super::varying::Varying;
+use super::{Generator, local, slot};
+use crate::names::{self, code};
+use crate::tree::{Kind, Node, Role};
+
+pub(super) struct Writer<'a> {
+    pub(super) generator: Generator<'a>,
+    pub(super) varying: Varying<'a>,
+    pub(super) statements: TokenStream,
+    /// The open blocks.
+    pub(super) exits: Vec<Exit>,
+    /// The open regions of divergent control flow, innermost last.
+    pub(super) regions: Vec<syn::Lifetime>,
+    names: usize,
+}
+
+/// Appends statements.
+macro_rules! emit {
+    ($writer:expr, $span:expr => $($tokens:tt)*) => {{
+        let statements = $crate::names::code!($span => $($tokens)*);
+        $writer.statements.extend(statements);
+    }};
+}
+pub(super) use emit;
+
+impl Generator<'_> {
+    /// Statements and a result. `__mask` and the captures are in scope, and each
+    /// parameter is there as its place.
+    pub fn lanes(self) -> TokenStream {
+        let span = Span::call_site();
+        let (varying, statements) = (Varying::of(self.body), TokenStream::new());
+        let mut writer = Writer {
+            generator: self,
+            varying,
+            statements,
+            exits: Vec::new(),
+            regions: Vec::new(),
+            names: 0,
+        };
+        for (number, _) in self
+            .body
+            .locals
+            .iter()
+            .enumerate()
+            .filter(|(_, variable)| variable.role == Role::Element && variable.mutable)
+        {
+            let name = local(number, span);
+            emit!(writer, span => let mut #name = __skel::Place::read(#name););
+        }
+        let result = writer
+            .value(&self.body.root)
+            .map_or(code!(span => __skel::never()), Ident::into_token_stream);
+        let statements = writer.statements;
+        code!(span => #statements #result)
+    }
+}
+
+impl Writer<'_> {
+    pub(super) fn name(&mut self, span: Span) -> Ident {
+        self.names += 1;
+        names::numbered("t", self.names, span)
+    }
+
+    pub(super) fn temporary(&mut self, span: Span, value: TokenStream) -> Ident {
+        let name = self.name(span);
+        emit!(self, span => let mut #name = #value;);
+        name
+    }
+
+    fn read(&mut self, span: Span, place: Ident) -> Ident {
+        self.temporary(span, code!(span => __skel::Place::read(#place)))
+    }
+
+    /// Runs a plain node once, and gives the place of its value.
+    fn share(&mut self, node: &Node) -> Option<Ident> {
+        let value = self.temporary(node.span, self.generator.plain(node));
+        (!node.diverges())
+            .then(|| self.temporary(node.span, code!(node.span => __skel::share(&#value))))
+    }
+
+    /// An argument: lanes, or a place if it is a reference or all lanes share it.
+    fn argument(&mut self, node: &Node) -> Option<Ident> {
+        if self.varying.is_plain(node) {
+            self.share(node)
+        } else {
+            self.value(node)
+        }
+    }
+
+    /// A node whose value is not needed.
+    pub(super) fn statement(&mut self, node: &Node) -> Option<()> {
+        let span = node.span;
+        if self.varying.is_plain(node) {
+            if !matches!(&node.kind, Kind::Sequence(nodes) if nodes.is_empty()) {
+                let plain = self.generator.plain(node);
+                emit!(self, span => #plain;);
+            }
+            return (!node.diverges()).then_some(());
+        }
+        match &node.kind {
+            Kind::Let {
+                local: number,
+                value,
+                ..
+            } => {
+                let (name, value) = (local(*number, span), self.value(value)?);
+                emit!(self, span => let mut #name = #value;);
+            }
+            Kind::Declare {
+                local: number,
+                slot: ty,
+                ..
+            } => {
+                let (name, ty) = (local(*number, span), slot(*ty, span));
+                emit!(self, span => let mut #name = __skel::blank(#ty););
+            }
+            Kind::Assign(place, value) => {
+                let (value, place) = (self.value(value)?, self.place(place, true)?);
+                emit!(self, span => __skel::store(#place, #value, __mask););
+            }
+            Kind::Update {
+                callee,
+                place,
+                value,
+                ..
+            } => {
+                let (value, place) = (self.argument(value)?, self.place(place, true)?);
+                self.call(*callee, vec![place, value], span);
+            }
+            Kind::Sequence(nodes) => nodes.iter().try_for_each(|node| self.statement(node))?,
+            Kind::If(..) | Kind::Block(..) | Kind::Loop(_) | Kind::Break(..) => {
+                _ = self.control(node, false)?
+            }
+            _ => _ = self.value(node)?,
+        }
+        Some(())
+    }
+
+    /// Lanes if the node's type is an element, else the place that it refers to.
+    pub(super) fn value(&mut self, node: &Node) -> Option<Ident> {
+        let span = node.span;
+        if self.varying.is_plain(node) {
+            return self.share(node).map(|place| self.read(span, place));
+        }
+        if node.is_unit() {
+            self.statement(node)?;
+            return Some(self.temporary(span, code!(span => __skel::Lanes::<()>::zeroed())));
+        }
+        let value = match &node.kind {
+            Kind::Local(number) => {
+                let (name, variable) = (local(*number, span), &self.generator.body.locals[*number]);
+                if variable.role == Role::Element && !variable.mutable {
+                    return Some(self.read(span, name));
+                }
+                name.into_token_stream()
+            }
+            Kind::Field(..) | Kind::Index(..) | Kind::Slice(..) | Kind::Deref(_) => {
+                return self.place(node, false).map(|place| self.read(span, place));
+            }
+            Kind::Borrow { mutable, place } => return self.place(place, *mutable),
+            Kind::Part(whole, part) => {
+                let (whole, part) = (local(*whole, span), self.place(part, false)?);
+                code!(span => __skel::part(&raw const #whole, #part))
+            }
+            _ if super::control::is_test(node) => {
+                let mask = self.condition(node)?;
+                code!(span => __skel::Mask::to_bools(#mask))
+            }
+            Kind::Operator { .. } | Kind::Method { .. } | Kind::Call { .. } => {
+                return self.invoke(node);
+            }
+            Kind::Cast(value, _, ty) => {
+                let (value, ty) = (self.value(value)?, slot(*ty, span));
+                code!(span => __skel::convert(#ty, #value))
+            }
+            Kind::Record { .. } | Kind::Array(..) => return self.aggregate(node),
+            Kind::Repeat(ty, item, _) => {
+                let (item, ty) = (self.value(item)?, slot(*ty, span));
+                code!(span => __skel::repeat(#ty, #item))
+            }
+            Kind::Sequence(nodes) => {
+                let (last, statements) = nodes.split_last().expect("an empty sequence is plain");
+                statements
+                    .iter()
+                    .try_for_each(|node| self.statement(node))?;
+                return self.value(last);
+            }
+            _ => return self.control(node, true),
+        };
+        Some(self.temporary(span, value))
+    }
+
+    /// The place that a node names or refers to. If it may be written, a
+    /// temporary that all lanes share is first copied to each.
+    fn place(&mut self, node: &Node, written: bool) -> Option<Ident> {
+        let (span, site) = (node.span, self.generator.site(node.span));
+        if self.varying.is_plain(node)
+            && (!written || matches!(node.root().kind, Kind::Local(_) | Kind::Constant(_)))
+        {
+            let plain = self.generator.plain_place(node);
+            let reference = self.temporary(span, code!(span => &#plain));
+            return Some(self.temporary(span, code!(span => __skel::share(#reference))));
+        }
+        let holder = match &node.kind {
+            Kind::Local(number) => local(*number, span),
+            Kind::Deref(reference) => return self.place(reference, written),
+            Kind::Field(base, member) => {
+                let (base, key) = (
+                    self.place(base, written)?,
+                    Literal::u64_unsuffixed(names::field_key(member)),
+                );
+                return Some(
+                    self.temporary(span, code!(span => __skel::field::<#key, _, _, _>(#base))),
+                );
+            }
+            Kind::Index(base, index) => {
+                let base = self.place(base, written)?;
+                let (method, index) = match self.varying.is_plain(index) {
+                    true => (code!(span => same), self.generator.plain(index)),
+                    false => (code!(span => each), self.value(index)?.into_token_stream()),
+                };
+                self.temporary(
+                    span,
+                    code!(span => __skel::Index::#method(#base, #index, __mask, #site)),
+                )
+            }
+            Kind::Slice(base, start, end) => {
+                let base = self.place(base, written)?;
+                let mut items = code!(span => __skel::whole(#base));
+                if start.is_some() || end.is_some() {
+                    let start = start
+                        .as_ref()
+                        .map_or(Some(code!(span => __skel::Lanes::zeroed())), |start| {
+                            Some(self.value(start)?.into_token_stream())
+                        })?;
+                    let end = end.as_ref().map_or(Some(code!(span => None)), |end| {
+                        self.value(end).map(|end| code!(span => Some(#end)))
+                    })?;
+                    items = code!(span => __skel::range(#items, #start, ::core::option::Option::#end, __mask, #site));
+                }
+                return Some(self.temporary(span, items));
+            }
+            _ => self.value(node)?,
+        };
+        Some(self.temporary(span, code!(span => __skel::Wide::place(&raw mut #holder))))
+    }
+
+    /// An operator, a method or a function.
+    pub(super) fn invoke(&mut self, node: &Node) -> Option<Ident> {
+        let (span, mut values) = (node.span, Vec::new());
+        let (Kind::Operator {
+            callee,
+            operands: arguments,
+            ..
+        }
+        | Kind::Method {
+            callee, arguments, ..
+        }
+        | Kind::Call {
+            callee, arguments, ..
+        }) = &node.kind
+        else {
+            unreachable!("only these nodes call");
+        };
+        if let Kind::Method { receiver, .. } = &node.kind {
+            let (place, marker) = (self.place(receiver, true)?, slot(*callee, span));
+            values.push(self.temporary(span, code!(span => __skel::receive(#marker, #place))));
+        }
+        for argument in arguments {
+            values.push(self.argument(argument)?);
+        }
+        Some(self.call(*callee, values, span))
+    }
+
+    fn call(&mut self, callee: usize, arguments: Vec<Ident>, span: Span) -> Ident {
+        let (callee, site) = (slot(callee, span), self.generator.site(span));
+        self.temporary(
+            span,
+            code!(span => __skel::call(#callee, (#(#arguments,)*), __mask, #site)),
+        )
+    }
+
+    /// A struct, a tuple or an array, from its parts.
+    fn aggregate(&mut self, node: &Node) -> Option<Ident> {
+        let span = node.span;
+        let mut parts = node
+            .children()
+            .into_iter()
+            .map(|part| self.value(part))
+            .collect::<Option<Vec<_>>>()?;
+        let ty = slot(node.slots()[0], span);
+        let whole = match node.kind {
+            Kind::Record { rest: Some(_), .. } => parts.pop()?,
+            _ => self.temporary(span, code!(span => __skel::blank(#ty))),
+        };
+        for (index, part) in parts.iter().enumerate() {
+            if let Kind::Record { fields, .. } = &node.kind {
+                let key = Literal::u64_unsuffixed(names::field_key(&fields[index].0));
+                emit!(self, span => __skel::Ref::set(__skel::field::<#key, _, _, _>(__skel::Ref::local(&raw mut #whole)), #part););
+            } else {
+                emit!(self, span => __skel::set_item(&raw mut #whole, #index, #part););
+            }
+        }
+        Some(whole)
+    }
+}

@@ -1,0 +1,69 @@
+//! From the tree to code.
+
+mod control;
+mod describe;
+mod lanes;
+mod rust;
+mod scalar;
+mod varying;
+
+pub use scalar::scalar;
+
+use std::collections::BTreeSet;
+
+use proc_macro2::{Ident, Span, TokenStream};
+
+use crate::names::{self, code};
+use crate::tree::{Body, Label, Local, Slot};
+
+/// Generates the forms of one body.
+#[derive(Clone, Copy)]
+pub struct Generator<'a> {
+    pub body: &'a Body,
+    /// Whether faults are reported at the call, which lane code has in `__site`.
+    pub track_caller: bool,
+}
+
+pub fn local(local: Local, span: Span) -> Ident {
+    names::numbered("v", local, span)
+}
+
+fn slot(slot: Slot, span: Span) -> Ident {
+    names::numbered("s", slot, span)
+}
+
+fn label(label: Label, span: Span) -> syn::Lifetime {
+    syn::Lifetime::new(&format!("'__l{label}"), names::generated(span))
+}
+
+impl Generator<'_> {
+    /// The body's items and slots, which the other forms need in scope.
+    pub fn declarations(self) -> TokenStream {
+        let (mut slots, mut seen) = (TokenStream::new(), BTreeSet::new());
+        self.body.root.walk(&mut |node| {
+            for name in node
+                .slots()
+                .into_iter()
+                .filter(|number| seen.insert(*number))
+                .map(|number| slot(number, node.span))
+            {
+                slots.extend(code!(node.span => let #name = __skel::Slot::NEW;));
+            }
+        });
+        // Scalar code has its own copy of each item, and reports it if it is unused.
+        let items = self
+            .body
+            .items
+            .iter()
+            .map(|item| names::quiet(quote::ToTokens::to_token_stream(item)));
+        code!(Span::call_site() => #(#items)* #slots)
+    }
+
+    fn site(self, span: Span) -> TokenStream {
+        if self.track_caller {
+            code!(span => __site)
+        } else {
+            names::site(span)
+        }
+    }
+}

@@ -1,0 +1,183 @@
+//! Scalar code: the body as written, but with skel's float functions, and with
+//! a check ahead of everything that could panic.
+
+use proc_macro2::{Ident, Span, TokenStream};
+use quote::ToTokens;
+use syn::spanned::Spanned;
+use syn::visit_mut::{self, VisitMut};
+use syn::{BinOp, Expr, Lit};
+
+use crate::names::{self, code};
+use crate::parse::{FAULT, bare, capture_number};
+
+/// Rewrites a normalised body. Captures become fields of `__env`.
+pub fn scalar(body: &mut Expr) {
+    Checks.visit_expr_mut(body);
+}
+
+/// `base[index]`, checked. The first form keeps the borrow rules of built-in indexing.
+pub(super) fn index(
+    base: &impl ToTokens,
+    pure: bool,
+    index: &impl ToTokens,
+    site: TokenStream,
+    span: Span,
+) -> TokenStream {
+    if pure {
+        code!(span => (#base).__check(#index, #site))
+    } else {
+        code!(span => __skel::At(#index, #site))
+    }
+}
+
+/// `/` or `%`, checked.
+pub(super) fn divide(
+    left: &impl ToTokens,
+    operator: &impl ToTokens,
+    right: &impl ToTokens,
+    site: TokenStream,
+) -> TokenStream {
+    code!(operator.span() => __skel::divide(#left, #right, #site, |__a, __b| __a #operator __b))
+}
+
+/// `/=` or `%=`, checked.
+pub(super) fn divide_in_place(
+    place: &impl ToTokens,
+    operator: &impl ToTokens,
+    value: &impl ToTokens,
+    site: TokenStream,
+) -> TokenStream {
+    code!(operator.span() => __skel::divide_in_place(#value, &mut #place, #site, |__a, __b| *__a #operator __b))
+}
+
+struct Checks;
+
+/// Whether computing it twice is the same as once.
+fn is_pure(expr: &Expr) -> bool {
+    match bare(expr) {
+        Expr::Path(_) | Expr::Lit(_) => true,
+        Expr::Field(syn::ExprField { base: inner, .. })
+        | Expr::Unary(syn::ExprUnary { expr: inner, .. })
+        | Expr::Cast(syn::ExprCast { expr: inner, .. }) => is_pure(inner),
+        Expr::Index(index) => is_pure(&index.expr) && is_pure(&index.index),
+        Expr::Binary(binary) => {
+            !is_compound(binary.op) && is_pure(&binary.left) && is_pure(&binary.right)
+        }
+        Expr::Tuple(tuple) => tuple.elems.iter().all(is_pure),
+        Expr::MethodCall(call) => {
+            names::is_cheap(&call.method)
+                && is_pure(&call.receiver)
+                && call.args.iter().all(is_pure)
+        }
+        _ => false,
+    }
+}
+
+fn is_compound(op: BinOp) -> bool {
+    let symbol = op.to_token_stream().to_string();
+    symbol.ends_with('=') && !["==", "!=", "<=", ">="].contains(&symbol.as_str())
+}
+
+/// A float, or an integer that is neither 0 nor -1.
+fn is_safe_divisor(expr: &Expr) -> bool {
+    match bare(expr) {
+        Expr::Lit(syn::ExprLit {
+            lit: Lit::Int(value),
+            ..
+        }) => value.base10_digits() != "0",
+        other => matches!(other, Expr::Lit(_)),
+    }
+}
+
+fn parsed(tokens: TokenStream) -> Expr {
+    syn::parse2(tokens).expect("generated code parses")
+}
+
+impl VisitMut for Checks {
+    fn visit_expr_mut(&mut self, expr: &mut Expr) {
+        if let Some(number) = capture_number(expr) {
+            let field = syn::Index {
+                index: number as u32,
+                span: names::generated(expr.span()),
+            };
+            *expr = parsed(code!(expr.span() => __env.#field));
+            return;
+        }
+        let pure = match &*expr {
+            Expr::Const(_) => return,
+            Expr::Index(index) => is_pure(&index.expr),
+            Expr::Binary(binary) => is_pure(&binary.left),
+            _ => false,
+        };
+        match expr {
+            Expr::Repeat(repeat) => self.visit_expr_mut(&mut repeat.expr),
+            _ => visit_mut::visit_expr_mut(self, expr),
+        }
+        match expr {
+            Expr::Index(indexed) => {
+                let span = indexed.bracket_token.span.open();
+                *indexed.index = parsed(index(
+                    bare(&indexed.expr),
+                    pure,
+                    bare(&indexed.index),
+                    names::site(span),
+                    span,
+                ));
+            }
+            Expr::Binary(binary) => {
+                let (left, op, right, site) = (
+                    bare(&binary.left),
+                    &binary.op,
+                    bare(&binary.right),
+                    names::site(binary.op.span()),
+                );
+                *expr = parsed(match op {
+                    BinOp::Div(_) | BinOp::Rem(_) if !is_safe_divisor(right) => {
+                        divide(left, op, right, site)
+                    }
+                    BinOp::DivAssign(_) | BinOp::RemAssign(_) if !is_safe_divisor(right) => {
+                        divide_in_place(left, op, right, site)
+                    }
+                    // Rust's order depends on the types. A kernel always computes the value first.
+                    _ if is_compound(*op) && !pure => {
+                        code!(op.span() => match (#right) { __value => #left #op __value })
+                    }
+                    _ => return,
+                });
+            }
+            Expr::MethodCall(call) if names::is_replaced(&call.method) => {
+                call.method = names::replacement(&call.method)
+            }
+            Expr::MethodCall(call) if call.method == "step_by" && call.args.len() == 1 => {
+                let (step, message, site) = (
+                    bare(&call.args[0]),
+                    names::ZERO_STEP,
+                    names::site(call.method.span()),
+                );
+                call.args[0] =
+                    parsed(code!(call.method.span() => __skel::check_step(#step, #message, #site)));
+            }
+            Expr::Call(call) => match bare(&call.func) {
+                Expr::Path(path)
+                    if path
+                        .path
+                        .get_ident()
+                        .is_some_and(|name: &Ident| name == FAULT) =>
+                {
+                    let (message, site) = (&call.args, names::site(path.span()));
+                    *expr = parsed(code!(path.span() => __skel::fail(#message, #site)));
+                }
+                Expr::Path(path) if names::associated(path).is_some_and(names::is_replaced) => {
+                    *call.func = Expr::Path(names::renamed(path, names::replacement));
+                }
+                _ => {}
+            },
+            _ => {}
+        }
+    }
+
+    // These hold only constants.
+    fn visit_item_mut(&mut self, _: &mut syn::Item) {}
+    fn visit_type_mut(&mut self, _: &mut syn::Type) {}
+    fn visit_path_mut(&mut self, _: &mut syn::Path) {}
+}

@@ -1,0 +1,147 @@
+//! Which values and which control flow can differ between lanes.
+//!
+//! Parameters differ. So does whatever is computed from them, assigned where only
+//! some lanes run, or borrowed mutably. The rest stays scalar in lane code.
+
+use std::collections::HashSet;
+
+use crate::names;
+use crate::tree::{Body, Kind, Label, Local, Node, Role};
+
+pub(super) struct Varying<'a> {
+    body: &'a Body,
+    locals: Vec<bool>,
+    /// The blocks that lanes can leave at different times.
+    blocks: HashSet<Label>,
+    /// The branches and blocks around the node being visited, outermost first.
+    regions: Vec<Region>,
+    /// How many regions lie around each local's declaration.
+    depths: Vec<usize>,
+    changed: bool,
+}
+
+struct Region {
+    label: Option<Label>,
+    /// Whether some of the lanes that entered it may be waiting at its end.
+    divergent: bool,
+}
+
+impl<'a> Varying<'a> {
+    pub(super) fn of(body: &'a Body) -> Self {
+        let locals = body
+            .locals
+            .iter()
+            .map(|local| matches!(local.role, Role::Element | Role::Handle))
+            .collect();
+        let depths = vec![0; body.locals.len()];
+        let mut varying = Self {
+            body,
+            locals,
+            blocks: HashSet::new(),
+            regions: Vec::new(),
+            depths,
+            changed: true,
+        };
+        while std::mem::take(&mut varying.changed) {
+            varying.visit(&body.root);
+        }
+        varying
+    }
+
+    pub(super) fn is_divergent(&self, block: Label) -> bool {
+        self.blocks.contains(&block)
+    }
+
+    /// Whether `node` can run once for all lanes, as scalar code.
+    pub(super) fn is_plain(&self, node: &Node) -> bool {
+        let varies = |node: &Node| match node.kind {
+            Kind::Local(local) | Kind::Let { local, .. } | Kind::Declare { local, .. } => {
+                self.locals[local]
+            }
+            Kind::Borrow { mutable, .. } => mutable,
+            _ => false,
+        };
+        !node.any(varies) && !node.escapes()
+    }
+
+    fn mark(&mut self, local: Local) {
+        // rustc refuses a write to a capture.
+        if self.body.locals[local].role != Role::Capture {
+            self.changed |= !std::mem::replace(&mut self.locals[local], true);
+        }
+    }
+
+    fn diverged_since(&self, depth: usize) -> bool {
+        self.regions[depth..].iter().any(|region| region.divergent)
+    }
+
+    fn inside(&mut self, region: Region, nodes: &[&Node]) {
+        self.regions.push(region);
+        nodes.iter().for_each(|node| self.visit(node));
+        self.regions.pop();
+    }
+
+    fn visit(&mut self, node: &Node) {
+        let root = |place: &Node| {
+            if let Kind::Local(local) = place.root().kind {
+                Some(local)
+            } else {
+                None
+            }
+        };
+        let written = match &node.kind {
+            Kind::If(condition, then, otherwise) => {
+                self.visit(condition);
+                return self.inside(
+                    Region {
+                        label: None,
+                        divergent: !self.is_plain(condition),
+                    },
+                    &[then, otherwise],
+                );
+            }
+            Kind::Block(label, inside) => {
+                return self.inside(
+                    Region {
+                        label: Some(*label),
+                        divergent: self.is_divergent(*label),
+                    },
+                    &[inside],
+                );
+            }
+            Kind::Break(label, _) => {
+                let depth = self
+                    .regions
+                    .iter()
+                    .rposition(|region| region.label == Some(*label))
+                    .expect("a break is inside its block");
+                if self.diverged_since(depth + 1) {
+                    self.changed |= self.blocks.insert(*label);
+                }
+                None
+            }
+            Kind::Let { local, value, .. } => {
+                self.depths[*local] = self.regions.len();
+                Some(*local).filter(|_| !self.is_plain(value))
+            }
+            Kind::Declare { local, .. } => Some(*local),
+            Kind::Assign(place, _) | Kind::Update { place, .. } => root(place)
+                .filter(|local| !self.is_plain(node) || self.diverged_since(self.depths[*local])),
+            Kind::Borrow {
+                mutable: true,
+                place,
+            } => root(place),
+            // The method may take `&mut self`.
+            Kind::Method { name, receiver, .. }
+                if !names::is_cheap(name) && !names::is_replaced(name) =>
+            {
+                root(receiver).filter(|local| self.body.locals[*local].mutable)
+            }
+            _ => None,
+        };
+        written.into_iter().for_each(|local| self.mark(local));
+        node.children()
+            .into_iter()
+            .for_each(|child| self.visit(child));
+    }
+}

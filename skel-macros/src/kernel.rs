@@ -1,0 +1,140 @@
+//! `kernel!`.
+
+use proc_macro2::{Literal, Span, TokenStream};
+use syn::spanned::Spanned;
+use syn::{Error, Expr, Pat, Result};
+
+use crate::generate::{Generator, local};
+use crate::names::{self, code};
+use crate::signature::{Parameter, Passing, translate};
+
+pub fn expand(input: Expr) -> Result<TokenStream> {
+    let Expr::Closure(mut closure) = crate::parse::bare(&input).clone() else {
+        return Err(Error::new_spanned(
+            input,
+            "`kernel!` takes a closure, as in `kernel!(|x: f32| f(x))`",
+        ));
+    };
+    if closure.asyncness.is_some() || closure.inputs.is_empty() {
+        return Err(Error::new_spanned(
+            input,
+            "a kernel is a plain closure with at least one parameter",
+        ));
+    }
+    let parameter = |input: &Pat| match input {
+        Pat::Type(typed) => Ok(Parameter {
+            pattern: (*typed.pat).clone(),
+            ty: (*typed.ty).clone(),
+        }),
+        other => Err(Error::new_spanned(
+            other,
+            "a kernel's parameters need types, as in `|x: f32|`",
+        )),
+    };
+    let parameters = closure
+        .inputs
+        .iter()
+        .map(parameter)
+        .collect::<Result<Vec<_>>>()?;
+    let (captures, tree) = translate(&parameters, &mut closure.body, true)?;
+    let generator = Generator {
+        body: &tree,
+        track_caller: false,
+    };
+
+    let span = Span::call_site();
+    let (imports, declarations) = (names::imports(), generator.declarations());
+    let (typed, lanes, describe) = (
+        generator.typed(),
+        generator.lanes(),
+        generator.describe("kernel", false),
+    );
+    let (mover, output, scalar) = (&closure.capture, &closure.output, &closure.body);
+    let views = captures
+        .iter()
+        .map(|path| code!(path.span() => unsafe { (&#path).__capture(__captures) }));
+    let captured: Vec<_> = captures
+        .iter()
+        .enumerate()
+        .map(|(number, path)| local(number, path.span()))
+        .collect();
+    let capture_slots: Vec<_> = captures
+        .iter()
+        .enumerate()
+        .map(|(number, path)| names::numbered("c", number, path.span()))
+        .collect();
+    let names: Vec<_> = (0..parameters.len())
+        .map(|number| local(captures.len() + number, span))
+        .collect();
+    let (patterns, types) = (
+        parameters.iter().map(|parameter| &parameter.pattern),
+        parameters.iter().map(Parameter::erased).collect::<Vec<_>>(),
+    );
+    let written = parameters.iter().map(|parameter| &parameter.ty);
+    let places = parameters
+        .iter()
+        .enumerate()
+        .map(|(number, parameter)| place(parameter, number, parameters.len()));
+    let [pattern, written, arguments] = [
+        code!(span => #(#patterns),*),
+        code!(span => #(#written),*),
+        code!(span => #(#types),*),
+    ]
+    .map(|list| {
+        if parameters.len() == 1 {
+            list
+        } else {
+            code!(span => (#list))
+        }
+    });
+
+    Ok(code!(span => {
+        #imports
+        let (__environment, __output) = (__skel::Slot::NEW, __skel::Slot::NEW);
+        let __kernel = __skel::Closure::<#arguments, _, _, _, _>::begin(
+            __environment,
+            __output,
+            #[inline(always)] #mover |__captures| (#(#views,)*),
+            #[inline(always)] |__env, #pattern: #written| #output #scalar,
+        );
+        {
+            #declarations
+            #(let #capture_slots = __skel::Slot::NEW;)*
+            if false {
+                let (#(mut #captured,)*) = __environment.make();
+                #(#capture_slots.peek(&#captured);)*
+                #(let mut #names: #types = __skel::never();)*
+                __output.see(#typed);
+            }
+            __kernel.finish(
+                __environment,
+                __output,
+                #[inline(always)] move |__env, __arguments| unsafe {
+                    let (#(#captured,)*) = *__env;
+                    #(let mut #names = #places;)*
+                    let mut __mask = __skel::Mask::all();
+                    #lanes
+                },
+                move |__function| {
+                    #(__function.capture(#capture_slots);)*
+                    #(__function.parameter::<#types>();)*
+                    #describe
+                },
+            )
+        }
+    }))
+}
+
+/// A parameter's place among the arguments of lane code.
+fn place(parameter: &Parameter, number: usize, count: usize) -> TokenStream {
+    let (span, key) = (parameter.ty.span(), Literal::usize_unsuffixed(number));
+    let mut place = code!(span => __skel::Ref::local(__arguments));
+    if count > 1 {
+        place = code!(span => __skel::field::<#key, _, _, _>(#place));
+    }
+    if let Passing::Element = parameter.passing() {
+        place
+    } else {
+        code!(span => __skel::take(#place))
+    }
+}

@@ -1,0 +1,176 @@
+//! The names that mean something to the macros, and those that they make.
+
+use proc_macro2::{Group, Ident, Span, TokenStream, TokenTree};
+use quote::quote_spanned;
+use syn::Member;
+use syn::ext::IdentExt;
+
+/// Methods that scalar code replaces with skel's own.
+const REPLACED: &str = "exp exp2 ln log2 log10 sin cos sin_cos tan asin acos atan atan2 tanh hypot powf powi \
+    clamp rem_euclid div_euclid div_ceil wrapping_div wrapping_rem saturating_div";
+
+/// Built-in methods that take a few instructions and cannot fault.
+const CHEAP: &str = "abs sqrt floor ceil trunc round round_ties_even fract recip signum min max copysign mul_add \
+    to_bits to_degrees to_radians is_nan is_finite is_infinite is_sign_negative is_sign_positive \
+    is_negative is_positive wrapping_add wrapping_sub wrapping_mul wrapping_neg wrapping_shl wrapping_shr \
+    rotate_left rotate_right abs_diff unsigned_abs len is_empty rows cols";
+
+/// The tests that patterns are made of.
+const TESTS: &str = "skel_is skel_at_least skel_at_most skel_below";
+
+/// Associated functions with no arguments that are evaluated once, as constants.
+const CONSTANTS: &str = "zero one epsilon infinity neg_infinity neg_zero nan min_value max_value min_positive_value default";
+
+const PRIMITIVES: &str = "bool f32 f64 i8 i16 i32 i64 isize u8 u16 u32 u64 usize";
+
+pub const ZERO_STEP: &str = "`step_by` with a step of zero";
+
+fn among(list: &str, name: &Ident) -> bool {
+    list.split_whitespace().any(|listed| name == listed)
+}
+
+pub fn is_replaced(method: &Ident) -> bool {
+    among(REPLACED, method)
+}
+
+/// Lane code assumes that a method of this name does not change its receiver.
+pub fn is_cheap(method: &Ident) -> bool {
+    among(CHEAP, method) || is_test(method)
+}
+
+pub fn is_test(method: &Ident) -> bool {
+    among(TESTS, method)
+}
+
+pub fn is_constant_function(name: &Ident) -> bool {
+    among(CONSTANTS, name) || is_capitalised(name)
+}
+
+pub fn is_primitive(name: &Ident) -> bool {
+    among(PRIMITIVES, name)
+}
+
+/// A macro cannot resolve names, so it relies on Rust's conventions: types,
+/// variants and constants are capitalised, and variables, functions and modules are not.
+pub fn is_capitalised(name: &Ident) -> bool {
+    name.unraw()
+        .to_string()
+        .trim_start_matches('_')
+        .starts_with(char::is_uppercase)
+}
+
+/// The last name of a path to an associated item, such as `f32::max`.
+pub fn associated(path: &syn::ExprPath) -> Option<&Ident> {
+    let mut names = path
+        .path
+        .segments
+        .iter()
+        .rev()
+        .map(|segment| &segment.ident);
+    let last = names.next()?;
+    (path.qself.is_some()
+        || names
+            .next()
+            .is_some_and(|owner| is_capitalised(owner) || is_primitive(owner)))
+    .then_some(last)
+}
+
+/// `path`, with its last name changed. `Float::name` loses its trait, as the new name is in another.
+pub fn renamed(path: &syn::ExprPath, rename: impl FnOnce(&Ident) -> Ident) -> syn::ExprPath {
+    let mut path = path.clone();
+    let last = path.path.segments.last_mut().expect("a path has a segment");
+    last.ident = rename(&last.ident);
+    let last = last.clone();
+    if !path
+        .path
+        .segments
+        .iter()
+        .rev()
+        .nth(1)
+        .is_some_and(|owner| owner.ident == "Float")
+    {
+        return path;
+    }
+    let owner = path.qself.map_or(quote::quote!(_), |qself| {
+        quote::ToTokens::to_token_stream(&qself.ty)
+    });
+    syn::parse_quote!(<#owner>::#last)
+}
+
+/// The hidden twin that names a method's marker.
+pub fn twin(method: &Ident) -> Ident {
+    Ident::new(
+        &format!("__kernel_fn_{}", method.unraw()),
+        generated(method.span()),
+    )
+}
+
+/// What scalar code calls for a replaced method. It keeps the span, for `#[track_caller]`.
+pub fn replacement(method: &Ident) -> Ident {
+    Ident::new(&format!("__run_{method}"), method.span())
+}
+
+/// The span of generated code: errors point at `user`, but lints leave it alone.
+pub fn generated(user: Span) -> Span {
+    Span::mixed_site().located_at(user)
+}
+
+/// A variable of generated code, such as `__v3`.
+pub fn numbered(stem: &str, number: usize, user: Span) -> Ident {
+    Ident::new(&format!("__{stem}{number}"), generated(user))
+}
+
+/// An expression for the file, line and column of `user`.
+pub fn site(user: Span) -> TokenStream {
+    quote_spanned!(user=> __skel::here())
+}
+
+pub fn member_name(member: &Member) -> String {
+    match member {
+        Member::Named(name) => name.unraw().to_string(),
+        Member::Unnamed(index) => index.index.to_string(),
+    }
+}
+
+/// A field as a const argument: its index, or the FNV-1a hash of its name.
+pub fn field_key(member: &Member) -> u64 {
+    match member {
+        Member::Unnamed(index) => index.index.into(),
+        named => member_name(named)
+            .bytes()
+            .fold(0xcbf2_9ce4_8422_2325, |hash, byte| {
+                (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3)
+            }),
+    }
+}
+
+/// `quote!` for code that stands for the user's expression at `$span`.
+macro_rules! code {
+    ($span:expr => $($tokens:tt)*) => {
+        quote::quote_spanned!($crate::names::generated($span)=> $($tokens)*)
+    };
+}
+pub(crate) use code;
+
+/// Brings what generated code names into scope.
+pub fn imports() -> TokenStream {
+    code!(Span::call_site() => use ::skel::__private::prelude::*;)
+}
+
+/// A copy of the user's tokens, on which lints do not fire a second time.
+pub fn quiet(tokens: TokenStream) -> TokenStream {
+    let quieten = |mut token: TokenTree| {
+        let span = generated(token.span());
+        match &token {
+            TokenTree::Group(group) => {
+                token = Group::new(group.delimiter(), quiet(group.stream())).into()
+            }
+            // Its span says which crate it means.
+            TokenTree::Ident(name) if name == "$crate" => return token,
+            _ => {}
+        }
+        token.set_span(span);
+        token
+    };
+    tokens.into_iter().map(quieten).collect()
+}

@@ -1,0 +1,249 @@
+//! Blocks, statements, branches, loops and jumps.
+
+use proc_macro2::Span;
+use syn::spanned::Spanned;
+use syn::{BinOp, Block, Expr, Item, Lifetime, Pat, Result, Stmt};
+
+use super::{Exit, ExitKind, Parser, bare, block, branch, refuse, require, sequence};
+use crate::tree::{Kind, Label, Node};
+
+impl Parser {
+    pub(super) fn control(&mut self, expr: &Expr) -> Result<Node> {
+        let span = expr.span();
+        match expr {
+            Expr::Block(syn::ExprBlock {
+                label: None, block, ..
+            }) => self.statements(block),
+            Expr::Block(syn::ExprBlock {
+                label,
+                block: inside,
+                ..
+            }) => {
+                let leave = self.label();
+                Ok(block(
+                    leave,
+                    self.within(label.as_ref(), leave, ExitKind::Block, inside)?,
+                ))
+            }
+            Expr::If(test) => self.conditional(test),
+            Expr::Match(choice) => self.choice(choice),
+            Expr::Loop(repeat) => self.repeat(repeat.label.as_ref(), None, &repeat.body),
+            Expr::While(repeat) => {
+                self.repeat(repeat.label.as_ref(), Some(&repeat.cond), &repeat.body)
+            }
+            Expr::ForLoop(repeat) => self.scoped(|this| this.for_loop(repeat)),
+            Expr::Break(jump) => self.jump(
+                self.exit(jump.label.as_ref(), expr)?.leave,
+                jump.expr.as_deref(),
+                span,
+            ),
+            Expr::Return(jump) => self.jump(self.exits[0].leave, jump.expr.as_deref(), span),
+            Expr::Continue(jump) => match self.exit(jump.label.as_ref(), expr)?.kind {
+                ExitKind::Loop(next) => self.jump(next, None, span),
+                _ => refuse(expr, "`continue` needs a loop"),
+            },
+            _ => refuse(
+                expr,
+                "this is not part of the kernel language; compute it on the host and capture the result",
+            ),
+        }
+    }
+
+    fn exit(&self, label: Option<&Lifetime>, jump: &Expr) -> Result<&Exit> {
+        let matches = |exit: &&Exit| match label {
+            Some(label) => exit.name.as_ref() == Some(&label.ident),
+            None => matches!(exit.kind, ExitKind::Loop(_)),
+        };
+        self.exits
+            .iter()
+            .rfind(matches)
+            .map_or_else(|| refuse(jump, "there is no such loop in this kernel"), Ok)
+    }
+
+    fn jump(&mut self, label: Label, value: Option<&Expr>, span: Span) -> Result<Node> {
+        let value = value.map_or(Ok(Node::unit(span)), |value| self.expression(value))?;
+        Ok(if value.diverges() {
+            value
+        } else {
+            Kind::Break(label, value.into()).at(span)
+        })
+    }
+
+    fn within(
+        &mut self,
+        name: Option<&syn::Label>,
+        leave: Label,
+        kind: ExitKind,
+        inside: &Block,
+    ) -> Result<Node> {
+        self.exits.push(Exit {
+            name: name.map(|label| label.name.ident.clone()),
+            leave,
+            kind,
+        });
+        let inside = self.statements(inside);
+        self.exits.pop();
+        inside
+    }
+
+    /// The body of a loop that `leave` ends.
+    pub(super) fn loop_body(
+        &mut self,
+        name: Option<&syn::Label>,
+        leave: Label,
+        body: &Block,
+    ) -> Result<Node> {
+        let next = self.label();
+        Ok(block(
+            next,
+            self.within(name, leave, ExitKind::Loop(next), body)?,
+        ))
+    }
+
+    fn repeat(
+        &mut self,
+        name: Option<&syn::Label>,
+        condition: Option<&Expr>,
+        body: &Block,
+    ) -> Result<Node> {
+        let (leave, span, mut statements) = (self.label(), body.span(), Vec::new());
+        self.scoped(|this| {
+            condition.map_or(Ok(()), |condition| {
+                this.require_all(condition, leave, &mut statements)
+            })?;
+            this.loop_body(name, leave, body)
+                .map(|body| statements.push(body))
+        })?;
+        Ok(block(
+            leave,
+            Kind::Loop(sequence(statements, span).into()).at(span),
+        ))
+    }
+
+    /// Leaves `label` unless `condition` holds, and binds the names of any `let` in it.
+    fn require_all(
+        &mut self,
+        condition: &Expr,
+        label: Label,
+        statements: &mut Vec<Node>,
+    ) -> Result<()> {
+        match bare(condition) {
+            Expr::Binary(both) if has_let(condition) => {
+                self.require_all(&both.left, label, statements)?;
+                self.require_all(&both.right, label, statements)
+            }
+            Expr::Let(test) => {
+                let value = self.expression(&test.expr)?;
+                self.bind_or(&test.pat, value, |test| require(test, label), statements)
+            }
+            _ => self
+                .expression(condition)
+                .map(|condition| statements.push(require(condition, label))),
+        }
+    }
+
+    fn conditional(&mut self, test: &syn::ExprIf) -> Result<Node> {
+        let span = test.span();
+        let otherwise = |this: &mut Self| {
+            test.else_branch
+                .as_ref()
+                .map_or(Ok(Node::unit(span)), |otherwise| {
+                    this.expression(&otherwise.1)
+                })
+        };
+        if !has_let(&test.cond) {
+            return Ok(branch(
+                self.expression(&test.cond)?,
+                self.statements(&test.then_branch)?,
+                otherwise(self)?,
+            ));
+        }
+        let (done, failed, mut statements) = (self.label(), self.label(), Vec::new());
+        let then = self.scoped(|this| {
+            this.require_all(&test.cond, failed, &mut statements)?;
+            this.statements(&test.then_branch)
+        })?;
+        statements.push(if then.diverges() {
+            then
+        } else {
+            Kind::Break(done, then.into()).at(span)
+        });
+        Ok(block(
+            done,
+            sequence(
+                vec![block(failed, sequence(statements, span)), otherwise(self)?],
+                span,
+            ),
+        ))
+    }
+
+    fn statements(&mut self, block: &Block) -> Result<Node> {
+        let (mut nodes, span) = (Vec::new(), block.span());
+        self.scoped(|this| {
+            block
+                .stmts
+                .iter()
+                .try_for_each(|statement| this.statement(statement, &mut nodes))
+        })?;
+        if !matches!(block.stmts.last(), Some(Stmt::Expr(_, None))) {
+            nodes.push(Node::unit(span));
+        }
+        Ok(sequence(nodes, span))
+    }
+
+    fn statement(&mut self, statement: &Stmt, nodes: &mut Vec<Node>) -> Result<()> {
+        match statement {
+            Stmt::Expr(expr, _) => nodes.push(self.expression(expr)?),
+            Stmt::Item(item @ (Item::Const(_) | Item::Use(_))) => self.items.push(item.clone()),
+            Stmt::Local(local) => {
+                if let Some(cfg) = local
+                    .attrs
+                    .iter()
+                    .find(|attribute| attribute.path().is_ident("cfg"))
+                {
+                    return refuse(
+                        cfg,
+                        "a kernel cannot contain `#[cfg]`; branch on a constant instead",
+                    );
+                }
+                let (pattern, ty) = match &local.pat {
+                    Pat::Type(typed) => (&*typed.pat, Some(&*typed.ty)),
+                    pattern => (pattern, None),
+                };
+                let Some(init) = &local.init else {
+                    return self.declare(pattern, ty, nodes);
+                };
+                let value = self.expression(&init.expr)?;
+                let Some((_, otherwise)) = &init.diverge else {
+                    return self.bind(pattern, ty, value, nodes);
+                };
+                let (value, otherwise) = (
+                    self.keep_as("whole", ty, value, nodes),
+                    self.expression(otherwise)?,
+                );
+                self.bind_or(
+                    pattern,
+                    value,
+                    |test| branch(test, Node::unit(local.span()), otherwise),
+                    nodes,
+                )?;
+            }
+            _ => {
+                return refuse(
+                    statement,
+                    "only `const` and `use` items can stand inside a kernel; move this one outside",
+                );
+            }
+        }
+        Ok(())
+    }
+}
+
+fn has_let(condition: &Expr) -> bool {
+    match bare(condition) {
+        Expr::Binary(both) => {
+            matches!(both.op, BinOp::And(_)) && (has_let(&both.left) || has_let(&both.right))
+        }
+        other => matches!(other, Expr::Let(_)),
+    }
+}

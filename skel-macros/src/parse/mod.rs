@@ -1,0 +1,241 @@
+//! From syntax to the tree. What is not in the kernel language is refused here, with a way forward.
+
+mod call;
+mod control;
+mod expression;
+mod iteration;
+mod normalise;
+mod pattern;
+
+pub use normalise::{FAULT, capture_number, normalise};
+
+use proc_macro2::{Ident, Span};
+use quote::ToTokens;
+use syn::spanned::Spanned;
+use syn::{Error, Expr, Pat, Result};
+
+use crate::tree::{Body, Kind, Label, Local, Node, Operator, Role, Slot, Variable};
+
+/// Parses a normalised body.
+pub fn body(captures: &[Expr], parameters: &[(&Pat, Role)], body: &Expr) -> Result<Body> {
+    let mut parser = Parser::default();
+    for capture in captures {
+        let words = capture.to_token_stream().to_string();
+        let words: Vec<_> = words
+            .split(|c: char| !c.is_alphanumeric())
+            .filter(|word| !word.is_empty())
+            .collect();
+        parser.local(&words.join("_"), false, Role::Capture);
+    }
+    let mut patterns = Vec::new();
+    for &(pattern, role) in parameters {
+        match pattern::simple_name(pattern) {
+            Some(name) => _ = parser.bind_name(name, role),
+            None => patterns.push((pattern, parser.local("argument", false, role))),
+        }
+    }
+    let mut statements = Vec::new();
+    for (pattern, local) in patterns {
+        parser.bind(
+            pattern,
+            None,
+            Kind::Local(local).at(pattern.span()),
+            &mut statements,
+        )?;
+    }
+    let label = parser.label();
+    parser.exits.push(Exit {
+        name: None,
+        leave: label,
+        kind: ExitKind::Function,
+    });
+    statements.push(parser.expression(body)?);
+    let root = block(label, sequence(statements, body.span()));
+    Ok(Body {
+        locals: parser.locals,
+        items: parser.items,
+        root,
+    })
+}
+
+#[derive(Default)]
+struct Parser {
+    locals: Vec<Variable>,
+    /// The names in scope, innermost last.
+    scope: Vec<(Ident, Local)>,
+    /// What `break`, `continue` and `return` can leave, innermost last.
+    exits: Vec<Exit>,
+    items: Vec<syn::Item>,
+    slots: usize,
+    labels: usize,
+}
+
+struct Exit {
+    name: Option<Ident>,
+    leave: Label,
+    kind: ExitKind,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum ExitKind {
+    Function,
+    Block,
+    /// With the label of its body, which `continue` leaves.
+    Loop(Label),
+}
+
+fn refuse<T>(syntax: impl ToTokens, message: impl std::fmt::Display) -> Result<T> {
+    Err(Error::new_spanned(syntax, message))
+}
+
+/// Drops what follows a node that diverges.
+fn sequence(mut nodes: Vec<Node>, span: Span) -> Node {
+    if let Some(last) = nodes.iter().position(Node::diverges) {
+        nodes.truncate(last + 1);
+    }
+    Kind::Sequence(nodes).at(span)
+}
+
+/// A block, if anything breaks to it.
+fn block(label: Label, inside: Node) -> Node {
+    if !inside.any(|node| matches!(node.kind, Kind::Break(to, _) if to == label)) {
+        return inside;
+    }
+    let span = inside.span;
+    Kind::Block(label, inside.into()).at(span)
+}
+
+fn branch(condition: Node, then: Node, otherwise: Node) -> Node {
+    let span = condition.span;
+    Kind::If(condition.into(), then.into(), otherwise.into()).at(span)
+}
+
+fn and(first: Node, second: Node) -> Node {
+    let no = Kind::Bool(false).at(first.span);
+    branch(first, second, no)
+}
+
+fn or(first: Node, second: Node) -> Node {
+    let yes = Kind::Bool(true).at(first.span);
+    branch(first, yes, second)
+}
+
+/// Leaves `label` unless `condition` holds.
+fn require(condition: Node, label: Label) -> Node {
+    let span = condition.span;
+    branch(
+        condition,
+        Node::unit(span),
+        Kind::Break(label, Node::unit(span).into()).at(span),
+    )
+}
+
+/// Looks through parentheses and the invisible groups of `macro_rules!`.
+pub fn bare(expr: &Expr) -> &Expr {
+    match expr {
+        Expr::Paren(inner) => bare(&inner.expr),
+        Expr::Group(inner) => bare(&inner.expr),
+        other => other,
+    }
+}
+
+impl Parser {
+    fn slot(&mut self) -> Slot {
+        self.slots += 1;
+        self.slots
+    }
+
+    fn label(&mut self) -> Label {
+        self.labels += 1;
+        self.labels
+    }
+
+    fn local(&mut self, name: &str, mutable: bool, role: Role) -> Local {
+        self.locals.push(Variable {
+            name: name.into(),
+            mutable,
+            role,
+        });
+        self.locals.len() - 1
+    }
+
+    fn bind_name(&mut self, name: &syn::PatIdent, role: Role) -> Local {
+        let local = self.local(&name.ident.to_string(), name.mutability.is_some(), role);
+        self.scope.push((name.ident.clone(), local));
+        local
+    }
+
+    /// Names bound by `parse` go out of scope after it.
+    fn scoped<T>(&mut self, parse: impl FnOnce(&mut Self) -> T) -> T {
+        let depth = self.scope.len();
+        let parsed = parse(self);
+        self.scope.truncate(depth);
+        parsed
+    }
+
+    /// Keeps `value` in a local of the macro's own.
+    fn keep(&mut self, name: &str, value: Node, statements: &mut Vec<Node>) -> Node {
+        self.keep_as(name, None, value, statements)
+    }
+
+    fn keep_as(
+        &mut self,
+        name: &str,
+        ty: Option<&syn::Type>,
+        value: Node,
+        statements: &mut Vec<Node>,
+    ) -> Node {
+        let (local, span) = (self.local(name, false, Role::Let), value.span);
+        let reuse = ty.is_none() && matches!(value.kind, Kind::Local(_));
+        statements.push(
+            Kind::Let {
+                local,
+                ty: ty.cloned().map(Box::new),
+                value: value.into(),
+                reuse,
+            }
+            .at(span),
+        );
+        Kind::Local(local).at(span)
+    }
+
+    fn operator(&mut self, name: &str, operands: Vec<Node>, span: Span) -> Node {
+        let operator = Operator::named(name).expect("the operator exists");
+        Kind::Operator {
+            operator,
+            callee: self.slot(),
+            operands,
+        }
+        .at(span)
+    }
+
+    fn method(&mut self, receiver: Node, name: &str, argument: Option<Node>) -> Node {
+        let span = receiver.span;
+        let (name, arguments) = (
+            Ident::new(name, crate::names::generated(span)),
+            argument.into_iter().collect(),
+        );
+        Kind::Method {
+            name,
+            generics: Default::default(),
+            callee: self.slot(),
+            receiver: receiver.into(),
+            arguments,
+        }
+        .at(span)
+    }
+
+    fn number(&mut self, value: usize, span: Span) -> Node {
+        Kind::Literal(value.to_token_stream(), self.slot()).at(span)
+    }
+}
+
+impl Node {
+    /// The local of a node that [`Parser::keep`] gave.
+    fn local(&self) -> Local {
+        let Kind::Local(local) = self.kind else {
+            unreachable!("a kept value is a local")
+        };
+        local
+    }
+}

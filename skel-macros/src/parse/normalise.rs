@@ -1,0 +1,278 @@
+//! The rewrites that scalar code and the tree have in common: macros are
+//! expanded, and captures get numbers.
+
+use proc_macro2::{Ident, Span};
+use quote::{ToTokens, quote_spanned};
+use syn::parse::ParseStream;
+use syn::punctuated::Punctuated;
+use syn::spanned::Spanned;
+use syn::visit_mut::{self, VisitMut};
+use syn::{Error, Expr, Macro, Pat, Result, Stmt, Token, UnOp};
+
+use super::{bare, refuse};
+use crate::names::{self, code};
+
+/// `FAULT("message")` stands for a failed check.
+pub const FAULT: &str = "__fault";
+
+/// Rewrites `body`. If it is a closure's, gives the paths that it captures.
+pub fn normalise(parameters: &[&Pat], body: &mut Expr, is_closure: bool) -> Result<Vec<Expr>> {
+    let mut rewriter = Rewriter {
+        is_closure,
+        bound: Vec::new(),
+        captures: Vec::new(),
+        error: None,
+    };
+    for &pattern in parameters {
+        rewriter.visit_pat_mut(&mut pattern.clone());
+    }
+    rewriter.visit_expr_mut(body);
+    rewriter.error.map_or(Ok(rewriter.captures), Err)
+}
+
+/// Which capture a normalised expression names.
+pub fn capture_number(expr: &Expr) -> Option<usize> {
+    let Expr::Path(path) = expr else { return None };
+    path.path
+        .get_ident()?
+        .to_string()
+        .strip_prefix("__capture")?
+        .parse()
+        .ok()
+}
+
+struct Rewriter {
+    is_closure: bool,
+    bound: Vec<Ident>,
+    captures: Vec<Expr>,
+    error: Option<Error>,
+}
+
+impl Rewriter {
+    /// Whether `expr` is a variable from outside, or a field of one.
+    fn is_capture(&self, expr: &Expr) -> bool {
+        match bare(expr) {
+            Expr::Path(path) if path.qself.is_none() => path
+                .path
+                .get_ident()
+                .is_some_and(|name| !names::is_capitalised(name) && !self.bound.contains(name)),
+            Expr::Field(field) => self.is_capture(&field.base),
+            Expr::Unary(unary) => {
+                matches!(unary.op, UnOp::Deref(_)) && self.is_capture(&unary.expr)
+            }
+            _ => false,
+        }
+    }
+
+    fn capture(&mut self, expr: &mut Expr) {
+        let text = |expr: &Expr| bare(expr).to_token_stream().to_string();
+        let number = self
+            .captures
+            .iter()
+            .position(|known| text(known) == text(expr))
+            .unwrap_or_else(|| {
+                self.captures.push(bare(expr).clone());
+                self.captures.len() - 1
+            });
+        let name = names::numbered("capture", number, expr.span());
+        *expr = syn::parse_quote!(#name);
+    }
+
+    fn scoped(&mut self, visit: impl FnOnce(&mut Self)) {
+        let depth = self.bound.len();
+        visit(self);
+        self.bound.truncate(depth);
+    }
+
+    fn expand(&mut self, mac: &Macro) -> Expr {
+        expand(mac).unwrap_or_else(|error| {
+            self.error.get_or_insert(error);
+            syn::parse_quote!(())
+        })
+    }
+}
+
+impl VisitMut for Rewriter {
+    fn visit_expr_mut(&mut self, expr: &mut Expr) {
+        if let Expr::Macro(call) = expr {
+            *expr = self.expand(&call.mac);
+        }
+        if self.is_closure && self.is_capture(expr) {
+            return self.capture(expr);
+        }
+        match expr {
+            // What is called is an item, or else is refused later.
+            Expr::Call(call) => call
+                .args
+                .iter_mut()
+                .for_each(|argument| self.visit_expr_mut(argument)),
+            Expr::Repeat(repeat) => self.visit_expr_mut(&mut repeat.expr),
+            Expr::Const(_) | Expr::Closure(_) => {}
+            Expr::ForLoop(repeat) => self.scoped(|this| {
+                this.visit_expr_mut(&mut repeat.expr);
+                this.visit_pat_mut(&mut repeat.pat);
+                this.visit_block_mut(&mut repeat.body);
+            }),
+            Expr::Let(test) => {
+                self.visit_expr_mut(&mut test.expr);
+                self.visit_pat_mut(&mut test.pat);
+            }
+            Expr::If(branch) => {
+                self.scoped(|this| {
+                    this.visit_expr_mut(&mut branch.cond);
+                    this.visit_block_mut(&mut branch.then_branch);
+                });
+                branch
+                    .else_branch
+                    .iter_mut()
+                    .for_each(|otherwise| self.visit_expr_mut(&mut otherwise.1));
+            }
+            Expr::While(repeat) => {
+                self.scoped(|this| visit_mut::visit_expr_while_mut(this, repeat))
+            }
+            _ => visit_mut::visit_expr_mut(self, expr),
+        }
+    }
+
+    fn visit_field_value_mut(&mut self, field: &mut syn::FieldValue) {
+        self.visit_expr_mut(&mut field.expr);
+        if capture_number(&field.expr).is_some() {
+            field.colon_token.get_or_insert_default();
+        }
+    }
+
+    fn visit_block_mut(&mut self, block: &mut syn::Block) {
+        self.scoped(|this| visit_mut::visit_block_mut(this, block));
+    }
+
+    fn visit_arm_mut(&mut self, arm: &mut syn::Arm) {
+        self.scoped(|this| visit_mut::visit_arm_mut(this, arm));
+    }
+
+    fn visit_stmt_mut(&mut self, statement: &mut Stmt) {
+        if let Stmt::Macro(call) = statement {
+            *statement = Stmt::Expr(self.expand(&call.mac), call.semi_token);
+        }
+        match statement {
+            Stmt::Local(local) => {
+                local
+                    .init
+                    .iter_mut()
+                    .for_each(|init| self.visit_local_init_mut(init));
+                self.visit_pat_mut(&mut local.pat);
+            }
+            Stmt::Expr(expr, _) => self.visit_expr_mut(expr),
+            Stmt::Item(_) | Stmt::Macro(_) => {}
+        }
+    }
+
+    fn visit_pat_ident_mut(&mut self, name: &mut syn::PatIdent) {
+        self.bound.push(name.ident.clone());
+        visit_mut::visit_pat_ident_mut(self, name);
+    }
+
+    // These hold only constants.
+    fn visit_type_mut(&mut self, _: &mut syn::Type) {}
+    fn visit_path_mut(&mut self, _: &mut syn::Path) {}
+}
+
+fn expand(mac: &Macro) -> Result<Expr> {
+    let name = &mac
+        .path
+        .segments
+        .last()
+        .expect("a path has a segment")
+        .ident;
+    let span = name.span();
+    if name == "matches" {
+        return mac.parse_body_with(|input: ParseStream<'_>| {
+            let (value, _) = (input.parse::<Expr>()?, input.parse::<Token![,]>()?);
+            let (pattern, keyword) = (
+                Pat::parse_multi_with_leading_vert(input)?,
+                input.parse::<Option<Token![if]>>()?,
+            );
+            let guard = keyword.map(|_| input.parse::<Expr>()).transpose()?;
+            input.parse::<Option<Token![,]>>()?;
+            syn::parse2(
+                code!(span => match #value { #pattern #keyword #guard => true, _ => false }),
+            )
+        });
+    }
+    let operands = match name.to_string().as_str() {
+        "panic" | "unreachable" => 0,
+        "assert" => 1,
+        "assert_eq" | "assert_ne" => 2,
+        "print" | "println" | "eprint" | "eprintln" | "dbg" | "write" | "writeln" => {
+            return refuse(
+                mac,
+                "a kernel cannot do I/O; return the value and print it on the host",
+            );
+        }
+        "vec" | "format" => {
+            return refuse(
+                mac,
+                "a kernel cannot allocate; use an array of a fixed size",
+            );
+        }
+        _ => {
+            let message = "a kernel can use only the macros `assert!`, `assert_eq!`, `assert_ne!`, `panic!`, \
+                `unreachable!` and `matches!`; write a `#[kernel_fn]` in place of this one";
+            return refuse(mac, message);
+        }
+    };
+    let arguments: Vec<_> = mac
+        .parse_body_with(Punctuated::<Expr, Token![,]>::parse_terminated)?
+        .into_iter()
+        .collect();
+    let Some((operands, message)) = arguments.split_at_checked(operands) else {
+        return refuse(mac, format!("`{name}!` lacks an argument"));
+    };
+    let (condition, text) = match operands {
+        [] => (None, format!("reached `{name}!`")),
+        [condition] => (
+            Some(condition.to_token_stream()),
+            format!("assertion failed: {}", source(condition)),
+        ),
+        [a, b, ..] => {
+            let (symbol, test) = if name == "assert_eq" {
+                ("==", code!(span => (#a) == (#b)))
+            } else {
+                ("!=", code!(span => (#a) != (#b)))
+            };
+            (
+                Some(test),
+                format!("assertion failed: {} {symbol} {}", source(a), source(b)),
+            )
+        }
+    };
+    let fault = fault(&message_text(message)?.unwrap_or(text), span);
+    syn::parse2(condition.map_or(
+        fault.clone(),
+        |condition| code!(span => if (#condition) {} else { #fault }),
+    ))
+}
+
+fn source(expr: &Expr) -> String {
+    expr.to_token_stream().to_string()
+}
+
+fn fault(message: &str, span: Span) -> proc_macro2::TokenStream {
+    let name = Ident::new(FAULT, span);
+    quote_spanned!(span=> #name(#message))
+}
+
+fn message_text(arguments: &[Expr]) -> Result<Option<String>> {
+    match arguments {
+        [] => Ok(None),
+        [
+            Expr::Lit(syn::ExprLit {
+                lit: syn::Lit::Str(text),
+                ..
+            }),
+        ] if !text.value().contains(['{', '}']) => Ok(Some(text.value())),
+        [first, ..] => refuse(
+            first,
+            "a kernel cannot format a message; give a plain string",
+        ),
+    }
+}

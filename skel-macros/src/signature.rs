@@ -1,0 +1,119 @@
+//! Parameters, and what their written types say about how they are passed.
+
+use proc_macro2::TokenStream;
+use quote::ToTokens;
+use syn::visit_mut::{self, VisitMut};
+use syn::{Pat, PathArguments, Type};
+
+use crate::tree::Role;
+
+pub struct Parameter {
+    pub pattern: Pat,
+    pub ty: Type,
+}
+
+pub enum Passing {
+    Element,
+    /// A reference to this element.
+    Reference(TokenStream),
+    /// A slice of this element.
+    Slice(TokenStream),
+    /// This window or matrix, or a reference to it.
+    View(TokenStream),
+}
+
+fn bare(ty: &Type) -> &Type {
+    match ty {
+        Type::Group(inner) => bare(&inner.elem),
+        Type::Paren(inner) => bare(&inner.elem),
+        other => other,
+    }
+}
+
+impl Parameter {
+    /// The type with every lifetime `'static`, for where none can be named or left out.
+    pub fn erased(&self) -> Type {
+        struct Erase;
+        impl VisitMut for Erase {
+            fn visit_lifetime_mut(&mut self, lifetime: &mut syn::Lifetime) {
+                *lifetime = syn::parse_quote!('static);
+            }
+
+            fn visit_type_reference_mut(&mut self, reference: &mut syn::TypeReference) {
+                reference.lifetime = Some(syn::parse_quote!('static));
+                visit_mut::visit_type_reference_mut(self, reference);
+            }
+
+            fn visit_path_segment_mut(&mut self, segment: &mut syn::PathSegment) {
+                if let PathArguments::AngleBracketed(list) = &mut segment.arguments
+                    && segment.ident == "MatrixRef"
+                    && list.args.len() == 1
+                {
+                    list.args.insert(0, syn::parse_quote!('static));
+                }
+                visit_mut::visit_path_segment_mut(self, segment);
+            }
+        }
+        let mut ty = self.ty.clone();
+        Erase.visit_type_mut(&mut ty);
+        syn::parse2(crate::names::quiet(ty.into_token_stream())).expect("a type still parses")
+    }
+
+    pub fn passing(&self) -> Passing {
+        let ty = self.erased();
+        let mut target = bare(&ty);
+        while let Type::Reference(reference) = target {
+            target = bare(&reference.elem);
+        }
+        let is_view = |name: &syn::Ident| {
+            ["Window1", "Window2", "MatrixRef"]
+                .iter()
+                .any(|view| name == view)
+        };
+        match target {
+            Type::Path(path)
+                if path
+                    .path
+                    .segments
+                    .last()
+                    .is_some_and(|last| is_view(&last.ident)) =>
+            {
+                Passing::View(target.to_token_stream())
+            }
+            Type::Slice(slice) => Passing::Slice(slice.elem.to_token_stream()),
+            _ if matches!(bare(&ty), Type::Reference(_)) => {
+                Passing::Reference(target.to_token_stream())
+            }
+            _ => Passing::Element,
+        }
+    }
+
+    pub fn role(&self) -> Role {
+        if let Passing::Element = self.passing() {
+            Role::Element
+        } else {
+            Role::Handle
+        }
+    }
+}
+
+/// Normalises `body`, parses it, and rewrites it into scalar code.
+/// Gives the paths that a closure captures, and the tree.
+pub fn translate(
+    parameters: &[Parameter],
+    body: &mut syn::Expr,
+    is_closure: bool,
+) -> syn::Result<(Vec<syn::Expr>, crate::tree::Body)> {
+    let patterns: Vec<_> = parameters
+        .iter()
+        .map(|parameter| &parameter.pattern)
+        .collect();
+    let captures = crate::parse::normalise(&patterns, body, is_closure)?;
+    let roles: Vec<_> = parameters
+        .iter()
+        .map(|parameter| (&parameter.pattern, parameter.role()))
+        .collect();
+    let tree = crate::parse::body(&captures, &roles, body)?;
+    crate::generate::scalar(body);
+    Ok((captures, tree))
+}
