@@ -1,8 +1,64 @@
 //! Internal to skel-rs: containers, skeletons, plans and device code.
+//!
+//! Depend on `skel-rs`. Nothing here is stable but what that crate documents.
+#![allow(missing_docs)]
 
+#[cfg(not(target_pointer_width = "64"))]
+compile_error!("skel needs a 64-bit target, as `usize` has 64 bits on every device");
+
+// Generated code names `::skel`.
+extern crate self as skel;
+
+pub mod container;
 pub mod device;
+mod element;
+mod emit;
 mod error;
+pub mod fault;
+pub mod ir;
+pub mod kernel;
+pub mod lanes;
 pub mod math;
+mod matrix_ref;
+pub mod plan;
+pub mod profile;
 pub mod random;
+pub mod skeleton;
+pub mod terminal;
+mod window;
 
+pub use container::{Container, Matrix, Shape, Vector};
+pub use element::Element;
 pub use error::{Error, ErrorKind, Result};
+pub use kernel::Kernel;
+pub use matrix_ref::MatrixRef;
+pub use skel_macros::{Element, kernel, kernel_fn};
+pub use skeleton::Skeleton;
+pub use window::{Edge, Edges, Window1, Window2};
+
+mod sealed {
+    pub trait Sealed {}
+}
+
+/// What the code that the macros generate names.
+#[doc(hidden)]
+pub mod __private {
+    pub use crate::element_value;
+    pub use crate::fault::{Site, here};
+    pub use crate::ir::{Callee, Expr, Field as FieldLayout, Type};
+    pub use crate::kernel::*;
+    pub use crate::lanes::*;
+
+    pub mod prelude {
+        pub use crate::__private as __skel;
+        pub use crate::kernel::methods::{
+            FloatBits as _, FloatMethods as _, IntegerMethods as _, RunFloat as _, RunInteger as _,
+            RunTranscendental as _, ScalarMethods as _, SliceMethods as _,
+            TranscendentalMethods as _,
+        };
+        pub use crate::kernel::{
+            CaptureElement as _, CaptureReference as _, CaptureTable as _, CheckIndex as _,
+            ResolveBuiltin as _, ResolveMarked as _, ResolveUnmarked as _,
+        };
+    }
+}

@@ -1,5 +1,9 @@
 //! Running plans on a device.
 
 mod driver;
+mod executor;
+mod faults;
 
 pub use driver::{Argument, Buffer, Device, DeviceInfo, Dialect};
+pub use executor::DeviceExecutor;
+pub(crate) use faults::Ticket;

@@ -1,9 +1,11 @@
 //! Exact reduction of huge angles, after Payne and Hanek, in integers alone.
 
 use super::constants::TURNS_PER_RADIAN;
+use crate::kernel_fn;
 
 /// The fraction of a turn in `significand * 2^exponent` radians, as the high and low
 /// halves of 128 bits after the point. The exponent is from -64 to 971.
+#[kernel_fn]
 pub(super) fn fraction_of_turn(significand: u64, exponent: i32) -> (u64, u64) {
     // Earlier bits of 1/2π add only whole turns, and later ones less than the last bit.
     let start = (exponent + 64) as u32;
@@ -20,6 +22,7 @@ pub(super) fn fraction_of_turn(significand: u64, exponent: i32) -> (u64, u64) {
 }
 
 /// The 64 bits of the table from bit `start` on.
+#[kernel_fn]
 fn table_bits(start: u32) -> u64 {
     let word = (start >> 6) as usize;
     let shift = start & 63;
@@ -27,6 +30,7 @@ fn table_bits(start: u32) -> u64 {
 }
 
 /// The high half of a 128-bit product.
+#[kernel_fn]
 fn high_product(a: u64, b: u64) -> u64 {
     let (a_high, a_low) = (a >> 32, a & 0xffff_ffff);
     let (b_high, b_low) = (b >> 32, b & 0xffff_ffff);

@@ -2,5 +2,6 @@
 
 mod constants;
 pub mod double;
+pub mod generic;
 mod huge_angle;
 pub mod single;

@@ -4,6 +4,7 @@
 //! a quarter turn of 0 or π, and the half turn goes into the sign of the radius.
 
 use super::constants::{COS_PI_F32, COS_PI_F64, RADIUS_F32, SIN_PI_F32, SIN_PI_F64};
+use crate::kernel_fn;
 use crate::math::{double, single};
 
 const TWO_TO_MINUS_31: f32 = 1.0 / (1u64 << 31) as f32;
@@ -13,6 +14,7 @@ const MINUS_TWO_LN_2: f32 = -2.0 * std::f32::consts::LN_2;
 const ONE_BITS: u64 = 1f64.to_bits();
 const JUST_BELOW_ONE: f64 = 1.0 - f64::EPSILON / 2.0;
 
+#[kernel_fn]
 pub(super) fn normal_pair_f32(radius_bits: u32, angle_bits: u32) -> (f32, f32) {
     let u = ((radius_bits >> 1) as i32 as f32).mul_add(TWO_TO_MINUS_31, TWO_TO_MINUS_32);
     let (exponent, f) = single::split_normal(u);
@@ -43,6 +45,7 @@ pub(super) fn normal_pair_f32(radius_bits: u32, angle_bits: u32) -> (f32, f32) {
     (radius * cos, radius * (t * sin_over_t))
 }
 
+#[kernel_fn]
 pub(super) fn normal_pair_f64(radius_bits: u64, angle_bits: u64) -> (f64, f64) {
     let u = f64::from_bits(ONE_BITS | (radius_bits >> 12)) - JUST_BELOW_ONE;
     let (exponent, f) = double::split_normal(u);

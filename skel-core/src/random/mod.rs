@@ -3,7 +3,7 @@
 //! An [`Rng`] is a position in a sequence chosen by a seed and a stream. Making one
 //! costs nothing, so a kernel gives each item its own stream and needs no shared state.
 //!
-//! ```ignore
+//! ```
 //! use skel::random::Rng;
 //!
 //! let noise: Vec<f32> = (0..100).map(|item| Rng::new(42, item).normal_f32()).collect();

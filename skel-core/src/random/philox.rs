@@ -1,5 +1,7 @@
 //! The block function beneath every draw.
 
+use crate::kernel_fn;
+
 const ROUNDS: u32 = 10;
 const MULTIPLIERS: [u64; 2] = [0xd251_1f53, 0xcd9e_8d57];
 /// The fractional bits of the golden ratio and of √3.
@@ -10,10 +12,11 @@ const KEY_STEPS: [u32; 2] = [0x9e37_79b9, 0xbb67_ae85];
 /// This is the generator of Salmon, Moraes, Dror and Shaw. [`Rng`](super::Rng) turns
 /// its blocks into a sequence of draws.
 ///
-/// ```ignore
+/// ```
 /// let block = skel::random::philox4x32([0; 4], [0; 2]);
 /// assert_eq!(block, [0x6627e8d5, 0xe169c58d, 0xbc57ac4c, 0x9b00dbd8]);
 /// ```
+#[kernel_fn]
 pub fn philox4x32(counter: [u32; 4], key: [u32; 2]) -> [u32; 4] {
     let (mut a, mut b, mut c, mut d) = (counter[0], counter[1], counter[2], counter[3]);
     let (mut key_a, mut key_c) = (key[0], key[1]);

@@ -2,6 +2,7 @@
 
 use super::box_muller::{normal_pair_f32, normal_pair_f64};
 use super::philox::philox4x32;
+use crate::{Element, kernel_fn};
 
 const NO_SPARE: u32 = 0;
 const SPARE_F32: u32 = 1;
@@ -30,7 +31,7 @@ const TWO_TO_MINUS_53: f64 = 1.0 / (1u64 << 53) as f64;
 /// So if a method has `k` draws in a block, its draw number `n` is draw number `n % k`
 /// of `Rng::at(seed, stream, n / k)`:
 ///
-/// ```ignore
+/// ```
 /// use skel::random::Rng;
 ///
 /// let mut rng = Rng::new(42, 0);
@@ -44,7 +45,7 @@ const TWO_TO_MINUS_53: f64 = 1.0 / (1u64 << 53) as f64;
 /// Normal draws come in pairs. The second of a pair is kept for the next normal draw
 /// if that has the same type, and is dropped if it has the other.
 #[repr(C)]
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Element)]
 pub struct Rng {
     // Every field is made of `u32`s: they fill SIMD lanes evenly, and need no `f64` support.
     key: [u32; 2],
@@ -58,6 +59,7 @@ pub struct Rng {
     spare_kind: u32,
 }
 
+#[kernel_fn]
 impl Rng {
     /// The generator at the start of a stream. Different seeds and different streams
     /// give independent sequences, however close their numbers are.
@@ -163,7 +165,7 @@ impl Rng {
     /// and the kept half of a pair, stay for the other methods. When there are none,
     /// the result is that of four calls of [`normal_f32`](Self::normal_f32).
     ///
-    /// ```ignore
+    /// ```
     /// use skel::random::Rng;
     ///
     /// let mut one_by_one = Rng::new(42, 0);

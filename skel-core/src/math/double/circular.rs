@@ -7,6 +7,7 @@ use std::f64::consts::FRAC_2_PI;
 
 use super::bits::{BIAS, FRACTION_BITS, FRACTION_MASK, ROUNDER, SIGN, flip_sign};
 use super::constants::{COS, HALF_PI, SIN};
+use crate::kernel_fn;
 use crate::math::huge_angle::fraction_of_turn;
 
 /// Below this, three parts of π/2 reduce an angle accurately.
@@ -18,6 +19,7 @@ const PIECE_MASK: u64 = (1 << 42) - 1;
 const PIECE_SCALE: f64 = 1.0 / (1u64 << 42) as f64;
 
 /// The sine of `x` radians, within 2 ULP.
+#[kernel_fn]
 pub fn sin(x: f64) -> f64 {
     let (quadrants, r) = reduce(x.abs());
     let (sine, cosine) = sin_cos_near_zero(r);
@@ -26,6 +28,7 @@ pub fn sin(x: f64) -> f64 {
 }
 
 /// The cosine of `x` radians, within 2 ULP.
+#[kernel_fn]
 pub fn cos(x: f64) -> f64 {
     let (quadrants, r) = reduce(x.abs());
     let (sine, cosine) = sin_cos_near_zero(r);
@@ -34,6 +37,7 @@ pub fn cos(x: f64) -> f64 {
 }
 
 /// The tangent of `x` radians, within 4 ULP.
+#[kernel_fn]
 pub fn tan(x: f64) -> f64 {
     let (quadrants, r) = reduce(x.abs());
     let (sine, cosine) = sin_cos_near_zero(r);
@@ -45,6 +49,7 @@ pub fn tan(x: f64) -> f64 {
     flip_sign(rise / run, (quadrants << 63) ^ (x.to_bits() & SIGN))
 }
 
+#[kernel_fn]
 fn sin_cos_near_zero(r: f64) -> (f64, f64) {
     let z = r * r;
     let odd = SIN[0]
@@ -66,6 +71,7 @@ fn sin_cos_near_zero(r: f64) -> (f64, f64) {
 }
 
 /// The nearest whole number of quadrants, in the low bits, and the radians left over.
+#[kernel_fn]
 fn reduce(angle: f64) -> (u64, f64) {
     if angle < FAST_LIMIT {
         let rounded = angle.mul_add(FRAC_2_PI, ROUNDER);
@@ -77,6 +83,7 @@ fn reduce(angle: f64) -> (u64, f64) {
     }
 }
 
+#[kernel_fn]
 #[cold]
 fn reduce_huge(angle: f64) -> (u64, f64) {
     if !angle.is_finite() {

@@ -3,6 +3,7 @@
 use super::bits::at_most;
 use super::constants::TANH;
 use super::exponential::exp_plus_one;
+use crate::kernel_fn;
 
 /// From here the result exceeds ½, so that subtracting from one loses nothing.
 const KNEE: f64 = 0.55;
@@ -10,6 +11,7 @@ const KNEE: f64 = 0.55;
 const SATURATION: f64 = 20.0;
 
 /// The hyperbolic tangent, within 2 ULP.
+#[kernel_fn]
 pub fn tanh(x: f64) -> f64 {
     let a = at_most(x.abs(), SATURATION);
     let z = a * a;

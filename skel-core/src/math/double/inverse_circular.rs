@@ -2,6 +2,7 @@
 
 use super::bits::{DOWN, UP, is_finite_from};
 use super::constants::{ASIN, ATAN, HALF_PI};
+use crate::kernel_fn;
 
 /// Slopes from this to its reciprocal are measured from the diagonal. Their angles then
 /// exceed ½, so that the rounding of the diagonal's offset costs few ULP.
@@ -11,6 +12,7 @@ const KNEE: f64 = 0.55;
 const QUADRANT: [f64; 2] = [1.5, HALF_PI[0] - 1.5 + HALF_PI[1]];
 
 /// The inverse sine, in [-π/2, π/2], within 2 ULP.
+#[kernel_fn]
 pub fn asin(x: f64) -> f64 {
     let (near_one, chord, z) = fold(x.abs());
     let (quadrants, lead) = if near_one {
@@ -22,6 +24,7 @@ pub fn asin(x: f64) -> f64 {
 }
 
 /// The inverse cosine, in [0, π], within 2 ULP.
+#[kernel_fn]
 pub fn acos(x: f64) -> f64 {
     let (near_one, chord, z) = fold(x.abs());
     let pole = if x < 0.0 { 2.0 } else { 0.0 };
@@ -34,12 +37,14 @@ pub fn acos(x: f64) -> f64 {
 }
 
 /// The inverse tangent, in [-π/2, π/2], within 2 ULP.
+#[kernel_fn]
 pub fn atan(x: f64) -> f64 {
     let (quadrants, slope) = nearest_axis(x.abs(), 1.0);
     atan_series(quadrants, slope).copysign(x)
 }
 
 /// The angle of the point `(x, y)`, in [-π, π], within 2 ULP.
+#[kernel_fn]
 pub fn atan2(y: f64, x: f64) -> f64 {
     let (rise, run) = if is_finite_from(y.abs() + x.abs(), DOWN) {
         (y.abs(), x.abs())
@@ -57,6 +62,7 @@ pub fn atan2(y: f64, x: f64) -> f64 {
 
 /// Near one, `acos(a) = 2 asin(chord / 2)` where `chord = √(2 - 2a)`. Gives whether `a` is
 /// near one, the chord, and the square of the argument left for `asin`.
+#[kernel_fn]
 fn fold(a: f64) -> (bool, f64, f64) {
     let near_one = a > 0.5;
     let z = if near_one {
@@ -68,6 +74,7 @@ fn fold(a: f64) -> (bool, f64, f64) {
 }
 
 /// `quadrants * π/2 + lead * asin(√z) / √z`.
+#[kernel_fn]
 fn asin_series(quadrants: f64, lead: f64, z: f64) -> f64 {
     let p = ASIN[0]
         .mul_add(z, ASIN[1])
@@ -85,6 +92,7 @@ fn asin_series(quadrants: f64, lead: f64, z: f64) -> f64 {
 }
 
 /// The axis or diagonal near a direction in the first quadrant, and the slope relative to it.
+#[kernel_fn]
 fn nearest_axis(rise: f64, run: f64) -> (f64, f64) {
     let (flat, steep) = (rise <= KNEE * run, run <= KNEE * rise);
     let diagonal = (0.5, rise - run, rise + run);
@@ -94,6 +102,7 @@ fn nearest_axis(rise: f64, run: f64) -> (f64, f64) {
 }
 
 /// `quadrants * π/2 + atan(slope)`.
+#[kernel_fn]
 fn atan_series(quadrants: f64, slope: f64) -> f64 {
     let z = slope * slope;
     let p = ATAN[0]
@@ -114,6 +123,7 @@ fn atan_series(quadrants: f64, slope: f64) -> f64 {
 }
 
 /// The direction of a point that is tiny, huge, zero or infinite, as a point that is not.
+#[kernel_fn]
 #[cold]
 fn moderate(rise: f64, run: f64) -> (f64, f64) {
     if rise.is_nan() || run.is_nan() {

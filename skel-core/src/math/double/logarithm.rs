@@ -4,17 +4,20 @@ use std::f64::consts::FRAC_1_SQRT_2;
 
 use super::bits::{BIAS, FRACTION_BITS, FRACTION_MASK, ROUNDER, UP, UP_EXPONENT, is_finite_from};
 use super::constants::{LN, LN_2, LOG2_E, LOG10_2, LOG10_E};
+use crate::kernel_fn;
 
 const LEAST_SIGNIFICAND: u64 = FRAC_1_SQRT_2.to_bits();
 const BIASED_ROUNDER: f64 = ROUNDER + BIAS as f64;
 
 /// The natural logarithm, within 2 ULP.
+#[kernel_fn]
 pub fn ln(x: f64) -> f64 {
     let (exponent, f) = split(x);
     ln_of_split(exponent, f)
 }
 
 /// The logarithm to base 2, within 2 ULP, and exact at powers of two.
+#[kernel_fn]
 pub fn log2(x: f64) -> f64 {
     let (exponent, f) = split(x);
     let (s, cofactor) = series(f);
@@ -23,6 +26,7 @@ pub fn log2(x: f64) -> f64 {
 }
 
 /// The logarithm to base 10, within 2 ULP.
+#[kernel_fn]
 pub fn log10(x: f64) -> f64 {
     let (exponent, f) = split(x);
     let (s, cofactor) = series(f);
@@ -32,12 +36,14 @@ pub fn log10(x: f64) -> f64 {
 }
 
 /// The natural logarithm of `2^exponent * (1 + f)`.
+#[kernel_fn]
 pub(crate) fn ln_of_split(exponent: f64, f: f64) -> f64 {
     let (s, cofactor) = series(f);
     exponent.mul_add(LN_2[0], f + s.mul_add(cofactor, exponent * LN_2[1]))
 }
 
 /// Two factors of `ln(1 + f) - f`. The first, `2f / (2 + f)`, makes the series odd and short.
+#[kernel_fn]
 fn series(f: f64) -> (f64, f64) {
     let s = f / f.mul_add(0.5, 1.0);
     let z = s * s;
@@ -52,6 +58,7 @@ fn series(f: f64) -> (f64, f64) {
 }
 
 /// Writes a positive normal number as `2^exponent * (1 + f)`, with `1 + f` in [√½, √2).
+#[kernel_fn]
 pub(crate) fn split_normal(x: f64) -> (f64, f64) {
     let offset = x.to_bits().wrapping_sub(LEAST_SIGNIFICAND);
     // AVX2 neither shifts signed 64-bit integers nor converts them.
@@ -62,6 +69,7 @@ pub(crate) fn split_normal(x: f64) -> (f64, f64) {
 }
 
 /// As `split_normal`, for any number. A logarithm that is not finite comes as the exponent.
+#[kernel_fn]
 pub(super) fn split(x: f64) -> (f64, f64) {
     if is_finite_from(x, f64::MIN_POSITIVE) {
         split_normal(x)
@@ -70,6 +78,7 @@ pub(super) fn split(x: f64) -> (f64, f64) {
     }
 }
 
+#[kernel_fn]
 #[cold]
 fn split_rare(x: f64) -> (f64, f64) {
     if x == 0.0 {

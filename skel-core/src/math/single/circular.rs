@@ -7,6 +7,7 @@ use std::f32::consts::FRAC_2_PI;
 
 use super::bits::{BIAS, FRACTION_BITS, FRACTION_MASK, ROUNDER, SIGN, flip_sign};
 use super::constants::{COS, HALF_PI, SIN, TAN};
+use crate::kernel_fn;
 use crate::math::huge_angle::fraction_of_turn;
 
 /// Below this, three parts of π/2 reduce an angle accurately.
@@ -16,6 +17,7 @@ const LAST_BIT_BIAS: i32 = BIAS as i32 + FRACTION_BITS as i32;
 const TWO_TO_MINUS_62: f32 = 1.0 / (1u64 << 62) as f32;
 
 /// The sine of `x` radians, within 2 ULP.
+#[kernel_fn]
 pub fn sin(x: f32) -> f32 {
     let (quadrants, r) = reduce(x.abs());
     let (sine, cosine) = sin_cos_near_zero(r);
@@ -24,6 +26,7 @@ pub fn sin(x: f32) -> f32 {
 }
 
 /// The cosine of `x` radians, within 2 ULP.
+#[kernel_fn]
 pub fn cos(x: f32) -> f32 {
     let (quadrants, r) = reduce(x.abs());
     let (sine, cosine) = sin_cos_near_zero(r);
@@ -32,6 +35,7 @@ pub fn cos(x: f32) -> f32 {
 }
 
 /// The tangent of `x` radians, within 4 ULP.
+#[kernel_fn]
 pub fn tan(x: f32) -> f32 {
     let (quadrants, r) = reduce(x.abs());
     let z = r * r;
@@ -51,6 +55,7 @@ pub fn tan(x: f32) -> f32 {
     flip_sign(tangent, x.to_bits() & SIGN)
 }
 
+#[kernel_fn]
 fn sin_cos_near_zero(r: f32) -> (f32, f32) {
     let z = r * r;
     let odd = SIN[0].mul_add(z, SIN[1]).mul_add(z, SIN[2]);
@@ -62,6 +67,7 @@ fn sin_cos_near_zero(r: f32) -> (f32, f32) {
 }
 
 /// The nearest whole number of quadrants, in the low bits, and the radians left over.
+#[kernel_fn]
 fn reduce(angle: f32) -> (u32, f32) {
     if angle < FAST_LIMIT {
         let rounded = angle.mul_add(FRAC_2_PI, ROUNDER);
@@ -73,6 +79,7 @@ fn reduce(angle: f32) -> (u32, f32) {
     }
 }
 
+#[kernel_fn]
 #[cold]
 fn reduce_huge(angle: f32) -> (u32, f32) {
     if !angle.is_finite() {

@@ -6,6 +6,7 @@ use std::f32::consts::LOG2_E;
 
 use super::bits::{BIAS, FRACTION_BITS, ROUNDER, at_least, at_most};
 use super::constants::{EXP, EXP2, LN_2};
+use crate::kernel_fn;
 
 /// Beyond this in either direction, `exp` is zero or infinite.
 pub(super) const EXP_LIMIT: f32 = 104.0;
@@ -16,12 +17,14 @@ const EXP2_LIMIT: f32 = 151.0;
 const BIASED_ROUNDER: f32 = ROUNDER + (2 * BIAS) as f32;
 
 /// `e` to the power `x`, within 2 ULP.
+#[kernel_fn]
 pub fn exp(x: f32) -> f32 {
     let (exponents, r) = reduce(at_least(at_most(x, EXP_LIMIT), -EXP_LIMIT));
     scale(exp_near_zero(r), exponents)
 }
 
 /// 2 to the power `x`, within 2 ULP, and exact at integers.
+#[kernel_fn]
 pub fn exp2(x: f32) -> f32 {
     let x = at_least(at_most(x, EXP2_LIMIT), -EXP2_LIMIT);
     let rounded = x + BIASED_ROUNDER;
@@ -36,12 +39,14 @@ pub fn exp2(x: f32) -> f32 {
 }
 
 /// `exp(x + correction)` for `|x| <= EXP_LIMIT` and a correction in the last bits of `x`.
+#[kernel_fn]
 pub(super) fn exp_of_sum(x: f32, correction: f32) -> f32 {
     let (exponents, r) = reduce(x);
     scale(exp_near_zero(r + correction), exponents)
 }
 
 /// `exp(x) + 1`, for an `x` whose exponential is normal.
+#[kernel_fn]
 pub(super) fn exp_plus_one(x: f32) -> f32 {
     let (exponents, r) = reduce(x);
     let power = f32::from_bits(exponents.wrapping_sub(BIAS) << FRACTION_BITS);
@@ -49,6 +54,7 @@ pub(super) fn exp_plus_one(x: f32) -> f32 {
 }
 
 /// Writes `x` as `n ln 2 + r`, giving `n` as `BIASED_ROUNDER` leaves it.
+#[kernel_fn]
 fn reduce(x: f32) -> (u32, f32) {
     let rounded = x.mul_add(LOG2_E, BIASED_ROUNDER);
     let n = rounded - BIASED_ROUNDER;
@@ -56,6 +62,7 @@ fn reduce(x: f32) -> (u32, f32) {
     (rounded.to_bits(), r)
 }
 
+#[kernel_fn]
 fn exp_near_zero(r: f32) -> f32 {
     EXP[0]
         .mul_add(r, EXP[1])
@@ -67,6 +74,7 @@ fn exp_near_zero(r: f32) -> f32 {
 }
 
 /// Multiplies by `2ⁿ` in two normal halves, so that the product can overflow or be subnormal.
+#[kernel_fn]
 fn scale(x: f32, exponents: u32) -> f32 {
     let first = (exponents >> 1) << FRACTION_BITS;
     let second = (exponents << FRACTION_BITS).wrapping_sub(first);

@@ -1,8 +1,10 @@
 //! The length of a vector.
 
 use super::bits::{DOWN, UP, is_finite_from};
+use crate::kernel_fn;
 
 /// `√(x² + y²)` without overflow or underflow on the way, within 2 ULP.
+#[kernel_fn]
 pub fn hypot(x: f32, y: f32) -> f32 {
     let square = x.mul_add(x, y * y);
     // The zero vector is common in real data, so it stays on the fast path.
@@ -14,6 +16,7 @@ pub fn hypot(x: f32, y: f32) -> f32 {
     }
 }
 
+#[kernel_fn]
 #[cold]
 fn hypot_rare(x: f32, y: f32, square: f32) -> f32 {
     if x.is_infinite() || y.is_infinite() {

@@ -4,8 +4,10 @@ use super::bits::{at_least, at_most, is_finite_from};
 use super::constants::{LN_2, POW_LN};
 use super::exponential::{EXP_LIMIT, exp_of_sum};
 use super::logarithm::{split, split_normal};
+use crate::kernel_fn;
 
 /// `x` to the power `y`, within 4 ULP.
+#[kernel_fn]
 pub fn powf(x: f32, y: f32) -> f32 {
     if is_finite_from(x, f32::MIN_POSITIVE) & y.is_finite() {
         let (exponent, f) = split_normal(x);
@@ -17,6 +19,7 @@ pub fn powf(x: f32, y: f32) -> f32 {
 
 /// `x` to the power `n` by repeated squaring, from the lowest bit of `n` up, and then the
 /// reciprocal if `n` is negative. The error grows with `n`: [`powf`] has a fixed bound.
+#[kernel_fn]
 pub fn powi(x: f32, n: i32) -> f32 {
     let mut bits = (if n < 0 { n.wrapping_neg() } else { n }) as u32;
     let mut square = x;
@@ -32,6 +35,7 @@ pub fn powi(x: f32, n: i32) -> f32 {
 }
 
 /// `2^exponent * (1 + f)` to the finite power `y`.
+#[kernel_fn]
 fn power_of_split(exponent: f32, f: f32, y: f32) -> f32 {
     let (log, log_low) = precise_ln(exponent, f);
     let product = y * log;
@@ -42,6 +46,7 @@ fn power_of_split(exponent: f32, f: f32, y: f32) -> f32 {
 
 /// The logarithm of `2^exponent * (1 + f)` as a sum of two floats, because the exponential
 /// magnifies its relative error up to `EXP_LIMIT` times. Each `_low` is the rest of its namesake.
+#[kernel_fn]
 fn precise_ln(exponent: f32, f: f32) -> (f32, f32) {
     let half = 0.5 * f;
     let inverse = 1.0 / (1.0 + half);
@@ -59,6 +64,7 @@ fn precise_ln(exponent: f32, f: f32) -> (f32, f32) {
     (log, lost + exponent.mul_add(LN_2[1], series_low))
 }
 
+#[kernel_fn]
 #[cold]
 fn powf_rare(x: f32, y: f32) -> f32 {
     let base = x.abs();

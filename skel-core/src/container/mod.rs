@@ -1,0 +1,200 @@
+//! Vectors and matrices that copy themselves lazily.
+
+mod ranges;
+mod shape;
+mod storage;
+
+use std::fmt;
+use std::marker::PhantomData;
+use std::ops::Index;
+
+pub use shape::{Extent, Shape};
+pub use storage::Storage;
+pub(crate) use storage::{DeviceCopy, Memory};
+
+use crate::{Element, Error, ErrorKind, Result};
+
+/// Items in one dimension.
+pub type Vector<T> = Container<T, usize>;
+
+/// Items in rows and columns, stored row by row.
+pub type Matrix<T> = Container<T, (usize, usize)>;
+
+/// A [`Vector`] or a [`Matrix`].
+///
+/// A container knows whether its items are current on the host and on each
+/// device, and copies them only when stale ones are about to be read. Writing
+/// needs `&mut`, so nobody can see stale data and there is nothing to flush.
+///
+/// Reading on the host may wait for a device, and reports a fault in the call
+/// that wrote the container. It then stays an error until it is overwritten, as
+/// by `collect_into`.
+///
+/// ```
+/// use skel::prelude::*;
+///
+/// let mut x = Vector::from(vec![1, 2, 3]);
+/// x.update(kernel!(|x: i32| 10 * x))?;
+/// x.as_mut_slice()?[0] = 0;
+/// assert_eq!(x.into_vec()?, [0, 20, 30]);
+/// # skel::Result::Ok(())
+/// ```
+pub struct Container<T, S> {
+    storage: Storage,
+    contents: PhantomData<(T, S)>,
+}
+
+impl<T: Element, S: Shape> Container<T, S> {
+    /// `storage` holds `T`s.
+    pub(crate) fn new(storage: Storage) -> Self {
+        Self {
+            storage,
+            contents: PhantomData,
+        }
+    }
+
+    pub(crate) fn storage(&self) -> &Storage {
+        &self.storage
+    }
+
+    /// A container with `value` in every place.
+    ///
+    /// # Panics
+    /// If the shape is too large for memory, as `vec!` does.
+    #[track_caller]
+    pub fn filled(shape: S, value: T) -> Self {
+        let extent = expect(Extent::of(shape));
+        Self::new(Storage::from_vec(vec![value; extent.items()], extent))
+    }
+
+    /// Takes over `items`, row by row, without copying them.
+    ///
+    /// # Errors
+    /// If their number is not that of the shape.
+    pub fn from_vec(shape: S, items: Vec<T>) -> Result<Self> {
+        let extent = Extent::of(shape)?;
+        if extent.items() != items.len() {
+            let (wanted, given) = (extent.items(), items.len());
+            let message = format!(
+                "shape mismatch: the shape {shape:?} holds {wanted} items, but {given} were given"
+            );
+            return Err(Error::new(ErrorKind::Shape, message));
+        }
+        Ok(Self::new(Storage::from_vec(items, extent)))
+    }
+
+    /// The length of a vector, or the rows and columns of a matrix.
+    pub fn shape(&self) -> S {
+        self.storage.extent().shape()
+    }
+
+    /// The number of items.
+    pub fn len(&self) -> usize {
+        self.storage.extent().items()
+    }
+
+    /// Whether there are no items.
+    pub fn is_empty(&self) -> bool {
+        self.len() == 0
+    }
+
+    /// The items on the host, row by row. Copies on devices stay current.
+    pub fn as_slice(&self) -> Result<&[T]> {
+        self.storage.read_on_host(self.storage.all())?;
+        // SAFETY: the items are current on the host, and stay so while `self` is borrowed.
+        Ok(unsafe { std::slice::from_raw_parts(self.storage.host(), self.len()) })
+    }
+
+    /// The items on the host, for writing. Copies on devices become stale.
+    pub fn as_mut_slice(&mut self) -> Result<&mut [T]> {
+        self.storage.read_on_host(self.storage.all())?;
+        self.storage.wrote_on_host(self.storage.all());
+        // SAFETY: the items are current on the host, and `self` is borrowed exclusively.
+        Ok(unsafe { std::slice::from_raw_parts_mut(self.storage.host(), self.len()) })
+    }
+
+    /// A copy of the items, row by row.
+    pub fn to_vec(&self) -> Result<Vec<T>> {
+        self.as_slice().map(<[T]>::to_vec)
+    }
+
+    /// The items, row by row, without another copy on the host.
+    pub fn into_vec(self) -> Result<Vec<T>> {
+        // SAFETY: a container's storage owns its items, which are `T`s.
+        unsafe { self.storage.into_vec() }
+    }
+
+    /// # Safety
+    /// The items are current on the host, and the result does not outlive `self`.
+    #[inline(always)]
+    pub(crate) unsafe fn table(&self) -> S::Table<T> {
+        // SAFETY: by the caller's promise.
+        self.shape()
+            .table(unsafe { std::slice::from_raw_parts(self.storage.host(), self.len()) })
+    }
+}
+
+impl<T: Element> Matrix<T> {
+    /// The number of rows.
+    pub fn rows(&self) -> usize {
+        self.shape().0
+    }
+
+    /// The number of columns.
+    pub fn cols(&self) -> usize {
+        self.shape().1
+    }
+}
+
+#[track_caller]
+fn expect<T>(result: Result<T>) -> T {
+    match result {
+        Ok(value) => value,
+        Err(error) => panic!("{error}"),
+    }
+}
+
+impl<T: Element> From<Vec<T>> for Vector<T> {
+    fn from(items: Vec<T>) -> Self {
+        let extent = Extent::column(items.len());
+        Self::new(Storage::from_vec(items, extent))
+    }
+}
+
+/// Panics if the index is out of bounds, or where `as_slice` gives an error.
+impl<T: Element> Index<usize> for Vector<T> {
+    type Output = T;
+
+    #[track_caller]
+    fn index(&self, index: usize) -> &T {
+        &expect(self.as_slice())[index]
+    }
+}
+
+/// Panics if the index is out of bounds, or where `as_slice` gives an error.
+impl<T: Element> Index<(usize, usize)> for Matrix<T> {
+    type Output = T;
+
+    #[track_caller]
+    fn index(&self, (row, col): (usize, usize)) -> &T {
+        let shape = self.shape();
+        assert!(
+            row < shape.0 && col < shape.1,
+            "index ({row}, {col}) is out of bounds for the shape {shape:?}"
+        );
+        &expect(self.as_slice())[row * shape.1 + col]
+    }
+}
+
+/// Reads the items on the host.
+impl<T: Element + fmt::Debug, S: Shape> fmt::Debug for Container<T, S> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut fields = f.debug_struct(if S::RANK == 1 { "Vector" } else { "Matrix" });
+        fields.field("shape", &self.shape());
+        match self.as_slice() {
+            Ok(items) => fields.field("items", &items),
+            Err(error) => fields.field("error", &error),
+        }
+        .finish()
+    }
+}

@@ -1,0 +1,211 @@
+//! The statements of one C function, as they are written.
+
+use super::module::{Module, identifier};
+use super::value::{Nature, Place, Value};
+use crate::fault::{Cause, Site};
+use crate::ir::{Callee, Fact, Function, Type};
+
+pub(super) struct Body<'a> {
+    pub(super) module: &'a mut Module,
+    pub(super) function: &'a Function,
+    pub(super) locals: Vec<Option<Value>>,
+    /// The open blocks, innermost last.
+    pub(super) blocks: Vec<(usize, Join)>,
+    caller: Option<Site>,
+    lines: Vec<String>,
+    depth: usize,
+    names: usize,
+    faults: bool,
+}
+
+/// Where the branches of an `if`, or the exits of a block, leave their value.
+pub(super) struct Join {
+    pub(super) name: String,
+    /// Where its declaration goes, once its type is known.
+    line: usize,
+    /// `None` until control reaches the join.
+    ty: Option<&'static Type>,
+}
+
+impl<'a> Body<'a> {
+    pub(super) fn new(
+        module: &'a mut Module,
+        function: &'a Function,
+        caller: Option<Site>,
+    ) -> Self {
+        let locals = vec![None; function.locals.len()];
+        Self {
+            module,
+            function,
+            locals,
+            blocks: Vec::new(),
+            caller,
+            lines: Vec::new(),
+            depth: 1,
+            names: 0,
+            faults: false,
+        }
+    }
+
+    /// The statements, ending in the return of `result`, and whether they can fault.
+    /// `returns` is the function's type if that may not be the result's.
+    pub(super) fn finish(
+        mut self,
+        result: Option<&Place>,
+        returns: Option<&'static Type>,
+    ) -> (String, bool) {
+        let result = result.filter(|result| !result.is_empty());
+        if let Some(result) = result {
+            self.line(format!("return {};", result.code));
+        }
+        let mut lines = std::mem::take(&mut self.lines);
+        lines.retain(|line| !line.is_empty());
+        let mut text: String = lines.iter().flat_map(|line| [line, "\n"]).collect();
+        if self.faults {
+            // C++ forbids a jump past a declaration, but not out of its block.
+            let inner: String = lines.iter().flat_map(|line| ["    ", line, "\n"]).collect();
+            text = format!("    {{\n{inner}    }}\nfaulted:;\n");
+        }
+        if let Some(ty) = returns
+            .or(result.map(|result| result.ty))
+            .filter(|_| self.faults || result.is_none())
+        {
+            text += &format!(
+                "    {} nothing = {};\n    return nothing;\n",
+                self.module.type_name(ty),
+                zero(ty)
+            );
+        }
+        (text, self.faults)
+    }
+
+    pub(super) fn line(&mut self, text: impl AsRef<str>) {
+        self.lines
+            .push(format!("{}{}", "    ".repeat(self.depth), text.as_ref()));
+    }
+
+    /// Writes `head { .. }`.
+    pub(super) fn braces<R>(&mut self, head: &str, inside: impl FnOnce(&mut Self) -> R) -> R {
+        self.line(format!("{head} {{").trim_start());
+        self.depth += 1;
+        let result = inside(self);
+        self.depth -= 1;
+        self.line("}");
+        result
+    }
+
+    /// A name that nothing else has: a temporary's if `stem` is empty.
+    pub(super) fn name(&mut self, stem: &str) -> String {
+        self.names += 1;
+        match stem {
+            "" => format!("t{}", self.names),
+            _ => format!("v{}_{}", self.names, identifier(stem)),
+        }
+    }
+
+    /// Declares a variable that starts as `value`, or as zero.
+    pub(super) fn variable(&mut self, stem: &str, ty: &'static Type, value: Option<&str>) -> Place {
+        let name = self.name(stem);
+        if ty.size() > 0 {
+            let declared = self.module.type_name(ty);
+            self.line(format!(
+                "{declared} {name} = {};",
+                value.unwrap_or(zero(ty))
+            ));
+        }
+        Place::new(name, ty, Nature::Variable)
+    }
+
+    pub(super) fn temporary(&mut self, ty: &'static Type, value: &str) -> Place {
+        Place {
+            nature: Nature::Fixed,
+            ..self.variable("", ty, Some(value))
+        }
+    }
+
+    /// What `place` holds now, safe from later assignments.
+    pub(super) fn read(&mut self, place: Place) -> Place {
+        match place.nature {
+            Nature::Variable => self.temporary(place.ty, &place.code),
+            Nature::Fixed | Nature::Literal => Place {
+                borrowed: false,
+                ..place
+            },
+        }
+    }
+
+    pub(super) fn assign(&mut self, to: &Place, from: &Place) {
+        if !to.is_empty() {
+            self.line(format!("{} = {};", to.code, from.code));
+        }
+    }
+
+    pub(super) fn open_join(&mut self) -> Join {
+        self.lines.push(String::new());
+        Join {
+            name: self.name(""),
+            line: self.lines.len() - 1,
+            ty: None,
+        }
+    }
+
+    /// Control reaches the join with `value`.
+    pub(super) fn reach(&mut self, join: &mut Join, value: Place) {
+        join.ty = Some(value.ty);
+        self.assign(&Place::new(&join.name, value.ty, Nature::Variable), &value);
+    }
+
+    pub(super) fn close_join(&mut self, join: Join) -> Option<Value> {
+        let ty = join.ty?;
+        if ty.size() > 0 {
+            self.lines[join.line] = format!(
+                "{}{} {};",
+                "    ".repeat(self.depth),
+                self.module.type_name(ty),
+                join.name
+            );
+        }
+        Some(Place::new(join.name, ty, Nature::Fixed).into())
+    }
+
+    /// Leaves the function with a fault if `condition` holds.
+    pub(super) fn check(&mut self, condition: &str, cause: Cause, site: Site, [a, b]: [&str; 2]) {
+        let number = self.module.site(cause, site);
+        self.faults = true;
+        self.line(format!(
+            "if ({condition}) {{ fail(fault, {number}, {a}, {b}); goto faulted; }}"
+        ));
+    }
+
+    /// Follows a call that can fault.
+    pub(super) fn propagate(&mut self) {
+        self.faults = true;
+        self.line("if (fault->site) goto faulted;");
+    }
+
+    pub(super) fn site(&self, fact: usize) -> Site {
+        match (&self.function.facts[fact], self.caller) {
+            (Fact::Site(site), _) => site,
+            (Fact::Caller, Some(site)) => site,
+            (other, _) => unreachable!("{other:?} is not a site"),
+        }
+    }
+
+    pub(super) fn callee(&self, fact: usize) -> Callee {
+        match &self.function.facts[fact] {
+            Fact::Callee(callee) => *callee,
+            other => unreachable!("{other:?} is not a callee"),
+        }
+    }
+
+    pub(super) fn ty(&self, fact: usize) -> &'static Type {
+        match &self.function.facts[fact] {
+            Fact::Type(ty) => ty,
+            other => unreachable!("{other:?} is not a type"),
+        }
+    }
+}
+
+fn zero(ty: &Type) -> &'static str {
+    if let Type::Scalar(_) = ty { "0" } else { "{0}" }
+}

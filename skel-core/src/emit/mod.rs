@@ -1,0 +1,30 @@
+//! CUDA C++ and OpenCL C from the IR. The two differ only in a preamble of macros.
+//!
+//! Each operation gets a typed temporary with a name of its own, which rules out
+//! shadowing, reserved words, precedence and C's integer promotions together.
+
+mod body;
+mod calls;
+mod expression;
+mod module;
+mod operations;
+mod pass;
+mod places;
+mod types;
+mod value;
+
+pub(crate) use pass::{FAN_IN, Passing, Program, program};
+
+use crate::device::Dialect;
+use crate::ir::Function;
+use module::Module;
+
+/// A kernel and its callees, for people to read.
+pub(crate) fn listing(dialect: Dialect, kernel: Function) -> String {
+    let mut module = Module::default();
+    let forms: Vec<_> = (0..kernel.inputs.len())
+        .map(|input| value::Form::typical(&kernel, input))
+        .collect();
+    module.define(&kernel, &forms, None);
+    module.source(dialect, "")
+}

@@ -1,0 +1,173 @@
+//! A translation unit: the types, constants and functions emitted so far.
+
+use std::any::TypeId;
+use std::collections::HashMap;
+use std::fmt::Write;
+
+use super::body::Body;
+use super::value::{Form, Nature, Place, Value, View};
+use crate::device::Dialect;
+use crate::fault::{Cause, Site};
+use crate::ir::{Constant, Function, Kind, Type};
+
+#[derive(Default)]
+pub(super) struct Module {
+    /// Each definition follows those that it uses.
+    pub(super) text: String,
+    pub(super) types: HashMap<&'static Type, String>,
+    pub(super) constants: HashMap<Constant, String>,
+    /// `None` while the function is being emitted.
+    pub(super) instances: HashMap<Instance, Option<Defined>>,
+    /// A fault's number is its index here, plus one.
+    pub(super) sites: Vec<(Cause, Site)>,
+    pub(super) uses_f64: bool,
+    /// A function that calls itself, which no device can run.
+    pub(super) recursive: Option<&'static str>,
+    functions: usize,
+}
+
+/// A function, how it gets its inputs, and where it is called if it tracks that.
+pub(super) type Instance = (TypeId, Vec<Form>, Option<Site>);
+
+/// A C function.
+#[derive(Clone)]
+pub(super) struct Defined {
+    pub(super) name: String,
+    /// `None` if it never returns.
+    pub(super) result: Option<&'static Type>,
+    /// Whether it takes a `Fault*` first.
+    pub(super) faults: bool,
+}
+
+/// `name` in the letters that C allows. Distinct names stay distinct.
+pub(super) fn identifier(name: &str) -> String {
+    let spell = |c: char| {
+        if c.is_ascii_alphanumeric() || c == '_' {
+            c.to_string()
+        } else {
+            format!("_u{:x}_", c as u32)
+        }
+    };
+    name.trim_start_matches("r#").chars().map(spell).collect()
+}
+
+impl Module {
+    /// The whole text, with `declarations` ahead of the definitions.
+    pub(super) fn source(&self, dialect: Dialect, declarations: &str) -> String {
+        let preamble = match dialect {
+            Dialect::Cuda => include_str!("templates/cuda.cl"),
+            Dialect::OpenCl => include_str!("templates/opencl.cl"),
+        };
+        [
+            preamble,
+            include_str!("templates/common.cl"),
+            declarations,
+            &self.text,
+        ]
+        .concat()
+    }
+
+    pub(super) fn site(&mut self, cause: Cause, site: Site) -> usize {
+        let known = self.sites.iter().position(|known| *known == (cause, site));
+        1 + known.unwrap_or_else(|| {
+            self.sites.push((cause, site));
+            self.sites.len() - 1
+        })
+    }
+
+    /// Emits `function` for inputs in these forms.
+    pub(super) fn define(
+        &mut self,
+        function: &Function,
+        forms: &[Form],
+        caller: Option<Site>,
+    ) -> Defined {
+        let mut parameters = Vec::new();
+        let mut body = Body::new(self, function, caller);
+        for (input, form) in forms.iter().enumerate() {
+            let name = body.name(function.locals[input]);
+            let mut value = body.module.receive(*form, &name, &mut parameters);
+            if let Value::Place(place) = &mut value {
+                place.borrowed = matches!(function.inputs[input], Kind::Reference(_));
+            }
+            body.locals[input] = Some(value);
+        }
+        let result = body.value(function.body).map(Value::place);
+        let (statements, faults) = body.finish(result.as_ref(), None);
+        if faults {
+            parameters.insert(0, "Fault* fault".into());
+        }
+        self.functions += 1;
+        let name = format!("f{}_{}", self.functions, identifier(function.name));
+        let result = result.map(|result| result.ty);
+        self.write_function(
+            function.cold,
+            &name,
+            &parameters.join(", "),
+            result,
+            &statements,
+        );
+        Defined {
+            name,
+            result,
+            faults,
+        }
+    }
+
+    pub(super) fn write_function(
+        &mut self,
+        cold: bool,
+        name: &str,
+        parameters: &str,
+        result: Option<&'static Type>,
+        statements: &str,
+    ) {
+        let result = result
+            .filter(|ty| ty.size() > 0)
+            .map_or("void".into(), |ty| self.type_name(ty));
+        let qualifier = if cold { "COLD" } else { "FUNCTION" };
+        let parameters = if parameters.is_empty() {
+            "void"
+        } else {
+            parameters
+        };
+        _ = write!(
+            self.text,
+            "\n{qualifier} {result} {name}({parameters}) {{\n{statements}}}\n"
+        );
+    }
+
+    /// Declares the C parameters of one input, and gives its value.
+    fn receive(&mut self, form: Form, name: &str, parameters: &mut Vec<String>) -> Value {
+        match form {
+            Form::Copy(ty) => {
+                if ty.size() > 0 {
+                    parameters.push(format!("{} {name}", self.type_name(ty)));
+                }
+                Place::new(name, ty, Nature::Variable).into()
+            }
+            Form::Pointer(ty, space) => {
+                parameters.push(format!("{} {name}", self.pointer_type(ty, space)));
+                Place {
+                    space,
+                    ..Place::new(format!("(*{name})"), ty, Nature::Variable)
+                }
+                .into()
+            }
+            Form::View(kind, space) => {
+                parameters.push(format!("{} {name}", self.pointer_type(kind.item(), space)));
+                let mut parts = Vec::new();
+                for (part, ty) in View::parts(kind) {
+                    parameters.push(format!("{} {name}_{part}", self.type_name(ty)));
+                    parts.push(format!("{name}_{part}"));
+                }
+                Value::View(View {
+                    kind,
+                    space,
+                    pointer: name.into(),
+                    parts,
+                })
+            }
+        }
+    }
+}

@@ -1,0 +1,196 @@
+//! Fields, and checked indexing.
+
+use super::body::Body;
+use super::types::field_name;
+use super::value::{Nature, Place, Value, View};
+use crate::Element;
+use crate::fault::{Cause, Site};
+use crate::ir::{Expr, Kind, Type};
+use crate::kernel::Marker;
+use crate::window::{Grid, locate};
+
+impl Place {
+    pub(super) fn field(&self, name: &str) -> Self {
+        let Type::Record { fields, .. } = self.ty else {
+            unreachable!("{:?} has no fields", self.ty)
+        };
+        let field = fields
+            .iter()
+            .find(|field| field.name == name)
+            .expect("rustc has found the field");
+        Self {
+            code: format!("{}.{}", self.code, field_name(name)),
+            ty: field.ty,
+            borrowed: false,
+            ..*self
+        }
+    }
+
+    fn array(&self) -> (&'static Type, usize) {
+        let Type::Array(item, len) = self.ty else {
+            unreachable!("{:?} is not an array", self.ty)
+        };
+        (item, *len)
+    }
+
+    pub(super) fn len(&self) -> usize {
+        self.array().1
+    }
+
+    pub(super) fn item(&self, index: &str) -> Self {
+        Self {
+            code: format!("{}.items[{index}]", self.code),
+            ty: self.array().0,
+            borrowed: false,
+            ..*self
+        }
+    }
+}
+
+impl Body<'_> {
+    /// `expr` as something to index, take a field of or borrow. What is not a place
+    /// in Rust gets a copy, as the borrower may write to it. Constants are read in place.
+    pub(super) fn base(&mut self, expr: &Expr) -> Option<Value> {
+        Some(match self.lower(expr)? {
+            Value::Place(place) if !expr.is_place() && !place.borrowed => {
+                self.variable("", place.ty, Some(&place.code)).into()
+            }
+            other => other,
+        })
+    }
+
+    /// An array or a slice, as a slice.
+    pub(super) fn items(&mut self, sequence: Value) -> View {
+        let array = match sequence {
+            Value::View(view) => return view,
+            Value::Place(array) => array,
+        };
+        let (ty, len) = array.array();
+        let pointer = match array.is_empty() {
+            true => format!("(({})0)", self.module.pointer_type(ty, array.space)),
+            false => format!("{}.items", array.code),
+        };
+        View {
+            kind: Kind::Slice(ty),
+            space: array.space,
+            pointer,
+            parts: vec![format!("(u64){len}")],
+        }
+    }
+
+    fn check_below(&mut self, cause: Cause, site: Site, index: &str, len: &str) {
+        self.check(&format!("{index} >= {len}"), cause, site, [index, len]);
+    }
+
+    pub(super) fn index(&mut self, base: &Expr, index: &Expr, site: Site) -> Option<Place> {
+        let base = self.base(base)?;
+        let (base, index) = (self.items(base), self.element(index)?);
+        let (items, index) = match base.kind {
+            Kind::Window(_) => return self.read_window(&base, index, site),
+            Kind::Matrix(_) => {
+                let (row, col) = (self.row(&base, &index.field("0"), site), index.field("1"));
+                self.check_below(Cause::Column, site, &col.code, &row.parts[0]);
+                (row, col)
+            }
+            _ => {
+                self.check_below(Cause::Index, site, &index.code, &base.parts[0]);
+                (base, index)
+            }
+        };
+        Some(items.item(&index.code))
+    }
+
+    pub(super) fn row(&mut self, matrix: &View, row: &Place, site: Site) -> View {
+        let [rows, cols] = &matrix.parts[..] else {
+            unreachable!("{matrix:?} is not a matrix")
+        };
+        self.check_below(Cause::Row, site, &row.code, rows);
+        self.run(matrix, &format!("{} * {cols}", row.code), cols)
+    }
+
+    /// `len` items of a view from `start`, unchecked.
+    fn run(&mut self, view: &View, start: &str, len: &str) -> View {
+        let (ty, pointer) = (view.kind.item(), self.name(""));
+        let declared = self.module.pointer_type(ty, view.space);
+        self.line(format!(
+            "{declared} {pointer} = {} + {start};",
+            view.pointer
+        ));
+        let len = self.temporary(u64::TYPE, len).code;
+        View {
+            kind: Kind::Slice(ty),
+            space: view.space,
+            pointer,
+            parts: vec![len],
+        }
+    }
+
+    pub(super) fn slice(
+        &mut self,
+        base: &Expr,
+        start: Option<&Expr>,
+        end: Option<&Expr>,
+        site: Site,
+    ) -> Option<Value> {
+        let base = self.base(base)?;
+        let items = self.items(base);
+        if start.is_none() && end.is_none() {
+            return Some(Value::View(items));
+        }
+        let len = &items.parts[0];
+        let start = start.map_or(Some("(u64)0".into()), |start| {
+            Some(self.element(start)?.code)
+        })?;
+        let end = end.map_or(Some(len.clone()), |end| Some(self.element(end)?.code))?;
+        self.check(
+            &format!("{start} > {end}"),
+            Cause::ReversedRange,
+            site,
+            [&start, &end],
+        );
+        self.check(&format!("{end} > {len}"), Cause::Range, site, [&end, len]);
+        Some(Value::View(self.run(
+            &items,
+            &start,
+            &format!("{end} - {start}"),
+        )))
+    }
+
+    fn read_window(&mut self, window: &View, offset: Place, site: Site) -> Option<Place> {
+        let [first, grid, row, col, above, beside] = &window.parts[..] else {
+            unreachable!("{window:?} is not a window")
+        };
+        let grid = Place::new(grid, Grid::TYPE, Nature::Fixed);
+        let offsets = match offset.ty {
+            Type::Scalar(_) => [Place::new("(i64)0", offset.ty, Nature::Literal), offset],
+            _ => [offset.field("0"), offset.field("1")],
+        };
+        for (offset, axis) in offsets.iter().zip(["rows", "cols"]) {
+            let (offset, radius) = (&offset.code, grid.field(axis).field("radius").code);
+            let outside = format!("{offset} < -(i64){radius} || {offset} > (i64){radius}");
+            self.check(
+                &outside,
+                Cause::Offset,
+                site,
+                [&format!("(u64){offset}"), &radius],
+            );
+        }
+        let arguments = [grid, Place::number(row), Place::number(col)]
+            .into_iter()
+            .chain(offsets)
+            .map(Value::Place);
+        let at = self
+            .invoke(locate::callee(), site, arguments.collect())?
+            .place()
+            .code;
+        let value = self.variable("", window.kind.item(), None);
+        let inside = window.item(&format!("(u64){at} - {first}"));
+        self.line(format!("if ({at} >= 0) {} = {};", value.code, inside.code));
+        self.line(format!("else if ({at} == -1) {} = {above};", value.code));
+        self.line(format!("else {} = {beside};", value.code));
+        Some(Place {
+            nature: Nature::Fixed,
+            ..value
+        })
+    }
+}

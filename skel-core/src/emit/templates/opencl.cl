@@ -1,0 +1,25 @@
+#pragma OPENCL FP_CONTRACT OFF
+#ifdef cl_khr_fp64
+#pragma OPENCL EXTENSION cl_khr_fp64 : enable
+#endif
+
+typedef char i8;
+typedef long i64;
+typedef unsigned long u64;
+
+#define KERNEL __kernel
+#define FUNCTION static
+#define COLD static __attribute__((noinline))
+#define GLOBAL __global
+#define CONSTANT __constant
+#define CONSTANT_DATA __constant
+#define THREAD ((u64)get_global_id(0))
+#define COMPARE_EXCHANGE atomic_cmpxchg
+#define F32_FROM_BITS as_float
+#define F32_TO_BITS as_uint
+#define F64_FROM_BITS as_double
+#define F64_TO_BITS as_ulong
+#define LEADING_ZEROS_32 clz
+#define LEADING_ZEROS_64 clz
+#define COUNT_ONES_32 popcount
+#define COUNT_ONES_64 popcount

@@ -1,0 +1,88 @@
+//! What a kernel sees of the variables that it captures.
+//!
+//! Generated code calls `(&path).__capture(..)`, so method lookup picks the
+//! trait and looks through references and smart pointers. The views claim to be
+//! `'static`, which is why the methods are `unsafe`: a view must not outlive its
+//! kernel. None can, as a kernel calls only other kernel code and returns an element.
+
+use crate::container::Storage;
+use crate::plan::{Footprint, Operand, Visit};
+use crate::{Container, Element, Shape};
+
+/// Either collects the captures as operands, or binds them for CPU code.
+pub struct Captures<'a>(pub(super) Option<Visit<'a>>);
+
+impl Captures<'_> {
+    #[inline(always)]
+    fn element<T: Element>(&mut self, value: &T) {
+        if let Some(visit) = &mut self.0 {
+            visit(Operand::value(value));
+        }
+    }
+}
+
+pub trait CaptureElement: Element {
+    /// # Safety
+    /// See the module.
+    #[inline(always)]
+    unsafe fn __capture(&self, captures: &mut Captures<'_>) -> Self {
+        captures.element(self);
+        *self
+    }
+}
+
+impl<T: Element> CaptureElement for T {}
+
+pub trait CaptureReference<T: 'static> {
+    /// # Safety
+    /// See the module.
+    unsafe fn __capture(&self, captures: &mut Captures<'_>) -> &'static T;
+}
+
+impl<T: Element> CaptureReference<T> for &T {
+    #[inline(always)]
+    unsafe fn __capture(&self, captures: &mut Captures<'_>) -> &'static T {
+        captures.element::<T>(self);
+        // SAFETY: the view does not outlive the kernel that holds this reference.
+        unsafe { &*std::ptr::from_ref(*self) }
+    }
+}
+
+pub trait CaptureTable {
+    type View;
+
+    /// # Safety
+    /// See the module.
+    unsafe fn __capture(&self, captures: &mut Captures<'_>) -> Self::View;
+}
+
+impl<T: Element> CaptureTable for [T] {
+    type View = &'static [T];
+
+    #[inline(always)]
+    unsafe fn __capture(&self, captures: &mut Captures<'_>) -> &'static [T] {
+        if let Some(visit) = &mut captures.0 {
+            // SAFETY: the storage is only read, and is dropped before the slice.
+            let storage = unsafe { Storage::borrow(self.as_ptr().cast_mut(), self.len()) };
+            visit(Operand::Items(&storage, Footprint::Whole));
+        }
+        // SAFETY: the view does not outlive the kernel that holds this slice.
+        unsafe { &*std::ptr::from_ref(self) }
+    }
+}
+
+impl<T: Element, S: Shape> CaptureTable for Container<T, S> {
+    type View = S::Table<T>;
+
+    #[inline(always)]
+    unsafe fn __capture(&self, captures: &mut Captures<'_>) -> S::Table<T> {
+        match &mut captures.0 {
+            Some(visit) => {
+                visit(Operand::Items(self.storage(), Footprint::Whole));
+                S::EMPTY.table(&[])
+            }
+            // SAFETY: `Kernel::bind` is called with the container current on the host.
+            None => unsafe { self.table() },
+        }
+    }
+}

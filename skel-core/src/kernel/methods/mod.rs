@@ -1,0 +1,97 @@
+//! The built-in methods of the kernel language.
+//!
+//! For `x.name(..)` the typed copy calls `x.__kernel_fn_name(..)`, whose return
+//! type names the callee. Scalar code calls `x.__run_name(..)` where skel's
+//! method differs from std's: it has skel's own bits, or faults in place of a panic.
+
+pub mod float;
+pub mod integer;
+mod transcendental;
+
+pub use float::{FloatBits, FloatMethods, RunFloat};
+pub use integer::{IntegerMethods, RunInteger};
+pub use transcendental::{RunTranscendental, TranscendentalMethods};
+
+use super::slot::primitive;
+use super::{Typed, never};
+use crate::lanes::{Builtin, Primitive, op};
+use crate::{Element, kernel_fn};
+
+/// Declares the hidden twins of methods: `name(arguments) -> result = marker`.
+macro_rules! twins {
+    ($($name:ident($($argument:ty),*) -> $result:ty = $marker:ty;)*) => {$(
+        fn $name(self $(, _: $argument)*) -> Typed<$result, $marker> {
+            never()
+        }
+    )*};
+}
+use twins;
+
+pub trait SliceMethods<T: Element> {
+    fn __kernel_fn_len(&self) -> Typed<usize, Builtin<op::Len, T>> {
+        never()
+    }
+
+    fn __kernel_fn_is_empty(&self) -> Typed<bool, is_empty<T>> {
+        never()
+    }
+}
+
+impl<T: Element> SliceMethods<T> for [T] {}
+
+#[kernel_fn]
+pub fn is_empty<T>(items: &[T]) -> bool {
+    0 == items.len()
+}
+
+/// The tests that patterns make, which look through references and need no
+/// `PartialEq`, and the addition of `sum`.
+pub trait ScalarMethods: Element {
+    twins! {
+        __kernel_fn_skel_is(Self) -> bool = Builtin<op::Eq, Self>;
+        __kernel_fn_skel_at_least(Self) -> bool = Builtin<op::Ge, Self>;
+        __kernel_fn_skel_at_most(Self) -> bool = Builtin<op::Le, Self>;
+        __kernel_fn_skel_below(Self) -> bool = Builtin<op::Lt, Self>;
+        __kernel_fn_skel_plus(Self) -> Self = Builtin<op::Add, Self>;
+    }
+
+    #[inline(always)]
+    fn skel_plus(self, other: Self) -> Self {
+        const {
+            assert!(
+                Self::Primitive::SCALAR.is_some(),
+                "`sum` adds integers and floats"
+            )
+        };
+        // SAFETY: only numbers are summed, and they are their own primitives.
+        unsafe { std::mem::transmute_copy(&Primitive::add(primitive(self), primitive(other))) }
+    }
+
+    #[inline(always)]
+    fn skel_is(self, other: Self) -> bool {
+        const {
+            assert!(
+                Self::Primitive::SCALAR.is_some(),
+                "a constant in a pattern must be a scalar or an enum"
+            );
+        }
+        Primitive::equal(primitive(self), primitive(other))
+    }
+
+    #[inline(always)]
+    fn skel_at_least(self, other: Self) -> bool {
+        Primitive::at_most(primitive(other), primitive(self))
+    }
+
+    #[inline(always)]
+    fn skel_at_most(self, other: Self) -> bool {
+        other.skel_at_least(self)
+    }
+
+    #[inline(always)]
+    fn skel_below(self, other: Self) -> bool {
+        Primitive::less(primitive(self), primitive(other))
+    }
+}
+
+impl<T: Element> ScalarMethods for T {}

@@ -1,0 +1,105 @@
+//! How generated code learns types from rustc.
+//!
+//! A macro cannot see types. So it emits a copy of the body that never runs, in
+//! which each value of interest passes through a [`Slot`]. The lane code and the
+//! description then name the slot where they would have to name the type.
+
+use std::marker::PhantomData;
+
+use super::Value;
+use crate::Element;
+use crate::ir::Callee;
+use crate::lanes::{Primitive, Receiver};
+
+/// A type that rustc infers.
+pub struct Slot<T>(PhantomData<fn(T) -> T>);
+
+impl<T> Clone for Slot<T> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+impl<T> Copy for Slot<T> {}
+
+impl<T> Slot<T> {
+    pub const NEW: Self = Self(PhantomData);
+
+    #[inline(always)]
+    pub fn see(self, value: T) -> T {
+        value
+    }
+
+    pub fn peek(self, _: &T) {}
+
+    pub fn make(self) -> T {
+        never()
+    }
+
+    /// Notes the callee of a call and gives its result.
+    pub fn call<R>(self, _: Typed<R, T>) -> R {
+        never()
+    }
+
+    /// `from as T`, where the macro cannot name `T`.
+    #[inline(always)]
+    pub fn convert<A: Element>(self, from: A) -> T
+    where
+        T: Element,
+    {
+        let converted: T::Primitive = primitive(from).convert();
+        // SAFETY: the macro converts only to numbers, which are their own primitives.
+        unsafe { std::mem::transmute_copy(&converted) }
+    }
+}
+
+/// A scalar as its primitive.
+#[inline(always)]
+pub(super) fn primitive<T: Element>(value: T) -> T::Primitive {
+    // SAFETY: an element's primitive has its size and allows its values, or is empty.
+    unsafe { std::mem::transmute_copy(&value) }
+}
+
+/// What a function's hidden twin returns: the function's result `R`, and its marker `M`.
+pub struct Typed<R, M>(PhantomData<fn() -> (R, M)>);
+
+/// A type that stands for a callee. Its lane code is its `lanes::Call`.
+#[diagnostic::on_unimplemented(
+    message = "a kernel cannot call this",
+    note = "put `#[kernel_fn]` on the function, or on the `impl` of the operator"
+)]
+pub trait Marker {
+    type Receiver: Receiver;
+
+    fn callee() -> Callee;
+}
+
+/// The identity of a marker.
+pub fn identity<M>() -> std::any::TypeId {
+    typeid::of::<M>()
+}
+
+/// A value in code that never runs.
+pub fn never<T>() -> T {
+    unreachable!()
+}
+
+/// A use of `value` that does not move it, in code that never runs.
+pub fn reuse<T>(_value: &T) -> T {
+    never()
+}
+
+/// Demands that a value be an element.
+pub fn element<T: Element>(value: T) -> T {
+    value
+}
+
+/// What a pattern binds for `part`, which lies within `whole`.
+///
+/// # Safety
+/// It does lie there.
+#[inline(always)]
+pub unsafe fn part_of<W: Value, F: Element>(whole: &W, part: &F) -> W::Part<F> {
+    // SAFETY: the caller's promise is passed on.
+    unsafe { whole.part(part) }
+}

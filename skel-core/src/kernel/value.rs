@@ -1,0 +1,87 @@
+//! Everything that kernel code can hold: elements, references and views.
+
+use crate::Element;
+use crate::ir::Kind;
+use crate::lanes::{Place, Shared, Slice};
+
+#[diagnostic::on_unimplemented(
+    message = "a kernel cannot use a value of type `{Self}`",
+    note = "it computes with numbers, `bool`, tuples, arrays, slices, and types with `#[derive(Element)]`"
+)]
+pub trait Value {
+    const KIND: Kind;
+    /// The type behind all references.
+    type Target: ?Sized;
+    /// Its place in lane code, when all lanes share it.
+    type Shared: Place;
+    /// What a pattern binds for a part of it: a copy, or a reference.
+    type Part<F: Element>;
+
+    fn share(&self) -> Self::Shared;
+
+    /// # Safety
+    /// `part` lies within what `self` is or refers to.
+    unsafe fn part<F: Element>(&self, _part: &F) -> Self::Part<F> {
+        unreachable!("patterns cannot take this type apart")
+    }
+
+    /// The bytes of a constant.
+    fn bytes(&self) -> Vec<u8> {
+        unreachable!("no constant has this type")
+    }
+}
+
+pub fn bytes_of<T: Element>(items: &[T]) -> Vec<u8> {
+    // SAFETY: `T::TYPE` describes each item.
+    let bytes = |item: &T| unsafe { T::TYPE.bytes(std::ptr::from_ref(item).cast()) };
+    items.iter().flat_map(bytes).collect()
+}
+
+impl<T: Element> Value for [T] {
+    const KIND: Kind = Kind::Slice(T::TYPE);
+    type Target = Self;
+    type Shared = Slice<T, Shared>;
+    type Part<F: Element> = F;
+
+    #[inline(always)]
+    fn share(&self) -> Self::Shared {
+        // SAFETY: only lane code calls this.
+        unsafe { Slice::shared(self) }
+    }
+
+    fn bytes(&self) -> Vec<u8> {
+        bytes_of(self)
+    }
+}
+
+macro_rules! reference {
+    ([$($mutable:tt)?] |$part:ident| $value:expr) => {
+        impl<'a, V: Value + ?Sized> Value for &'a $($mutable)? V {
+            const KIND: Kind = match V::KIND {
+                Kind::Element(ty) => Kind::Reference(ty),
+                other => other,
+            };
+            type Target = V::Target;
+            type Shared = V::Shared;
+            type Part<F: Element> = &'a $($mutable)? F;
+
+            #[inline(always)]
+            fn share(&self) -> V::Shared {
+                V::share(self)
+            }
+
+            #[inline(always)]
+            unsafe fn part<F: Element>(&self, $part: &F) -> Self::Part<F> {
+                $value
+            }
+
+            fn bytes(&self) -> Vec<u8> {
+                V::bytes(self)
+            }
+        }
+    };
+}
+
+// SAFETY: the part lies within the referent, and so lives as long.
+reference!([] | part | unsafe { &*std::ptr::from_ref(part) });
+reference!([mut] |_part| unreachable!("a `&mut` is never shared between lanes"));

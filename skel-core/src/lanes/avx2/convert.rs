@@ -1,0 +1,179 @@
+//! `as` between vectors.
+
+use std::arch::x86_64::*;
+
+use super::mask::{half, narrow};
+use super::{Lanes, Mask, join, register, registers};
+use crate::ir::Scalar::{Float, Signed, Unsigned};
+use crate::lanes::Simd;
+use crate::lanes::primitive::convert_each;
+
+const TWO_TO_31: f64 = (1_u64 << 31) as f64;
+const TWO_TO_52: f64 = (1_u64 << 52) as f64;
+const TWO_TO_63: f64 = (1_u64 << 63) as f64;
+const TWO_TO_84: f64 = (1_u128 << 84) as f64;
+
+/// `from as B`. The tests are constants, so each instance is one conversion.
+#[inline(always)]
+pub(in crate::lanes) unsafe fn convert<A: Simd, B: Simd>(from: Lanes<A>) -> Lanes<B> {
+    macro_rules! choose {
+        ($(($a:pat, $b:pat) => $convert:expr,)*) => {
+            $(if const { matches!((A::SCALAR, B::SCALAR), (Some($a), Some($b))) } {
+                $convert.cast()
+            } else)* {
+                convert_each(from)
+            }
+        };
+    }
+    choose! {
+        (Signed(32) | Unsigned(32), Signed(32) | Unsigned(32)) => from,
+        (Signed(64) | Unsigned(64), Signed(64) | Unsigned(64)) => from,
+        (Signed(32), Signed(64) | Unsigned(64)) => i32_to_i64(from.cast()),
+        (Unsigned(32), Signed(64) | Unsigned(64)) => u32_to_u64(from.cast()),
+        (Signed(64) | Unsigned(64), Signed(32) | Unsigned(32)) => i64_to_i32(from.cast()),
+        (Float(32), Float(32)) => from,
+        (Float(64), Float(64)) => from,
+        (Float(32), Float(64)) => f32_to_f64(from.cast()),
+        (Float(64), Float(32)) => f64_to_f32(from.cast()),
+        (Signed(32), Float(32)) => i32_to_f32(from.cast()),
+        (Signed(32), Float(64)) => i32_to_f64(from.cast()),
+        (Unsigned(32), Float(32)) => u32_to_f32(from.cast()),
+        (Unsigned(32), Float(64)) => u64_to_f64(u32_to_u64(from.cast())),
+        (Signed(64), Float(64)) => i64_to_f64(from.cast()),
+        (Unsigned(64), Float(64)) => u64_to_f64(from.cast()),
+        (Signed(64) | Unsigned(64), Float(32)) => long_to_f32(from),
+        (Float(32), Signed(32)) => f32_to_i32(from.cast()),
+        (Float(64), Signed(32)) => f64_to_i32(from.cast()),
+        (Float(_), Signed(64) | Unsigned(32 | 64)) => float_to_long::<A, B>(from),
+    }
+}
+
+#[cold]
+#[inline(never)]
+unsafe fn convert_rare<A: Simd, B: Simd>(from: Lanes<A>) -> Lanes<B> {
+    convert_each(from)
+}
+
+/// AVX2 converts only 32-bit integers, and nearly all values fit in one.
+#[inline(always)]
+unsafe fn long_to_f32<A: Simd>(from: Lanes<A>) -> Lanes<f32> {
+    let bias = if const { matches!(A::SCALAR, Some(Signed(_))) } {
+        1 << 30
+    } else {
+        0
+    };
+    let excess = u64::shr_lanes(
+        u64::add_lanes(from.cast(), u64::splat(bias)),
+        u64::splat(31),
+    );
+    if super::identical(excess, u64::splat(0)) {
+        i32_to_f32(i64_to_i32(from.cast()))
+    } else {
+        convert_rare(from)
+    }
+}
+
+/// The other way: through `i32` where every lane fits.
+#[inline(always)]
+unsafe fn float_to_long<A: Simd, B: Simd>(from: Lanes<A>) -> Lanes<B> {
+    let signed = const { matches!(B::SCALAR, Some(Signed(_))) };
+    let size = if signed { A::abs_lanes(from) } else { from };
+    if Mask::all()
+        .without(A::lt_lanes(size, A::splat(A::from_f64(TWO_TO_31))))
+        .any()
+    {
+        return convert_rare(from);
+    }
+    // What is too negative for an `i32` becomes its least value.
+    let small: Lanes<i32> = if const { matches!(A::SCALAR, Some(Float(32))) } {
+        truncate_f32(from.cast())
+    } else {
+        truncate_f64(from.cast())
+    };
+    if signed {
+        return i32_to_i64(small).cast();
+    }
+    let small = at_least_zero(small);
+    if const { size_of::<B>() == 4 } {
+        small.cast()
+    } else {
+        u32_to_u64(small).cast()
+    }
+}
+
+macro_rules! conversions {
+    ($($name:ident($x:ident: $from:ty) -> $to:ty, $n:tt, |$i:ident| $value:expr;)*) => {$(
+        #[inline]
+        #[target_feature(enable = "avx2,fma")]
+        unsafe fn $name($x: Lanes<$from>) -> Lanes<$to> {
+            join(registers!($n, |$i| $value))
+        }
+    )*};
+}
+
+conversions! {
+    at_least_zero(x: i32) -> u32, 2, |i| _mm256_max_epi32(register(&x, i), _mm256_setzero_si256());
+    i32_to_i64(x: i32) -> i64, 4, |i| _mm256_cvtepi32_epi64(quarter(&x, i));
+    u32_to_u64(x: u32) -> u64, 4, |i| _mm256_cvtepu32_epi64(quarter(&x, i));
+    i64_to_i32(x: i64) -> i32, 2, |i| narrow(register(&x, 2 * i), register(&x, 2 * i + 1));
+    f32_to_f64(x: f32) -> f64, 4, |i| _mm256_cvtps_pd(_mm_castsi128_ps(quarter(&x, i)));
+    f64_to_f32(x: f64) -> f32, 2, |i| _mm256_setr_m128(
+        _mm256_cvtpd_ps(register(&x, 2 * i)),
+        _mm256_cvtpd_ps(register(&x, 2 * i + 1)),
+    );
+    i32_to_f32(x: i32) -> f32, 2, |i| _mm256_cvtepi32_ps(register(&x, i));
+    i32_to_f64(x: i32) -> f64, 4, |i| _mm256_cvtepi32_pd(quarter(&x, i));
+    // Both halves convert exactly, so the sum rounds once.
+    u32_to_f32(x: u32) -> f32, 2, |i| _mm256_fmadd_ps(
+        _mm256_cvtepi32_ps(_mm256_srli_epi32::<16>(register(&x, i))),
+        _mm256_set1_ps(65536.0),
+        _mm256_cvtepi32_ps(_mm256_and_si256(register(&x, i), _mm256_set1_epi32(0xffff))),
+    );
+    u64_to_f64(x: u64) -> f64, 4, |i| halves_to_f64(register(&x, i), 0.0);
+    i64_to_f64(x: i64) -> f64, 4, |i| {
+        halves_to_f64(_mm256_xor_si256(register(&x, i), _mm256_set1_epi64x(i64::MIN)), TWO_TO_63)
+    };
+    truncate_f32(x: f32) -> i32, 2, |i| _mm256_cvttps_epi32(register(&x, i));
+    truncate_f64(x: f64) -> i32, 2, |i| _mm256_setr_m128i(
+        _mm256_cvttpd_epi32(register(&x, 2 * i)),
+        _mm256_cvttpd_epi32(register(&x, 2 * i + 1)),
+    );
+    // Out of range the instruction gives the least value, whose complement is the greatest.
+    f32_to_i32(x: f32) -> i32, 2, |i| {
+        let x: __m256 = register(&x, i);
+        let number = _mm256_and_ps(x, _mm256_cmp_ps::<_CMP_ORD_Q>(x, x));
+        let too_large = _mm256_cmp_ps::<_CMP_GE_OQ>(x, _mm256_set1_ps(TWO_TO_31 as f32));
+        _mm256_xor_si256(_mm256_cvttps_epi32(number), _mm256_castps_si256(too_large))
+    };
+    at_most_i32(x: f64) -> f64, 4, |i| {
+        let x: __m256d = register(&x, i);
+        let number = _mm256_and_pd(x, _mm256_cmp_pd::<_CMP_ORD_Q>(x, x));
+        _mm256_min_pd(number, _mm256_set1_pd(TWO_TO_31 - 1.0))
+    };
+}
+
+#[inline(always)]
+unsafe fn f64_to_i32(x: Lanes<f64>) -> Lanes<i32> {
+    truncate_f64(at_most_i32(x))
+}
+
+/// Four lanes of a 32-bit value.
+#[inline]
+#[target_feature(enable = "avx2,fma")]
+unsafe fn quarter<P>(lanes: &Lanes<P>, index: usize) -> __m128i {
+    half(register(lanes, index / 2), index % 2)
+}
+
+/// `x - bias`. Each half becomes the mantissa of a double, and their sum rounds once.
+#[inline]
+#[target_feature(enable = "avx2,fma")]
+fn halves_to_f64(x: __m256i, bias: f64) -> __m256d {
+    let exponent = |power: f64| _mm256_castpd_si256(_mm256_set1_pd(power));
+    let low = _mm256_blend_epi32::<0b0101_0101>(exponent(TWO_TO_52), x);
+    let high = _mm256_or_si256(_mm256_srli_epi64::<32>(x), exponent(TWO_TO_84));
+    let offset = _mm256_set1_pd(TWO_TO_84 + bias + TWO_TO_52);
+    _mm256_add_pd(
+        _mm256_sub_pd(_mm256_castsi256_pd(high), offset),
+        _mm256_castsi256_pd(low),
+    )
+}

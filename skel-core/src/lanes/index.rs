@@ -1,0 +1,171 @@
+//! Checked indexing. Only active lanes can fault, and idle ones are steered to item 0.
+
+use super::{Address, Lanes, Mask, Place, Ref, Simd, Slice, Wide};
+use crate::Element;
+use crate::fault::{self, Cause, Site};
+
+/// An array or a slice, by value or by reference.
+pub trait Sequence<T>: Wide {
+    type At: Address;
+
+    unsafe fn items(variable: *mut Self) -> Slice<T, Self::At>;
+}
+
+impl<T: Element, A: Address> Sequence<T> for Slice<T, A> {
+    type At = A;
+
+    #[inline(always)]
+    unsafe fn items(variable: *mut Self) -> Self {
+        *variable
+    }
+}
+
+impl<T: Element, A: Address, const N: usize> Sequence<T> for Ref<[T; N], A> {
+    type At = A;
+
+    #[inline(always)]
+    unsafe fn items(variable: *mut Self) -> Slice<T, A> {
+        let (first, len) = (Ref::at((*variable).0), u64::splat(N as u64));
+        Slice { first, len }
+    }
+}
+
+/// `self[index]`, where the index has the type `I` in scalar code.
+pub trait Index<I>: Place {
+    /// The result for an index that all lanes share.
+    type Same: Wide;
+    type Each: Wide;
+
+    unsafe fn same(self, index: I, mask: Mask, site: Site) -> Self::Same;
+    unsafe fn each(self, index: Lanes<I>, mask: Mask, site: Site) -> Self::Each;
+}
+
+/// Faults with the numbers of the first lane in `bad`, if there is one.
+#[inline(always)]
+unsafe fn check(bad: Mask, cause: Cause, site: Site, a: Lanes<u64>, b: Lanes<u64>) {
+    #[cold]
+    #[inline(never)]
+    unsafe fn raise(bad: u32, cause: Cause, site: Site, a: Lanes<u64>, b: Lanes<u64>) -> ! {
+        let lane = bad.trailing_zeros() as usize;
+        fault::raise(cause, site, a.lane(lane), b.lane(lane))
+    }
+    if bad.any() {
+        raise(bad.bits(), cause, site, a, b);
+    }
+}
+
+/// `index` in the active lanes, where it must be below `len`, and zero in the others.
+#[inline(always)]
+pub(crate) unsafe fn below(
+    index: Lanes<u64>,
+    len: Lanes<u64>,
+    mask: Mask,
+    cause: Cause,
+    site: Site,
+) -> Lanes<u64> {
+    check(
+        mask.without(u64::lt_lanes(index, len)),
+        cause,
+        site,
+        index,
+        len,
+    );
+    u64::select(mask, index, u64::splat(0))
+}
+
+impl<T: Element, A: Address> Slice<T, A> {
+    /// `len` items from `start`, unchecked.
+    #[inline(always)]
+    pub(crate) unsafe fn run(self, start: Lanes<u64>, len: Lanes<u64>) -> Slice<T, A::Spread> {
+        let offsets = u64::mul_lanes(start, u64::splat(size_of::<T>() as u64));
+        let first = Ref::at(self.first.0.spread(offsets));
+        Slice { first, len }
+    }
+
+    /// Gives idle lanes, whose own slices may be empty, the address of an active one.
+    #[inline(always)]
+    unsafe fn readable(self, mask: Mask) -> Self {
+        let first = Ref::at(self.first.0.only(mask));
+        Self { first, ..self }
+    }
+
+    #[inline(always)]
+    pub(crate) unsafe fn item(self, index: Lanes<u64>) -> Ref<T, A::Spread> {
+        self.run(index, self.len).first
+    }
+}
+
+impl<T: Element, A: Address> Index<usize> for Slice<T, A> {
+    type Same = Ref<T, A>;
+    type Each = Ref<T, A::Spread>;
+
+    #[inline(always)]
+    unsafe fn same(self, index: usize, mask: Mask, site: Site) -> Self::Same {
+        if A::SAME {
+            fault::check_below(Cause::Index, site, index, self.len.lane(0) as usize);
+        } else {
+            below(u64::splat(index as u64), self.len, mask, Cause::Index, site);
+        }
+        Ref::at(self.readable(mask).first.0.advance(index * size_of::<T>()))
+    }
+
+    #[inline(always)]
+    unsafe fn each(self, index: Lanes<usize>, mask: Mask, site: Site) -> Self::Each {
+        let index = below(index.cast(), self.len, mask, Cause::Index, site);
+        self.readable(mask).item(index)
+    }
+}
+
+impl<T: Element, A: Address, const N: usize> Index<usize> for Ref<[T; N], A> {
+    type Same = Ref<T, A>;
+    type Each = Ref<T, A::Spread>;
+
+    #[inline(always)]
+    unsafe fn same(self, index: usize, _: Mask, site: Site) -> Self::Same {
+        fault::check_below(Cause::Index, site, index, N);
+        Ref::at(self.0.advance(index * size_of::<T>()))
+    }
+
+    #[inline(always)]
+    unsafe fn each(mut self, index: Lanes<usize>, mask: Mask, site: Site) -> Self::Each {
+        let items = Sequence::items(&raw mut self);
+        items.item(below(index.cast(), items.len, mask, Cause::Index, site))
+    }
+}
+
+/// `sequence[..]`.
+#[inline(always)]
+pub unsafe fn whole<T: Element, S: Sequence<T>>(mut sequence: S) -> Slice<T, S::At> {
+    S::items(&raw mut sequence)
+}
+
+/// `items[start..end]`. No end means the length.
+#[inline(always)]
+pub unsafe fn range<T: Element, A: Address>(
+    items: Slice<T, A>,
+    start: Lanes<usize>,
+    end: Option<Lanes<usize>>,
+    mask: Mask,
+    site: Site,
+) -> Slice<T, A::Spread> {
+    let start = start.cast();
+    let end = match end {
+        Some(end) => end.cast(),
+        None => items.len,
+    };
+    check(
+        mask.and(u64::lt_lanes(end, start)),
+        Cause::ReversedRange,
+        site,
+        start,
+        end,
+    );
+    check(
+        mask.and(u64::lt_lanes(items.len, end)),
+        Cause::Range,
+        site,
+        end,
+        items.len,
+    );
+    items.run(start, u64::sub_lanes(end, start))
+}

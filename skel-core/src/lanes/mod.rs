@@ -1,0 +1,42 @@
+//! The run-time half of lane code, which runs a kernel on [`LANES`] items at
+//! once, one operation after another.
+//!
+//! A value that differs between items is a [`Lanes`]. A place or a reference is
+//! a [`Ref`] or a [`Slice`], whose [`Address`] says where the data lies. A
+//! [`Mask`] holds the lanes that control flow has brought to this point.
+//!
+//! # Safety
+//!
+//! Every `unsafe` function in this module shares one contract, which the macros
+//! keep for generated code and the skeletons for theirs:
+//!
+//! - [`supported`] is true. On x86-64 the operations are AVX2 and FMA instructions.
+//! - The code mirrors scalar code that has passed the borrow checker, so each
+//!   address is live and nothing is written through a shared one.
+//! - At least one lane is active wherever a sequence is indexed.
+#![allow(unsafe_op_in_unsafe_fn, clippy::missing_safety_doc)]
+
+mod address;
+#[cfg(all(target_arch = "x86_64", not(skel_portable_lanes)))]
+#[path = "avx2/mod.rs"]
+mod arch;
+#[cfg(not(all(target_arch = "x86_64", not(skel_portable_lanes))))]
+#[path = "portable.rs"]
+mod arch;
+mod call;
+mod index;
+mod place;
+mod primitive;
+mod value;
+
+pub(crate) use address::common;
+pub use address::{Address, Each, Local, Shared};
+pub use arch::{Mask, supported, with_simd};
+pub use call::*;
+pub use index::*;
+pub use place::*;
+pub use primitive::{NotScalar, Primitive, Simd};
+pub use value::{Group, Lanes, Leaves};
+
+/// How many items lane code runs at once.
+pub const LANES: usize = 16;

@@ -1,0 +1,279 @@
+//! Places and references. A reference is the place that it points to, so a
+//! reference to a reference is the same thing and auto-deref costs nothing.
+
+use std::marker::PhantomData;
+
+use super::{Address, Lanes, Local, Mask, Shared, Simd, arch};
+use crate::Element;
+use crate::kernel::{Slot, Value};
+
+/// A place that holds a `T`.
+pub struct Ref<T, A>(pub(super) A, PhantomData<fn() -> T>);
+
+impl<T, A: Copy> Clone for Ref<T, A> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+impl<T, A: Copy> Copy for Ref<T, A> {}
+
+impl<T, A> Ref<T, A> {
+    #[inline(always)]
+    pub(super) fn at(address: A) -> Self {
+        Self(address, PhantomData)
+    }
+}
+
+impl<T> Ref<T, Shared> {
+    #[inline(always)]
+    pub fn shared(value: *const T) -> Self {
+        Self::at(Shared(value.cast()))
+    }
+}
+
+impl<T> Ref<T, Local> {
+    #[inline(always)]
+    pub fn local(lanes: *mut Lanes<T>) -> Self {
+        Self::at(Local(lanes.cast()))
+    }
+
+    /// Overwrites all lanes.
+    #[inline(always)]
+    pub unsafe fn set(self, value: Lanes<T>) {
+        self.0.0.cast::<Lanes<T>>().write(value);
+    }
+}
+
+/// A place that holds a `[T]`.
+pub struct Slice<T, A> {
+    pub(super) first: Ref<T, A>,
+    /// Equal in all lanes if the address is.
+    pub(super) len: Lanes<u64>,
+}
+
+impl<T, A: Copy> Clone for Slice<T, A> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+impl<T, A: Copy> Copy for Slice<T, A> {}
+
+impl<T> Slice<T, Shared> {
+    #[inline(always)]
+    pub(crate) unsafe fn shared(items: &[T]) -> Self {
+        let (first, len) = (Ref::shared(items.as_ptr()), u64::splat(items.len() as u64));
+        Self { first, len }
+    }
+}
+
+/// A kernel parameter that is not an element. Arguments reach lane code as a
+/// `Lanes<Args>`, in which such a parameter's storage holds its lane form.
+#[diagnostic::on_unimplemented(
+    message = "a kernel cannot take `{Self}` as a parameter",
+    note = "items are passed by value; the references are `&[T]` for a table and `&mut T` for the state of `unfold`"
+)]
+pub trait Handle {
+    type Wide: Wide;
+}
+
+impl<T: Element> Handle for &[T] {
+    type Wide = Slice<T, Shared>;
+}
+
+impl<T: Element> Handle for &mut T {
+    type Wide = Ref<T, Local>;
+}
+
+impl<T: Handle> Lanes<T> {
+    #[inline(always)]
+    pub(crate) unsafe fn handle(wide: T::Wide) -> Self {
+        const { assert!(size_of::<T::Wide>() <= size_of::<Self>()) };
+        let mut storage = Self::uninit();
+        storage.bytes().cast::<T::Wide>().write_unaligned(wide);
+        storage
+    }
+}
+
+#[inline(always)]
+pub unsafe fn take<T: Handle>(argument: Ref<T, Local>) -> T::Wide {
+    argument.0.0.cast::<T::Wide>().read_unaligned()
+}
+
+/// Anything that a variable of lane code holds.
+pub trait Wide: Copy {
+    type Place: Place;
+    /// What a pattern binds for a part of this: a copy, or a reference.
+    type Part<F: Element, A: Address>: Wide;
+
+    /// The variable's storage, or what it refers to.
+    unsafe fn place(variable: *mut Self) -> Self::Place;
+    unsafe fn part<F: Element, A: Address>(part: Ref<F, A>) -> Self::Part<F, A>;
+}
+
+pub trait Place: Wide {
+    type Value: Wide;
+
+    unsafe fn read(self) -> Self::Value;
+}
+
+impl<T: Element> Wide for Lanes<T> {
+    type Place = Ref<T, Local>;
+    type Part<F: Element, A: Address> = Lanes<F>;
+
+    #[inline(always)]
+    unsafe fn place(variable: *mut Self) -> Self::Place {
+        Ref::local(variable)
+    }
+
+    #[inline(always)]
+    unsafe fn part<F: Element, A: Address>(part: Ref<F, A>) -> Lanes<F> {
+        part.read()
+    }
+}
+
+/// The items of [`Wide`] for what is its own place.
+macro_rules! refers {
+    () => {
+        type Place = Self;
+        type Part<F: Element, B: $crate::lanes::Address> = $crate::lanes::Ref<F, B>;
+
+        #[inline(always)]
+        unsafe fn place(variable: *mut Self) -> Self {
+            // SAFETY: the variable is live, by the contract of lane code.
+            unsafe { *variable }
+        }
+
+        #[inline(always)]
+        unsafe fn part<F: Element, B: $crate::lanes::Address>(
+            part: $crate::lanes::Ref<F, B>,
+        ) -> Self::Part<F, B> {
+            part
+        }
+    };
+}
+pub(crate) use refers;
+
+/// The items of [`Place`] for what cannot be read as a whole.
+macro_rules! opaque {
+    () => {
+        type Value = Self;
+
+        #[inline(always)]
+        unsafe fn read(self) -> Self {
+            self
+        }
+    };
+}
+pub(crate) use opaque;
+
+impl<T: Element, A: Address> Wide for Ref<T, A> {
+    refers!();
+}
+
+impl<T: Element, A: Address> Place for Ref<T, A> {
+    type Value = Lanes<T>;
+
+    #[inline(always)]
+    unsafe fn read(self) -> Lanes<T> {
+        self.0.load()
+    }
+}
+
+impl<T: Element, A: Address> Wide for Slice<T, A> {
+    refers!();
+}
+
+impl<T: Element, A: Address> Place for Slice<T, A> {
+    opaque!();
+}
+
+/// The place of a value that is the same in all lanes.
+#[inline(always)]
+pub unsafe fn share<V: Value>(value: &V) -> V::Shared {
+    value.share()
+}
+
+#[inline(always)]
+pub unsafe fn part<W: Wide, F: Element, A: Address>(
+    _whole: *const W,
+    part: Ref<F, A>,
+) -> W::Part<F, A> {
+    W::part(part)
+}
+
+/// `Self` has a field of type `F`. `KEY` is a tuple index, or a hash of the field's name.
+///
+/// # Safety
+/// The field lies at `OFFSET`.
+pub unsafe trait Field<const KEY: u64, F> {
+    const OFFSET: usize;
+}
+
+#[inline(always)]
+pub unsafe fn field<const KEY: u64, T: Field<KEY, F>, F, A: Address>(
+    place: Ref<T, A>,
+) -> Ref<F, A> {
+    Ref::at(place.0.advance(T::OFFSET))
+}
+
+impl<A, B> Lanes<(A, B)> {
+    #[inline(always)]
+    pub(crate) unsafe fn zip(a: Lanes<A>, b: Lanes<B>) -> Self {
+        let mut pair = Self::uninit();
+        let place = Ref::local(&raw mut pair);
+        field::<0, _, _, _>(place).set(a);
+        field::<1, _, _, _>(place).set(b);
+        pair
+    }
+
+    #[inline(always)]
+    pub(crate) unsafe fn unzip(mut self) -> (Lanes<A>, Lanes<B>)
+    where
+        A: Element,
+        B: Element,
+    {
+        let place = Ref::local(&raw mut self);
+        (
+            field::<0, _, _, _>(place).read(),
+            field::<1, _, _, _>(place).read(),
+        )
+    }
+}
+
+/// Overwrites the active lanes of a place.
+#[inline(always)]
+pub unsafe fn store<T: Element, A: Address>(place: Ref<T, A>, value: Lanes<T>, mask: Mask) {
+    place.0.store(value, mask);
+}
+
+/// Storage for a value that is about to be filled in.
+#[inline(always)]
+pub unsafe fn blank<T: Element>(_: Slot<T>) -> Lanes<T> {
+    Lanes::zeroed()
+}
+
+#[inline(always)]
+pub unsafe fn set_item<T: Element, const N: usize>(
+    array: *mut Lanes<[T; N]>,
+    index: usize,
+    item: Lanes<T>,
+) {
+    array.cast::<Lanes<T>>().add(index).write(item);
+}
+
+#[inline(always)]
+pub unsafe fn repeat<T: Element, const N: usize>(_: Slot<[T; N]>, item: Lanes<T>) -> Lanes<[T; N]> {
+    let mut array = Lanes::uninit();
+    for index in 0..N {
+        set_item(&raw mut array, index, item);
+    }
+    array
+}
+
+/// `from as B`.
+#[inline(always)]
+pub unsafe fn convert<A: Element, B: Element>(_: Slot<B>, from: Lanes<A>) -> Lanes<B> {
+    arch::convert::<A::Primitive, B::Primitive>(from.primitive()).cast()
+}

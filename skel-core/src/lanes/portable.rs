@@ -1,0 +1,82 @@
+//! Lanes as fixed-length loops, which the compiler vectorises for the target's baseline.
+
+pub(super) use super::primitive::convert_each as convert;
+use super::{LANES, Lanes, Simd};
+
+/// Whether this CPU can run lane code.
+pub fn supported() -> bool {
+    true
+}
+
+/// Runs `code` with the CPU's vector instructions enabled.
+#[inline(always)]
+pub unsafe fn with_simd<R>(code: impl FnOnce() -> R) -> R {
+    code()
+}
+
+/// The active lanes, as -1 and 0.
+#[derive(Clone, Copy)]
+pub struct Mask(Lanes<i32>);
+
+impl Mask {
+    #[inline(always)]
+    pub unsafe fn all() -> Self {
+        Self(i32::splat(-1))
+    }
+
+    #[inline(always)]
+    pub unsafe fn none() -> Self {
+        Self(i32::splat(0))
+    }
+
+    #[inline(always)]
+    pub unsafe fn and(self, other: Self) -> Self {
+        Self(i32::and_lanes(self.0, other.0))
+    }
+
+    #[inline(always)]
+    pub unsafe fn or(self, other: Self) -> Self {
+        Self(i32::or_lanes(self.0, other.0))
+    }
+
+    #[inline(always)]
+    pub unsafe fn without(self, other: Self) -> Self {
+        Self(i32::and_lanes(self.0, i32::not_lanes(other.0)))
+    }
+
+    #[inline(always)]
+    pub unsafe fn any(self) -> bool {
+        (0..LANES).fold(0, |any, lane| any | self.0.lane(lane)) != 0
+    }
+
+    /// Bit `n` is lane `n`.
+    #[inline(always)]
+    pub unsafe fn bits(self) -> u32 {
+        (0..LANES).fold(0, |bits, lane| {
+            bits | (self.0.lane(lane) as u32 & (1 << lane))
+        })
+    }
+
+    #[inline(always)]
+    pub unsafe fn from_bools(bools: Lanes<bool>) -> Self {
+        Self(Lanes::each(|lane| -i32::from(bools.lane(lane))))
+    }
+
+    #[inline(always)]
+    pub unsafe fn to_bools(self) -> Lanes<bool> {
+        Lanes::each(|lane| self.0.lane(lane) < 0)
+    }
+}
+
+/// Whether `a` and `b` are equal in every lane.
+#[inline(always)]
+pub(super) unsafe fn identical(a: Lanes<u64>, b: Lanes<u64>) -> bool {
+    (0..LANES).fold(0, |differs, lane| differs | (a.lane(lane) ^ b.lane(lane))) == 0
+}
+
+impl Simd for f32 {}
+impl Simd for f64 {}
+impl Simd for i32 {}
+impl Simd for u32 {}
+impl Simd for i64 {}
+impl Simd for u64 {}

@@ -1,0 +1,232 @@
+//! One value for each lane.
+
+use std::mem::MaybeUninit;
+
+use super::{LANES, Mask, Simd};
+use crate::Element;
+
+/// Sixteen values, stored scalar by scalar: the scalar at byte `n` of a `T` has
+/// its sixteen copies side by side from byte `16 * n`. So a field of a
+/// `Lanes<Struct>` is itself a `Lanes<Field>`, and touching it touches nothing else.
+#[repr(transparent)]
+pub struct Lanes<T>(MaybeUninit<[T; LANES]>);
+
+impl<T: Copy> Clone for Lanes<T> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+impl<T: Copy> Copy for Lanes<T> {}
+
+/// An operation on each scalar of an element.
+pub trait Leaves {
+    unsafe fn leaf<P: Simd>(&self, offset: usize);
+}
+
+/// Consecutive items that run together. Lanes beyond `count` repeat the last
+/// item, so every lane holds real data and a kernel starts with all lanes active.
+#[derive(Clone, Copy, Debug)]
+pub struct Group {
+    pub start: usize,
+    pub count: usize,
+}
+
+impl Group {
+    #[inline(always)]
+    pub(crate) fn item(self, lane: usize) -> usize {
+        self.start + lane.min(self.count - 1)
+    }
+
+    #[inline(always)]
+    pub(crate) unsafe fn indices(self) -> Lanes<usize> {
+        let steps = match self.count {
+            LANES => Lanes::counting(1),
+            _ => u64::min_lanes(Lanes::counting(1), u64::splat(self.count as u64 - 1)),
+        };
+        u64::add_lanes(u64::splat(self.start as u64), steps).cast()
+    }
+}
+
+/// The sixteen copies of the scalar at `offset`.
+#[inline(always)]
+pub(super) unsafe fn leaf_at<P>(lanes: *mut u8, offset: usize) -> *mut Lanes<P> {
+    lanes.add(offset * LANES).cast()
+}
+
+impl<T> Lanes<T> {
+    #[inline(always)]
+    pub fn zeroed() -> Self {
+        Self(MaybeUninit::zeroed())
+    }
+
+    #[inline(always)]
+    pub(crate) fn uninit() -> Self {
+        Self(MaybeUninit::uninit())
+    }
+
+    #[inline(always)]
+    pub(super) fn bytes(&mut self) -> *mut u8 {
+        self.0.as_mut_ptr().cast()
+    }
+
+    /// The same bits as another type of the same size.
+    #[inline(always)]
+    pub(crate) unsafe fn cast<U>(self) -> Lanes<U> {
+        debug_assert!(size_of::<T>() == size_of::<U>());
+        (&raw const self).cast::<Lanes<U>>().read_unaligned()
+    }
+}
+
+impl<P: Simd> Lanes<P> {
+    #[inline(always)]
+    pub(crate) fn each(mut value: impl FnMut(usize) -> P) -> Self {
+        let mut lanes = [MaybeUninit::<P>::uninit(); LANES];
+        for (lane, slot) in lanes.iter_mut().enumerate() {
+            slot.write(value(lane));
+        }
+        // SAFETY: the lanes of a scalar are a plain array.
+        unsafe { lanes.as_ptr().cast::<Self>().read() }
+    }
+
+    #[inline(always)]
+    pub(crate) unsafe fn lane(&self, lane: usize) -> P {
+        self.0.as_ptr().cast::<P>().add(lane).read()
+    }
+}
+
+impl Lanes<u64> {
+    /// `0, step, 2 * step, ..`
+    #[inline(always)]
+    pub(crate) fn counting(step: usize) -> Self {
+        Self::each(
+            #[inline(always)]
+            |lane| (lane * step) as u64,
+        )
+    }
+}
+
+impl<T: Element> Lanes<T> {
+    #[inline(always)]
+    pub(crate) unsafe fn splat(value: *const T) -> Self {
+        struct Splat(*const u8, *mut u8);
+        impl Leaves for Splat {
+            #[inline(always)]
+            unsafe fn leaf<P: Simd>(&self, offset: usize) {
+                *leaf_at(self.1, offset) = P::splat(*self.0.add(offset).cast());
+            }
+        }
+        let mut lanes = Self::uninit();
+        T::leaves(&Splat(value.cast(), lanes.bytes()), 0);
+        lanes
+    }
+
+    /// Reads each lane's value from where `from` says.
+    #[inline(always)]
+    pub(crate) unsafe fn gather(from: impl Fn(usize) -> *const T) -> Self {
+        struct Gather<F>(F, *mut u8);
+        impl<T, F: Fn(usize) -> *const T> Leaves for Gather<F> {
+            #[inline(always)]
+            unsafe fn leaf<P: Simd>(&self, offset: usize) {
+                *leaf_at(self.1, offset) = P::assemble(
+                    #[inline(always)]
+                    |lane| *(self.0)(lane).byte_add(offset).cast(),
+                );
+            }
+        }
+        let mut lanes = Self::uninit();
+        T::leaves(&Gather(from, lanes.bytes()), 0);
+        lanes
+    }
+
+    /// Reads sixteen consecutive values.
+    #[inline(always)]
+    pub(crate) unsafe fn read_all(from: *const T) -> Self {
+        if const { is_scalar::<T>() } {
+            from.cast::<Self>().read()
+        } else {
+            Self::gather(
+                #[inline(always)]
+                |lane| from.add(lane),
+            )
+        }
+    }
+
+    /// Reads a group's items from the array that starts at `items`.
+    #[inline(always)]
+    pub(crate) unsafe fn read(items: *const T, group: Group) -> Self {
+        #[cold]
+        #[inline(never)]
+        unsafe fn pad<T>(items: *const T, group: Group, padded: *mut T) {
+            (0..LANES).for_each(|lane| padded.add(lane).copy_from(items.add(group.item(lane)), 1));
+        }
+        let mut padded = MaybeUninit::<[T; LANES]>::uninit();
+        let mut from = items.add(group.start);
+        if group.count < LANES {
+            pad(items, group, padded.as_mut_ptr().cast());
+            from = padded.as_ptr().cast();
+        }
+        Self::read_all(from)
+    }
+
+    /// Writes the values of the first `count` lanes side by side.
+    #[inline(always)]
+    pub(crate) unsafe fn write(self, to: *mut T, count: usize) {
+        if count == LANES {
+            self.write_all(to);
+        } else {
+            let mut all = MaybeUninit::<[T; LANES]>::uninit();
+            self.write_all(all.as_mut_ptr().cast());
+            to.copy_from_nonoverlapping(all.as_ptr().cast(), count);
+        }
+    }
+
+    #[inline(always)]
+    unsafe fn write_all(mut self, to: *mut T) {
+        struct Interleave<T>(*mut u8, *mut T);
+        impl<T> Leaves for Interleave<T> {
+            #[inline(always)]
+            unsafe fn leaf<P: Simd>(&self, offset: usize) {
+                let leaf = *leaf_at::<P>(self.0, offset);
+                for lane in 0..LANES {
+                    *self.1.add(lane).byte_add(offset).cast() = leaf.lane(lane);
+                }
+            }
+        }
+        if const { is_scalar::<T>() } {
+            to.cast::<Self>().write(self);
+        } else {
+            T::leaves(&Interleave(self.bytes(), to), 0);
+        }
+    }
+
+    /// Overwrites the active lanes of `to`.
+    #[inline(always)]
+    pub(crate) unsafe fn blend_into(mut self, to: *mut Self, mask: Mask) {
+        struct Blend(*mut u8, *mut u8, Mask);
+        impl Leaves for Blend {
+            #[inline(always)]
+            unsafe fn leaf<P: Simd>(&self, offset: usize) {
+                let to = leaf_at::<P>(self.1, offset);
+                *to = P::select(self.2, *leaf_at(self.0, offset), *to);
+            }
+        }
+        T::leaves(&Blend(self.bytes(), to.cast(), mask), 0);
+    }
+
+    /// The lanes of a scalar, as those of its primitive.
+    #[inline(always)]
+    pub(crate) unsafe fn primitive(self) -> Lanes<T::Primitive> {
+        const {
+            assert!(
+                is_scalar::<T>(),
+                "in generic code, a kernel's operators apply to numbers only"
+            );
+        }
+        self.cast()
+    }
+}
+
+const fn is_scalar<T: Element>() -> bool {
+    <T::Primitive as super::Primitive>::SCALAR.is_some()
+}

@@ -1,0 +1,85 @@
+//! Map.
+
+use std::fmt;
+
+use super::{Skeleton, Source};
+use crate::container::Extent;
+use crate::lanes::{Group, Lanes};
+use crate::plan::{EachPass, Node, Visit};
+use crate::sealed::Sealed;
+use crate::{Kernel, Result};
+
+/// The skeleton that [`Skeleton::map`] builds.
+#[must_use = "a skeleton does nothing until a terminal call such as `collect`"]
+#[derive(Clone, Copy)]
+pub struct Map<S, K> {
+    input: S,
+    kernel: K,
+}
+
+impl<S, K> Map<S, K> {
+    pub(crate) fn new(input: S, kernel: K) -> Self {
+        Self { input, kernel }
+    }
+}
+
+impl<S: fmt::Debug, K> fmt::Debug for Map<S, K> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Map")
+            .field("input", &self.input)
+            .finish_non_exhaustive()
+    }
+}
+
+impl<S, K> Sealed for Map<S, K> {}
+
+impl<S: Skeleton, K: Kernel<S::Item>> Skeleton for Map<S, K> {
+    type Item = K::Output;
+    type Shape = S::Shape;
+    type Source = Map<S::Source, K>;
+
+    fn stage(self) -> Result<Self::Source> {
+        Ok(Map::new(self.input.stage()?, self.kernel))
+    }
+}
+
+/// Generate, MapArray and Stencil are staged as a Map too, over indices, tables and windows.
+impl<S: Source, K: Kernel<S::Item>> Source for Map<S, K> {
+    type Item = K::Output;
+    type Bound = (S::Bound, K::Env);
+
+    fn extent(&self) -> Extent {
+        self.input.extent()
+    }
+
+    fn earlier(&self, each: EachPass<'_>) -> Result<()> {
+        self.input.earlier(each)
+    }
+
+    fn operands(&self, visit: Visit<'_>) {
+        self.input.operands(visit);
+        self.kernel.operands(visit);
+    }
+
+    fn describe(&self) -> Node {
+        Node::Apply(Box::new(self.input.describe()), self.kernel.function())
+    }
+
+    #[inline(always)]
+    unsafe fn bind(&self) -> Self::Bound {
+        // SAFETY: the caller's promise is passed on.
+        unsafe { (self.input.bind(), self.kernel.bind()) }
+    }
+
+    #[inline(always)]
+    unsafe fn one(&self, (input, env): &Self::Bound, item: usize) -> K::Output {
+        // SAFETY: the caller's promise is passed on.
+        self.kernel.one(env, unsafe { self.input.one(input, item) })
+    }
+
+    #[inline(always)]
+    unsafe fn group(&self, (input, env): &Self::Bound, group: Group) -> Lanes<K::Output> {
+        // SAFETY: the caller's promise is passed on.
+        unsafe { self.kernel.group(env, &mut self.input.group(input, group)) }
+    }
+}

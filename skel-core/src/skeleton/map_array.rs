@@ -1,0 +1,103 @@
+//! MapArray.
+
+use std::fmt;
+
+use super::{Map, Skeleton, Source};
+use crate::container::Extent;
+use crate::kernel::Value;
+use crate::lanes::{Group, Lanes};
+use crate::plan::{EachPass, Footprint, Node, Operand, Visit};
+use crate::sealed::Sealed;
+use crate::{Container, Element, Kernel, Result, Shape};
+
+/// The skeleton that [`Skeleton::map_array`] builds.
+#[must_use = "a skeleton does nothing until a terminal call such as `collect`"]
+#[derive(Clone, Copy)]
+pub struct MapArray<S, T, K> {
+    input: S,
+    table: T,
+    kernel: K,
+}
+
+impl<S, T, K> MapArray<S, T, K> {
+    pub(crate) fn new(input: S, table: T, kernel: K) -> Self {
+        Self {
+            input,
+            table,
+            kernel,
+        }
+    }
+}
+
+impl<S: fmt::Debug, T: fmt::Debug, K> fmt::Debug for MapArray<S, T, K> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("MapArray")
+            .field("input", &self.input)
+            .field("table", &self.table)
+            .finish_non_exhaustive()
+    }
+}
+
+impl<S, T, K> Sealed for MapArray<S, T, K> {}
+
+impl<'a, S, T, D, K> Skeleton for MapArray<S, &'a Container<T, D>, K>
+where
+    S: Skeleton,
+    T: Element,
+    D: Shape,
+    K: Kernel<(S::Item, D::Table<T>)>,
+{
+    type Item = K::Output;
+    type Shape = S::Shape;
+    type Source = Map<WithTable<'a, S::Source, T, D>, K>;
+
+    fn stage(self) -> Result<Self::Source> {
+        Ok(Map::new(
+            WithTable(self.input.stage()?, self.table),
+            self.kernel,
+        ))
+    }
+}
+
+/// Each item, paired with the whole table.
+pub struct WithTable<'a, S, T, D>(S, &'a Container<T, D>);
+
+impl<S: Source, T: Element, D: Shape> Source for WithTable<'_, S, T, D> {
+    type Item = (S::Item, D::Table<T>);
+    type Bound = (S::Bound, D::Table<T>);
+
+    fn extent(&self) -> Extent {
+        self.0.extent()
+    }
+
+    fn earlier(&self, each: EachPass<'_>) -> Result<()> {
+        self.0.earlier(each)
+    }
+
+    fn operands(&self, visit: Visit<'_>) {
+        self.0.operands(visit);
+        visit(Operand::Items(self.1.storage(), Footprint::Whole));
+    }
+
+    fn describe(&self) -> Node {
+        Node::WithTable(Box::new(self.0.describe()), <D::Table<T>>::KIND)
+    }
+
+    #[inline(always)]
+    unsafe fn bind(&self) -> Self::Bound {
+        // SAFETY: the caller has made the input and the table current.
+        unsafe { (self.0.bind(), self.1.table()) }
+    }
+
+    #[inline(always)]
+    unsafe fn one(&self, (input, table): &Self::Bound, item: usize) -> Self::Item {
+        // SAFETY: the caller's promise is passed on.
+        (unsafe { self.0.one(input, item) }, *table)
+    }
+
+    #[inline(always)]
+    unsafe fn group(&self, (input, table): &Self::Bound, group: Group) -> Lanes<Self::Item> {
+        // SAFETY: the caller's promise is passed on.
+        unsafe { Lanes::zip(self.0.group(input, group), Lanes::handle(table.share())) }
+    }
+}

@@ -1,0 +1,59 @@
+//! Terminal calls: each turns a typed chain into a plan, and hands that to a backend.
+
+mod reduce;
+
+pub use reduce::{Number, reduce, sum};
+
+use crate::container::Storage;
+use crate::plan::Executor;
+use crate::skeleton::Source;
+use crate::{Container, Element, Kernel, Result, Shape, Skeleton};
+
+pub fn collect<S: Skeleton>(
+    chain: S,
+    backend: &dyn Executor,
+) -> Result<Container<S::Item, S::Shape>> {
+    let source = chain.stage()?;
+    let output = Storage::vacant::<S::Item>(source.extent());
+    backend.execute(&|each| source.store(&output, each))?;
+    Ok(Container::new(output))
+}
+
+pub fn collect_into<S: Skeleton>(
+    chain: S,
+    output: &mut Container<S::Item, S::Shape>,
+    backend: &dyn Executor,
+) -> Result<()> {
+    store(chain, output, backend)
+}
+
+pub fn update<T: Element, S: Shape>(
+    container: &mut Container<T, S>,
+    kernel: impl Kernel<T, Output = T>,
+    backend: &dyn Executor,
+) -> Result<()> {
+    store(container.map(kernel), container, backend)
+}
+
+pub fn update_with<T: Element, O: Skeleton>(
+    container: &mut Container<T, O::Shape>,
+    other: O,
+    kernel: impl Kernel<(T, O::Item), Output = T>,
+    backend: &dyn Executor,
+) -> Result<()> {
+    store(container.zip(other).map(kernel), container, backend)
+}
+
+/// The callers hold `output` exclusively. Their chains read it at most item by
+/// item, each before it is written.
+fn store<S: Skeleton>(
+    chain: S,
+    output: &Container<S::Item, S::Shape>,
+    backend: &dyn Executor,
+) -> Result<()> {
+    let (source, output) = (chain.stage()?, output.storage());
+    source
+        .extent()
+        .expect::<S::Shape>(output.extent(), "the input and the output")?;
+    backend.execute(&|each| source.store(output, each))
+}

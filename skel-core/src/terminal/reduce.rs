@@ -1,0 +1,227 @@
+//! Reductions, and their tree on the CPU. `emit/templates/reduce.cl` has the same tree.
+
+use std::mem::MaybeUninit;
+use std::ops::Range;
+
+use num_traits::{Num, NumCast};
+
+use crate::container::Storage;
+use crate::lanes::{Group, LANES, Lanes};
+use crate::plan::{ACCUMULATORS, Action, Description, Executor, LEAF, Mode, Operand, Pass, RUN};
+use crate::skeleton::{Source, dispatch, groups};
+use crate::{Element, Kernel, Result, Skeleton, kernel};
+
+const _: () = assert!(RUN == LANES && ACCUMULATORS.is_multiple_of(LANES));
+
+/// The integers and floats, which `sum` adds. `T: Float + Element` implies it.
+pub trait Number: Element + Num + NumCast {}
+
+impl<T: Element + Num + NumCast> Number for T {}
+
+pub fn reduce<S: Skeleton, K>(
+    chain: S,
+    initial: S::Item,
+    operator: K,
+    backend: &dyn Executor,
+) -> Result<S::Item>
+where
+    K: Kernel<(S::Item, S::Item), Output = S::Item>,
+{
+    Reduction::<_, _, false> {
+        source: chain.stage()?,
+        initial,
+        operator,
+    }
+    .run(backend)
+}
+
+pub fn sum<T: Number>(chain: impl Skeleton<Item = T>, backend: &dyn Executor) -> Result<T> {
+    Reduction::<_, _, true> {
+        source: chain.stage()?,
+        initial: T::zero(),
+        operator: add(),
+    }
+    .run(backend)
+}
+
+/// It wraps, as the order of the tree can overflow where the sum does not.
+fn add<T: Element>() -> impl Kernel<(T, T), Output = T> {
+    kernel!(|a: T, b: T| a.skel_plus(b))
+}
+
+/// If it is commutative, `initial` is the operator's identity and starts every
+/// accumulator. Otherwise it joins the first item, from the left.
+struct Reduction<S: Source, K, const COMMUTATIVE: bool> {
+    source: S,
+    initial: S::Item,
+    operator: K,
+}
+
+impl<T, S, K, const COMMUTATIVE: bool> Reduction<S, K, COMMUTATIVE>
+where
+    T: Element,
+    S: Source<Item = T>,
+    K: Kernel<(T, T), Output = T>,
+{
+    fn run(&self, backend: &dyn Executor) -> Result<T> {
+        let mut result = self.initial;
+        // SAFETY: the storage is dropped before `result` is used again.
+        let output = unsafe { Storage::borrow(&raw mut result, 1) };
+        // SAFETY: the executor passes two partial results, with the captures current.
+        let join = |left: *mut u8, right: *const u8| unsafe {
+            let pair = (
+                left.cast::<T>().read_unaligned(),
+                right.cast::<T>().read_unaligned(),
+            );
+            left.cast::<T>()
+                .write_unaligned(self.operator.one(&self.operator.bind(), pair));
+        };
+        backend.execute(&|each| {
+            self.source.earlier(each)?;
+            each(&Pass {
+                extent: self.source.extent(),
+                action: Action::Reduce {
+                    commutative: COMMUTATIVE,
+                    join: &join,
+                },
+                output: &output,
+                operands: &|visit| {
+                    self.source.operands(visit);
+                    visit(Operand::value(&self.initial));
+                    self.operator.operands(visit);
+                },
+                key: typeid::of::<Self>(),
+                describe: &|| Description::Reduce(self.source.describe(), self.operator.function()),
+                // SAFETY: the executor keeps the contract of `CpuCode`.
+                cpu: &|items, mode, to| unsafe {
+                    to.cast::<T>().write_unaligned(self.subtree(items, mode))
+                },
+            })
+        })?;
+        output.read_on_host(output.all())?;
+        drop(output);
+        Ok(result)
+    }
+
+    /// The node of the tree over `items`, which start at a leaf.
+    unsafe fn subtree(&self, items: Range<usize>, mode: Mode) -> T {
+        // SAFETY: the caller has made the operands current. The callbacks are given
+        // groups within `items`, and room for as many values.
+        unsafe {
+            dispatch(
+                mode,
+                #[inline(always)]
+                || {
+                    let (bound, env) = (self.source.bind(), self.operator.bind());
+                    self.walk(
+                        items.clone(),
+                        &env,
+                        #[inline(always)]
+                        |group: Group, values: *mut T| {
+                            for lane in 0..group.count {
+                                let mut value = self.source.one(&bound, group.start + lane);
+                                if COMMUTATIVE {
+                                    value =
+                                        self.operator.one(&env, (values.add(lane).read(), value));
+                                }
+                                values.add(lane).write(value);
+                            }
+                        },
+                    )
+                },
+                #[inline(always)]
+                || {
+                    let (bound, env) = (self.source.bind(), self.operator.bind());
+                    self.walk(
+                        items.clone(),
+                        &env,
+                        #[inline(always)]
+                        |group: Group, values: *mut T| {
+                            let mut lanes = self.source.group(&bound, group);
+                            if COMMUTATIVE {
+                                let totals = Lanes::read(values, Group { start: 0, ..group });
+                                lanes = self.operator.group(&env, &mut Lanes::zip(totals, lanes));
+                            }
+                            lanes.write(values, group.count);
+                        },
+                    )
+                },
+            )
+        }
+    }
+
+    /// `compute` puts a group's items at the pointer, or if commutative joins them to what is there.
+    #[inline(always)]
+    fn walk(&self, items: Range<usize>, env: &K::Env, compute: impl Fn(Group, *mut T)) -> T {
+        let join = |left, right| self.operator.one(env, (left, right));
+        let mut tree = Tree::new();
+        if COMMUTATIVE {
+            for start in items.clone().step_by(LEAF) {
+                let mut totals = [self.initial; ACCUMULATORS];
+                for group in groups(start..items.end.min(start + LEAF)) {
+                    compute(group, totals[group.start % ACCUMULATORS..].as_mut_ptr());
+                }
+                for half in (0..ACCUMULATORS.ilog2()).rev().map(|level| 1 << level) {
+                    let (lower, upper) = totals.split_at_mut(half);
+                    lower
+                        .iter_mut()
+                        .zip(upper)
+                        .for_each(|(a, b)| *a = join(*a, *b));
+                }
+                tree.push(totals[0], join);
+            }
+        } else {
+            let mut run = [self.initial; RUN];
+            for group in groups(items) {
+                compute(group, run.as_mut_ptr());
+                let first = if group.start == 0 {
+                    join(self.initial, run[0])
+                } else {
+                    run[0]
+                };
+                tree.push(run[1..group.count].iter().copied().fold(first, join), join);
+            }
+        }
+        tree.root(join)
+    }
+}
+
+/// Joins values in a binary tree that is aligned on powers of two, as they arrive.
+struct Tree<T> {
+    /// Where bit `n` of `count` is set, the root of a finished subtree of `2^n` values.
+    levels: [MaybeUninit<T>; usize::BITS as usize],
+    count: usize,
+}
+
+impl<T: Copy> Tree<T> {
+    #[inline(always)]
+    fn new() -> Self {
+        Self {
+            levels: [MaybeUninit::uninit(); _],
+            count: 0,
+        }
+    }
+
+    fn level(&self, level: u32) -> T {
+        assert!(self.count >> level & 1 == 1);
+        // SAFETY: a level whose bit is set has been written.
+        unsafe { self.levels[level as usize].assume_init() }
+    }
+
+    #[inline(always)]
+    fn push(&mut self, value: T, join: impl Fn(T, T) -> T) {
+        let full = self.count.trailing_ones();
+        let joined = (0..full).fold(value, |right, level| join(self.level(level), right));
+        self.levels[full as usize].write(joined);
+        self.count += 1;
+    }
+
+    #[inline(always)]
+    fn root(&self, join: impl Fn(T, T) -> T) -> T {
+        let levels = (0..=self.count.ilog2()).filter(|level| self.count >> level & 1 == 1);
+        levels
+            .map(|level| self.level(level))
+            .reduce(|right, left| join(left, right))
+            .expect("a pass has items")
+    }
+}

@@ -1,0 +1,213 @@
+//! The neighbourhood that a stencil's kernel reads.
+
+mod edge;
+mod wide;
+
+use std::fmt;
+use std::ops::Index;
+
+pub(crate) use edge::{Axis, Grid, locate};
+pub use edge::{Edge, Edges};
+pub use wide::WideWindow;
+
+use crate::Element;
+use crate::fault::{self, Cause, Site};
+use crate::ir::Kind;
+use crate::kernel::{At, Value};
+use crate::lanes::{Handle, Lanes};
+
+/// A stencil's input on the host. A vector is one row.
+#[derive(Clone, Copy)]
+pub struct Frame<T> {
+    pub(crate) items: *const T,
+    pub(crate) grid: Grid,
+    /// What lies beyond a constant edge of each axis.
+    pub(crate) fills: *const [T; 2],
+}
+
+/// The window of one item, or of the first in a group.
+#[derive(Clone, Copy)]
+pub struct Spot<T> {
+    frame: Frame<T>,
+    row: usize,
+    col: usize,
+    /// Whether no offset can cross an edge.
+    interior: bool,
+}
+
+impl<T: Element> Frame<T> {
+    /// The window of output `item`, for a run of `count` items.
+    #[inline(always)]
+    pub(crate) fn spot<const RANK: usize>(self, item: usize, count: usize) -> Spot<T> {
+        let Grid { rows, cols } = self.grid;
+        let (row, col) = match RANK {
+            1 => (0, item),
+            _ => (item / cols.outputs(), item % cols.outputs()),
+        };
+        let (row, col) = (row + rows.margin(), col + cols.margin());
+        let interior = (RANK == 1 || rows.is_interior(row, 1)) && cols.is_interior(col, count);
+        Spot {
+            frame: self,
+            row,
+            col,
+            interior,
+        }
+    }
+}
+
+impl<T: Element> Spot<T> {
+    #[inline(always)]
+    fn check(&self, (down, right): (isize, isize), site: Site) {
+        for (offset, axis) in [(down, self.frame.grid.rows), (right, self.frame.grid.cols)] {
+            if offset.unsigned_abs() > axis.radius {
+                fault::raise(Cause::Offset, site, offset as u64, axis.radius as u64);
+            }
+        }
+    }
+
+    /// The address of a checked offset.
+    #[inline(always)]
+    fn address(&self, (down, right): (isize, isize)) -> *const T {
+        #[cold]
+        fn beyond_edge<T>(spot: Spot<T>, down: isize, right: isize) -> *const T {
+            match locate(spot.frame.grid, spot.row, spot.col, down, right) {
+                index @ 0.. => spot.frame.items.wrapping_offset(index),
+                fill => spot.frame.fills.cast::<T>().wrapping_offset(!fill),
+            }
+        }
+        if !self.interior {
+            return beyond_edge(*self, down, right);
+        }
+        let width = self.frame.grid.cols.len;
+        let centre = self.frame.items.wrapping_add(self.row * width + self.col);
+        centre.wrapping_offset(down * width as isize + right)
+    }
+}
+
+/// A window's index.
+pub trait Offset: Element {
+    fn pair(self) -> (isize, isize);
+
+    /// # Safety
+    /// The contract of lane code applies.
+    unsafe fn pairs(offsets: Lanes<Self>) -> (Lanes<isize>, Lanes<isize>);
+}
+
+impl Offset for isize {
+    #[inline(always)]
+    fn pair(self) -> (isize, isize) {
+        (0, self)
+    }
+
+    #[inline(always)]
+    unsafe fn pairs(offsets: Lanes<Self>) -> (Lanes<isize>, Lanes<isize>) {
+        (Lanes::zeroed(), offsets)
+    }
+}
+
+impl Offset for (isize, isize) {
+    #[inline(always)]
+    fn pair(self) -> Self {
+        self
+    }
+
+    #[inline(always)]
+    unsafe fn pairs(offsets: Lanes<Self>) -> (Lanes<isize>, Lanes<isize>) {
+        // SAFETY: the caller's promise is passed on.
+        unsafe { offsets.unzip() }
+    }
+}
+
+/// A window of either rank.
+pub trait Window<T>: Handle {
+    /// # Safety
+    /// The frame's input and fills outlive the window, and `item` is one of its outputs.
+    unsafe fn one(frame: Frame<T>, item: usize) -> Self;
+
+    /// # Safety
+    /// As for `one`, for each item of the group.
+    unsafe fn group(frame: Frame<T>, group: crate::lanes::Group) -> Self::Wide;
+}
+
+macro_rules! window {
+    ($(#[$doc:meta])* $name:ident, $rank:literal, $offset:ty) => {
+        $(#[$doc])*
+        #[derive(Clone, Copy)]
+        pub struct $name<T>(Spot<T>);
+
+        impl<T: Element> $name<T> {
+            #[doc(hidden)]
+            #[inline(always)]
+            pub fn __check(&self, offset: $offset, site: Site) -> $offset {
+                self.0.check(offset.pair(), site);
+                offset
+            }
+        }
+
+        #[doc(hidden)]
+        impl<T: Element> Index<At<$offset>> for $name<T> {
+            type Output = T;
+
+            #[inline(always)]
+            fn index(&self, At(offset, site): At<$offset>) -> &T {
+                // SAFETY: a checked offset leads to an item of the input or to a fill.
+                unsafe { &*self.0.address(self.__check(offset, site).pair()) }
+            }
+        }
+
+        impl<T: Element> Index<$offset> for $name<T> {
+            type Output = T;
+
+            #[track_caller]
+            #[inline(always)]
+            fn index(&self, offset: $offset) -> &T {
+                &self[At(offset, fault::here())]
+            }
+        }
+
+        impl<T> fmt::Debug for $name<T> {
+            fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+                f.debug_struct(stringify!($name)).finish_non_exhaustive()
+            }
+        }
+
+        impl<T: Element> Value for $name<T> {
+            const KIND: Kind = Kind::Window(T::TYPE);
+            type Target = Self;
+            type Shared = WideWindow<T, $offset, $rank>;
+            type Part<F: Element> = F;
+
+            fn share(&self) -> Self::Shared {
+                unreachable!("each lane has a window of its own")
+            }
+        }
+
+        impl<T: Element> Handle for $name<T> {
+            type Wide = WideWindow<T, $offset, $rank>;
+        }
+
+        impl<T: Element> Window<T> for $name<T> {
+            #[inline(always)]
+            unsafe fn one(frame: Frame<T>, item: usize) -> Self {
+                Self(frame.spot::<$rank>(item, 1))
+            }
+
+            #[inline(always)]
+            unsafe fn group(frame: Frame<T>, group: crate::lanes::Group) -> Self::Wide {
+                WideWindow::new(frame, group)
+            }
+        }
+    };
+}
+
+window! {
+    /// The items around one item of a vector: `w[0]` is that item, and `w[-1]`
+    /// the one before it. An offset past the stencil's radius is a fault.
+    Window1, 1, isize
+}
+
+window! {
+    /// The items around one item of a matrix: `w[(0, 0)]` is that item, and
+    /// `w[(-1, 0)]` the one above it. An offset past the stencil's radius is a fault.
+    Window2, 2, (isize, isize)
+}

@@ -1,0 +1,124 @@
+//! Choosing where skeletons run.
+
+mod registry;
+
+use std::cell::Cell;
+use std::env::{self, VarError};
+use std::fmt;
+use std::str::FromStr;
+use std::sync::OnceLock;
+
+use skel_core::plan::Executor;
+
+use crate::{Error, ErrorKind, Result};
+use registry::Started;
+
+const VARIABLE: &str = "SKEL_BACKEND";
+
+/// A place where skeletons run: `sequential`, `rayon`, `opencl[:N]` or `cuda[:N]`.
+///
+/// Parsing a name starts that backend, or gives an error that says what to
+/// install or enable. It never falls back to another. A backend starts once in a
+/// process, and is cheap to clone.
+///
+/// ```
+/// use skel::prelude::*;
+///
+/// let x = Vector::from(vec![1, 2, 3]);
+/// let sequential: Backend = "sequential".parse()?;
+/// assert_eq!(sequential.install(|| x.sum())?, 6);
+/// # skel::Result::Ok(())
+/// ```
+#[derive(Clone)]
+pub struct Backend(&'static Started);
+
+thread_local! {
+    static INSTALLED: Cell<Option<&'static Started>> = const { Cell::new(None) };
+}
+
+impl Backend {
+    /// The backend that this thread's calls use: the one installed here, else the
+    /// one that the variable `SKEL_BACKEND` names, else the first of CUDA, OpenCL,
+    /// rayon and sequential that is compiled in and starts.
+    ///
+    /// The variable is read once, and counts as unset if it is empty.
+    #[inline]
+    pub fn current() -> Result<Self> {
+        static DEFAULT: OnceLock<Result<Backend>> = OnceLock::new();
+        INSTALLED.get().map_or_else(
+            || DEFAULT.get_or_init(default).clone(),
+            |started| Ok(Self(started)),
+        )
+    }
+
+    /// Every backend that starts on this machine, with one for each device.
+    pub fn available() -> Vec<Self> {
+        registry::all().map(Self).collect()
+    }
+
+    /// Runs `work` with this as the calling thread's backend. Other threads keep theirs.
+    pub fn install<R>(&self, work: impl FnOnce() -> R) -> R {
+        struct Restore(Option<&'static Started>);
+        impl Drop for Restore {
+            fn drop(&mut self) {
+                INSTALLED.set(self.0);
+            }
+        }
+        let _restore = Restore(INSTALLED.replace(Some(self.0)));
+        work()
+    }
+
+    /// Waits until the backend has finished all that it was given.
+    ///
+    /// # Errors
+    /// If a kernel that this thread launched has faulted, and no read has reported that.
+    pub fn wait(&self) -> Result<()> {
+        self.0.executor.wait()
+    }
+
+    #[doc(hidden)]
+    pub fn executor(&self) -> &'static dyn Executor {
+        &*self.0.executor
+    }
+}
+
+fn default() -> Result<Backend> {
+    let named = match env::var(VARIABLE) {
+        Ok(name) if !name.trim().is_empty() => name.parse(),
+        Err(VarError::NotUnicode(name)) => Err(Error::new(
+            ErrorKind::UnknownBackend,
+            format!("{} is not a backend", name.display()),
+        )),
+        _ => return Ok(Backend(registry::preferred())),
+    };
+    named.map_err(|error| Error::new(error.kind(), format!("{VARIABLE}: {error}")))
+}
+
+impl FromStr for Backend {
+    type Err = Error;
+
+    fn from_str(name: &str) -> Result<Self> {
+        registry::by_name(name).map(Self)
+    }
+}
+
+/// The name that parses to this backend, such as `rayon` or `cuda:0`.
+impl fmt::Display for Backend {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(&self.0.name)
+    }
+}
+
+impl fmt::Debug for Backend {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("Backend").field(&self.0.name).finish()
+    }
+}
+
+impl PartialEq for Backend {
+    fn eq(&self, other: &Self) -> bool {
+        self.0.name == other.0.name
+    }
+}
+
+impl Eq for Backend {}

@@ -1,0 +1,135 @@
+//! The backends that this build has, and those that have started.
+
+use std::sync::{Mutex, PoisonError};
+
+use skel_core::plan::Executor;
+
+use crate::{Error, ErrorKind, Result};
+
+/// A backend. It lasts as long as the process, as containers may hold its memory.
+pub(super) struct Started {
+    pub(super) name: String,
+    pub(super) executor: Box<dyn Executor>,
+}
+
+/// A kind of backend. Its name is also that of its Cargo feature.
+struct Family {
+    name: &'static str,
+    has_devices: bool,
+    /// `None` if the feature is off.
+    driver: Option<Driver>,
+}
+
+struct Driver {
+    count: fn() -> Result<usize>,
+    open: fn(usize) -> Result<Box<dyn Executor>>,
+}
+
+macro_rules! family {
+    ($name:literal, $has_devices:literal, $count:expr, $open:expr) => {
+        Family {
+            name: $name,
+            has_devices: $has_devices,
+            #[cfg(feature = $name)]
+            driver: Some(Driver {
+                count: $count,
+                open: $open,
+            }),
+            #[cfg(not(feature = $name))]
+            driver: None,
+        }
+    };
+}
+
+/// From the least preferred to the most.
+static FAMILIES: [Family; 4] = [
+    Family {
+        name: "sequential",
+        has_devices: false,
+        driver: Some(Driver {
+            count: || Ok(1),
+            open: |_| Ok(Box::new(skel_cpu::Sequential)),
+        }),
+    },
+    family!("rayon", false, || Ok(1), |_| Ok(Box::new(skel_cpu::Rayon))),
+    family!("opencl", true, skel_opencl::count, |index| on_device(
+        skel_opencl::open(index)?
+    )),
+    family!("cuda", true, skel_cuda::count, |index| on_device(
+        skel_cuda::open(index)?
+    )),
+];
+
+#[cfg(any(feature = "opencl", feature = "cuda"))]
+fn on_device(device: impl skel_core::device::Device) -> Result<Box<dyn Executor>> {
+    Ok(Box::new(skel_core::device::DeviceExecutor::new(device)?))
+}
+
+impl Family {
+    fn start(&self, index: usize) -> Result<&'static Started> {
+        static STARTED: Mutex<Vec<&Started>> = Mutex::new(Vec::new());
+        let Some(driver) = &self.driver else {
+            let message = format!(
+                "the {0} backend is not compiled in: enable the Cargo feature `{0}`",
+                self.name
+            );
+            return Err(Error::new(ErrorKind::Unavailable, message));
+        };
+        let name = if self.has_devices {
+            format!("{}:{index}", self.name)
+        } else {
+            self.name.into()
+        };
+        let mut started = STARTED.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(known) = started.iter().find(|known| known.name == name) {
+            return Ok(known);
+        }
+        let backend = Box::leak(Box::new(Started {
+            name,
+            executor: (driver.open)(index)?,
+        }));
+        started.push(backend);
+        Ok(backend)
+    }
+
+    fn all(&self) -> impl Iterator<Item = &'static Started> {
+        let count = self
+            .driver
+            .as_ref()
+            .and_then(|driver| (driver.count)().ok());
+        (0..count.unwrap_or(0)).filter_map(|index| self.start(index).ok())
+    }
+}
+
+pub(super) fn all() -> impl Iterator<Item = &'static Started> {
+    FAMILIES.iter().flat_map(Family::all)
+}
+
+pub(super) fn preferred() -> &'static Started {
+    FAMILIES
+        .iter()
+        .rev()
+        .flat_map(Family::all)
+        .next()
+        .expect("the sequential backend always starts")
+}
+
+pub(super) fn by_name(name: &str) -> Result<&'static Started> {
+    let (family, index) = name
+        .trim()
+        .split_once(':')
+        .map_or((name.trim(), None), |(family, index)| (family, Some(index)));
+    let family = FAMILIES
+        .iter()
+        .find(|known| known.name.eq_ignore_ascii_case(family));
+    match (family, index.map(str::parse)) {
+        (Some(family), None) => family.start(0),
+        (Some(family), Some(Ok(index))) if family.has_devices => family.start(index),
+        _ => {
+            let message = format!(
+                "unknown backend `{name}`: the names are sequential, rayon, opencl[:N] and cuda[:N]"
+            );
+            Err(Error::new(ErrorKind::UnknownBackend, message))
+        }
+    }
+}
