@@ -1,0 +1,36 @@
+//! The simulator's tests, on the backend that `SKEL_BACKEND` names.
+
+mod bands;
+mod blocks;
+mod command;
+mod noise;
+mod scenario;
+mod signal;
+mod tones;
+
+use skel_sonar::scenario::Scenario;
+use skel_sonar::simulator::Simulator;
+
+fn parse(text: &str) -> Scenario {
+    Scenario::parse("test.toml", text).unwrap()
+}
+
+/// Each channel's samples, in pascals.
+fn simulate_in_blocks(text: &str, block: usize) -> Vec<Vec<f64>> {
+    let scenario = parse(text);
+    let mut simulator = Simulator::new(&scenario, block).unwrap();
+    let mut channels = vec![Vec::new(); scenario.hydrophones.len()];
+    while let Some(block) = simulator.next_block().unwrap() {
+        for row in block.as_slice().unwrap().chunks(channels.len()) {
+            for (channel, &value) in channels.iter_mut().zip(row) {
+                channel.push(f64::from(value));
+            }
+        }
+    }
+    assert_eq!(channels[0].len(), scenario.samples);
+    channels
+}
+
+fn simulate(text: &str) -> Vec<Vec<f64>> {
+    simulate_in_blocks(text, 4096)
+}
