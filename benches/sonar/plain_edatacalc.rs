@@ -1,0 +1,90 @@
+//! Edatacalc as plain Rust, for sources that are bands.
+//!
+//! The loops go over samples, sources and then channels, so a source is moved
+//! once for all channels, and a thread writes whole rows.
+
+use rayon::prelude::*;
+use skel_sonar::band::Bands;
+use skel_sonar::geometry::Vec3;
+use skel_sonar::scenario::Scenario;
+
+struct Source {
+    start: [f64; 3],
+    drift: [f64; 3],
+    lead: [f64; 3],
+    stretch: f64,
+    rate: f64,
+    first_sample: f64,
+    waveform: Vec<f32>,
+}
+
+pub struct PlainEdatacalc {
+    hydrophones: Vec<[f64; 3]>,
+    sources: Vec<Source>,
+    sound_speed: f64,
+    sample_period: f64,
+}
+
+impl PlainEdatacalc {
+    pub fn new(scenario: &Scenario, bands: &Bands) -> Self {
+        let array = |v: Vec3| [v.x, v.y, v.z];
+        let waveforms = bands.waveforms.as_slice().unwrap();
+        let sources = (scenario.sources.iter())
+            .map(|source| scenario.track(source.motion))
+            .zip(bands.voices.as_slice().unwrap())
+            .zip(waveforms.chunks(bands.waveforms.shape().1))
+            .map(|((track, voice), waveform)| Source {
+                start: array(track.start),
+                drift: array(track.drift),
+                lead: array(track.lead),
+                stretch: track.stretch,
+                rate: voice.rate,
+                first_sample: voice.first_sample,
+                waveform: waveform.to_vec(),
+            });
+        Self {
+            hydrophones: scenario.hydrophones.iter().copied().map(array).collect(),
+            sources: sources.collect(),
+            sound_speed: scenario.sound_speed,
+            sample_period: 1.0 / f64::from(scenario.sample_rate),
+        }
+    }
+
+    pub fn add_to(&self, block: &mut [f32]) {
+        (block.chunks_mut(self.hydrophones.len()).enumerate())
+            .for_each(|(sample, row)| self.add_to_row(sample, row));
+    }
+
+    pub fn par_add_to(&self, block: &mut [f32]) {
+        (block.par_chunks_mut(self.hydrophones.len()).enumerate())
+            .for_each(|(sample, row)| self.add_to_row(sample, row));
+    }
+
+    fn add_to_row(&self, sample: usize, row: &mut [f32]) {
+        let time = sample as f64 * self.sample_period;
+        for source in &self.sources {
+            let now = [0, 1, 2].map(|k| source.start[k] + source.drift[k] * time);
+            for (pressure, hydrophone) in row.iter_mut().zip(&self.hydrophones) {
+                let d = [0, 1, 2].map(|k| now[k] - hydrophone[k]);
+                let along = dot(d, source.lead);
+                let delay = (along * along + source.stretch * dot(d, d)).sqrt() - along;
+                let position = (time - delay) * source.rate - source.first_sample;
+                *pressure += spline(&source.waveform, position) / (self.sound_speed * delay) as f32;
+            }
+        }
+    }
+}
+
+fn dot(a: [f64; 3], b: [f64; 3]) -> f64 {
+    a[0] * b[0] + a[1] * b[1] + a[2] * b[2]
+}
+
+fn spline(table: &[f32], position: f64) -> f32 {
+    let cell = position as u32;
+    let t = (position - f64::from(cell)) as f32;
+    let c = &table[cell as usize..cell as usize + 4];
+    let slope = 0.5 * (c[2] - c[0]);
+    let bend = 0.5 * (c[0] + c[2]) - c[1];
+    let twist = (1.0 / 6.0) * (c[3] - c[0]) + 0.5 * (c[1] - c[2]);
+    c[1] + (1.0 / 3.0) * bend + t * (slope + t * (bend + t * twist))
+}
