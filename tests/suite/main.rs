@@ -1,5 +1,16 @@
 //! The suite that runs on every backend. `SKEL_BACKEND` picks one, and each test
 //! compares it bit for bit with plain Rust, so all backends agree with each other.
 
+mod allocations;
+mod backends;
+mod containers;
+mod copies;
+mod failures;
+mod foreign;
 mod language;
+mod map;
+mod reduce;
+mod stencil;
+mod strips;
 mod support;
+mod unfold;

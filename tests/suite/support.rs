@@ -1,1 +1,99 @@
 //! What the tests share.
+
+use std::process::Command;
+
+use skel::prelude::*;
+use skel::random::Rng;
+
+/// Whether the device is a slow simulator, so that tests should keep to small sizes.
+pub fn is_small() -> bool {
+    std::env::var_os("SKEL_TEST_SMALL").is_some()
+}
+
+pub fn is_device(backend: &Backend) -> bool {
+    backend.to_string().contains(':')
+}
+
+pub fn on_device() -> bool {
+    is_device(&Backend::current().unwrap())
+}
+
+/// Sizes on both sides of a group of lanes, a device's block, a reduction's
+/// accumulators, leaf and stages, and a thread's chunk; then a large prime.
+pub fn sizes() -> Vec<usize> {
+    let (boundaries, prime): (&[usize], _) = match is_small() {
+        true => (&[1, 16, 64, 128, 256, 4096], 8209),
+        false => (
+            &[
+                1, 16, 32, 64, 128, 256, 512, 1024, 4096, 8192, 12288, 65536, 131072,
+            ],
+            1_000_003,
+        ),
+    };
+    boundaries
+        .iter()
+        .flat_map(|&size| [size - 1, size, size + 1])
+        .chain([prime])
+        .collect()
+}
+
+/// Floats of mixed signs and magnitudes, whose sum depends on its order.
+pub fn floats(len: usize, seed: u64) -> Vec<f32> {
+    let mut state = Rng::new(seed, 0).next_u32() | 1;
+    let mut next = || {
+        state = state.wrapping_mul(747_796_405).wrapping_add(2_891_336_453);
+        (state as i32 >> 8) as f32 / (1 << (8 + state % 13)) as f32
+    };
+    (0..len).map(|_| next()).collect()
+}
+
+#[track_caller]
+pub fn assert_same_bits(actual: &[f32], expected: &[f32], what: impl std::fmt::Debug) {
+    assert_eq!(actual.len(), expected.len(), "lengths for {what:?}");
+    if let Some(i) = (0..actual.len()).find(|&i| actual[i].to_bits() != expected[i].to_bits()) {
+        panic!(
+            "item {i} for {what:?} is {}, not {}",
+            actual[i], expected[i]
+        );
+    }
+}
+
+#[track_caller]
+pub fn assert_error<T>(result: skel::Result<T>, kind: skel::ErrorKind, words: &[&str]) {
+    let Err(error) = result else {
+        panic!("expected an error of kind {kind:?}")
+    };
+    assert_eq!(error.kind(), kind, "{error}");
+    for word in words {
+        assert!(
+            error.to_string().contains(word),
+            "`{word}` is not in: {error}"
+        );
+    }
+}
+
+/// Runs the calling test again in a process with these variables, and there runs `check`.
+pub fn in_process_with(variables: &[(&str, &str)], check: impl FnOnce()) {
+    const CHILD: &str = "SKEL_TEST_CHILD";
+    if std::env::var_os(CHILD).is_some() {
+        return check();
+    }
+    let thread = std::thread::current();
+    let mut child = Command::new(std::env::current_exe().unwrap());
+    child.args([
+        "--exact",
+        thread.name().unwrap(),
+        "--nocapture",
+        "--test-threads=2",
+    ]);
+    let output = child
+        .env(CHILD, "1")
+        .envs(variables.iter().copied())
+        .output()
+        .unwrap();
+    let printed = String::from_utf8_lossy(&[output.stdout, output.stderr].concat()).into_owned();
+    assert!(
+        printed.contains("ok. 1 passed") && !printed.contains("panicked"),
+        "{printed}"
+    );
+}

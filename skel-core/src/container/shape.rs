@@ -103,22 +103,22 @@ impl Shape for (usize, usize) {
     unsafe fn indices(self, group: Group) -> Lanes<Self> {
         #[inline(never)]
         fn across_rows(
-            cols: usize,
+            width: usize,
             (mut row, mut col): (usize, usize),
             count: usize,
         ) -> [[usize; LANES]; 2] {
-            let mut indices = [[0; LANES]; 2];
+            let [mut rows, mut cols] = [[0; LANES]; 2];
             for lane in 0..LANES {
-                (indices[0][lane], indices[1][lane]) = (row, col);
+                (rows[lane], cols[lane]) = (row, col);
                 if lane + 1 < count {
-                    (row, col) = if col + 1 < cols {
+                    (row, col) = if col + 1 < width {
                         (row, col + 1)
                     } else {
                         (row + 1, 0)
                     };
                 }
             }
-            indices
+            [rows, cols]
         }
         let (row, col) = self.index(group.start);
         // SAFETY: the contract of lane code is passed on.

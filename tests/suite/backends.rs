@@ -1,0 +1,126 @@
+//! Choosing backends, and sharing them between threads.
+
+use std::thread;
+
+use skel::prelude::*;
+
+use crate::support::{assert_same_bits, floats, in_process_with, sizes};
+
+fn names() -> Vec<String> {
+    Backend::available()
+        .iter()
+        .map(Backend::to_string)
+        .collect()
+}
+
+#[test]
+fn the_expected_backends_are_there_and_parse() {
+    let expected = std::env::var("SKEL_TEST_BACKENDS").unwrap_or("sequential".into());
+    assert!(
+        expected
+            .split(',')
+            .all(|name| names().iter().any(|present| present == name)),
+        "{:?}",
+        names()
+    );
+    for backend in Backend::available() {
+        assert_eq!(backend.to_string().parse::<Backend>().unwrap(), backend);
+    }
+}
+
+#[test]
+fn the_default_is_the_most_capable_backend() {
+    in_process_with(&[("SKEL_BACKEND", "")], || {
+        let best = ["cuda:0", "opencl:0", "rayon", "sequential"]
+            .into_iter()
+            .find(|name| name.parse::<Backend>().is_ok());
+        assert_eq!(Some(&*Backend::current().unwrap().to_string()), best);
+    });
+}
+
+#[test]
+fn install_nests_and_stays_on_its_thread() -> skel::Result<()> {
+    let (outer, sequential) = (Backend::current()?, "sequential".parse::<Backend>()?);
+    sequential.install(|| {
+        assert_eq!(outer.install(Backend::current)?, outer);
+        assert_eq!(Backend::current()?, sequential);
+        thread::spawn(Backend::current)
+            .join()
+            .unwrap()
+            .map(|other| assert_eq!(other, outer))
+    })?;
+    assert_eq!(Backend::current()?, outer);
+    Ok(())
+}
+
+#[test]
+fn all_backends_give_the_same_bits() -> skel::Result<()> {
+    for len in sizes().into_iter().filter(|&len| len < 10_000) {
+        let x = Vector::from(floats(len, 9));
+        let run = || {
+            let waves = x
+                .map(kernel!(|x: f32| x.sin() * (-0.001 * x.abs()).exp()))
+                .collect()?;
+            Ok([waves.to_vec()?, vec![waves.sum()?]].concat())
+        };
+        let results = Backend::available()
+            .iter()
+            .map(|backend| backend.install(run))
+            .collect::<skel::Result<Vec<_>>>()?;
+        for (result, name) in results.iter().zip(names()) {
+            assert_same_bits(result, &results[0], (len, name));
+        }
+    }
+    Ok(())
+}
+
+#[test]
+fn eight_threads_race_to_the_first_use() {
+    in_process_with(&[], || {
+        let (barrier, x) = (std::sync::Barrier::new(8), Vector::filled(500, 2));
+        let race = || {
+            barrier.wait();
+            (names(), x.map(kernel!(|x: i32| x * x)).sum().unwrap())
+        };
+        let results = thread::scope(|scope| {
+            [(); 8]
+                .map(|()| scope.spawn(race))
+                .map(|thread| thread.join().unwrap())
+        });
+        assert_eq!(results, [(); 8].map(|()| (names(), 2000)));
+    });
+}
+
+#[test]
+fn a_container_is_made_used_and_dropped_on_different_threads() -> skel::Result<()> {
+    let made = thread::spawn(|| generate(100, kernel!(|i: usize| i as u32)).collect())
+        .join()
+        .unwrap()?;
+    let used = thread::spawn(move || made.sum().map(|sum| (sum, made)))
+        .join()
+        .unwrap()?;
+    assert_eq!(used.0, 4950);
+    thread::spawn(move || drop(used)).join().unwrap();
+    Backend::current()?.wait()
+}
+
+#[test]
+fn rayon_tasks_share_a_container() -> skel::Result<()> {
+    use rayon::prelude::*;
+
+    let len = if crate::support::is_small() {
+        200
+    } else {
+        140_000
+    };
+    let x = generate(len, kernel!(|i: usize| i as u64)).collect()?;
+    let sums = (0..8)
+        .into_par_iter()
+        .map(|k| Ok(x.map(kernel!(|x: u64| k * x)).sum()? + x[1]));
+    let triangle = (len * (len - 1) / 2) as u64;
+    assert_eq!(
+        sums.collect::<skel::Result<Vec<_>>>()?,
+        (0..8).map(|k| k * triangle + 1).collect::<Vec<_>>()
+    );
+    Ok(())
+}

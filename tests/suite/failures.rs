@@ -1,0 +1,228 @@
+//! Each failure is an error that names its cause, and loses nothing that it did not write.
+
+use skel::ErrorKind::{Fault, OutOfMemory, Shape, Unavailable, UnknownBackend};
+use skel::prelude::*;
+
+use crate::support::{assert_error, in_process_with, is_small, on_device};
+
+const LOOK_UP_LINE: u32 = line!() + 2;
+fn look_up(table: &Vector<i32>) -> impl Kernel<usize, Output = i32> {
+    kernel!(move |i: usize| table[i])
+}
+
+#[track_caller]
+fn assert_bad_index<T>(result: skel::Result<T>) {
+    assert_error(
+        result,
+        Fault,
+        &[
+            "index 3",
+            "length 3",
+            &format!("{}:{LOOK_UP_LINE}", file!()),
+        ],
+    );
+}
+
+#[test]
+fn an_unknown_name_lists_the_known_ones() {
+    for name in [
+        "abacus",
+        "",
+        "rayon:1",
+        "cuda:",
+        "opencl:first",
+        "opencl:-1",
+    ] {
+        assert_error(
+            name.parse::<Backend>(),
+            UnknownBackend,
+            &[
+                &format!("`{name}`"),
+                "sequential, rayon, opencl[:N] and cuda[:N]",
+            ],
+        );
+    }
+}
+
+#[test]
+fn a_bad_variable_fails_the_call_and_does_not_fall_back() {
+    in_process_with(&[("SKEL_BACKEND", "abacus")], || {
+        let x = Vector::filled(3, 1);
+        assert_error(x.sum(), UnknownBackend, &["SKEL_BACKEND", "abacus"]);
+        assert_eq!(x.into_vec().unwrap(), [1; 3]);
+    });
+}
+
+#[test]
+fn a_missing_driver_says_what_to_install_or_enable() {
+    // An empty list of vendors hides OpenCL, and an empty path the stand-in for CUDA.
+    let hidden = [
+        ("SKEL_BACKEND", ""),
+        ("OCL_ICD_VENDORS", env!("CARGO_MANIFEST_DIR")),
+        ("LD_LIBRARY_PATH", ""),
+        ("CUDA_VISIBLE_DEVICES", ""),
+    ];
+    in_process_with(&hidden, || {
+        for (name, enabled, driver) in [
+            ("opencl", cfg!(feature = "opencl"), "OpenCL"),
+            ("cuda", cfg!(feature = "cuda"), "CUDA"),
+        ] {
+            let advice = if enabled {
+                [driver, "install"]
+            } else {
+                [name, "enable the Cargo feature"]
+            };
+            // Where a real device cannot be hidden, there is still none of this number.
+            match name.parse::<Backend>() {
+                Ok(_) => assert_error(
+                    format!("{name}:99").parse::<Backend>(),
+                    Unavailable,
+                    &["99"],
+                ),
+                missing => assert_error(missing, Unavailable, &advice),
+            }
+        }
+        assert_eq!(
+            Vector::filled(3, 1).sum().unwrap(),
+            3,
+            "the default is a backend that starts"
+        );
+    });
+}
+
+#[test]
+fn a_shape_mismatch_gives_both_shapes_and_writes_nothing() -> skel::Result<()> {
+    let (wide, mut tall) = (Matrix::filled((2, 3), 1), Matrix::filled((3, 2), 2));
+    assert_error(wide.zip(&tall).collect(), Shape, &["(2, 3)", "(3, 2)"]);
+    assert_error(wide.collect_into(&mut tall), Shape, &["(2, 3)", "(3, 2)"]);
+    assert_error(
+        tall.update_with(&wide, kernel!(|a: i32, b: i32| a + b)),
+        Shape,
+        &["(2, 3)", "(3, 2)"],
+    );
+    assert_error(
+        Matrix::from_vec((2, 3), vec![0; 5]),
+        Shape,
+        &["(2, 3)", "5"],
+    );
+    assert_error(
+        generate((usize::MAX, 2), kernel!(|_r: usize, _c: usize| 0)).sum(),
+        Shape,
+        &["too many"],
+    );
+    assert_eq!(tall.as_slice()?, [2; 6]);
+    Ok(())
+}
+
+#[test]
+fn an_output_beyond_memory_is_an_error() -> skel::Result<()> {
+    let mut states = Vector::from(vec![1, 2]);
+    let step = kernel!(|n: &mut i32, _item: usize, _step: usize| *n);
+    assert_error(
+        states.unfold(1 << 52, step).collect(),
+        OutOfMemory,
+        &["out of memory", &(8_u64 << 52).to_string()],
+    );
+    assert_error(
+        states.unfold(1 << 61, step).collect(),
+        OutOfMemory,
+        &["out of memory"],
+    );
+    assert_eq!(states.unfold(1, step).sum()?, 3);
+    Ok(())
+}
+
+#[test]
+fn a_device_that_fills_up_recovers() {
+    // Only the stand-in's memory can be made this small.
+    if !std::env::var("SKEL_TEST_BACKENDS").is_ok_and(|present| present.contains("cuda")) {
+        return;
+    }
+    in_process_with(
+        &[
+            ("SKEL_BACKEND", "cuda"),
+            ("SKEL_STAND_IN_MEMORY", "2000000"),
+        ],
+        || {
+            let x = Vector::filled(100_000, 7);
+            let copy = || x.map(kernel!(|x: i32| x + 1)).collect();
+            let mut copies = vec![copy().unwrap(), copy().unwrap(), copy().unwrap()];
+            assert_error(copy(), OutOfMemory, &["out of memory", "400000"]);
+            assert_eq!((x[99_999], copies[0][99_999]), (7, 8));
+            copies.pop();
+            assert_eq!(copy().unwrap()[0], 8);
+        },
+    );
+}
+
+#[test]
+fn a_bad_index_spoils_only_the_output_until_it_is_overwritten() -> skel::Result<()> {
+    let table = Vector::from(vec![1, 2, 3]);
+    let mut output = Vector::filled(4, 0);
+    assert_bad_index(
+        generate(4, look_up(&table))
+            .collect_into(&mut output)
+            .and_then(|()| output.to_vec()),
+    );
+    assert_bad_index(output.as_slice());
+    assert_bad_index(output.as_mut_slice());
+    assert_bad_index(output.sum());
+    assert_bad_index(
+        output
+            .update(kernel!(|_x: i32| 0))
+            .and_then(|()| output.to_vec()),
+    );
+    assert_eq!(table.as_slice()?, [1, 2, 3]);
+
+    generate(4, kernel!(|i: usize| i as i32)).collect_into(&mut output)?;
+    assert_eq!(output.as_slice()?, [0, 1, 2, 3]);
+    Backend::current()?.wait()
+}
+
+#[test]
+fn a_fault_prints_nothing() {
+    in_process_with(&[], || {
+        assert_bad_index(generate(4, look_up(&Vector::filled(3, 0))).sum())
+    });
+}
+
+#[test]
+fn a_fault_reaches_whatever_is_computed_from_it() {
+    let table = Vector::from(vec![1, 2, 3]);
+    // This would never end on the unwritten item, if that were zero.
+    let grow = kernel!(|mut x: i32| {
+        while x < 100 {
+            x *= 2;
+        }
+        x
+    });
+    let result = generate(4, look_up(&table)).collect().and_then(|bad| {
+        let mut grown = bad.map(grow).collect()?;
+        // More calls than a device has slots for faults.
+        for _ in 0..if is_small() { 3 } else { 5000 } {
+            grown.update(grow)?;
+        }
+        grown.into_vec()
+    });
+    assert_bad_index(result);
+}
+
+#[test]
+fn a_fault_spoils_the_states_of_an_unfold() {
+    let mut states = Vector::filled(40, [0, 1, 2]);
+    let result = states
+        .unfold(4, kernel!(|s: &mut [i32; 3], _item: usize, t: usize| s[t]))
+        .sum();
+    assert_error(result, Fault, &["index 3"]);
+    assert_error(states.as_slice(), Fault, &["index 3"]);
+}
+
+#[test]
+fn wait_reports_a_fault_once_and_only_to_its_thread() -> skel::Result<()> {
+    let (backend, table) = (Backend::current()?, Vector::from(vec![1, 2, 3]));
+    let launched = generate(4, look_up(&table)).collect().map(drop);
+    assert_eq!(launched.is_ok(), on_device());
+    std::thread::scope(|scope| scope.spawn(|| backend.wait()).join().unwrap())?;
+    assert_bad_index(launched.and_then(|()| backend.wait()));
+    backend.wait()
+}

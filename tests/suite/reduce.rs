@@ -1,0 +1,134 @@
+//! Reductions, against their tree written out plainly.
+
+use skel::prelude::*;
+
+use crate::support::{assert_same_bits, floats, is_small, sizes};
+
+/// A binary tree that is aligned on powers of two.
+fn tree(values: &[f32]) -> f32 {
+    if let [only] = values {
+        return *only;
+    }
+    let (left, right) = values.split_at(values.len().next_power_of_two() / 2);
+    tree(left) + tree(right)
+}
+
+fn commutative_sum(items: &[f32]) -> f32 {
+    let leaf = |items: &[f32]| {
+        let mut totals = [0.0; 128];
+        items
+            .iter()
+            .enumerate()
+            .for_each(|(i, item)| totals[i % 128] += item);
+        for half in [64, 32, 16, 8, 4, 2, 1] {
+            (0..half).for_each(|i| totals[i] += totals[i + half]);
+        }
+        totals[0]
+    };
+    if items.is_empty() {
+        0.0
+    } else {
+        tree(&items.chunks(4096).map(leaf).collect::<Vec<_>>())
+    }
+}
+
+fn ordered_sum(initial: f32, items: &[f32]) -> f32 {
+    let mut items = items.to_vec();
+    let Some(first) = items.first_mut() else {
+        return initial;
+    };
+    *first += initial;
+    tree(
+        &items
+            .chunks(16)
+            .map(|run| run[1..].iter().fold(run[0], |a, b| a + b))
+            .collect::<Vec<_>>(),
+    )
+}
+
+fn both_sums(items: &Vector<f32>) -> skel::Result<[f32; 2]> {
+    Ok([
+        items.sum()?,
+        items.reduce(0.25, kernel!(|a: f32, b: f32| a + b))?,
+    ])
+}
+
+#[test]
+fn float_sums_follow_the_tree() -> skel::Result<()> {
+    for len in sizes() {
+        let items = floats(len, 4);
+        let expected = [commutative_sum(&items), ordered_sum(0.25, &items)];
+        assert_same_bits(&both_sums(&items.into())?, &expected, len);
+    }
+    Ok(())
+}
+
+#[test]
+fn the_number_of_threads_changes_no_bit() -> skel::Result<()> {
+    let items = floats(if is_small() { 9001 } else { 300_007 }, 5);
+    let expected = [commutative_sum(&items), ordered_sum(0.25, &items)];
+    let items = Vector::from(items);
+    for threads in [1, 2, 3, 8] {
+        let pool = rayon::ThreadPoolBuilder::new()
+            .num_threads(threads)
+            .build()
+            .unwrap();
+        assert_same_bits(&pool.install(|| both_sums(&items))?, &expected, threads);
+    }
+    Ok(())
+}
+
+/// `x -> a x + b`. Composing them is associative, and does not commute.
+#[kernel_fn]
+fn compose(first: (u32, u32), then: (u32, u32)) -> (u32, u32) {
+    (
+        then.0.wrapping_mul(first.0),
+        then.0.wrapping_mul(first.1).wrapping_add(then.1),
+    )
+}
+
+#[test]
+fn reduce_keeps_the_order_of_items() -> skel::Result<()> {
+    for len in sizes().into_iter().filter(|&len| len < 100_000) {
+        let maps = generate(len, kernel!(|i: usize| (2 * i as u32 + 3, i as u32)));
+        let actual = maps.reduce(
+            (7, 9),
+            kernel!(|f: (u32, u32), g: (u32, u32)| compose(f, g)),
+        )?;
+        assert_eq!(
+            actual,
+            (0..len as u32)
+                .map(|i| (2 * i + 3, i))
+                .fold((7, 9), compose),
+            "{len}"
+        );
+    }
+    Ok(())
+}
+
+#[test]
+fn an_operator_reads_its_captures() -> skel::Result<()> {
+    let ranks = Vector::from(vec![2, 9, 4, 7]);
+    let best = kernel!(|a: usize, b: usize| if ranks[b] > ranks[a] { b } else { a });
+    assert_eq!(
+        generate(5000, kernel!(|i: usize| i % 4)).reduce(0, best)?,
+        1
+    );
+    Ok(())
+}
+
+#[test]
+fn a_reduction_of_nothing_is_its_identity() -> skel::Result<()> {
+    assert_eq!(Matrix::filled((0, 5), 1.0_f32).sum()?.to_bits(), 0);
+    assert_eq!(
+        Matrix::filled((5, 0), 1.0).reduce(-3.0, kernel!(|a: f32, b: f32| a + b))?,
+        -3.0
+    );
+    Ok(())
+}
+
+#[test]
+fn integer_sums_wrap() -> skel::Result<()> {
+    assert_eq!(Vector::filled(1000, 7_u8).sum()?, (7000 % 256) as u8);
+    Ok(())
+}

@@ -1,0 +1,195 @@
+//! Stencils, against an input that is padded one step at a time.
+
+use skel::ErrorKind;
+use skel::prelude::*;
+
+use crate::support::{assert_error, assert_same_bits, floats, is_small, sizes};
+
+const EDGES: [Edge<f32>; 6] = [
+    Edge::Clamp,
+    Edge::Wrap,
+    Edge::Mirror,
+    Edge::Reflect,
+    Edge::Constant(2.5),
+    Edge::Valid,
+];
+
+/// The index that `index` reads, or the constant.
+fn fold(mut index: isize, len: usize, edge: Edge<f32>) -> Result<usize, f32> {
+    let last = len as isize - 1;
+    while index < 0 || index > last {
+        index = match edge {
+            Edge::Constant(value) => return Err(value),
+            _ if last == 0 => 0,
+            Edge::Clamp => index.clamp(0, last),
+            Edge::Wrap => index - index.signum() * (last + 1),
+            Edge::Mirror if index < 0 => -index,
+            Edge::Mirror => 2 * last - index,
+            Edge::Reflect if index < 0 => -index - 1,
+            Edge::Reflect => 2 * last + 1 - index,
+            _ => unreachable!("a valid window stays inside"),
+        };
+    }
+    Ok(index as usize)
+}
+
+fn centres(len: usize, radius: usize, edge: Edge<f32>) -> std::ops::Range<isize> {
+    let margin = if edge == Edge::Valid {
+        radius as isize
+    } else {
+        0
+    };
+    margin..len as isize - margin
+}
+
+/// Each offset has its own weight, so a misplaced item changes the result.
+fn weigh(radius: usize) -> impl Kernel<Window1<f32>, Output = f32> {
+    kernel!(move |w: Window1<f32>| {
+        let mut total = 0.0;
+        for offset in -(radius as isize)..=radius as isize {
+            total = 0.9 * total + w[offset];
+        }
+        total
+    })
+}
+
+#[test]
+fn edges_are_those_of_scipy_ndimage() -> skel::Result<()> {
+    // From the description of `mode`, for the input `a b c d`.
+    let x = Vector::from(vec![1, 2, 3, 4]);
+    let padded = [
+        (Edge::Clamp, [1, 1, 1, 1, 4, 4, 4, 4]),
+        (Edge::Wrap, [1, 2, 3, 4, 1, 2, 3, 4]),
+        (Edge::Mirror, [3, 4, 3, 2, 3, 2, 1, 2]),
+        (Edge::Reflect, [4, 3, 2, 1, 4, 3, 2, 1]),
+        (Edge::Constant(9), [9; 8]),
+    ];
+    for (edge, expected) in padded {
+        let ends = x
+            .stencil(4, edge, kernel!(|w: Window1<i32>| (w[-4], w[4])))
+            .collect()?;
+        let (before, after): (Vec<_>, Vec<_>) = ends.into_vec()?.into_iter().unzip();
+        assert_eq!([before, after].concat(), expected, "{edge:?}");
+    }
+    Ok(())
+}
+
+#[test]
+fn a_vector_matches_a_loop_under_every_edge() -> skel::Result<()> {
+    let small = [0, 1, 2, 3, 15, 16, 17, 22, 23, 50]
+        .into_iter()
+        .flat_map(|len| [(len, 0), (len, 3), (len, 9)]);
+    let cases = small.flat_map(|case| EDGES.map(|edge| (case, edge)));
+    let large = sizes()
+        .into_iter()
+        .map(|len| (len, 1))
+        .zip(EDGES.into_iter().cycle());
+    for ((len, radius), edge) in cases.chain(large) {
+        let items = floats(len, 6);
+        let read =
+            |index| fold(index, len, edge).map_or_else(|constant| constant, |index| items[index]);
+        let window = |centre: isize| {
+            (centre - radius as isize..=centre + radius as isize)
+                .fold(0.0, |total, index| 0.9 * total + read(index))
+        };
+        let expected: Vec<_> = centres(len, radius, edge).map(window).collect();
+        let actual = Vector::from(items)
+            .stencil(radius, edge, weigh(radius))
+            .collect()?;
+        assert_same_bits(actual.as_slice()?, &expected, (len, radius, edge));
+    }
+    Ok(())
+}
+
+#[test]
+fn a_matrix_matches_a_loop_under_every_pair_of_edges() -> skel::Result<()> {
+    let shapes: &[_] = if is_small() {
+        &[(1, 1), (5, 3)]
+    } else {
+        &[(0, 4), (4, 0), (1, 1), (1, 40), (40, 1), (2, 3), (9, 53)]
+    };
+    let edges = EDGES.into_iter().flat_map(|down| {
+        EDGES.map(|across| match across {
+            Edge::Constant(_) => (down, Edge::Constant(-7.0)),
+            _ => (down, across),
+        })
+    });
+    for ((down, across), (rows, cols)) in
+        edges.flat_map(|edges| shapes.iter().map(move |&shape| (edges, shape)))
+    {
+        let items = floats(rows * cols, 7);
+        let read = |row, col| match (fold(row, rows, down), fold(col, cols, across)) {
+            (Ok(row), Ok(col)) => items[row * cols + col],
+            (Err(constant), _) | (_, Err(constant)) => constant,
+        };
+        let window = |row: isize, col: isize| {
+            (0..15).fold(0.0, |total, k| {
+                0.9 * total + read(row + k / 3 - 2, col + k % 3 - 1)
+            })
+        };
+        let (row_centres, col_centres) = (centres(rows, 2, down), centres(cols, 1, across));
+        let shape = (row_centres.len(), col_centres.len());
+        let expected: Vec<_> = row_centres
+            .flat_map(|row| col_centres.clone().map(move |col| window(row, col)))
+            .collect();
+
+        let weigh = kernel!(|w: Window2<f32>| {
+            let mut total = 0.0;
+            for k in 0..15 {
+                total = 0.9 * total + w[(k / 3 - 2, k % 3 - 1)];
+            }
+            total
+        });
+        let actual = Matrix::from_vec((rows, cols), items.clone())?
+            .stencil((2, 1), (down, across), weigh)
+            .collect()?;
+        assert_eq!(actual.shape(), shape);
+        assert_same_bits(actual.as_slice()?, &expected, (rows, cols, down, across));
+    }
+    Ok(())
+}
+
+#[kernel_fn]
+fn beside(w: &Window2<u32>, right: isize) -> u32 {
+    w[(0, right)]
+}
+
+#[test]
+fn offsets_may_differ_between_items() -> skel::Result<()> {
+    let grid = generate(
+        (3, 50),
+        kernel!(|row: usize, col: usize| (row * 50 + col) as u32),
+    );
+    let swap = kernel!(|w: Window2<u32>| beside(&w, 1 - 2 * (beside(&w, 0) % 2) as isize));
+    let (swapped, report) = skel::profile(|| {
+        grid.stencil((0, 1), Edge::Clamp, swap)
+            .map(kernel!(|x: u32| x ^ 1))
+            .collect()
+    });
+    assert_eq!(swapped?.into_vec()?, (0..150).collect::<Vec<_>>());
+    assert_eq!(
+        report.launches(),
+        2,
+        "the input is stored, and the rest fuses"
+    );
+    Ok(())
+}
+
+#[test]
+fn an_offset_past_the_radius_is_a_fault() {
+    let x = Vector::filled(100, 1);
+    let (too_far, line) = (kernel!(|w: Window1<i32>| w[-2]), line!());
+    let result = x.stencil(1, Edge::Wrap, too_far).sum();
+    assert_error(
+        result,
+        ErrorKind::Fault,
+        &["offset -2", "radius 1", &format!("{}:{line}", file!())],
+    );
+    assert_error(
+        Vector::filled(1, 0.0)
+            .stencil(usize::MAX, Edge::Wrap, weigh(0))
+            .collect(),
+        ErrorKind::Shape,
+        &["radius"],
+    );
+}

@@ -1,0 +1,120 @@
+//! Backends run any range of rows, and containers copy only the rows that are stale.
+//! A backend that wraps others, through the internal interface, shows both.
+
+use std::ops::Range;
+
+use skel::prelude::*;
+use skel_core::plan::{Executor, Pass};
+use skel_core::terminal::{collect, collect_into};
+
+use crate::support::{floats, on_device};
+
+/// Runs the rows before `split` on one backend, and the rest on another.
+struct Strips {
+    backends: [Backend; 2],
+    split: usize,
+}
+
+impl Strips {
+    fn both_ways(split: usize) -> [Self; 2] {
+        let (current, sequential) = (
+            Backend::current().unwrap(),
+            "sequential".parse::<Backend>().unwrap(),
+        );
+        [[current.clone(), sequential.clone()], [sequential, current]]
+            .map(|backends| Self { backends, split })
+    }
+}
+
+impl Executor for Strips {
+    unsafe fn run(&self, pass: &Pass<'_>, _: Range<usize>) -> skel::Result<()> {
+        let strips = [0..self.split, self.split..usize::MAX].map(|rows| pass.items(rows));
+        for (backend, items) in self
+            .backends
+            .iter()
+            .zip(strips)
+            .filter(|strip| !strip.1.is_empty())
+        {
+            // SAFETY: the items are those of a strip of this pass.
+            unsafe { backend.executor().run(pass, items)? };
+        }
+        Ok(())
+    }
+}
+
+fn blur() -> impl Kernel<Window2<f32>, Output = f32> + Copy {
+    kernel!(|w: Window2<f32>| 0.3 * w[(-1, 0)] + 0.5 * w[(0, 1)] + 0.2 * w[(1, 0)])
+}
+
+#[test]
+fn strips_give_the_bits_of_the_whole() -> skel::Result<()> {
+    let grid = Matrix::from_vec((9, 21), floats(9 * 21, 10))?;
+    for edge in [
+        Edge::Clamp,
+        Edge::Wrap,
+        Edge::Mirror,
+        Edge::Reflect,
+        Edge::Constant(1.0),
+        Edge::Valid,
+    ] {
+        let ramp = generate(
+            (9, 21),
+            kernel!(|row: usize, col: usize| (row * 100 + col) as f32),
+        );
+        let chain =
+            grid.zip(ramp)
+                .map(kernel!(|a: f32, b: f32| a + b))
+                .stencil((1, 1), edge, blur());
+        let whole = chain.collect()?;
+        for strips in [1, 4, 8].into_iter().flat_map(Strips::both_ways) {
+            assert_eq!(
+                collect(chain, &strips)?.as_slice()?,
+                whole.as_slice()?,
+                "{edge:?} at {}",
+                strips.split
+            );
+        }
+    }
+    Ok(())
+}
+
+#[test]
+fn an_unfold_splits_by_state() -> skel::Result<()> {
+    let step = kernel!(|n: &mut usize, item: usize, step: usize| {
+        *n += item;
+        *n + step
+    });
+    for strips in Strips::both_ways(2) {
+        let mut states = Vector::filled(3, 10);
+        assert_eq!(
+            collect(states.unfold(2, step), &strips)?.as_slice()?,
+            [10, 11, 12, 11, 13, 15]
+        );
+        assert_eq!(states.as_slice()?, [10, 12, 14]);
+    }
+    Ok(())
+}
+
+#[test]
+fn repeated_stencils_move_only_halos() -> skel::Result<()> {
+    let [strips, _] = Strips::both_ways(40);
+    let mut grids = [
+        Matrix::from_vec((100, 10), floats(1000, 11))?,
+        Matrix::filled((100, 10), 0.0),
+    ];
+    let mut step = || {
+        let [from, to] = &mut grids;
+        collect_into(from.stencil((1, 1), Edge::Clamp, blur()), to, &strips)?;
+        grids.swap(0, 1);
+        skel::Result::Ok(())
+    };
+    step()?;
+    step()?;
+    let (result, report) = skel::profile(step);
+    let row = if on_device() { 40 } else { 0 };
+    assert_eq!(
+        (report.bytes_to_device(), report.bytes_to_host()),
+        (row, row)
+    );
+    result
+}
