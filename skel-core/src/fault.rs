@@ -67,20 +67,24 @@ thread_local! {
 }
 
 /// Ends the running kernel. Called as plain Rust, or where nothing can unwind, it panics.
-#[cold]
-#[inline(never)]
+#[inline(always)]
 pub fn raise(cause: Cause, site: Site, a: u64, b: u64) -> ! {
     let numbers = [a, b];
-    let fault = Fault {
+    unwind(Fault {
         cause,
         site,
         numbers,
-    };
+    })
+}
+
+#[cold]
+#[inline(never)]
+fn unwind(fault: Fault) -> ! {
     if cfg!(panic = "unwind") && CATCHING.get() {
         // Unlike `panic!`, this runs no hook and so prints nothing.
         panic::resume_unwind(Box::new(fault));
     }
-    panic!("{fault} at {site}")
+    panic!("{fault} at {}", fault.site)
 }
 
 /// Faults unless `index < len`.

@@ -1,6 +1,6 @@
 //! Checked indexing. Only active lanes can fault, and idle ones are steered to item 0.
 
-use super::{Address, Lanes, Mask, Place, Ref, Simd, Slice, Wide};
+use super::{Address, LANES, Lanes, Mask, Place, Ref, Simd, Slice, Wide, arch};
 use crate::Element;
 use crate::fault::{self, Cause, Site};
 
@@ -40,18 +40,21 @@ pub trait Index<I>: Place {
     unsafe fn each(self, index: Lanes<I>, mask: Mask, site: Site) -> Self::Each;
 }
 
-/// Faults with the numbers of the first lane in `bad`, if there is one.
+/// Whether an active lane has its top bit set. No length reaches 2^63, so the
+/// checks gather their differences' signs, which costs less than comparing.
 #[inline(always)]
-unsafe fn check(bad: Mask, cause: Cause, site: Site, a: Lanes<u64>, b: Lanes<u64>) {
-    #[cold]
-    #[inline(never)]
-    unsafe fn raise(bad: u32, cause: Cause, site: Site, a: Lanes<u64>, b: Lanes<u64>) -> ! {
-        let lane = bad.trailing_zeros() as usize;
-        fault::raise(cause, site, a.lane(lane), b.lane(lane))
+unsafe fn any_negative(values: Lanes<u64>, mask: Mask) -> bool {
+    arch::any_top_bit(u64::select(mask, values, u64::splat(0)))
+}
+
+/// Runs scalar code's check on the active lanes, one of which fails it.
+#[cold]
+#[inline(never)]
+unsafe fn find_fault(values: [Lanes<u64>; 3], active: u32, check: impl Fn([usize; 3])) -> ! {
+    for lane in (0..LANES).filter(|lane| active >> lane & 1 == 1) {
+        check(values.each_ref().map(|values| values.lane(lane) as usize));
     }
-    if bad.any() {
-        raise(bad.bits(), cause, site, a, b);
-    }
+    unreachable!("a lane is out of bounds")
 }
 
 /// `index` in the active lanes, where it must be below `len`, and zero in the others.
@@ -63,13 +66,11 @@ pub(crate) unsafe fn below(
     cause: Cause,
     site: Site,
 ) -> Lanes<u64> {
-    check(
-        mask.without(u64::lt_lanes(index, len)),
-        cause,
-        site,
-        index,
-        len,
-    );
+    let room = u64::sub_lanes(u64::sub_lanes(len, u64::splat(1)), index);
+    if any_negative(u64::or_lanes(index, room), mask) {
+        let check = move |[index, len, _]: [usize; 3]| fault::check_below(cause, site, index, len);
+        find_fault([index, len, room], mask.bits(), check);
+    }
     u64::select(mask, index, u64::splat(0))
 }
 
@@ -153,19 +154,13 @@ pub unsafe fn range<T: Element, A: Address>(
         Some(end) => end.cast(),
         None => items.len,
     };
-    check(
-        mask.and(u64::lt_lanes(end, start)),
-        Cause::ReversedRange,
-        site,
-        start,
-        end,
-    );
-    check(
-        mask.and(u64::lt_lanes(items.len, end)),
-        Cause::Range,
-        site,
-        end,
-        items.len,
-    );
-    items.run(start, u64::sub_lanes(end, start))
+    let (len, room) = (u64::sub_lanes(end, start), u64::sub_lanes(items.len, end));
+    if any_negative(
+        u64::or_lanes(u64::or_lanes(start, len), u64::or_lanes(end, room)),
+        mask,
+    ) {
+        let check = move |[start, end, len]: [usize; 3]| fault::check_range(site, start, end, len);
+        find_fault([start, end, items.len], mask.bits(), check);
+    }
+    items.run(start, len)
 }

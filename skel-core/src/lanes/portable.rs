@@ -74,6 +74,12 @@ pub(super) unsafe fn identical(a: Lanes<u64>, b: Lanes<u64>) -> bool {
     (0..LANES).fold(0, |differs, lane| differs | (a.lane(lane) ^ b.lane(lane))) == 0
 }
 
+/// Whether any lane has its top bit set.
+#[inline(always)]
+pub(super) unsafe fn any_top_bit(values: Lanes<u64>) -> bool {
+    (0..LANES).fold(0, |any, lane| any | values.lane(lane)) >> 63 != 0
+}
+
 impl Simd for f32 {}
 impl Simd for f64 {}
 impl Simd for i32 {}

@@ -48,10 +48,16 @@ pub(in crate::lanes) unsafe fn convert<A: Simd, B: Simd>(from: Lanes<A>) -> Lane
     }
 }
 
-#[cold]
-#[inline(never)]
+#[inline(always)]
 unsafe fn convert_rare<A: Simd, B: Simd>(from: Lanes<A>) -> Lanes<B> {
-    convert_each(from)
+    #[cold]
+    #[inline(never)]
+    unsafe fn each<A: Simd, B: Simd>(from: Lanes<A>) -> Lanes<B> {
+        convert_each(from)
+    }
+    // The call takes addresses. Copies of their own keep the common path's values in registers.
+    let converted = each(A::select(Mask::all(), from, from));
+    B::select(Mask::all(), converted, converted)
 }
 
 /// AVX2 converts only 32-bit integers, and nearly all values fit in one.

@@ -10,7 +10,7 @@ mod operations;
 
 pub(super) use convert::convert;
 pub use mask::Mask;
-pub(super) use operations::identical;
+pub(super) use operations::{any_top_bit, identical};
 
 use super::Lanes;
 

@@ -194,3 +194,12 @@ pub(in crate::lanes) unsafe fn identical(a: Lanes<u64>, b: Lanes<u64>) -> bool {
     let all = _mm256_and_si256(_mm256_and_si256(a, b), _mm256_and_si256(c, d));
     _mm256_movemask_pd(_mm256_castsi256_pd(all)) == 0b1111
 }
+
+/// Whether any lane has its top bit set.
+#[inline]
+#[target_feature(enable = "avx2,fma")]
+pub(in crate::lanes) unsafe fn any_top_bit(values: Lanes<u64>) -> bool {
+    let [a, b, c, d] = registers!(4, |i| register(&values, i));
+    let any = _mm256_or_si256(_mm256_or_si256(a, b), _mm256_or_si256(c, d));
+    _mm256_movemask_pd(_mm256_castsi256_pd(any)) != 0
+}
