@@ -1,4 +1,20 @@
-#![doc = include_str!("../README.md")]
+//! Write an ordinary closure once. skel runs it on every core and SIMD lane, on
+//! OpenCL or on CUDA, and gives the same bits everywhere.
+//!
+//! ```
+//! use skel::prelude::*;
+//!
+//! let (x, y) = (Vector::from(vec![1.0_f32, 2.0]), Vector::from(vec![10.0_f32, 20.0]));
+//! let a = 2.0;
+//! let z = x.zip(&y).map(kernel!(|x: f32, y: f32| a * x + y)).collect()?;
+//! assert_eq!(z.as_slice()?, [12.0, 24.0]);
+//! # skel::Result::Ok(())
+//! ```
+//!
+//! - [`kernel!`] makes a closure a [`Kernel`], and [`#[kernel_fn]`](kernel_fn) lets it call a function.
+//! - A [`Vector`] or a [`Matrix`] holds [`Element`]s, and copies them between host and device lazily.
+//! - [`Skeleton`]'s methods, [`generate`] and [`Vector::unfold`] build a chain, which [`Run`] runs.
+//! - [`Backend`] says where. The Cargo features are `rayon` (default), `opencl` and `cuda`.
 
 mod backend;
 mod terminal;
@@ -36,3 +52,11 @@ pub mod prelude {
         Window1, Window2, generate, kernel, kernel_fn,
     };
 }
+
+/// The code in the manual runs as doctests.
+#[cfg(doctest)]
+#[doc = include_str!("../README.md")]
+#[doc = include_str!("../docs/skeletons.md")]
+#[doc = include_str!("../docs/backends.md")]
+#[doc = include_str!("../docs/math.md")]
+struct Manual;
