@@ -47,5 +47,6 @@ pub fn blend(c: [f32; 4], t: f32) -> f32 {
 #[kernel_fn]
 pub fn read(table: &[f32], position: f64) -> f32 {
     let (i, t) = locate(position);
-    blend([table[i], table[i + 1], table[i + 2], table[i + 3]], t)
+    let near = &table[i..i + 4];
+    blend([near[0], near[1], near[2], near[3]], t)
 }
