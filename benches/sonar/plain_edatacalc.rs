@@ -1,7 +1,8 @@
 //! Edatacalc as plain Rust, for sources that are bands.
 //!
 //! The loops go over samples, sources and then channels, so a source is moved
-//! once for all channels, and a thread writes whole rows.
+//! once for all channels, and a thread writes whole rows. The delays have a
+//! loop of their own, which the compiler can vectorise as it has no look-ups.
 
 use rayon::prelude::*;
 use skel_sonar::band::Bands;
@@ -51,23 +52,28 @@ impl PlainEdatacalc {
     }
 
     pub fn add_to(&self, block: &mut [f32]) {
+        let mut delays = vec![0.0; self.hydrophones.len()];
         (block.chunks_mut(self.hydrophones.len()).enumerate())
-            .for_each(|(sample, row)| self.add_to_row(sample, row));
+            .for_each(|(sample, row)| self.add_to_row(sample, row, &mut delays));
     }
 
     pub fn par_add_to(&self, block: &mut [f32]) {
-        (block.par_chunks_mut(self.hydrophones.len()).enumerate())
-            .for_each(|(sample, row)| self.add_to_row(sample, row));
+        (block.par_chunks_mut(self.hydrophones.len()).enumerate()).for_each_init(
+            || vec![0.0; self.hydrophones.len()],
+            |delays, (sample, row)| self.add_to_row(sample, row, delays),
+        );
     }
 
-    fn add_to_row(&self, sample: usize, row: &mut [f32]) {
+    fn add_to_row(&self, sample: usize, row: &mut [f32], delays: &mut [f64]) {
         let time = sample as f64 * self.sample_period;
         for source in &self.sources {
             let now = [0, 1, 2].map(|k| source.start[k] + source.drift[k] * time);
-            for (pressure, hydrophone) in row.iter_mut().zip(&self.hydrophones) {
+            for (delay, hydrophone) in delays.iter_mut().zip(&self.hydrophones) {
                 let d = [0, 1, 2].map(|k| now[k] - hydrophone[k]);
                 let along = dot(d, source.lead);
-                let delay = (along * along + source.stretch * dot(d, d)).sqrt() - along;
+                *delay = (along * along + source.stretch * dot(d, d)).sqrt() - along;
+            }
+            for (pressure, &delay) in row.iter_mut().zip(&*delays) {
                 let position = (time - delay) * source.rate - source.first_sample;
                 *pressure += spline(&source.waveform, position) / (self.sound_speed * delay) as f32;
             }

@@ -57,8 +57,10 @@ struct Channel {
 
 impl Channel {
     fn fill(&mut self, filter: &Filter, output: &mut [f32]) {
+        // Drawing first keeps the library calls out of the filter's loop.
+        output.fill_with(|| self.normal());
         for sample in output {
-            let mut x = filter.gain * f64::from(self.normal());
+            let mut x = filter.gain * f64::from(*sample);
             for (section, delays) in filter.sections.iter().zip(&mut self.delays) {
                 let y = x + delays[0];
                 delays[0] = section.b1 * x + delays[1] - section.a1 * y;
