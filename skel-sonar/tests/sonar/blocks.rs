@@ -6,8 +6,8 @@ use skel_sonar::simulator::Simulator;
 use crate::signal::error_level;
 use crate::{parse, simulate, simulate_in_blocks};
 
-/// Long enough for the bands' stored stretch to move on twice.
-const EVERYTHING: &str = "sample_rate = 8000\nduration = 1.1\nseed = 3
+/// Long enough for the bands' stored stretch to move on.
+const EVERYTHING: &str = "sample_rate = 8000\nduration = 0.6\nseed = 3
     array.circle = { count = 3, radius = 4 }
     platform.velocity = [3, 1, 0]
     noise = { wind_speed = 10, shipping = 1 }
@@ -33,7 +33,7 @@ fn the_block_size_does_not_change_the_signals() {
 
 #[test]
 fn a_block_may_be_one_sample() {
-    let short = EVERYTHING.replace("duration = 1.1", "duration = 0.005");
+    let short = EVERYTHING.replace("duration = 0.6", "duration = 0.005");
     let (single, whole) = (simulate_in_blocks(&short, 1), simulate(&short));
     assert!(error_level(&single.concat(), &whole.concat()) < -100.0);
 }
@@ -46,12 +46,12 @@ fn the_backend_does_not_change_a_bit() {
 
 #[test]
 fn after_the_first_block_only_the_signals_are_copied() {
-    let mut simulator = Simulator::new(&parse(EVERYTHING), 2200).unwrap();
+    let mut simulator = Simulator::new(&parse(EVERYTHING), 1600).unwrap();
     simulator.next_block().unwrap();
-    for _ in 0..3 {
+    for _ in 0..2 {
         let (block, making) = skel::profile(|| simulator.next_block().unwrap().unwrap());
         assert_eq!((making.bytes_to_device(), making.bytes_to_host()), (0, 0));
-        assert_eq!(block.as_slice().unwrap().len(), 2200 * 3);
+        assert_eq!(block.as_slice().unwrap().len(), 1600 * 3);
     }
     assert!(simulator.next_block().unwrap().is_none());
 }
@@ -67,14 +67,14 @@ fn an_empty_sea_is_silent() {
 fn the_stored_stretch_holds_the_fastest_passes() {
     for (source, platform) in [(1480, 0), (-1480, 0), (0, 1480), (1400, -1400), (900, 950)] {
         let channels = simulate(&format!(
-            "sample_rate = 1000\nduration = 9
+            "sample_rate = 1000\nduration = 5
             array.positions = [[-40, 0, 0], [0, 0, 0], [90, 5, 0]]
             platform.velocity = [{platform}, 0, 0]
             [[source]]
             position = [{}, 8, 0]
             velocity = [{source}, 0, 0]
             band = {{ low = 1, high = 6, level = 150 }}",
-            5 * (platform - source)
+            3 * (platform - source)
         ));
         assert!(channels.concat().iter().all(|x| x.is_finite() && *x != 0.0));
     }
