@@ -82,15 +82,11 @@ impl Job<'_> {
             .wrapping_add(chunk * self.stride)
     }
 
-    fn run_chunk(&self, chunk: usize) -> Result<()> {
-        let start = self.items.start + chunk * self.chunk;
-        fault::catch(|| {
-            (self.code)(
-                start..self.items.end.min(start + self.chunk),
-                self.mode,
-                self.output(chunk),
-            )
-        })
+    /// Runs consecutive chunks in one call.
+    fn run_chunks(&self, chunks: Range<usize>) -> Result<()> {
+        let item = |chunk| self.items.end.min(self.items.start + chunk * self.chunk);
+        let items = item(chunks.start)..item(chunks.end);
+        fault::catch(|| (self.code)(items, self.mode, self.output(chunks.start)))
     }
 
     /// A kernel's cost is unknown, so a job of few `calls` times its first chunk.
@@ -99,11 +95,14 @@ impl Job<'_> {
             return self.share(0);
         }
         let start = Instant::now();
-        self.run_chunk(0)?;
+        self.run_chunks(0..1)?;
         if start.elapsed() * (self.chunks() as u32 - 1) >= WORTH_SHARING {
             return self.share(1);
         }
-        (1..self.chunks()).try_for_each(|chunk| self.run_chunk(chunk))
+        if self.stride == 0 {
+            return self.run_chunks(1..self.chunks());
+        }
+        (1..self.chunks()).try_for_each(|chunk| self.run_chunks(chunk..chunk + 1))
     }
 
     /// Threads take the chunks from `first` on, one at a time. The caller does not wait for them to wake.
@@ -114,7 +113,7 @@ impl Job<'_> {
                 && chunk < self.chunks()
                 && failure.get().is_none()
             {
-                if let Err(error) = self.run_chunk(chunk) {
+                if let Err(error) = self.run_chunks(chunk..chunk + 1) {
                     _ = failure.set(error);
                 }
             }

@@ -1,5 +1,6 @@
 //! Vectors and matrices that copy themselves lazily.
 
+mod cursor;
 mod ranges;
 mod shape;
 mod storage;
@@ -8,6 +9,7 @@ use std::fmt;
 use std::marker::PhantomData;
 use std::ops::Index;
 
+pub use cursor::Cursor;
 pub use shape::{Extent, Shape};
 pub use storage::Storage;
 pub(crate) use storage::{DeviceCopy, Memory};

@@ -2,6 +2,7 @@
 
 use std::fmt::Debug;
 
+use super::Cursor;
 use crate::kernel::Value;
 use crate::lanes::{Group, Handle, LANES, Lanes, Simd};
 use crate::sealed::Sealed;
@@ -32,12 +33,12 @@ pub trait Shape: Sealed + Element + Eq + Debug {
     #[doc(hidden)]
     fn table<T: Element>(self, items: &'static [T]) -> Self::Table<T>;
 
-    /// The index of item number `item`.
+    /// The index of item number `item`, in a shape whose rows `cursor` follows.
     #[doc(hidden)]
-    fn index(self, item: usize) -> Self;
+    fn index(cursor: &Cursor, item: usize) -> Self;
 
     #[doc(hidden)]
-    unsafe fn indices(self, group: Group) -> Lanes<Self>;
+    unsafe fn indices(cursor: &Cursor, group: Group) -> Lanes<Self>;
 }
 
 impl Sealed for usize {}
@@ -62,12 +63,12 @@ impl Shape for usize {
     }
 
     #[inline(always)]
-    fn index(self, item: usize) -> Self {
+    fn index(_: &Cursor, item: usize) -> Self {
         item
     }
 
     #[inline(always)]
-    unsafe fn indices(self, group: Group) -> Lanes<Self> {
+    unsafe fn indices(_: &Cursor, group: Group) -> Lanes<Self> {
         // SAFETY: the contract of lane code is passed on.
         unsafe { group.indices() }
     }
@@ -95,12 +96,12 @@ impl Shape for (usize, usize) {
     }
 
     #[inline(always)]
-    fn index(self, item: usize) -> Self {
-        (item / self.1, item % self.1)
+    fn index(cursor: &Cursor, item: usize) -> Self {
+        cursor.locate(item)
     }
 
     #[inline(always)]
-    unsafe fn indices(self, group: Group) -> Lanes<Self> {
+    unsafe fn indices(cursor: &Cursor, group: Group) -> Lanes<Self> {
         #[inline(never)]
         fn across_rows(
             width: usize,
@@ -120,10 +121,10 @@ impl Shape for (usize, usize) {
             }
             [rows, cols]
         }
-        let (row, col) = self.index(group.start);
+        let (row, col) = cursor.locate(group.start);
         // SAFETY: the contract of lane code is passed on.
         unsafe {
-            if group.count == LANES && col + LANES <= self.1 {
+            if group.count == LANES && col + LANES <= cursor.width() {
                 let cols = Group {
                     start: col,
                     count: LANES,
@@ -131,7 +132,7 @@ impl Shape for (usize, usize) {
                 .indices();
                 return Lanes::zip(u64::splat(row as u64).cast(), cols);
             }
-            let [rows, cols] = across_rows(self.1, (row, col), group.count);
+            let [rows, cols] = across_rows(cursor.width(), (row, col), group.count);
             Lanes::zip(
                 Lanes::read_all(rows.as_ptr()),
                 Lanes::read_all(cols.as_ptr()),

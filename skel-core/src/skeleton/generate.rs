@@ -3,7 +3,7 @@
 use std::fmt;
 
 use super::{Map, Skeleton, Source};
-use crate::container::Extent;
+use crate::container::{Cursor, Extent};
 use crate::lanes::{Group, Lanes};
 use crate::plan::{Node, Operand, Visit};
 use crate::sealed::Sealed;
@@ -59,7 +59,7 @@ pub struct Indices<S>(S, Extent);
 
 impl<S: Shape> Source for Indices<S> {
     type Item = S;
-    type Bound = S;
+    type Bound = Cursor;
 
     fn extent(&self) -> Extent {
         self.1
@@ -74,18 +74,18 @@ impl<S: Shape> Source for Indices<S> {
     }
 
     #[inline(always)]
-    unsafe fn bind(&self) -> S {
-        self.0
+    unsafe fn bind(&self) -> Cursor {
+        Cursor::new(self.1.cols())
     }
 
     #[inline(always)]
-    unsafe fn one(&self, shape: &S, item: usize) -> S {
-        shape.index(item)
+    unsafe fn one(&self, cursor: &Cursor, item: usize) -> S {
+        S::index(cursor, item)
     }
 
     #[inline(always)]
-    unsafe fn group(&self, shape: &S, group: Group) -> Lanes<S> {
+    unsafe fn group(&self, cursor: &Cursor, group: Group) -> Lanes<S> {
         // SAFETY: the contract of lane code is passed on.
-        unsafe { shape.indices(group) }
+        unsafe { S::indices(cursor, group) }
     }
 }

@@ -8,7 +8,7 @@ use crate::container::{Extent, Storage};
 use crate::lanes::{Group, Lanes};
 use crate::plan::{EachPass, Footprint, Node, Operand, Visit};
 use crate::sealed::Sealed;
-use crate::window::{Axis, Frame, Grid, Window};
+use crate::window::{Axis, Border, Frame, Grid, Window};
 use crate::{Edge, Element, Error, ErrorKind, Kernel, Result, Shape};
 
 /// The skeleton that [`Skeleton::stencil`] builds.
@@ -66,8 +66,7 @@ impl<S: Skeleton, K: Kernel<<S::Shape as Shape>::Window<S::Item>>> Skeleton for 
         let windows = Windows {
             input,
             scratch,
-            grid,
-            fills,
+            border: Border { grid, fills },
             extent,
             shape: PhantomData,
         };
@@ -109,8 +108,7 @@ pub struct Windows<S: Source, D> {
     input: S,
     /// Where the input goes if it is not stored already.
     scratch: Storage,
-    grid: Grid,
-    fills: Option<[S::Item; 2]>,
+    border: Border<S::Item>,
     extent: Extent,
     shape: PhantomData<D>,
 }
@@ -139,15 +137,16 @@ impl<S: Source<Item: Element>, D: Shape> Source for Windows<S, D> {
 
     fn operands(&self, visit: Visit<'_>) {
         let leading = if D::RANK == 1 {
-            self.grid.cols
+            self.border.grid.cols
         } else {
-            self.grid.rows
+            self.border.grid.rows
         };
         visit(Operand::Items(self.stored(), Footprint::Window(leading)));
-        visit(Operand::value(&self.grid));
+        visit(Operand::value(&self.border.grid));
         // A device takes the fills even where it will not read them.
         let unused = std::mem::MaybeUninit::<[S::Item; 2]>::zeroed();
         let fills = self
+            .border
             .fills
             .as_ref()
             .map_or(unused.as_ptr(), std::ptr::from_ref);
@@ -160,26 +159,18 @@ impl<S: Source<Item: Element>, D: Shape> Source for Windows<S, D> {
 
     #[inline(always)]
     unsafe fn bind(&self) -> Self::Bound {
-        let fills = self
-            .fills
-            .as_ref()
-            .map_or(std::ptr::null(), std::ptr::from_ref);
-        Frame {
-            items: self.stored().host(),
-            grid: self.grid,
-            fills,
-        }
+        Frame::new(self.stored().host(), &self.border)
     }
 
     #[inline(always)]
     unsafe fn one(&self, frame: &Self::Bound, item: usize) -> Self::Item {
         // SAFETY: the item's footprint is current, and a constant edge has its fill.
-        unsafe { Window::one(*frame, item) }
+        unsafe { Window::one(frame, item) }
     }
 
     #[inline(always)]
     unsafe fn group(&self, frame: &Self::Bound, group: Group) -> Lanes<Self::Item> {
         // SAFETY: the items' footprints are current, and a constant edge has its fill.
-        unsafe { Lanes::handle(<Self::Item as Window<S::Item>>::group(*frame, group)) }
+        unsafe { Lanes::handle(<Self::Item as Window<S::Item>>::group(frame, group)) }
     }
 }

@@ -117,6 +117,12 @@ impl Axis {
         start >= self.radius && start + count + self.radius <= self.len
     }
 
+    /// Whether an offset from `centre` leads to an item, and not to the constant.
+    #[inline(always)]
+    pub(crate) fn has_item(self, centre: usize, offset: isize) -> bool {
+        self.rule != Rule::Constant || centre.wrapping_add_signed(offset) < self.len
+    }
+
     /// The inputs that these outputs can read.
     pub(crate) fn reach(self, outputs: Range<usize>) -> Range<usize> {
         let (start, end) = (outputs.start + self.margin, outputs.end + self.margin);

@@ -1,6 +1,7 @@
 //! The neighbourhood that a stencil's kernel reads.
 
 mod edge;
+mod frame;
 mod wide;
 
 use std::fmt;
@@ -8,81 +9,15 @@ use std::ops::Index;
 
 pub(crate) use edge::{Axis, Grid, locate};
 pub use edge::{Edge, Edges};
+pub use frame::{Border, Frame};
 pub use wide::WideWindow;
 
 use crate::Element;
-use crate::fault::{self, Cause, Site};
+use crate::fault::{self, Site};
 use crate::ir::Kind;
 use crate::kernel::{At, Value};
-use crate::lanes::{Handle, Lanes};
-
-/// A stencil's input on the host. A vector is one row.
-#[derive(Clone, Copy)]
-pub struct Frame<T> {
-    pub(crate) items: *const T,
-    pub(crate) grid: Grid,
-    /// What lies beyond a constant edge of each axis.
-    pub(crate) fills: *const [T; 2],
-}
-
-/// The window of one item, or of the first in a group.
-#[derive(Clone, Copy)]
-pub struct Spot<T> {
-    frame: Frame<T>,
-    row: usize,
-    col: usize,
-    /// Whether no offset can cross an edge.
-    interior: bool,
-}
-
-impl<T: Element> Frame<T> {
-    /// The window of output `item`, for a run of `count` items.
-    #[inline(always)]
-    pub(crate) fn spot<const RANK: usize>(self, item: usize, count: usize) -> Spot<T> {
-        let Grid { rows, cols } = self.grid;
-        let (row, col) = match RANK {
-            1 => (0, item),
-            _ => (item / cols.outputs(), item % cols.outputs()),
-        };
-        let (row, col) = (row + rows.margin(), col + cols.margin());
-        let interior = (RANK == 1 || rows.is_interior(row, 1)) && cols.is_interior(col, count);
-        Spot {
-            frame: self,
-            row,
-            col,
-            interior,
-        }
-    }
-}
-
-impl<T: Element> Spot<T> {
-    #[inline(always)]
-    fn check(&self, (down, right): (isize, isize), site: Site) {
-        for (offset, axis) in [(down, self.frame.grid.rows), (right, self.frame.grid.cols)] {
-            if offset.unsigned_abs() > axis.radius {
-                fault::raise(Cause::Offset, site, offset as u64, axis.radius as u64);
-            }
-        }
-    }
-
-    /// The address of a checked offset.
-    #[inline(always)]
-    fn address(&self, (down, right): (isize, isize)) -> *const T {
-        #[cold]
-        fn beyond_edge<T>(spot: Spot<T>, down: isize, right: isize) -> *const T {
-            match locate(spot.frame.grid, spot.row, spot.col, down, right) {
-                index @ 0.. => spot.frame.items.wrapping_offset(index),
-                fill => spot.frame.fills.cast::<T>().wrapping_offset(!fill),
-            }
-        }
-        if !self.interior {
-            return beyond_edge(*self, down, right);
-        }
-        let width = self.frame.grid.cols.len;
-        let centre = self.frame.items.wrapping_add(self.row * width + self.col);
-        centre.wrapping_offset(down * width as isize + right)
-    }
-}
+use crate::lanes::{Group, Handle, Lanes};
+use frame::Spot;
 
 /// A window's index.
 pub trait Offset: Element {
@@ -122,11 +57,11 @@ impl Offset for (isize, isize) {
 pub trait Window<T>: Handle {
     /// # Safety
     /// The frame's input and fills outlive the window, and `item` is one of its outputs.
-    unsafe fn one(frame: Frame<T>, item: usize) -> Self;
+    unsafe fn one(frame: &Frame<T>, item: usize) -> Self;
 
     /// # Safety
     /// As for `one`, for each item of the group.
-    unsafe fn group(frame: Frame<T>, group: crate::lanes::Group) -> Self::Wide;
+    unsafe fn group(frame: &Frame<T>, group: Group) -> Self::Wide;
 }
 
 macro_rules! window {
@@ -174,7 +109,7 @@ macro_rules! window {
         impl<T: Element> Value for $name<T> {
             const KIND: Kind = Kind::Window(T::TYPE);
             type Target = Self;
-            type Shared = WideWindow<T, $offset, $rank>;
+            type Shared = WideWindow<T, $offset>;
             type Part<F: Element> = F;
 
             fn share(&self) -> Self::Shared {
@@ -183,18 +118,18 @@ macro_rules! window {
         }
 
         impl<T: Element> Handle for $name<T> {
-            type Wide = WideWindow<T, $offset, $rank>;
+            type Wide = WideWindow<T, $offset>;
         }
 
         impl<T: Element> Window<T> for $name<T> {
             #[inline(always)]
-            unsafe fn one(frame: Frame<T>, item: usize) -> Self {
+            unsafe fn one(frame: &Frame<T>, item: usize) -> Self {
                 Self(frame.spot::<$rank>(item, 1))
             }
 
             #[inline(always)]
-            unsafe fn group(frame: Frame<T>, group: crate::lanes::Group) -> Self::Wide {
-                WideWindow::new(frame, group)
+            unsafe fn group(frame: &Frame<T>, group: Group) -> Self::Wide {
+                WideWindow::new::<$rank>(frame, group)
             }
         }
     };
