@@ -10,7 +10,8 @@ use crate::lanes::{Field, Leaves, NotScalar, Primitive, Ref, Shared, Simd};
 ///
 /// The elements are `bool`, the integers up to 64 bits, `f32`, `f64`, tuples (of
 /// up to eight) and arrays of elements, and the structs and field-less enums
-/// that `#[derive(Element)]`. Deriving is the only way to implement it.
+/// that `#[derive(Element)]`. Deriving is the only way to implement it. The
+/// `num-complex` feature adds `Complex`.
 ///
 /// ```
 /// use skel::prelude::*;
@@ -119,7 +120,7 @@ impl<T: Element, const N: usize> Value for [T; N] {
     element_value!();
 }
 
-impl<T, const N: usize> Composite for [T; N] {}
+impl<O, T, const N: usize> Composite<O> for [T; N] {}
 
 macro_rules! tuples {
     ($(($($index:tt $name:ident),*))*) => {$(
@@ -147,7 +148,7 @@ macro_rules! tuples {
             element_value!();
         }
 
-        impl<$($name),*> Composite for ($($name,)*) {}
+        impl<O, $($name),*> Composite<O> for ($($name,)*) {}
 
         tuples!(@fields [$($name),*] $($index $name)*);
     )*};

@@ -45,7 +45,7 @@ mod sealed {
 pub mod __private {
     pub use crate::element_value;
     pub use crate::fault::{Site, here};
-    pub use crate::ir::{Callee, Expr, Field as FieldLayout, Type};
+    pub use crate::ir::{Callee, Expr, Field as FieldLayout, Function, Type};
     pub use crate::kernel::*;
     pub use crate::lanes::*;
 
@@ -57,8 +57,11 @@ pub mod __private {
             TranscendentalMethods as _,
         };
         pub use crate::kernel::{
-            CaptureElement as _, CaptureReference as _, CaptureTable as _, CheckIndex as _,
-            ResolveBuiltin as _, ResolveMarked as _, ResolveUnmarked as _,
+            CapturableElement as _, CapturableOther as _, CapturablePointer as _,
+            CapturableTable as _, CaptureElement as _, CaptureReference as _, CaptureTable as _,
+            CheckIndex as _, EqualAlike as _, EqualUnlike as _, ResolveBuiltin as _,
+            ResolveMarked as _, ResolveUnmarked as _, Target as _, UnsizeArray as _,
+            UnsizeOther as _, Vouch as _,
         };
     }
 }

@@ -32,7 +32,10 @@ pub fn expand(mut input: DeriveInput) -> Result<TokenStream> {
     }
     let (items, others) = match &input.data {
         Data::Struct(record) => structure(&input, &record.fields),
-        Data::Enum(choice) => (enumeration(&input, choice, &reprs)?, TokenStream::new()),
+        Data::Enum(choice) => (
+            enumeration(&input, choice, &reprs)?,
+            composite(&input, syn::parse_quote!(__Operator: __skel::Arithmetic)),
+        ),
         Data::Union(union) => {
             return Err(Error::new(
                 union.union_token.span,
@@ -49,8 +52,21 @@ pub fn expand(mut input: DeriveInput) -> Result<TokenStream> {
         #imports
         unsafe impl #generics ::skel::Element for #name #arguments #conditions { #items }
         impl #generics __skel::Value for #name #arguments #conditions { __skel::element_value!(); }
+        impl #generics __skel::Derived for #name #arguments #conditions {}
         #others
     };))
+}
+
+/// Says for which operators the type needs a `#[kernel_fn]`.
+fn composite(input: &DeriveInput, operator: syn::GenericParam) -> TokenStream {
+    let mut generics = input.generics.clone();
+    generics.params.push(operator);
+    let (name, generics, (_, arguments, conditions)) = (
+        &input.ident,
+        generics.split_for_impl().0,
+        input.generics.split_for_impl(),
+    );
+    code!(Span::call_site() => impl #generics __skel::Composite<__Operator> for #name #arguments #conditions {})
 }
 
 /// The items of `Element`, and the other implementations.
@@ -61,8 +77,7 @@ fn structure(input: &DeriveInput, fields: &Fields) -> (TokenStream, TokenStream)
         input.generics.split_for_impl(),
     );
     let (mut described, mut leaves) = (Vec::new(), Vec::new());
-    let mut others =
-        code!(span => impl #generics __skel::Composite for #name #arguments #conditions {});
+    let mut others = composite(input, syn::parse_quote!(__Operator));
     for (member, field) in fields.members().zip(fields) {
         let (ty, text, key) = (
             &field.ty,

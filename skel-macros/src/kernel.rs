@@ -50,9 +50,7 @@ pub fn expand(input: Expr) -> Result<TokenStream> {
         generator.describe("kernel", false),
     );
     let (mover, output, scalar) = (&closure.capture, &closure.output, &closure.body);
-    let views = captures
-        .iter()
-        .map(|path| code!(path.span() => unsafe { (&#path).__capture(__captures) }));
+    let views = captures.iter().map(view);
     let captured: Vec<_> = captures
         .iter()
         .enumerate()
@@ -101,8 +99,8 @@ pub fn expand(input: Expr) -> Result<TokenStream> {
             #declarations
             #(let #capture_slots = __skel::Slot::NEW;)*
             if false {
-                let (#(mut #captured,)*) = __environment.make();
-                #(#capture_slots.peek(&#captured);)*
+                let (#(#captured,)*) = &__environment.make();
+                #(#capture_slots.peek(#captured);)*
                 #(let mut #names: #types = __skel::never();)*
                 __output.see(#typed);
             }
@@ -110,7 +108,7 @@ pub fn expand(input: Expr) -> Result<TokenStream> {
                 __environment,
                 __output,
                 #[inline(always)] move |__env, __arguments| unsafe {
-                    let (#(#captured,)*) = *__env;
+                    let (#(#captured,)*) = __env;
                     #(let mut #names = #places;)*
                     let mut __mask = __skel::Mask::all();
                     #lanes
@@ -123,6 +121,12 @@ pub fn expand(input: Expr) -> Result<TokenStream> {
             )
         }
     }))
+}
+
+/// What the kernel sees of a capture. The check looks through two pointers, as in `&Vec<T>`.
+fn view(path: &Expr) -> TokenStream {
+    let checked = code!(path.span() => (&#path).__capturable().__capturable().__capturable());
+    code!(path.span() => unsafe { #checked.__vouch(&#path).__capture(__captures) })
 }
 
 /// A parameter's place among the arguments of lane code.

@@ -7,7 +7,8 @@ use syn::ext::IdentExt;
 
 /// Methods that scalar code replaces with skel's own.
 const REPLACED: &str = "exp exp2 ln log2 log10 sin cos sin_cos tan asin acos atan atan2 tanh hypot powf powi \
-    clamp rem_euclid div_euclid div_ceil wrapping_div wrapping_rem saturating_div";
+    clamp rem_euclid div_euclid div_ceil wrapping_div wrapping_rem saturating_div \
+    norm arg to_polar from_polar cis";
 
 /// Built-in methods that take a few instructions and cannot fault.
 const CHEAP: &str = "abs sqrt floor ceil trunc round round_ties_even fract recip signum min max copysign mul_add \
@@ -75,26 +76,22 @@ pub fn associated(path: &syn::ExprPath) -> Option<&Ident> {
     .then_some(last)
 }
 
-/// `path`, with its last name changed. `Float::name` loses its trait, as the new name is in another.
+/// The method in `f32::max(a, b)` or `Float::max(a, b)`, which take their receiver first.
+pub fn path_method(path: &syn::ExprPath, arguments: usize) -> Option<&Ident> {
+    let [.., owner, name] = Vec::from_iter(&path.path.segments)[..] else {
+        return None;
+    };
+    let is_number = is_primitive(&owner.ident) || owner.ident == "Float";
+    let takes_self = arguments > 0 && !name.ident.to_string().starts_with("from");
+    (is_number && takes_self).then_some(&name.ident)
+}
+
+/// `path`, with its last name changed.
 pub fn renamed(path: &syn::ExprPath, rename: impl FnOnce(&Ident) -> Ident) -> syn::ExprPath {
     let mut path = path.clone();
     let last = path.path.segments.last_mut().expect("a path has a segment");
     last.ident = rename(&last.ident);
-    let last = last.clone();
-    if !path
-        .path
-        .segments
-        .iter()
-        .rev()
-        .nth(1)
-        .is_some_and(|owner| owner.ident == "Float")
-    {
-        return path;
-    }
-    let owner = path.qself.map_or(quote::quote!(_), |qself| {
-        quote::ToTokens::to_token_stream(&qself.ty)
-    });
-    syn::parse_quote!(<#owner>::#last)
+    path
 }
 
 /// The hidden twin that names a method's marker.

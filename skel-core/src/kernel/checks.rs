@@ -43,18 +43,18 @@ ranges! {
 
 /// `a[i]` becomes `a[a.__check(i, site)]`, which keeps the borrow rules of built-in indexing.
 pub trait CheckIndex {
-    fn __check<I: Bounds>(&self, index: I, site: Site) -> I;
+    fn __check(&self, index: usize, site: Site) -> usize;
 }
 
 impl<T> CheckIndex for [T] {
     #[inline(always)]
-    fn __check<I: Bounds>(&self, index: I, site: Site) -> I {
+    fn __check(&self, index: usize, site: Site) -> usize {
         index.check(self.len(), site);
         index
     }
 }
 
-/// Where `a` cannot be computed twice, `a[i]` becomes `a[At(i, site)]`.
+/// Where `i` is a range or `a` cannot be computed twice, `a[i]` becomes `a[At(i, site)]`.
 pub struct At<I>(pub I, pub Site);
 
 impl<T, I: Bounds + SliceIndex<[T]>> Index<At<I>> for [T] {
@@ -62,7 +62,8 @@ impl<T, I: Bounds + SliceIndex<[T]>> Index<At<I>> for [T] {
 
     #[inline(always)]
     fn index(&self, at: At<I>) -> &I::Output {
-        &self[self.__check(at.0, at.1)]
+        at.0.check(self.len(), at.1);
+        &self[at.0]
     }
 }
 

@@ -32,7 +32,6 @@ impl<Args> Closure<Args, (), (), (), ()> {
     where
         C: Fn(&mut Captures<'_>) -> Env + Sync,
         S: Fn(&Env, Args) -> Output,
-        Output: Element,
     {
         let arguments = PhantomData;
         Closure {

@@ -1,17 +1,21 @@
 //! Kernels, and what the code that the macros generate relies on.
 
+mod capturable;
 mod capture;
 mod checks;
 mod closure;
 pub mod methods;
 mod operators;
+mod refusal;
 mod slot;
 mod value;
 
+pub use capturable::*;
 pub use capture::{CaptureElement, CaptureReference, CaptureTable, Captures};
 pub use checks::*;
 pub use closure::Closure;
 pub use operators::*;
+pub use refusal::*;
 pub use slot::*;
 pub use value::{Value, bytes_of};
 

@@ -6,9 +6,9 @@
 
 use std::marker::PhantomData;
 
-use super::Value;
+use super::{Reads, Value};
 use crate::Element;
-use crate::ir::Callee;
+use crate::ir::{Callee, Function};
 use crate::lanes::{Primitive, Receiver};
 
 /// A type that rustc infers.
@@ -37,7 +37,7 @@ impl<T> Slot<T> {
     }
 
     /// Notes the callee of a call and gives its result.
-    pub fn call<R>(self, _: Typed<R, T>) -> R {
+    pub fn call<R, A>(self, _: Typed<R, T, A>) -> R {
         never()
     }
 
@@ -60,8 +60,9 @@ pub(super) fn primitive<T: Element>(value: T) -> T::Primitive {
     unsafe { std::mem::transmute_copy(&value) }
 }
 
-/// What a function's hidden twin returns: the function's result `R`, and its marker `M`.
-pub struct Typed<R, M>(PhantomData<fn() -> (R, M)>);
+/// What a function's hidden twin returns: the function's result `R`, its marker
+/// `M`, and what it does to its receiver.
+pub struct Typed<R, M, A = Reads>(PhantomData<(R, M, A)>);
 
 /// A type that stands for a callee. Its lane code is its `lanes::Call`.
 #[diagnostic::on_unimplemented(
@@ -71,7 +72,16 @@ pub struct Typed<R, M>(PhantomData<fn() -> (R, M)>);
 pub trait Marker {
     type Receiver: Receiver;
 
+    /// The description of a `#[kernel_fn]`. Evaluating it evaluates that of each
+    /// callee, so rustc reports recursion as a cycle, under this name.
+    const KERNEL_FN_CANNOT_RECURSE: &'static dyn Fn(&mut Function) = &|_| {};
+
     fn callee() -> Callee;
+}
+
+/// Makes the constant that is being evaluated depend on that of `M`.
+pub const fn depend_on<M: Marker>(_: Slot<M>) {
+    let _ = M::KERNEL_FN_CANNOT_RECURSE;
 }
 
 /// The identity of a marker.

@@ -5,8 +5,8 @@ use quote::{ToTokens, format_ident};
 use syn::spanned::Spanned;
 use syn::{Error, FnArg, ImplItem, ImplItemFn, ItemImpl, PathArguments, Result, Type, Visibility};
 
-use super::make_scalar;
 use super::marker::{Definition, of_elements};
+use super::{allowances, make_scalar, rewrite};
 use crate::names::{self, code};
 use crate::tree::Operator;
 
@@ -22,24 +22,41 @@ pub(super) fn expand(mut block: ItemImpl) -> Result<TokenStream> {
     Ok(code!(Span::call_site() => #block #markers))
 }
 
+/// Whether it can have an inherent `impl`, as twins need.
+fn is_nominal(ty: &Type) -> bool {
+    match ty {
+        Type::Group(inner) => is_nominal(&inner.elem),
+        Type::Path(path) => !path.path.get_ident().is_some_and(names::is_primitive),
+        other => matches!(other, Type::Macro(_)),
+    }
+}
+
+fn takes_mutable_self(function: &ImplItemFn) -> bool {
+    function.sig.receiver().is_some_and(|receiver| {
+        matches!(&*receiver.ty, Type::Reference(reference) if reference.mutability.is_some())
+    })
+}
+
 /// The marker of one function, and the way to find it.
 fn method(block: &ItemImpl, function: &ImplItemFn) -> Result<TokenStream> {
     let (span, name) = (Span::call_site(), &function.sig.ident);
-    let mut spelled: ImplItemFn = syn::parse2(spell_self(function.to_token_stream(), block))?;
+    // The messages of `assert!` quote the source, so they are made before `Self` is spelled out.
+    let mut expanded = function.clone();
+    expanded.block = rewrite(&function.block, |_| {})?;
+    let mut spelled: ImplItemFn = syn::parse2(spell_self(expanded.to_token_stream(), block))?;
     if let Some(FnArg::Receiver(receiver)) = spelled.sig.inputs.first_mut() {
         receiver.ty = syn::parse2(spell_self(receiver.ty.to_token_stream(), block))?;
     }
     let is_reserved = names::is_cheap(name) || names::is_replaced(name);
-    if let Some(receiver) = function.sig.receiver().filter(|receiver| {
-        is_reserved && receiver.reference.is_some() && receiver.mutability.is_some()
-    }) {
+    if is_reserved && takes_mutable_self(function) {
         return Err(Error::new_spanned(
-            receiver,
+            function.sig.receiver(),
             format!(
                 "`{name}` is also a built-in method, so in a kernel it cannot take `&mut self`; rename it"
             ),
         ));
     }
+    let operator = operator(block, function)?;
     let definition = Definition::new(
         Ident::new("__Marker", span),
         &block.generics,
@@ -47,7 +64,6 @@ fn method(block: &ItemImpl, function: &ImplItemFn) -> Result<TokenStream> {
         &spelled.sig,
         &spelled.block,
     )?;
-    let operator = operator(block, function)?;
     let lookup = match &operator {
         Some(operator) => {
             let ((generics, _, conditions), ty, marker) = (
@@ -57,6 +73,12 @@ fn method(block: &ItemImpl, function: &ImplItemFn) -> Result<TokenStream> {
             );
             code!(span => impl #generics #operator for #ty #conditions { type Marker = #marker; })
         }
+        None if !is_nominal(&block.self_ty) => {
+            return Err(Error::new_spanned(
+                &block.self_ty,
+                "in a kernel, only the structs and enums of this crate can gain methods; write a free `#[kernel_fn]`",
+            ));
+        }
         None => twins(block, function, &spelled, &definition),
     };
     let (imports, declaration) = (
@@ -64,12 +86,13 @@ fn method(block: &ItemImpl, function: &ImplItemFn) -> Result<TokenStream> {
         definition.declaration(&syn::parse_quote!(pub)),
     );
     let implementations = definition.implementations(operator.is_some() || is_reserved);
+    let (outer, own) = (allowances(&block.attrs), allowances(&function.attrs));
     let conditions = function
         .attrs
         .iter()
         .filter(|attribute| attribute.path().is_ident("cfg"));
     Ok(
-        code!(span => #(#conditions)* const _: () = { #imports #declaration #lookup #implementations };),
+        code!(span => #(#conditions)* #outer #own const _: () = { #imports #declaration #lookup #implementations };),
     )
 }
 
@@ -141,9 +164,14 @@ fn twins(
         of_elements(spelled.sig.generics.clone()),
     );
     let ((generics, _, conditions), own_conditions) = (outer.split_for_impl(), &own.where_clause);
+    let access = if takes_mutable_self(function) {
+        code!(span => Writes)
+    } else {
+        code!(span => Reads)
+    };
     let mut twins = code!(span => impl #generics #ty #conditions {
         #[doc(hidden)]
-        #visibility fn #twin #own(#(#inputs),*) -> __skel::Typed<#result, #marker> #own_conditions {
+        #visibility fn #twin #own(#(#inputs),*) -> __skel::Typed<#result, #marker, __skel::#access> #own_conditions {
             __skel::never()
         }
     });

@@ -17,7 +17,7 @@ use crate::tree::{Body, Kind};
 /// A function in which `Self` has been spelled out.
 pub(super) struct Definition {
     name: Ident,
-    function: String,
+    function: Ident,
     /// Those of the `impl` and of the function, each type an `Element`.
     pub(super) generics: Generics,
     pub(super) parameters: Vec<Parameter>,
@@ -141,7 +141,7 @@ impl Definition {
         };
         Ok(Self {
             name,
-            function: signature.ident.to_string(),
+            function: signature.ident.clone(),
             generics: of_elements(generics),
             parameters,
             result: match &signature.output {
@@ -195,16 +195,28 @@ impl Definition {
         let (declarations, typed, describe) = (
             generator.declarations(),
             generator.typed(),
-            generator.describe(&self.function, self.cold),
+            generator.describe(&self.function.to_string(), self.cold),
         );
         let names: Vec<_> = (0..self.parameters.len())
             .map(|number| local(number, span))
             .collect();
         let types: Vec<_> = self.parameters.iter().map(Parameter::erased).collect();
-        let typed = code!(span => #declarations if false {
+        let typed = code!(span => if false {
             #(let mut #names: #types = __skel::never();)*
             let _: #result = #typed;
         });
+        let callees = generator.callees();
+        let description = code!(self.function.span() =>
+            const KERNEL_FN_CANNOT_RECURSE: &'static dyn ::core::ops::Fn(&mut __skel::Function) = {
+                #declarations
+                #(__skel::depend_on(#callees);)*
+                &move |__function: &mut __skel::Function| {
+                    #typed
+                    #(__function.parameter::<#types>();)*
+                    #describe
+                }
+            };
+        );
         let receiver = match self.parameters.first().map(Parameter::passing) {
             Some(Passing::Element) => code!(span => ByValue),
             _ => code!(span => ByReference),
@@ -260,18 +272,17 @@ impl Definition {
             impl #generics __skel::Marker for #marker #conditions {
                 type Receiver = __skel::#receiver;
 
+                #description
+
                 fn callee() -> __skel::Callee {
-                    __skel::Callee::Function(__skel::identity::<Self>(), |__function| {
-                        #typed
-                        #(__function.parameter::<#types>();)*
-                        #describe
-                    })
+                    __skel::Callee::Function(__skel::identity::<Self>(), |__function| Self::KERNEL_FN_CANNOT_RECURSE(__function))
                 }
             }
 
             impl #lane_generics __skel::Call<(#(#forms,)*), __skel::Lanes<#result>> for #marker #conditions {
                 #inline
                 unsafe fn call((#(mut #names,)*): (#(#forms,)*), mut __mask: __skel::Mask, __site: __skel::Site) -> __skel::Lanes<#result> {
+                    #declarations
                     #typed
                     unsafe { #lanes }
                 }

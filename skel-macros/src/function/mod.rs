@@ -42,7 +42,8 @@ fn free(mut function: ItemFn) -> Result<TokenStream> {
     )?;
     make_scalar(&mut function.attrs, &function.sig, &mut function.block)?;
 
-    let (visibility, imports) = (&function.vis, names::imports());
+    let (visibility, imports, allowances) =
+        (&function.vis, names::imports(), allowances(&function.attrs));
     let (declaration, marker, implementations) = (
         definition.declaration(visibility),
         definition.marker(),
@@ -57,6 +58,7 @@ fn free(mut function: ItemFn) -> Result<TokenStream> {
     Ok(code!(span =>
         #function
         #declaration
+        #allowances
         const _: () = {
             #imports
             impl #generics #marker #conditions {
@@ -69,10 +71,36 @@ fn free(mut function: ItemFn) -> Result<TokenStream> {
     ))
 }
 
+/// The lints that the user allows or expects on an item, allowed on the copies of its code too.
+fn allowances(attributes: &[Attribute]) -> TokenStream {
+    let lists = attributes
+        .iter()
+        .filter_map(|attribute| attribute.meta.require_list().ok());
+    let lints = lists
+        .filter(|list| list.path.is_ident("allow") || list.path.is_ident("expect"))
+        .map(|list| &list.tokens);
+    code!(Span::call_site() => #(#[allow(#lints)])*)
+}
+
 fn has(attributes: &[Attribute], name: &str) -> bool {
     attributes
         .iter()
         .any(|attribute| attribute.path().is_ident(name))
+}
+
+/// `block`, normalised and then changed by `change`.
+fn rewrite(block: &Block, change: impl FnOnce(&mut Expr)) -> Result<Block> {
+    let mut body = Expr::Block(syn::ExprBlock {
+        attrs: Vec::new(),
+        label: None,
+        block: block.clone(),
+    });
+    crate::parse::normalise(&[], &mut body, false)?;
+    change(&mut body);
+    let Expr::Block(body) = body else {
+        unreachable!("a block stays one")
+    };
+    Ok(body.block)
 }
 
 /// Rewrites a function into its scalar code.
@@ -81,17 +109,7 @@ fn make_scalar(
     signature: &Signature,
     block: &mut Block,
 ) -> Result<()> {
-    let mut body = Expr::Block(syn::ExprBlock {
-        attrs: Vec::new(),
-        label: None,
-        block: block.clone(),
-    });
-    crate::parse::normalise(&[], &mut body, false)?;
-    crate::generate::scalar(&mut body);
-    let Expr::Block(body) = body else {
-        unreachable!("a block stays one")
-    };
-    *block = body.block;
+    *block = rewrite(block, crate::generate::scalar)?;
     block.stmts.insert(0, syn::parse2(names::imports())?);
     // Inlined into a pass, it gets that pass's CPU features.
     if !has(attributes, "inline") && !has(attributes, "cold") {

@@ -5,6 +5,7 @@ mod describe;
 mod lanes;
 mod rust;
 mod scalar;
+mod twins;
 mod varying;
 
 pub use scalar::scalar;
@@ -14,7 +15,7 @@ use std::collections::BTreeSet;
 use proc_macro2::{Ident, Span, TokenStream};
 
 use crate::names::{self, code};
-use crate::tree::{Body, Label, Local, Slot};
+use crate::tree::{Body, Kind, Label, Local, Slot};
 
 /// Generates the forms of one body.
 #[derive(Clone, Copy)]
@@ -57,6 +58,21 @@ impl Generator<'_> {
             .iter()
             .map(|item| names::quiet(quote::ToTokens::to_token_stream(item)));
         code!(Span::call_site() => #(#items)* #slots)
+    }
+
+    /// The slots of the body's callees.
+    pub fn callees(self) -> Vec<Ident> {
+        let mut callees = Vec::new();
+        self.body.root.walk(&mut |node| {
+            if let Kind::Operator { callee, .. }
+            | Kind::Update { callee, .. }
+            | Kind::Method { callee, .. }
+            | Kind::Call { callee, .. } = node.kind
+            {
+                callees.push(slot(callee, node.span));
+            }
+        });
+        callees
     }
 
     fn site(self, span: Span) -> TokenStream {

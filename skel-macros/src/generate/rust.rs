@@ -6,18 +6,19 @@
 use proc_macro2::{Punct, Spacing, Span, TokenStream};
 use quote::{ToTokens, format_ident};
 
-use super::{Generator, label, local, scalar, slot};
+use super::{Generator, label, local, scalar, slot, twins};
 use crate::names::{self, code};
-use crate::tree::{Kind, Node, Operator, Target};
+use crate::tree::{Kind, Node, Operator, Role, Target};
 
 impl Generator<'_> {
     /// The typed copy, with the captures and parameters in scope.
     pub fn typed(self) -> TokenStream {
-        Printer {
+        let printer = Printer {
             generator: self,
             typed: true,
-        }
-        .result(&self.body.root)
+        };
+        let (stand_ins, result) = (self.stand_ins(), printer.result(&self.body.root));
+        code!(self.body.root.span => ({ #stand_ins #result }))
     }
 
     pub(super) fn plain(self, node: &Node) -> TokenStream {
@@ -43,6 +44,7 @@ struct Printer<'a> {
     typed: bool,
 }
 
+/// With the span of the user's operator, so that rustc merges the copies of an error in it.
 fn symbol(text: &str, span: Span) -> TokenStream {
     let punct = |(index, c): (usize, char)| {
         let mut punct = Punct::new(
@@ -53,7 +55,7 @@ fn symbol(text: &str, span: Span) -> TokenStream {
                 Spacing::Alone
             },
         );
-        punct.set_span(names::generated(span));
+        punct.set_span(span);
         proc_macro2::TokenTree::from(punct)
     };
     text.char_indices().map(punct).collect()
@@ -68,7 +70,7 @@ fn resolve(
     span: Span,
 ) -> TokenStream {
     let callee = slot(callee, span);
-    code!(span => #callee.see((&&&__skel::probe::<#operation, _, _>(&#left, &#right)).__resolve());)
+    code!(span => #callee.see((&&&&__skel::probe::<#operation, _, _>(&#left, &#right)).__resolve());)
 }
 
 fn operation(operator: Operator, span: Span) -> TokenStream {
@@ -123,15 +125,20 @@ impl Printer<'_> {
             Kind::Bool(value) => code!(span => #value),
             Kind::Literal(tokens, number) => see(number, tokens.clone()),
             Kind::Constant(tokens) => code!(span => (#tokens)),
+            // A capture is borrowed, as a large one would otherwise be copied for each group.
+            Kind::Local(number) if self.generator.body.locals[*number].role == Role::Capture => {
+                let capture = local(*number, span);
+                code!(span => (*#capture))
+            }
             Kind::Local(number) => local(*number, span).into_token_stream(),
             Kind::Field(base, member) => {
                 let base = self.print(base);
                 code!(span => (#base.#member))
             }
-            Kind::Index(base, index) => self.index(base, self.value(index), span),
+            Kind::Index(base, index) => self.index(node, base, self.value(index)),
             Kind::Slice(base, start, end) => {
                 let [start, end] = [start, end].map(|end| end.as_ref().map(|end| self.value(end)));
-                self.index(base, code!(span => #start..#end), span)
+                self.index(node, base, code!(span => #start..#end))
             }
             Kind::Deref(reference) => {
                 let reference = self.print(reference);
@@ -189,15 +196,16 @@ impl Printer<'_> {
                     slot(*callee, span),
                 );
                 if self.typed {
-                    let twin = names::twin(name);
-                    return code!(span => #callee.call(#receiver.#twin #generics(#(#arguments),*)));
+                    let twin = self.generator.method_twin(node, &receiver, &arguments);
+                    return code!(span => #callee.call(#twin));
                 }
                 let name = if names::is_replaced(name) {
                     names::replacement(name)
                 } else {
                     name.clone()
                 };
-                code!(span => #receiver.#name #generics(#(#arguments),*))
+                // `#[track_caller]` reports the user's line only if the parentheses have its span.
+                quote::quote_spanned!(span=> #receiver.#name #generics(#(#arguments),*))
             }
             Kind::Call {
                 path,
@@ -211,6 +219,9 @@ impl Printer<'_> {
             Kind::Cast(value, target, number) => {
                 let (value, slot) = (self.value(value), slot(*number, span));
                 let pin = match target {
+                    Target::Written(ty) if self.typed => {
+                        return see(number, code!(span => __skel::element(#value as #ty)));
+                    }
                     Target::Written(ty) => return see(number, code!(span => #value as #ty)),
                     _ if !self.typed => TokenStream::new(),
                     Target::Named(ty) => code!(span => let _: #ty = #slot.make();),
@@ -282,11 +293,12 @@ impl Printer<'_> {
                 code!(span => (#place = #value))
             }
             Kind::Sequence(nodes) => {
-                let (statements, end) = (
-                    self.values(nodes),
-                    node.diverges().then(|| code!(span => ;)),
-                );
-                code!(span => ({ #(#statements);* #end }))
+                let statements = self.values(nodes);
+                if node.diverges() {
+                    // Clippy warns of a nested block whose first statement diverges.
+                    return code!(span => ({ {} #(#statements;)* }));
+                }
+                code!(span => ({ #(#statements);* }))
             }
             Kind::Block(number, inside) => {
                 let (label, inside) = (label(*number, span), self.result(inside));
@@ -320,14 +332,15 @@ impl Printer<'_> {
         }
     }
 
-    fn index(self, base: &Node, index: TokenStream, span: Span) -> TokenStream {
-        let printed = self.print(base);
+    fn index(self, node: &Node, base: &Node, index: TokenStream) -> TokenStream {
+        let (printed, span) = (self.print(base), node.span);
+        let is_range = |node: &Node| matches!(node.kind, Kind::Slice(..));
         let index = if self.typed {
             index
         } else {
             scalar::index(
                 &printed,
-                !has_effects(base),
+                !has_effects(base) && !is_range(node) && !base.any(is_range),
                 &index,
                 self.generator.site(span),
                 span,
@@ -355,6 +368,14 @@ impl Printer<'_> {
                 let resolve = resolve(&a);
                 code!(span => ({ let __a = #only; #resolve #symbol __a }))
             }
+            // With `==` itself, clippy would warn of floats that the user may compare freely, such as zero.
+            ([left, right], false) if operator.name == "Eq" => {
+                code!(span => __skel::equal(#left, #right))
+            }
+            ([left, right], true) if operator.name == "Eq" => {
+                let resolve = resolve(&b);
+                code!(span => ({ let __a = #left; let __b = #right; #resolve (&&__skel::probe::<(), _, _>(&__a, &__b)).__equal() }))
+            }
             ([left, right], false) if operator.divides() => {
                 scalar::divide(left, &symbol, right, self.generator.site(span))
             }
@@ -374,20 +395,15 @@ impl Printer<'_> {
         arguments: &[TokenStream],
         span: Span,
     ) -> TokenStream {
-        let (callee, associated) = (slot(callee, span), names::associated(path));
+        let callee = slot(callee, span);
         if !self.typed {
-            let path = if associated.is_some_and(names::is_replaced) {
-                names::renamed(path, names::replacement)
+            return if names::associated(path).is_some_and(names::is_replaced) {
+                scalar::replaced_call(path, arguments)
             } else {
-                path.clone()
+                quote::quote_spanned!(span=> #path(#(#arguments),*))
             };
-            return code!(span => #path(#(#arguments),*));
         }
-        let twin = if associated.is_some() {
-            names::renamed(path, names::twin).into_token_stream()
-        } else {
-            code!(span => #path::__kernel_fn)
-        };
-        code!(span => #callee.call(#twin(#(#arguments),*)))
+        let twin = twins::function(path, arguments, span);
+        code!(span => #callee.call(#twin))
     }
 }

@@ -24,7 +24,9 @@ pub(super) fn index(
     span: Span,
 ) -> TokenStream {
     if pure {
-        code!(span => (#base).__check(#index, #site))
+        // Computing the index may write to the base.
+        let value = code!(index.span() => __index);
+        code!(span => match (#index) { #value => (#base).__check(#value, #site) })
     } else {
         code!(span => __skel::At(#index, #site))
     }
@@ -48,6 +50,32 @@ pub(super) fn divide_in_place(
     site: TokenStream,
 ) -> TokenStream {
     code!(operator.span() => __skel::divide_in_place(#value, &mut #place, #site, |__a, __b| *__a #operator __b))
+}
+
+/// The first argument of a [`names::path_method`]. The call as written stays, though
+/// it never runs: it gives the argument its type, and uses the import of `Float`.
+pub(super) fn receiver(path: &syn::ExprPath, arguments: &[TokenStream]) -> TokenStream {
+    let (span, first) = (path.span(), &arguments[0]);
+    let others = vec![code!(span => __skel::never()); arguments.len() - 1];
+    code!(span => ({
+        let __receiver = #first;
+        if false { let _ = #path(__receiver, #(#others),*); }
+        __receiver
+    }))
+}
+
+/// A call of skel's own function in place of the associated function `path`.
+pub(super) fn replaced_call(path: &syn::ExprPath, arguments: &[TokenStream]) -> TokenStream {
+    let Some(name) = names::path_method(path, arguments.len()) else {
+        let path = names::renamed(path, names::replacement);
+        return quote::quote_spanned!(path.span()=> #path(#(#arguments),*));
+    };
+    let (receiver, name, others) = (
+        receiver(path, arguments),
+        names::replacement(name),
+        &arguments[1..],
+    );
+    quote::quote_spanned!(name.span()=> #receiver.#name(#(#others),*))
 }
 
 struct Checks;
@@ -105,7 +133,10 @@ impl VisitMut for Checks {
         }
         let pure = match &*expr {
             Expr::Const(_) => return,
-            Expr::Index(index) => is_pure(&index.expr),
+            // A range goes through `IndexMut`, which borrows the base before the check could.
+            Expr::Index(index) => {
+                is_pure(&index.expr) && !matches!(bare(&index.index), Expr::Range(_))
+            }
             Expr::Binary(binary) => is_pure(&binary.left),
             _ => false,
         };
@@ -168,7 +199,8 @@ impl VisitMut for Checks {
                     *expr = parsed(code!(path.span() => __skel::fail(#message, #site)));
                 }
                 Expr::Path(path) if names::associated(path).is_some_and(names::is_replaced) => {
-                    *call.func = Expr::Path(names::renamed(path, names::replacement));
+                    let arguments = call.args.iter().map(|argument| argument.to_token_stream());
+                    *expr = parsed(replaced_call(path, &Vec::from_iter(arguments)));
                 }
                 _ => {}
             },

@@ -18,6 +18,11 @@ fn is_literal(expr: &Expr) -> bool {
     }
 }
 
+/// Whether it is the `..` of a destructuring assignment.
+fn is_rest(expr: &Expr) -> bool {
+    matches!(expr, Expr::Range(range) if range.start.is_none() && range.end.is_none())
+}
+
 impl Parser {
     pub(super) fn expressions<'a>(
         &mut self,
@@ -49,11 +54,8 @@ impl Parser {
             },
             Expr::Const(_) => Kind::Constant(expr.to_token_stream()),
             Expr::Path(path) => {
-                let bound = path
-                    .path
-                    .get_ident()
-                    .and_then(|name| self.scope.iter().rfind(|bound| bound.0 == *name));
-                match capture_number(expr).or(bound.map(|bound| bound.1)) {
+                let bound = path.path.get_ident().and_then(|name| self.variable(name));
+                match capture_number(expr).or(bound) {
                     Some(local) => Kind::Local(local),
                     None => Kind::Constant(path.to_token_stream()),
                 }
@@ -283,8 +285,20 @@ impl Parser {
             }
         };
         let whole = self.keep("whole", value, statements);
+        let (count, rest) = (parts.len(), parts.iter().position(|part| is_rest(part.1)));
         for (index, (member, part)) in parts.into_iter().enumerate() {
             let value = match member {
+                _ if rest == Some(index) => continue,
+                Some(_) if rest.is_some_and(|rest| index > rest) => {
+                    let message = "in a kernel, `..` must end a tuple; write `_` for each field";
+                    return refuse(target, message);
+                }
+                None if rest.is_some_and(|rest| index > rest) => {
+                    let len = self.method(whole.clone(), "len", None);
+                    let from_end = self.number(count - index, span);
+                    let position = self.operator("Sub", vec![len, from_end], span);
+                    Kind::Index(whole.clone().into(), position.into())
+                }
                 Some(member) => Kind::Field(whole.clone().into(), member),
                 None => Kind::Index(whole.clone().into(), self.number(index, span).into()),
             };

@@ -6,6 +6,7 @@ mod expression;
 mod iteration;
 mod normalise;
 mod pattern;
+mod scope;
 
 pub use normalise::{FAULT, capture_number, normalise};
 
@@ -18,6 +19,7 @@ use crate::tree::{Body, Kind, Label, Local, Node, Operator, Role, Slot, Variable
 
 /// Parses a normalised body.
 pub fn body(captures: &[Expr], parameters: &[(&Pat, Role)], body: &Expr) -> Result<Body> {
+    scope::check_items(body)?;
     let mut parser = Parser::default();
     for capture in captures {
         let words = capture.to_token_stream().to_string();

@@ -7,8 +7,9 @@ use syn::parse::ParseStream;
 use syn::punctuated::Punctuated;
 use syn::spanned::Spanned;
 use syn::visit_mut::{self, VisitMut};
-use syn::{Error, Expr, Macro, Pat, Result, Stmt, Token, UnOp};
+use syn::{Error, Expr, Macro, Pat, Result, Stmt, Token};
 
+use super::scope::{is_same, root};
 use super::{bare, refuse};
 use crate::names::{self, code};
 
@@ -51,29 +52,23 @@ struct Rewriter {
 impl Rewriter {
     /// Whether `expr` is a variable from outside, or a field of one.
     fn is_capture(&self, expr: &Expr) -> bool {
-        match bare(expr) {
-            Expr::Path(path) if path.qself.is_none() => path
-                .path
-                .get_ident()
-                .is_some_and(|name| !names::is_capitalised(name) && !self.bound.contains(name)),
-            Expr::Field(field) => self.is_capture(&field.base),
-            Expr::Unary(unary) => {
-                matches!(unary.op, UnOp::Deref(_)) && self.is_capture(&unary.expr)
-            }
-            _ => false,
-        }
+        root(expr).is_some_and(|name| {
+            !names::is_capitalised(name) && !self.bound.iter().any(|bound| is_same(bound, name))
+        })
     }
 
     fn capture(&mut self, expr: &mut Expr) {
         let text = |expr: &Expr| bare(expr).to_token_stream().to_string();
-        let number = self
-            .captures
-            .iter()
-            .position(|known| text(known) == text(expr))
-            .unwrap_or_else(|| {
-                self.captures.push(bare(expr).clone());
-                self.captures.len() - 1
-            });
+        let matches = |known: &Expr| {
+            text(known) == text(expr)
+                && root(known)
+                    .zip(root(expr))
+                    .is_some_and(|(a, b)| is_same(a, b))
+        };
+        let number = self.captures.iter().position(matches).unwrap_or_else(|| {
+            self.captures.push(bare(expr).clone());
+            self.captures.len() - 1
+        });
         let name = names::numbered("capture", number, expr.span());
         *expr = syn::parse_quote!(#name);
     }
@@ -231,18 +226,16 @@ fn expand(mac: &Macro) -> Result<Expr> {
         [] => (None, format!("reached `{name}!`")),
         [condition] => (
             Some(condition.to_token_stream()),
-            format!("assertion failed: {}", source(condition)),
+            format!("assertion failed: {}", source(mac, operands)[0]),
         ),
         [a, b, ..] => {
             let (symbol, test) = if name == "assert_eq" {
-                ("==", code!(span => (#a) == (#b)))
+                (" == ", code!(span => (#a) == (#b)))
             } else {
-                ("!=", code!(span => (#a) != (#b)))
+                (" != ", code!(span => (#a) != (#b)))
             };
-            (
-                Some(test),
-                format!("assertion failed: {} {symbol} {}", source(a), source(b)),
-            )
+            let text = source(mac, operands).join(symbol);
+            (Some(test), format!("assertion failed: {text}"))
         }
     };
     let fault = fault(&message_text(message)?.unwrap_or(text), span);
@@ -252,8 +245,19 @@ fn expand(mac: &Macro) -> Result<Expr> {
     ))
 }
 
-fn source(expr: &Expr) -> String {
-    expr.to_token_stream().to_string()
+/// The text of a macro's first arguments. Only its unparsed tokens remember their spacing.
+fn source(mac: &Macro, operands: &[Expr]) -> Vec<String> {
+    let text = mac.tokens.to_string();
+    let text = Vec::from_iter(text.split_whitespace()).join(" ");
+    let mut pieces = text.split(',');
+    let operand = |expr: &Expr| {
+        let count = expr.to_token_stream().to_string().split(',').count();
+        Vec::from_iter(pieces.by_ref().take(count))
+            .join(",")
+            .trim()
+            .to_owned()
+    };
+    operands.iter().map(operand).collect()
 }
 
 fn fault(message: &str, span: Span) -> proc_macro2::TokenStream {

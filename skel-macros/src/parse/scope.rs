@@ -1,0 +1,100 @@
+//! What a name means.
+
+use proc_macro2::{Ident, Spacing, TokenStream, TokenTree};
+use quote::ToTokens;
+use syn::visit_mut::{self, VisitMut};
+use syn::{Block, Expr, Item, Result, Stmt, UnOp, UseTree};
+
+use super::{Parser, bare, refuse};
+use crate::tree::Local;
+
+/// Whether two names are the same to rustc. A name in a `macro_rules!` is not its caller's.
+pub(super) fn is_same(a: &Ident, b: &Ident) -> bool {
+    // Spans have no `PartialEq`, but their `Debug` shows their hygiene.
+    a == b && format!("{:?}", a.span()) == format!("{:?}", a.span().resolved_at(b.span()))
+}
+
+/// The variable that a capture is, or is a field of.
+pub(super) fn root(capture: &Expr) -> Option<&Ident> {
+    match bare(capture) {
+        Expr::Path(path) if path.qself.is_none() => path.path.get_ident(),
+        Expr::Field(field) => root(&field.base),
+        Expr::Unary(unary) if matches!(unary.op, UnOp::Deref(_)) => root(&unary.expr),
+        _ => None,
+    }
+}
+
+impl Parser {
+    /// Another macro may have made one of the two names, so any namesake is the second choice.
+    pub(super) fn variable(&self, name: &Ident) -> Option<Local> {
+        let own = self.scope.iter().rfind(|bound| is_same(&bound.0, name));
+        own.or_else(|| self.scope.iter().rfind(|bound| bound.0 == *name))
+            .map(|bound| bound.1)
+    }
+}
+
+/// Generated code has all of a body's items in one scope. So an item is refused if
+/// its name also stands outside its block, where it means something else.
+pub(super) fn check_items(body: &Expr) -> Result<()> {
+    let mut items = Items {
+        body: body.to_token_stream(),
+        clash: None,
+    };
+    items.visit_expr_mut(&mut body.clone());
+    items.clash.map_or(Ok(()), |name| {
+        let message = "this name is also used outside its block; rename it, or move it to the top of the kernel";
+        refuse(name, message)
+    })
+}
+
+struct Items {
+    body: TokenStream,
+    clash: Option<Ident>,
+}
+
+impl VisitMut for Items {
+    fn visit_block_mut(&mut self, block: &mut Block) {
+        for statement in &block.stmts {
+            let names = match statement {
+                Stmt::Item(Item::Const(item)) => vec![&item.ident],
+                Stmt::Item(Item::Use(item)) => imported(&item.tree),
+                _ => continue,
+            };
+            for name in names.into_iter().filter(|name| *name != "_") {
+                if mentions(self.body.clone(), name) > mentions(block.to_token_stream(), name) {
+                    self.clash = Some(name.clone());
+                }
+            }
+        }
+        visit_mut::visit_block_mut(self, block);
+    }
+
+    // Its tokens stay together.
+    fn visit_expr_const_mut(&mut self, _: &mut syn::ExprConst) {}
+}
+
+fn imported(tree: &UseTree) -> Vec<&Ident> {
+    match tree {
+        UseTree::Path(path) => imported(&path.tree),
+        UseTree::Name(name) => vec![&name.ident],
+        UseTree::Rename(name) => vec![&name.rename],
+        UseTree::Group(group) => group.items.iter().flat_map(imported).collect(),
+        UseTree::Glob(_) => Vec::new(),
+    }
+}
+
+/// How often `name` stands in `tokens`, other than after `::`.
+fn mentions(tokens: TokenStream, name: &Ident) -> usize {
+    let tokens: Vec<_> = tokens.into_iter().collect();
+    let count = |at: usize| match &tokens[..=at] {
+        [.., TokenTree::Group(group)] => mentions(group.stream(), name),
+        [.., TokenTree::Punct(colon), TokenTree::Punct(_), _]
+            if colon.as_char() == ':' && colon.spacing() == Spacing::Joint =>
+        {
+            0
+        }
+        [.., TokenTree::Ident(other)] => usize::from(other == name),
+        _ => 0,
+    };
+    (0..tokens.len()).map(count).sum()
+}
