@@ -9,6 +9,8 @@ compile_error!("skel needs a 64-bit target, as `usize` has 64 bits on every devi
 // Generated code names `::skel`.
 extern crate self as skel;
 
+#[cfg(feature = "num-complex")]
+pub mod complex;
 pub mod container;
 pub mod device;
 mod element;
@@ -51,6 +53,8 @@ pub mod __private {
 
     pub mod prelude {
         pub use crate::__private as __skel;
+        #[cfg(feature = "num-complex")]
+        pub use crate::complex::{ComplexMethods as _, RunComplex as _};
         pub use crate::kernel::methods::{
             FloatBits as _, FloatMethods as _, IntegerMethods as _, RunFloat as _, RunInteger as _,
             RunTranscendental as _, ScalarMethods as _, SliceMethods as _,
