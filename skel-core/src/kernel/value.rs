@@ -82,6 +82,10 @@ macro_rules! reference {
     };
 }
 
-// SAFETY: the part lies within the referent, and so lives as long.
-reference!([] | part | unsafe { &*std::ptr::from_ref(part) });
+reference!(
+    [] | part | {
+        // SAFETY: the part lies within the referent, and so lives as long.
+        unsafe { &*std::ptr::from_ref(part) }
+    }
+);
 reference!([mut] |_part| unreachable!("a `&mut` is never shared between lanes"));
