@@ -1,0 +1,56 @@
+//! What `kernel!` refuses at sight.
+
+use skel::prelude::*;
+
+fn allocation() {
+    let _ = kernel!(|x: f32| vec![x; 3][0]);
+    let _ = kernel!(|x: f32| *Box::new(x));
+    let _ = kernel!(|x: [f32; 2]| x.to_vec()[0]);
+}
+
+fn input_and_output() {
+    let _ = kernel!(|x: f32| println!("{x}"));
+    let _ = kernel!(|x: f32| assert!(x > 0.0, "{x} is negative"));
+    let _ = kernel!(|x: usize| x + "text".len());
+}
+
+fn writes_to_captures(total: f32, table: [f32; 4]) {
+    let _ = kernel!(|x: f32| total += x);
+    let _ = kernel!(|i: usize| table[i] = 0.0);
+    let _ = kernel!(|x: f32| {
+        let total = &mut total;
+        *total = x;
+    });
+}
+
+fn expressions() {
+    let _ = kernel!(|x: f32| {
+        let square = |y: f32| y * y;
+        square(x)
+    });
+    let _ = kernel!(|x: [f32; 2]| x.iter().sum::<f32>());
+    let _ = kernel!(|x: u32| (1..5).contains(&x));
+    let _ = kernel!(|x: u32| Some(x));
+    let _ = kernel!(|x: u32| x.checked_add(1)?);
+    let _ = kernel!(|x: u32| -> u64 { x.into() });
+    let _ = kernel!(|x: u32| unsafe { x.unchecked_add(1) });
+    let _ = kernel!(|x: u32| x + line!());
+}
+
+fn statements() {
+    let _ = kernel!(|x: u32| for _ in (0..x).map(|i| i + 1) {});
+    let _ = kernel!(|x: u32| {
+        fn one() -> u32 {
+            1
+        }
+        x + one()
+    });
+}
+
+fn signatures() {
+    let _ = kernel!(f32::sin);
+    let _ = kernel!(|x| x);
+    let _ = kernel!(|| 1);
+}
+
+fn main() {}
