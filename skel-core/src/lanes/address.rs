@@ -1,7 +1,7 @@
 //! Where a place's data lies, and how all lanes read and write it.
 
-use super::arch::identical;
-use super::value::leaf_at;
+use super::arch::{self, identical};
+use super::value::{is_scalar, leaf_at};
 use super::{LANES, Lanes, Leaves, Mask, Simd};
 use crate::Element;
 
@@ -13,12 +13,19 @@ pub trait Address: Copy {
     type Spread: Address;
 
     unsafe fn advance(self, offset: usize) -> Self;
-    unsafe fn spread(self, offsets: Lanes<u64>) -> Self::Spread;
+    /// `offsets` are those of items of this `size`.
+    unsafe fn spread(self, offsets: Lanes<u64>, size: usize) -> Self::Spread;
     unsafe fn load<T: Element>(self) -> Lanes<T>;
 
     #[inline(always)]
     unsafe fn store<T: Element>(self, _: Lanes<T>, _: Mask) {
         const { panic!("a kernel cannot change a constant or a capture; copy it to a variable first") }
+    }
+
+    /// Moves to item `index` of four 32-bit items that every lane can read.
+    #[inline(always)]
+    unsafe fn in_quad(self, index: usize) -> Self {
+        self.advance(4 * index)
     }
 
     /// Points the idle lanes where an active one points.
@@ -38,7 +45,52 @@ pub struct Shared(pub(super) *const u8);
 
 /// A place that differs from lane to lane.
 #[derive(Clone, Copy)]
-pub struct Each<A>(A, Lanes<u64>);
+pub struct Each<A> {
+    base: A,
+    offsets: Lanes<u64>,
+    /// The distance from each lane's place to the next, if that is 0 or one item, else `SCATTERED`.
+    stride: usize,
+    /// The place's index in a quad, if it is in one.
+    quad: Option<usize>,
+}
+
+const SCATTERED: usize = usize::MAX;
+
+impl<A> Each<A> {
+    #[inline(always)]
+    unsafe fn new(base: A, offsets: Lanes<u64>, size: usize) -> Self {
+        let first = u64::splat(offsets.lane(0));
+        let span = offsets.lane(LANES - 1).wrapping_sub(offsets.lane(0)) as usize;
+        let stride = if span == 0 && identical(offsets, first) {
+            0
+        } else if span == (LANES - 1) * size
+            && identical(offsets, u64::add_lanes(first, Lanes::counting(size)))
+        {
+            size
+        } else {
+            SCATTERED
+        };
+        Self {
+            base,
+            offsets,
+            stride,
+            quad: None,
+        }
+    }
+
+    /// The base, moved to the one place of all lanes, if they agree.
+    #[inline(always)]
+    unsafe fn common(&self) -> Option<A>
+    where
+        A: Address,
+    {
+        if self.stride == 0 {
+            Some(self.base.advance(self.offsets.lane(0) as usize))
+        } else {
+            None
+        }
+    }
+}
 
 impl Address for Local {
     const SAME: bool = true;
@@ -50,8 +102,8 @@ impl Address for Local {
     }
 
     #[inline(always)]
-    unsafe fn spread(self, offsets: Lanes<u64>) -> Each<Self> {
-        Each(self, offsets)
+    unsafe fn spread(self, offsets: Lanes<u64>, size: usize) -> Each<Self> {
+        Each::new(self, offsets, size)
     }
 
     #[inline(always)]
@@ -75,8 +127,8 @@ impl Address for Shared {
     }
 
     #[inline(always)]
-    unsafe fn spread(self, offsets: Lanes<u64>) -> Each<Self> {
-        Each(self, offsets)
+    unsafe fn spread(self, offsets: Lanes<u64>, size: usize) -> Each<Self> {
+        Each::new(self, offsets, size)
     }
 
     #[inline(always)]
@@ -100,18 +152,30 @@ macro_rules! each_moves {
 
         #[inline(always)]
         unsafe fn advance(self, offset: usize) -> Self {
-            Self(self.0.advance(offset), self.1)
+            let base = self.base.advance(offset);
+            Self {
+                base,
+                quad: None,
+                ..self
+            }
         }
 
         #[inline(always)]
-        unsafe fn spread(self, offsets: Lanes<u64>) -> Self {
-            Self(self.0, u64::add_lanes(self.1, offsets))
+        unsafe fn spread(self, offsets: Lanes<u64>, size: usize) -> Self {
+            Self::new(self.base, u64::add_lanes(self.offsets, offsets), size)
         }
 
         #[inline(always)]
         unsafe fn only(self, mask: Mask) -> Self {
-            let active = u64::splat(self.1.lane(mask.bits().trailing_zeros() as usize));
-            Self(self.0, u64::select(mask, self.1, active))
+            let active = u64::splat(self.offsets.lane(mask.bits().trailing_zeros() as usize));
+            let offsets = u64::select(mask, self.offsets, active);
+            let unchanged = self.stride == 0 || mask.bits().count_ones() as usize == LANES;
+            let stride = if unchanged { self.stride } else { SCATTERED };
+            Self {
+                offsets,
+                stride,
+                ..self
+            }
         }
     };
 }
@@ -120,26 +184,31 @@ impl Address for Each<Shared> {
     each_moves!();
 
     #[inline(always)]
-    unsafe fn load<T: Element>(self) -> Lanes<T> {
-        let Self(Shared(base), offsets) = self;
-        let first = offsets.lane(0);
-        let span = offsets.lane(LANES - 1).wrapping_sub(first);
-        let start = base.wrapping_add(first as usize).cast::<T>();
-        if span == 0 && identical(offsets, u64::splat(first)) {
-            return Lanes::splat(start);
+    unsafe fn in_quad(self, index: usize) -> Self {
+        Self {
+            quad: Some(index),
+            ..self.advance(4 * index)
         }
-        if const { <T::Primitive as super::Primitive>::SCALAR.is_some() }
-            && span == ((LANES - 1) * size_of::<T>()) as u64
-            && identical(
-                offsets,
-                u64::add_lanes(u64::splat(first), Lanes::counting(size_of::<T>())),
-            )
+    }
+
+    #[inline(always)]
+    unsafe fn load<T: Element>(self) -> Lanes<T> {
+        let Self { base, offsets, .. } = self;
+        if let Some(place) = self.common() {
+            return place.load();
+        }
+        if const { is_scalar::<T>() } && self.stride == size_of::<T>() {
+            return Lanes::read_all(base.0.wrapping_add(offsets.lane(0) as usize).cast());
+        }
+        // Reads of one quad, as in an interpolation, come to share their loads.
+        if const { is_scalar::<T>() && size_of::<T>() == 4 }
+            && let Some(index) = self.quad
         {
-            return Lanes::read_all(start);
+            return arch::gather_quads(base.0.wrapping_sub(4 * index), offsets)[index].cast();
         }
         Lanes::gather(
             #[inline(always)]
-            |lane| base.wrapping_add(offsets.lane(lane) as usize).cast(),
+            |lane| base.0.wrapping_add(offsets.lane(lane) as usize).cast(),
         )
     }
 }
@@ -148,7 +217,7 @@ impl Each<Local> {
     /// Where `lane` keeps the scalar at `offset`.
     #[inline(always)]
     unsafe fn scalar<P>(&self, offset: usize, lane: usize) -> *mut P {
-        leaf_at::<P>(self.0.0, offset + self.1.lane(lane) as usize)
+        leaf_at::<P>(self.base.0, offset + self.offsets.lane(lane) as usize)
             .cast::<P>()
             .add(lane)
     }
@@ -169,8 +238,8 @@ impl Address for Each<Local> {
                 );
             }
         }
-        if let Some(offset) = common(self.1) {
-            return self.0.advance(offset as usize).load();
+        if let Some(place) = self.common() {
+            return place.load();
         }
         let mut value = Lanes::uninit();
         T::leaves(&Pick(self, value.bytes()), 0);
@@ -189,8 +258,8 @@ impl Address for Each<Local> {
                 }
             }
         }
-        match common(self.1) {
-            Some(offset) => self.0.advance(offset as usize).store(value, mask),
+        match self.common() {
+            Some(place) => place.store(value, mask),
             None => T::leaves(&Scatter(self, value.bytes(), mask.bits()), 0),
         }
     }

@@ -79,7 +79,7 @@ impl<T: Element, A: Address> Slice<T, A> {
     #[inline(always)]
     pub(crate) unsafe fn run(self, start: Lanes<u64>, len: Lanes<u64>) -> Slice<T, A::Spread> {
         let offsets = u64::mul_lanes(start, u64::splat(size_of::<T>() as u64));
-        let first = Ref::at(self.first.0.spread(offsets));
+        let first = Ref::at(self.first.0.spread(offsets, size_of::<T>()));
         Slice { first, len }
     }
 
@@ -107,7 +107,14 @@ impl<T: Element, A: Address> Index<usize> for Slice<T, A> {
         } else {
             below(u64::splat(index as u64), self.len, mask, Cause::Index, site);
         }
-        Ref::at(self.readable(mask).first.0.advance(index * size_of::<T>()))
+        let first = self.readable(mask).first.0;
+        if const { !A::SAME && size_of::<T>() == 4 }
+            && index < 4
+            && !any_negative(u64::sub_lanes(self.len, u64::splat(4)), mask)
+        {
+            return Ref::at(first.in_quad(index));
+        }
+        Ref::at(first.advance(index * size_of::<T>()))
     }
 
     #[inline(always)]

@@ -80,6 +80,13 @@ pub(super) unsafe fn any_top_bit(values: Lanes<u64>) -> bool {
     (0..LANES).fold(0, |any, lane| any | values.lane(lane)) >> 63 != 0
 }
 
+/// The four 32-bit items at each lane's offset from `base`, transposed.
+#[inline(always)]
+pub(super) unsafe fn gather_quads(base: *const u8, offsets: Lanes<u64>) -> [Lanes<u32>; 4] {
+    let quad = |lane| base.wrapping_add(offsets.lane(lane) as usize).cast::<u32>();
+    [0, 1, 2, 3].map(|item| Lanes::each(|lane| *quad(lane).add(item)))
+}
+
 impl Simd for f32 {}
 impl Simd for f64 {}
 impl Simd for i32 {}

@@ -227,6 +227,6 @@ impl<T: Element> Lanes<T> {
     }
 }
 
-const fn is_scalar<T: Element>() -> bool {
+pub(super) const fn is_scalar<T: Element>() -> bool {
     <T::Primitive as super::Primitive>::SCALAR.is_some()
 }

@@ -5,10 +5,12 @@
 //! not depend on the optimiser finding them again in sixteen copies of scalar code.
 
 mod convert;
+mod gather;
 mod mask;
 mod operations;
 
 pub(super) use convert::convert;
+pub(super) use gather::gather_quads;
 pub use mask::Mask;
 pub(super) use operations::{any_top_bit, identical};
 

@@ -1,0 +1,31 @@
+//! Reading from sixteen places. The gather instructions are slow on many CPUs, so this uses plain loads.
+
+use std::arch::x86_64::*;
+
+use super::{Lanes, join, registers};
+
+/// The four 32-bit items at each lane's offset from `base`, transposed.
+#[inline(always)]
+pub(in crate::lanes) unsafe fn gather_quads(
+    base: *const u8,
+    offsets: Lanes<u64>,
+) -> [Lanes<f32>; 4] {
+    let [low, high] = registers!(2, |half| {
+        let [a, b, c, d] = registers!(4, |lane| {
+            let quad = |lane: usize| {
+                base.wrapping_add(offsets.lane(8 * half + lane) as usize)
+                    .cast()
+            };
+            _mm256_loadu2_m128(quad(lane + 4), quad(lane))
+        });
+        let (ab, cd) = (_mm256_unpacklo_ps(a, b), _mm256_unpacklo_ps(c, d));
+        let (upper_ab, upper_cd) = (_mm256_unpackhi_ps(a, b), _mm256_unpackhi_ps(c, d));
+        [
+            _mm256_shuffle_ps::<0b01_00_01_00>(ab, cd),
+            _mm256_shuffle_ps::<0b11_10_11_10>(ab, cd),
+            _mm256_shuffle_ps::<0b01_00_01_00>(upper_ab, upper_cd),
+            _mm256_shuffle_ps::<0b11_10_11_10>(upper_ab, upper_cd),
+        ]
+    });
+    registers!(4, |item| join([low[item], high[item]]))
+}
