@@ -34,10 +34,13 @@ pub trait Executor: Send + Sync {
             match pass.all() {
                 items if items.is_empty() => Ok(()),
                 // SAFETY: these are the pass's own items.
-                items => unsafe { self.run(pass, items) },
+                items => unsafe { self.run(pass, items) }.inspect_err(|error| pass.fail(error)),
             }
         })
     }
+
+    /// The hardware, for people to read.
+    fn description(&self) -> String;
 
     /// Waits for queued work, and reports a fault of this thread's that no read has.
     fn wait(&self) -> Result<()> {
@@ -176,12 +179,7 @@ impl Pass<'_> {
         }
     }
 
-    /// The bytes of one item of the output.
-    pub fn item_size(&self) -> usize {
-        self.output.ty().size()
-    }
-
-    /// Notes that the pass failed after it began to write.
+    /// Notes that the pass failed.
     pub fn fail(&self, error: &crate::Error) {
         self.output.fail(error);
         if let Action::Unfold { states } = self.action {

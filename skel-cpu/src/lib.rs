@@ -3,6 +3,8 @@
 #[cfg(feature = "rayon")]
 mod parallel;
 mod pass;
+#[cfg(feature = "rayon")]
+mod team;
 
 use std::ops::Range;
 
@@ -15,13 +17,17 @@ use skel_core::{Result, fault, lanes};
 pub struct Sequential;
 
 impl Executor for Sequential {
+    fn description(&self) -> String {
+        "one thread".into()
+    }
+
     unsafe fn run(&self, pass: &Pass<'_>, items: Range<usize>) -> Result<()> {
         let mode = if lanes::supported() {
             Mode::Scalar
         } else {
             Mode::Baseline
         };
-        pass::on_host(pass, items.clone(), |output| {
+        pass::on_host(pass, items.clone(), |output, _| {
             fault::catch(|| (pass.cpu)(items, mode, output))
         })
     }

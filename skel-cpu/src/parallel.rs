@@ -18,17 +18,29 @@ const CERTAINLY_LARGE: usize = 1 << 17;
 /// Less work than this is done before another thread could wake.
 const WORTH_SHARING: Duration = Duration::from_micros(30);
 
+/// Sixteen copies of larger items crowd the cache, and soon the stack.
+const LARGEST_IN_LANES: usize = 2048;
+
 /// Lane code, on the calling thread and the threads of the current rayon pool.
 pub struct Rayon;
 
 impl Executor for Rayon {
-    unsafe fn run(&self, pass: &Pass<'_>, items: Range<usize>) -> Result<()> {
-        let mode = if lanes::supported() {
-            Mode::Lanes
+    fn description(&self) -> String {
+        let lanes = if lanes::supported() {
+            "SIMD lanes"
         } else {
-            Mode::Baseline
+            "scalar code"
         };
-        crate::pass::on_host(pass, items.clone(), |output| {
+        format!("{lanes} on {} threads", rayon::current_num_threads())
+    }
+
+    unsafe fn run(&self, pass: &Pass<'_>, items: Range<usize>) -> Result<()> {
+        crate::pass::on_host(pass, items.clone(), |output, item_size| {
+            let mode = match lanes::supported() {
+                true if item_size <= LARGEST_IN_LANES => Mode::Lanes,
+                true => Mode::Scalar,
+                false => Mode::Baseline,
+            };
             let (grain, calls) = match pass.action {
                 Action::Store => (LANES, items.len()),
                 Action::Reduce { .. } => (LEAF, items.len()),
@@ -52,8 +64,11 @@ impl Executor for Rayon {
             let Action::Reduce { join, .. } = pass.action else {
                 return job.run(calls);
             };
-            let mut partials = Vec::<u8>::with_capacity(job.chunks() * pass.item_size());
-            (job.output, job.stride) = (AtomicPtr::new(partials.as_mut_ptr()), pass.item_size());
+            let mut partials = Vec::<u8>::with_capacity(job.chunks() * pass.output.item_size());
+            (job.output, job.stride) = (
+                AtomicPtr::new(partials.as_mut_ptr()),
+                pass.output.item_size(),
+            );
             job.run(calls)?;
             fault::catch(|| job.join_into(output, join))
         })
@@ -105,7 +120,7 @@ impl Job<'_> {
         (1..self.chunks()).try_for_each(|chunk| self.run_chunks(chunk..chunk + 1))
     }
 
-    /// Threads take the chunks from `first` on, one at a time. The caller does not wait for them to wake.
+    /// Threads take the chunks from `first` on, one at a time.
     fn share(&self, first: usize) -> Result<()> {
         let (next, failure) = (AtomicUsize::new(first), OnceLock::new());
         let work = || {
@@ -118,12 +133,10 @@ impl Job<'_> {
                 }
             }
         };
-        rayon::in_place_scope(|scope| {
-            for _ in 1..rayon::current_num_threads().min(self.chunks() - first) {
-                scope.spawn(|_| work());
-            }
-            work();
-        });
+        crate::team::work_together(
+            rayon::current_num_threads().min(self.chunks() - first),
+            &work,
+        );
         failure.into_inner().map_or(Ok(()), Err)
     }
 

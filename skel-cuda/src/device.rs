@@ -45,6 +45,7 @@ pub fn open(index: usize) -> Result<CudaDevice> {
             name: queue.name.clone(),
             dialect: Dialect::Cuda,
             has_f64: true,
+            deviations: Vec::new(),
         },
         queue: Arc::new(queue),
     })

@@ -63,7 +63,10 @@ impl OpenClBuffer {
         let _turn = Turn::take();
         // SAFETY: the context is alive, no host memory is involved, and the buffer is new.
         let memory = unsafe {
-            create_buffer(queue.context(), CL_MEM_READ_WRITE, bytes, ptr::null_mut())
+            queue
+                .with_room(|| {
+                    create_buffer(queue.context(), CL_MEM_READ_WRITE, bytes, ptr::null_mut())
+                })
                 .map(|memory| Handle::new(memory, release_mem_object))
         };
         match memory {

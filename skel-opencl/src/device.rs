@@ -2,7 +2,9 @@
 
 use std::sync::Arc;
 
-use opencl3::device::{self as cl, CL_DEVICE_TYPE_CPU, CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT};
+use opencl3::device::{
+    self as cl, CL_DEVICE_TYPE_CPU, CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT, CL_FP_DENORM,
+};
 use opencl3::error_codes::{CL_INVALID_KERNEL, ClError};
 use skel_core::device::{Argument, Device, DeviceInfo, Dialect};
 use skel_core::{Error, ErrorKind, Result};
@@ -33,7 +35,21 @@ impl OpenClDevice {
 
     fn start(device: cl::Device) -> Result<Self, ClError> {
         let queue = Arc::new(Queue::new(device)?);
-        let options = match device.single_fp_config()? & CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT {
+        let floats = device.single_fp_config()?;
+        let deviations = [
+            (
+                CL_FP_DENORM,
+                "flushes f32 subnormals to zero, so its bits can differ",
+            ),
+            (
+                CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT,
+                "rounds f32 division and roots loosely, so its bits can differ",
+            ),
+        ];
+        let deviations = deviations
+            .into_iter()
+            .filter_map(|(flag, text)| (floats & flag == 0).then_some(text));
+        let options = match floats & CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT {
             0 => c"-cl-std=CL1.2 -w",
             _ => c"-cl-std=CL1.2 -w -cl-fp32-correctly-rounded-divide-sqrt",
         };
@@ -47,6 +63,7 @@ impl OpenClDevice {
                 name: queue.name.clone(),
                 dialect: Dialect::OpenCl,
                 has_f64: device.double_fp_config().is_ok_and(|config| config != 0),
+                deviations: deviations.collect(),
             },
             queue,
             compiler: Compiler {

@@ -61,13 +61,23 @@ impl Queue {
     /// `command` returns a new event.
     pub(crate) unsafe fn enqueue(
         &self,
-        command: impl FnOnce(cl_command_queue) -> Result<cl_event, cl_int>,
+        command: impl Fn(cl_command_queue) -> Result<cl_event, cl_int>,
     ) -> Result<(), cl_int> {
         let _turn = Turn::take();
-        let event = command(self.queue.raw())?;
+        let event = self.with_room(|| command(self.queue.raw()))?;
+        // The command is queued, so it must count as such. A lasting failure shows in the next call.
         // SAFETY: nobody else has the event.
-        unsafe { release_event(event) }?;
-        flush(self.queue.raw())
+        let _ = unsafe { release_event(event) }.and(flush(self.queue.raw()));
+        Ok(())
+    }
+
+    /// Runs a call that may allocate. The driver frees a dropped buffer only when
+    /// its launches have finished, so a full device gets a second try after them.
+    pub(crate) fn with_room<T>(&self, call: impl Fn() -> Result<T, cl_int>) -> Result<T, cl_int> {
+        match call() {
+            Err(CL_MEM_OBJECT_ALLOCATION_FAILURE) => finish(self.queue.raw()).and_then(|()| call()),
+            outcome => outcome,
+        }
     }
 
     pub(crate) fn wait(&self) -> Result<()> {

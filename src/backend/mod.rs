@@ -56,6 +56,12 @@ impl Backend {
         registry::all().map(Self).collect()
     }
 
+    /// The hardware, for people to read. It says so if a device lacks `f64`, or
+    /// departs from IEEE 754 so that its bits can differ from other backends'.
+    pub fn description(&self) -> String {
+        self.0.executor.description()
+    }
+
     /// Runs `work` with this as the calling thread's backend. Other threads keep theirs.
     pub fn install<R>(&self, work: impl FnOnce() -> R) -> R {
         struct Restore(Option<&'static Started>);

@@ -25,6 +25,7 @@ fn the_expected_backends_are_there_and_parse() {
     );
     for backend in Backend::available() {
         assert_eq!(backend.to_string().parse::<Backend>().unwrap(), backend);
+        assert!(!backend.description().is_empty());
     }
 }
 
@@ -123,4 +124,31 @@ fn rayon_tasks_share_a_container() -> skel::Result<()> {
         (0..8).map(|k| k * triangle + 1).collect::<Vec<_>>()
     );
     Ok(())
+}
+
+#[test]
+fn a_call_finishes_while_the_pool_s_other_threads_are_blocked() {
+    let len = if crate::support::is_small() {
+        200
+    } else {
+        140_000
+    };
+    let (pool, barrier) = (
+        rayon::ThreadPoolBuilder::new()
+            .num_threads(2)
+            .build()
+            .unwrap(),
+        std::sync::Barrier::new(2),
+    );
+    let launches = pool.broadcast(|thread| {
+        let count = || {
+            generate(len, kernel!(|_i: usize| 1))
+                .sum()
+                .map(|sum: usize| assert_eq!(sum, len))
+        };
+        let (result, report) = skel::profile(|| if thread.index() == 0 { count() } else { Ok(()) });
+        barrier.wait();
+        result.map(|()| report.launches()).unwrap()
+    });
+    assert_eq!(launches, [1, 0]);
 }

@@ -226,3 +226,31 @@ fn wait_reports_a_fault_once_and_only_to_its_thread() -> skel::Result<()> {
     assert_bad_index(launched.and_then(|()| backend.wait()));
     backend.wait()
 }
+
+#[test]
+fn a_fault_in_an_earlier_pass_spoils_the_output() {
+    let (table, mut output) = (Vector::from(vec![1, 2, 3]), Vector::filled(4, 0));
+    let centre = kernel!(|w: Window1<i32>| w[0]);
+    let call = generate(4, look_up(&table))
+        .stencil(0, Edge::Clamp, centre)
+        .collect_into(&mut output);
+    assert_eq!(call.is_ok(), on_device());
+    assert_bad_index(output.as_slice());
+}
+
+#[test]
+fn a_capture_that_changes_its_target_is_never_read_stale() {
+    use std::sync::atomic::{AtomicUsize, Ordering};
+
+    struct Alternating([Vector<i32>; 2], AtomicUsize);
+    impl std::ops::Deref for Alternating {
+        type Target = Vector<i32>;
+        fn deref(&self) -> &Vector<i32> {
+            &self.0[self.1.fetch_add(1, Ordering::Relaxed).min(1)]
+        }
+    }
+    let mut spoilt = Vector::filled(4, 0);
+    _ = generate(4, look_up(&Vector::filled(3, 1))).collect_into(&mut spoilt);
+    let tables = Alternating([Vector::filled(4, 1), spoilt], AtomicUsize::new(0));
+    assert_error(generate(4, kernel!(|i: usize| tables[i])).sum(), Fault, &[]);
+}

@@ -27,6 +27,10 @@ impl Strips {
 }
 
 impl Executor for Strips {
+    fn description(&self) -> String {
+        format!("{:?}", self.backends)
+    }
+
     unsafe fn run(&self, pass: &Pass<'_>, _: Range<usize>) -> skel::Result<()> {
         let strips = [0..self.split, self.split..usize::MAX].map(|rows| pass.items(rows));
         for (backend, items) in self

@@ -14,6 +14,7 @@ pub use shape::{Extent, Shape};
 pub use storage::Storage;
 pub(crate) use storage::{DeviceCopy, Memory};
 
+use crate::fault::{self, Cause};
 use crate::{Element, Error, ErrorKind, Result};
 
 /// Items in one dimension.
@@ -62,7 +63,7 @@ impl<T: Element, S: Shape> Container<T, S> {
     /// A container with `value` in every place.
     ///
     /// # Panics
-    /// If the shape is too large for memory, as `vec!` does.
+    /// If the shape has too many items to count. Out of memory, it fails as `vec!` does.
     #[track_caller]
     pub fn filled(shape: S, value: T) -> Self {
         let extent = expect(Extent::of(shape));
@@ -117,7 +118,11 @@ impl<T: Element, S: Shape> Container<T, S> {
 
     /// A copy of the items, row by row.
     pub fn to_vec(&self) -> Result<Vec<T>> {
-        self.as_slice().map(<[T]>::to_vec)
+        let (items, mut copy) = (self.as_slice()?, Vec::new());
+        copy.try_reserve_exact(items.len())
+            .map_err(|_| storage::host_is_full(size_of_val(items)))?;
+        copy.extend_from_slice(items);
+        Ok(copy)
     }
 
     /// The items, row by row, without another copy on the host.
@@ -126,13 +131,23 @@ impl<T: Element, S: Shape> Container<T, S> {
         unsafe { self.storage.into_vec() }
     }
 
+    /// What a kernel sees of the container. The executor has made it current, unless a
+    /// capture's `Deref` has led to another container since then.
+    ///
     /// # Safety
-    /// The items are current on the host, and the result does not outlive `self`.
+    /// The result does not outlive `self`.
     #[inline(always)]
     pub(crate) unsafe fn table(&self) -> S::Table<T> {
+        let Ok(items) = self.as_slice() else {
+            fault::raise(
+                Cause::Message("a captured container cannot be read"),
+                fault::here(),
+                0,
+                0,
+            )
+        };
         // SAFETY: by the caller's promise.
-        self.shape()
-            .table(unsafe { std::slice::from_raw_parts(self.storage.host(), self.len()) })
+        self.shape().table(unsafe { &*std::ptr::from_ref(items) })
     }
 }
 

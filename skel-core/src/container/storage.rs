@@ -61,6 +61,13 @@ pub(crate) trait Memory {
     fn allocate(&self, bytes: usize) -> Result<Arc<dyn Buffer>>;
 }
 
+pub(super) fn host_is_full(bytes: usize) -> Error {
+    Error::new(
+        ErrorKind::OutOfMemory,
+        format!("out of memory on the host: cannot allocate {bytes} bytes"),
+    )
+}
+
 impl Storage {
     /// Storage that has no memory and no items yet.
     pub(crate) fn vacant<T: Element>(extent: Extent) -> Self {
@@ -121,6 +128,10 @@ impl Storage {
         self.ty
     }
 
+    pub fn item_size(&self) -> usize {
+        self.ty.size()
+    }
+
     pub fn extent(&self) -> Extent {
         self.extent
     }
@@ -173,11 +184,7 @@ impl Storage {
             // SAFETY: neither the count nor the size of the items is zero.
             let memory = unsafe { alloc::alloc(layout) };
             if memory.is_null() {
-                let message = format!(
-                    "out of memory on the host: cannot allocate {} bytes",
-                    layout.size()
-                );
-                return Err(Error::new(ErrorKind::OutOfMemory, message));
+                return Err(host_is_full(layout.size()));
             }
             state.capacity = self.extent.items();
             self.host.store(memory, Ordering::Release);
@@ -337,8 +344,12 @@ impl Storage {
         self.publish(state);
     }
 
-    /// Notes that a call failed while it wrote here. Items give `error` until they are overwritten.
+    /// Notes that a call failed that was to write here. After a fault, the items give
+    /// `error` until they are overwritten. Other errors come before any write.
     pub fn fail(&self, error: &Error) {
+        if error.kind() != ErrorKind::Fault {
+            return;
+        }
         let state = &mut *self.lock();
         state.forget(self.all());
         state.failure = Some(error.clone());

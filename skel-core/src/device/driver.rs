@@ -22,6 +22,8 @@ pub struct DeviceInfo {
     pub dialect: Dialect,
     /// Whether it computes in `f64`.
     pub has_f64: bool,
+    /// How its floats differ from IEEE 754, and so from the other backends'.
+    pub deviations: Vec<&'static str>,
 }
 
 /// One argument of a launch.

@@ -9,11 +9,12 @@ use std::sync::{Arc, Mutex, PoisonError};
 use once_cell::sync::OnceCell;
 
 use super::faults::{FaultLog, Sites, TABLE_BYTES};
-use super::{Argument, Buffer, Device, Ticket};
+use super::reduce::Reduction;
+use super::{Argument, Buffer, Device, DeviceInfo, Ticket};
 use crate::Result;
 use crate::container::{DeviceCopy, Extent, Memory};
-use crate::emit::{self, FAN_IN, Passing};
-use crate::plan::{ACCUMULATORS, Action, Executor, LEAF, Operand, Pass, RUN};
+use crate::emit::{self, Passing};
+use crate::plan::{Action, Executor, Operand, Pass};
 use crate::profile::{Counter, count};
 
 /// Runs passes on one device, and compiles each program once.
@@ -25,28 +26,28 @@ pub struct DeviceExecutor<D: Device> {
     table: Arc<D::Buffer>,
 }
 
-struct Compiled<D: Device> {
+pub(super) struct Compiled<D: Device> {
     program: D::Program,
     passing: Vec<Passing>,
     sites: Sites,
 }
 
 /// An operand, ready for a launch.
-enum Bound {
+pub(super) enum Bound {
     Items(DeviceCopy, Extent),
     Value(Vec<u8>),
     Spilled(Arc<dyn Buffer>),
 }
 
 /// One launch of a pass's program.
-struct Launch<'a, D: Device> {
-    compiled: &'a Compiled<D>,
-    entry: usize,
-    threads: usize,
-    items: Range<usize>,
+pub(super) struct Launch<'a, D: Device> {
+    pub(super) compiled: &'a Compiled<D>,
+    pub(super) entry: usize,
+    pub(super) threads: usize,
+    pub(super) items: Range<usize>,
     /// The output, and for a reduction's later stages the input.
-    own: &'a [Bound],
-    operands: &'a [Bound],
+    pub(super) own: &'a [Bound],
+    pub(super) operands: &'a [Bound],
 }
 
 impl<D: Device> DeviceExecutor<D> {
@@ -129,7 +130,7 @@ impl<D: Device> DeviceExecutor<D> {
     }
 
     /// Queues a launch. It gets a ticket if it can fault or inherit a fault.
-    fn launch(&self, launch: Launch<'_, D>) -> Result<Option<Ticket>> {
+    pub(super) fn launch(&self, launch: Launch<'_, D>) -> Result<Option<Ticket>> {
         let mut ledger = self.faults.begin()?;
         let bounds = || launch.own.iter().chain(launch.operands);
         let mut spans = Vec::new();
@@ -176,55 +177,6 @@ impl<D: Device> DeviceExecutor<D> {
             )?
         };
         Ok(ticket)
-    }
-
-    /// The first stage of `reduce.cl`, then joins until one value is left, in `output`.
-    fn reduce(
-        &self,
-        first: Launch<'_, D>,
-        commutative: bool,
-        output: DeviceCopy,
-        item_size: usize,
-    ) -> Result<Option<Ticket>> {
-        let room = |partials: usize| match partials {
-            1 => Ok(output.clone()),
-            _ => Memory::allocate(self, partials.saturating_mul(item_size)).map(|buffer| {
-                DeviceCopy {
-                    buffer,
-                    held: 0..partials,
-                    ticket: None,
-                }
-            }),
-        };
-        let bound = |copy: &DeviceCopy| Bound::Items(copy.clone(), Extent::column(copy.held.len()));
-        let len = first.items.len();
-        let threads = if commutative {
-            len.div_ceil(LEAF) * ACCUMULATORS
-        } else {
-            len.div_ceil(RUN)
-        };
-        let (compiled, operands) = (first.compiled, first.operands);
-        let mut partials = room(threads)?;
-        partials.ticket = self.launch(Launch {
-            threads,
-            own: &[bound(&partials)],
-            ..first
-        })?;
-        while partials.held.len() > 1 {
-            let (items, threads) = (partials.held.clone(), partials.held.len().div_ceil(FAN_IN));
-            let joined = room(threads)?;
-            let own = &[bound(&joined), bound(&partials)];
-            let ticket = self.launch(Launch {
-                compiled,
-                entry: 1,
-                threads,
-                items,
-                own,
-                operands,
-            })?;
-            partials = DeviceCopy { ticket, ..joined };
-        }
-        Ok(partials.ticket)
     }
 }
 
@@ -274,7 +226,15 @@ impl<D: Device> Executor for DeviceExecutor<D> {
         };
         let ticket = match pass.action {
             Action::Reduce { commutative, .. } => {
-                self.reduce(launch, commutative, output, pass.item_size())?
+                let item_size = pass.output.item_size();
+                Reduction {
+                    executor: self,
+                    compiled,
+                    operands,
+                    commutative,
+                    item_size,
+                }
+                .run(items.clone(), &output)?
             }
             Action::Store | Action::Unfold { .. } => self.launch(launch)?,
         };
@@ -283,6 +243,22 @@ impl<D: Device> Executor for DeviceExecutor<D> {
         }
         pass.output.wrote_on_device(self, written, ticket);
         Ok(())
+    }
+
+    fn description(&self) -> String {
+        let DeviceInfo {
+            name,
+            has_f64,
+            deviations,
+            ..
+        } = self.device.info();
+        let lacks = (!has_f64).then_some("has no f64");
+        [name.as_str()]
+            .into_iter()
+            .chain(lacks)
+            .chain(deviations.iter().copied())
+            .collect::<Vec<_>>()
+            .join("; ")
     }
 
     fn wait(&self) -> Result<()> {

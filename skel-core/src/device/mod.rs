@@ -3,6 +3,7 @@
 mod driver;
 mod executor;
 mod faults;
+mod reduce;
 
 pub use driver::{Argument, Buffer, Device, DeviceInfo, Dialect};
 pub use executor::DeviceExecutor;

@@ -36,6 +36,7 @@ pub use call::*;
 pub use index::*;
 pub use place::*;
 pub use primitive::{NotScalar, Primitive, Simd};
+pub(crate) use value::Aligned;
 pub use value::{Group, Lanes, Leaves};
 
 /// How many items lane code runs at once.

@@ -19,6 +19,13 @@ impl<T: Copy> Clone for Lanes<T> {
 
 impl<T: Copy> Copy for Lanes<T> {}
 
+/// The largest value of which each lane can have a copy on a thread's stack.
+const LARGEST: usize = 16 * 1024;
+
+/// For what stays in memory through a hot loop: no vector then straddles two cache lines.
+#[repr(align(64))]
+pub(crate) struct Aligned<T>(pub(crate) T);
+
 /// An operation on each scalar of an element.
 pub trait Leaves {
     unsafe fn leaf<P: Simd>(&self, offset: usize);
@@ -55,13 +62,20 @@ pub(super) unsafe fn leaf_at<P>(lanes: *mut u8, offset: usize) -> *mut Lanes<P> 
 }
 
 impl<T> Lanes<T> {
+    const FITS: () = assert!(
+        size_of::<T>() <= LARGEST,
+        "a kernel's items and variables are limited to 16 KiB each; keep larger data in a `Vector` or a `Matrix`"
+    );
+
     #[inline(always)]
     pub fn zeroed() -> Self {
+        let () = Self::FITS;
         Self(MaybeUninit::zeroed())
     }
 
     #[inline(always)]
     pub(crate) fn uninit() -> Self {
+        let () = Self::FITS;
         Self(MaybeUninit::uninit())
     }
 

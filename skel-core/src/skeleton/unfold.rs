@@ -7,7 +7,7 @@ use std::ops::Range;
 use super::load::{Load, Producer};
 use super::{Skeleton, dispatch, groups};
 use crate::container::{Extent, Storage};
-use crate::lanes::{Lanes, Ref, field};
+use crate::lanes::{Aligned, Lanes, Ref, field};
 use crate::plan::{Action, Description, EachPass, Footprint, Mode, Operand, Pass};
 use crate::sealed::Sealed;
 use crate::{Element, Kernel, Result, Vector};
@@ -145,12 +145,11 @@ impl<T: Element, K: Kernel<Step<T>>> Steps<'_, T, K> {
                 || {
                     let env = self.kernel.bind();
                     for group in groups(items.clone()) {
-                        let mut state = Lanes::read(states, group);
+                        let Aligned(state) = &mut Aligned(Lanes::read(states, group));
                         for step in 0..steps {
                             let mut arguments = Lanes::<Step<T>>::uninit();
                             let place = Ref::local(&raw mut arguments);
-                            field::<0, _, _, _>(place)
-                                .set(Lanes::handle(Ref::local(&raw mut state)));
+                            field::<0, _, _, _>(place).set(Lanes::handle(Ref::local(state)));
                             field::<1, _, _, _>(place).set(group.indices());
                             field::<2, _, _, _>(place).set(Lanes::splat(&step));
                             let values = self.kernel.group(&env, &raw mut arguments);

@@ -55,5 +55,8 @@ fn store<S: Skeleton>(
     source
         .extent()
         .expect::<S::Shape>(output.extent(), "the input and the output")?;
-    backend.execute(&|each| source.store(output, each))
+    // A fault in an earlier pass spoils the output too, as it must on a device.
+    backend
+        .execute(&|each| source.store(output, each))
+        .inspect_err(|error| output.fail(error))
 }

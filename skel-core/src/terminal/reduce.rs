@@ -1,12 +1,12 @@
 //! Reductions, and their tree on the CPU. `emit/templates/reduce.cl` has the same tree.
 
-use std::mem::MaybeUninit;
 use std::ops::Range;
 
 use num_traits::{Num, NumCast};
+use smallvec::SmallVec;
 
 use crate::container::Storage;
-use crate::lanes::{Group, LANES, Lanes};
+use crate::lanes::{Aligned, Group, LANES, Lanes};
 use crate::plan::{ACCUMULATORS, Action, Description, Executor, LEAF, Mode, Operand, Pass, RUN};
 use crate::skeleton::{Source, dispatch, groups};
 use crate::{Element, Kernel, Result, Skeleton, kernel};
@@ -157,7 +157,7 @@ where
         let mut tree = Tree::new();
         if COMMUTATIVE {
             for start in items.clone().step_by(LEAF) {
-                let mut totals = [self.initial; ACCUMULATORS];
+                let Aligned(totals) = &mut Aligned([self.initial; ACCUMULATORS]);
                 for group in groups(start..items.end.min(start + LEAF)) {
                     compute(group, totals[group.start % ACCUMULATORS..].as_mut_ptr());
                 }
@@ -188,8 +188,8 @@ where
 
 /// Joins values in a binary tree that is aligned on powers of two, as they arrive.
 struct Tree<T> {
-    /// Where bit `n` of `count` is set, the root of a finished subtree of `2^n` values.
-    levels: [MaybeUninit<T>; usize::BITS as usize],
+    /// The roots of the finished subtrees, one for each set bit of `count`, the largest first.
+    roots: SmallVec<[T; 8]>,
     count: usize,
 }
 
@@ -197,30 +197,26 @@ impl<T: Copy> Tree<T> {
     #[inline(always)]
     fn new() -> Self {
         Self {
-            levels: [MaybeUninit::uninit(); _],
+            roots: SmallVec::new(),
             count: 0,
         }
     }
 
-    fn level(&self, level: u32) -> T {
-        assert!(self.count >> level & 1 == 1);
-        // SAFETY: a level whose bit is set has been written.
-        unsafe { self.levels[level as usize].assume_init() }
-    }
-
     #[inline(always)]
     fn push(&mut self, value: T, join: impl Fn(T, T) -> T) {
-        let full = self.count.trailing_ones();
-        let joined = (0..full).fold(value, |right, level| join(self.level(level), right));
-        self.levels[full as usize].write(joined);
+        let kept = self.roots.len() - self.count.trailing_ones() as usize;
+        let joined = self.roots[kept..]
+            .iter()
+            .rfold(value, |right, left| join(*left, right));
+        self.roots.truncate(kept);
+        self.roots.push(joined);
         self.count += 1;
     }
 
     #[inline(always)]
     fn root(&self, join: impl Fn(T, T) -> T) -> T {
-        let levels = (0..=self.count.ilog2()).filter(|level| self.count >> level & 1 == 1);
-        levels
-            .map(|level| self.level(level))
+        let roots = self.roots.iter().rev().copied();
+        roots
             .reduce(|right, left| join(left, right))
             .expect("a pass has items")
     }

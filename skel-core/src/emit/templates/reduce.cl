@@ -36,9 +36,10 @@ KERNEL void begin(LAUNCH, GLOBAL ITEM* output, Span to PARAMETERS) {
 #endif
 
 // A thread joins FAN_IN neighbours of the `count` partial results, in place.
+// The results go to the output from index `start` on.
 KERNEL void join(LAUNCH, GLOBAL ITEM* output, Span to, GLOBAL ITEM* input, Span from PARAMETERS) {
     u64 first = THREAD * FAN_IN;
-    if (first >= count || inherit(faults, slot, from)) return;
+    if (first >= count || inherit(faults, slot, from) || inherit(faults, slot, to)) return;
     u64 end = count - first < FAN_IN ? count : first + FAN_IN;
     Fault fault = {0};
     for (u64 gap = 1; gap < FAN_IN; gap *= 2) {
@@ -48,5 +49,5 @@ KERNEL void join(LAUNCH, GLOBAL ITEM* output, Span to, GLOBAL ITEM* input, Span 
             input[i] = total;
         }
     }
-    output[THREAD] = input[first];
+    output[start + THREAD] = input[first];
 }

@@ -1,0 +1,61 @@
+//! Lending work to the threads of a rayon pool.
+//!
+//! A rayon scope would wait until each of its jobs had been picked up, however
+//! busy the pool, and would meanwhile run strangers' tasks under this thread's
+//! backend and profile. Here the caller waits only for helpers that have begun.
+
+use std::any::Any;
+use std::panic::{self, AssertUnwindSafe};
+use std::sync::{Arc, Mutex, PoisonError, RwLock};
+
+type Work<'a> = &'a (dyn Fn() + Sync);
+
+struct Team {
+    /// Helpers hold the read lock while they work. `None` turns latecomers away.
+    work: RwLock<Option<Work<'static>>>,
+    panic: Mutex<Option<Box<dyn Any + Send>>>,
+}
+
+impl Team {
+    fn help(&self) {
+        if let Some(work) = &*self.work.read().unwrap_or_else(PoisonError::into_inner)
+            && let Err(payload) = panic::catch_unwind(AssertUnwindSafe(work))
+        {
+            *self.panic.lock().unwrap_or_else(PoisonError::into_inner) = Some(payload);
+        }
+    }
+}
+
+/// Ends the loan, also when the caller unwinds.
+struct Loan(Arc<Team>);
+
+impl Drop for Loan {
+    fn drop(&mut self) {
+        *self.0.work.write().unwrap_or_else(PoisonError::into_inner) = None;
+    }
+}
+
+/// Runs `work` on this thread, and on up to `threads - 1` others that are free before it returns here.
+pub(crate) fn work_together(threads: usize, work: Work<'_>) {
+    // SAFETY: the loan is dropped before this function returns, after which no thread can reach `work`.
+    let lent = unsafe { std::mem::transmute::<Work<'_>, Work<'static>>(work) };
+    let team = Arc::new(Team {
+        work: RwLock::new(Some(lent)),
+        panic: Mutex::new(None),
+    });
+    let loan = Loan(team.clone());
+    for _ in 1..threads {
+        let team = team.clone();
+        rayon::spawn(move || team.help());
+    }
+    work();
+    drop(loan);
+    if let Some(payload) = team
+        .panic
+        .lock()
+        .unwrap_or_else(PoisonError::into_inner)
+        .take()
+    {
+        panic::resume_unwind(payload);
+    }
+}
