@@ -14,7 +14,8 @@
 //! - [`kernel!`] makes a closure a [`Kernel`], and [`#[kernel_fn]`](kernel_fn) lets it call a function.
 //! - A [`Vector`] or a [`Matrix`] holds [`Element`]s, and copies them between host and device lazily.
 //! - [`Skeleton`]'s methods, [`generate`] and [`Vector::unfold`] build a chain, which [`Run`] runs.
-//! - [`Backend`] says where. The Cargo features are `rayon` (default), `opencl` and `cuda`.
+//! - [`Backend`] says where. The Cargo features are `rayon` (default), `opencl` and `cuda`;
+//!   `num-complex` makes that crate's `Complex` an element.
 
 mod backend;
 mod terminal;
@@ -58,5 +59,5 @@ pub mod prelude {
 #[doc = include_str!("../README.md")]
 #[doc = include_str!("../docs/skeletons.md")]
 #[doc = include_str!("../docs/backends.md")]
-#[doc = include_str!("../docs/math.md")]
+#[doc = include_str!("../docs/language.md")]
 struct Manual;

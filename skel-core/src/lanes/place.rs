@@ -191,7 +191,7 @@ impl<T: Element, A: Address> Place for Slice<T, A> {
 
 /// The place of a value that is the same in all lanes.
 #[inline(always)]
-pub unsafe fn share<V: Value>(value: &V) -> V::Shared {
+pub unsafe fn share<V: Value + ?Sized>(value: &V) -> V::Shared {
     value.share()
 }
 
