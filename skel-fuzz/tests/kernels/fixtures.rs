@@ -1,0 +1,120 @@
+//! The types and functions that generated kernels use.
+#![allow(dead_code, reason = "a few kernels may not use them all")]
+
+use std::ops::{Add, AddAssign};
+
+use skel::prelude::*;
+
+pub type Input = (Nest, f32, i32);
+
+/// What every kernel captures, beside a table.
+#[derive(Clone, Copy)]
+pub struct Shared {
+    pub nest: Nest,
+    pub gain: f32,
+    pub count: u32,
+}
+
+#[derive(Clone, Copy, Debug, Element)]
+#[repr(u8)]
+pub enum Mode {
+    Off,
+    Low = 3,
+    High = 200,
+}
+
+#[derive(Clone, Copy, Debug, Element)]
+#[repr(C)]
+pub struct Pair {
+    pub tag: u8,
+    pub value: i64,
+}
+
+#[derive(Clone, Copy, Debug, Element)]
+#[repr(C)]
+pub struct Nest {
+    pub mode: Mode,
+    pub weights: [f32; 2],
+    pub pair: Pair,
+}
+
+#[kernel_fn]
+impl Pair {
+    pub fn weight(&self) -> i64 {
+        self.value >> (self.tag & 7)
+    }
+
+    pub fn bump(&mut self, by: i64) -> u8 {
+        if by & 1 == 0 {
+            return self.tag;
+        }
+        self.value = self.value.wrapping_add(by);
+        self.tag ^= 5;
+        1
+    }
+}
+
+#[kernel_fn]
+impl Add for Pair {
+    type Output = Self;
+
+    fn add(self, other: Self) -> Self {
+        Self {
+            tag: self.tag.wrapping_sub(other.tag),
+            value: self.value.wrapping_add(other.value),
+        }
+    }
+}
+
+#[kernel_fn]
+impl AddAssign for Pair {
+    fn add_assign(&mut self, other: Self) {
+        *self = *self + other;
+    }
+}
+
+/// Steps a counter, and gives its old value.
+#[kernel_fn]
+pub fn advance(counter: &mut i32) -> i32 {
+    let old = *counter;
+    *counter = old.wrapping_add(3);
+    old
+}
+
+#[kernel_fn]
+pub fn mix(trace: u64, value: u64) -> u64 {
+    (trace ^ trace >> 29).wrapping_mul(31).wrapping_add(value)
+}
+
+/// All NaNs count as one.
+#[kernel_fn]
+pub fn mix_float(trace: u64, value: f64) -> u64 {
+    mix(trace, if value.is_nan() { 7 } else { value.to_bits() })
+}
+
+/// What the plain closures call in place of std's methods.
+pub trait OwnMath {
+    fn skel_exp(self) -> Self;
+    fn skel_ln(self) -> Self;
+    fn skel_sin(self) -> Self;
+}
+
+macro_rules! own_math {
+    ($($ty:ty),*) => {$(
+        impl OwnMath for $ty {
+            fn skel_exp(self) -> Self {
+                skel::math::exp(self)
+            }
+
+            fn skel_ln(self) -> Self {
+                skel::math::ln(self)
+            }
+
+            fn skel_sin(self) -> Self {
+                skel::math::sin(self)
+            }
+        }
+    )*};
+}
+
+own_math!(f32, f64);
