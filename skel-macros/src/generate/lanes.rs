@@ -57,11 +57,12 @@ impl Generator<'_> {
             let name = local(number, span);
             emit!(writer, span => let mut #name = __skel::Place::read(#name););
         }
-        let result = writer
-            .value(&self.body.root)
-            .map_or(code!(span => __skel::never()), Ident::into_token_stream);
-        let statements = writer.statements;
-        code!(span => #statements #result)
+        let (result, statements) = (writer.value(&self.body.root), writer.statements);
+        match result {
+            Some(result) => code!(span => #statements #result),
+            // The `if` keeps rustc from calling the result unreachable.
+            None => code!(span => if true { #statements } __skel::never()),
+        }
     }
 }
 
@@ -168,6 +169,8 @@ impl Writer<'_> {
                 return self.place(node, false).map(|place| self.read(span, place));
             }
             Kind::Borrow { mutable, place } => return self.place(place, *mutable),
+            // Nothing can write to what all lanes share, so a copy serves for a reference too.
+            Kind::Part(whole, part) if !self.varying.varies(*whole) => return self.value(part),
             Kind::Part(whole, part) => {
                 let (whole, part) = (local(*whole, span), self.place(part, false)?);
                 code!(span => __skel::part(&raw const #whole, #part))

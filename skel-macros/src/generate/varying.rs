@@ -52,6 +52,10 @@ impl<'a> Varying<'a> {
         self.blocks.contains(&block)
     }
 
+    pub(super) fn varies(&self, local: Local) -> bool {
+        self.locals[local]
+    }
+
     /// Whether `node` can run once for all lanes, as scalar code.
     pub(super) fn is_plain(&self, node: &Node) -> bool {
         let varies = |node: &Node| match node.kind {
