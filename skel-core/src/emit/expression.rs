@@ -81,9 +81,11 @@ impl Body<'_> {
             Expr::Repeat(ty, item) => {
                 let item = self.element(item)?;
                 let array = self.variable("", self.ty(ty), None);
-                let i = self.name("");
-                let head = format!("for (u64 {i} = 0; {i} < {}; {i}++)", array.len());
-                self.braces(&head, |body| body.assign(&array.item(&i), &item));
+                if !array.is_empty() {
+                    let i = self.name("");
+                    let head = format!("for (u64 {i} = 0; {i} < {}; {i}++)", array.len());
+                    self.braces(&head, |body| body.assign(&array.item(&i), &item));
+                }
                 Some(
                     Place {
                         nature: Nature::Fixed,
