@@ -22,7 +22,9 @@ impl Parser {
                 let leave = self.label();
                 Ok(block(
                     leave,
-                    self.within(label.as_ref(), leave, ExitKind::Block, inside)?,
+                    self.within(label.as_ref(), leave, ExitKind::Block, |this| {
+                        this.statements(inside)
+                    })?,
                 ))
             }
             Expr::If(test) => self.conditional(test),
@@ -69,19 +71,19 @@ impl Parser {
         })
     }
 
-    fn within(
+    fn within<T>(
         &mut self,
         name: Option<&syn::Label>,
         leave: Label,
         kind: ExitKind,
-        inside: &Block,
-    ) -> Result<Node> {
+        parse: impl FnOnce(&mut Self) -> T,
+    ) -> T {
         self.exits.push(Exit {
             name: name.map(|label| label.name.ident.clone()),
             leave,
             kind,
         });
-        let inside = self.statements(inside);
+        let inside = parse(self);
         self.exits.pop();
         inside
     }
@@ -96,7 +98,9 @@ impl Parser {
         let next = self.label();
         Ok(block(
             next,
-            self.within(name, leave, ExitKind::Loop(next), body)?,
+            self.within(name, leave, ExitKind::Loop(next), |this| {
+                this.statements(body)
+            })?,
         ))
     }
 
@@ -107,17 +111,19 @@ impl Parser {
         body: &Block,
     ) -> Result<Node> {
         let (leave, span, mut statements) = (self.label(), body.span(), Vec::new());
+        // A `continue` in the condition leaves the whole round.
+        let round = self.label();
         self.scoped(|this| {
-            condition.map_or(Ok(()), |condition| {
-                this.require_all(condition, leave, &mut statements)
-            })?;
+            if let Some(condition) = condition {
+                this.within(name, leave, ExitKind::Loop(round), |this| {
+                    this.require_all(condition, leave, &mut statements)
+                })?;
+            }
             this.loop_body(name, leave, body)
                 .map(|body| statements.push(body))
         })?;
-        Ok(block(
-            leave,
-            Kind::Loop(sequence(statements, span).into()).at(span),
-        ))
+        let round = block(round, sequence(statements, span));
+        Ok(block(leave, Kind::Loop(round.into()).at(span)))
     }
 
     /// Leaves `label` unless `condition` holds, and binds the names of any `let` in it.
