@@ -6,6 +6,7 @@
 use num_traits::PrimInt;
 
 use super::float::clamp;
+use super::mixed_signs::*;
 use super::twins;
 use crate::kernel::{Typed, never};
 use crate::lanes::{Builtin, Transmute, op};
@@ -13,6 +14,7 @@ use crate::{Element, kernel_fn};
 
 pub trait Integer: PrimInt + Element {
     type Unsigned: Integer;
+    type Signed: Integer;
     const BITS: u32;
     const ZERO: Self;
     const ONE: Self;
@@ -22,12 +24,14 @@ pub trait Integer: PrimInt + Element {
     fn wrapping_neg(self) -> Self;
     fn cast_unsigned(self) -> Self::Unsigned;
     fn from_unsigned(bits: Self::Unsigned) -> Self;
+    fn from_signed(bits: Self::Signed) -> Self;
 }
 
 macro_rules! integers {
-    ($($ty:ty => $unsigned:ty),*) => {$(
+    ($($ty:ty => $unsigned:ty, $signed:ty);*) => {$(
         impl Integer for $ty {
             type Unsigned = $unsigned;
+            type Signed = $signed;
             const BITS: u32 = Self::BITS;
             const ZERO: Self = 0;
             const ONE: Self = 1;
@@ -45,13 +49,17 @@ macro_rules! integers {
             fn from_unsigned(bits: $unsigned) -> Self {
                 bits as Self
             }
+
+            fn from_signed(bits: $signed) -> Self {
+                bits as Self
+            }
         }
     )*};
 }
 
 integers!(
-    i8 => u8, i16 => u16, i32 => u32, i64 => u64, isize => usize,
-    u8 => u8, u16 => u16, u32 => u32, u64 => u64, usize => usize
+    i8 => u8, i8; i16 => u16, i16; i32 => u32, i32; i64 => u64, i64; isize => usize, isize;
+    u8 => u8, i8; u16 => u16, i16; u32 => u32, i32; u64 => u64, i64; usize => usize, isize
 );
 
 pub trait IntegerMethods: Integer {
@@ -66,6 +74,12 @@ pub trait IntegerMethods: Integer {
         __kernel_fn_wrapping_rem(Self) -> Self = wrapping_rem<Self>;
         __kernel_fn_wrapping_abs() -> Self = abs<Self>;
         __kernel_fn_wrapping_pow(u32) -> Self = pow<Self>;
+        __kernel_fn_wrapping_add_signed(Self::Signed) -> Self = wrapping_add_signed<Self>;
+        __kernel_fn_wrapping_add_unsigned(Self::Unsigned) -> Self = wrapping_add_unsigned<Self>;
+        __kernel_fn_wrapping_sub_unsigned(Self::Unsigned) -> Self = wrapping_sub_unsigned<Self>;
+        __kernel_fn_saturating_add_signed(Self::Signed) -> Self = saturating_add_signed<Self>;
+        __kernel_fn_saturating_add_unsigned(Self::Unsigned) -> Self = saturating_add_unsigned<Self>;
+        __kernel_fn_saturating_sub_unsigned(Self::Unsigned) -> Self = saturating_sub_unsigned<Self>;
         __kernel_fn_saturating_add(Self) -> Self = saturating_add<Self>;
         __kernel_fn_saturating_sub(Self) -> Self = saturating_sub<Self>;
         __kernel_fn_saturating_mul(Self) -> Self = saturating_mul<Self>;
@@ -99,6 +113,11 @@ pub trait IntegerMethods: Integer {
         __kernel_fn_reverse_bits() -> Self = reverse_bits<Self>;
         __kernel_fn_swap_bytes() -> Self = swap_bytes<Self>;
         __kernel_fn_cast_unsigned() -> Self::Unsigned = Transmute<Self, Self::Unsigned>;
+        __kernel_fn_cast_signed() -> Self::Signed = Transmute<Self, Self::Signed>;
+    }
+
+    fn __kernel_fn_from_signed(_: Self::Signed) -> Typed<Self, Transmute<Self::Signed, Self>> {
+        never()
     }
 
     fn __kernel_fn_from_unsigned(

@@ -6,6 +6,7 @@
 
 pub mod float;
 pub mod integer;
+pub mod mixed_signs;
 mod transcendental;
 
 pub use float::{FloatBits, FloatMethods, RunFloat};

@@ -1,0 +1,43 @@
+//! The methods of integers whose operand has the other signedness.
+//!
+//! They run only as lane code and on devices, where operators wrap.
+
+use super::integer::Integer;
+use crate::kernel_fn;
+
+#[kernel_fn]
+pub fn wrapping_add_signed<T: Integer>(x: T, step: T::Signed) -> T {
+    x + T::from_signed(step)
+}
+
+#[kernel_fn]
+pub fn wrapping_add_unsigned<T: Integer>(x: T, step: T::Unsigned) -> T {
+    x + T::from_unsigned(step)
+}
+
+#[kernel_fn]
+pub fn wrapping_sub_unsigned<T: Integer>(x: T, step: T::Unsigned) -> T {
+    x - T::from_unsigned(step)
+}
+
+#[kernel_fn]
+pub fn saturating_add_signed<T: Integer>(x: T, step: T::Signed) -> T {
+    let sum = wrapping_add_signed(x, step);
+    match (step < <T::Signed>::ZERO, sum < x) {
+        (true, false) => T::MIN,
+        (false, true) => T::MAX,
+        _ => sum,
+    }
+}
+
+#[kernel_fn]
+pub fn saturating_add_unsigned<T: Integer>(x: T, step: T::Unsigned) -> T {
+    let sum = wrapping_add_unsigned(x, step);
+    if sum < x { T::MAX } else { sum }
+}
+
+#[kernel_fn]
+pub fn saturating_sub_unsigned<T: Integer>(x: T, step: T::Unsigned) -> T {
+    let difference = wrapping_sub_unsigned(x, step);
+    if difference > x { T::MIN } else { difference }
+}
