@@ -212,7 +212,7 @@ impl Writer<'_> {
         {
             let plain = self.generator.plain_place(node);
             let reference = self.temporary(span, code!(span => &#plain));
-            return Some(self.temporary(span, code!(span => __skel::share(#reference))));
+            return Some(self.temporary(span, code!(span => __skel::share(&#reference))));
         }
         let holder = match &node.kind {
             Kind::Local(number) => local(*number, span),
