@@ -1,0 +1,182 @@
+//! Loops of every form, which end at different times in different lanes.
+
+use skel::prelude::*;
+
+use super::{agree, numbers};
+
+/// A kernel that folds the items of a loop, in order.
+macro_rules! folds {
+    ($inputs:expr, |$x:ident: $ty:ty|, $($items:expr),+ $(,)?) => {
+        agree!($inputs, $(|$x: $ty| {
+            let mut trace = 1_i64;
+            for item in $items {
+                trace = trace.wrapping_mul(31).wrapping_add(item as i64);
+            }
+            trace
+        }),+)
+    };
+}
+
+#[test]
+fn ranges() {
+    folds!(
+        numbers(),
+        |x: i32|,
+        0..x,
+        x..=3,
+        (-2..x).rev(),
+        (x..=20).step_by(3),
+        (0..x).step_by(4).rev(),
+        (0..=x).rev().step_by(x.unsigned_abs() as usize % 3 + 1),
+        (x..).skip(2).take(x as usize % 4),
+    );
+}
+
+#[test]
+fn ranges_reach_the_ends_of_their_types() {
+    folds!(
+        0..=u8::MAX,
+        |x: u8|,
+        x..=u8::MAX,
+        (i8::MIN..=x as i8).rev(),
+        (x..u8::MAX).step_by(100),
+        (0..=u64::MAX).step_by((1 << 62) + x as usize),
+        (i64::MIN..=i64::MAX).rev().take(x as usize % 3),
+    );
+}
+
+#[test]
+fn arrays_and_slices() {
+    let table = [3, 1, 4, 1, 5, 9].as_slice();
+    agree!(
+        numbers(),
+        |x: i32| {
+            let mut sum = 0;
+            for item in [x, 2, 3] {
+                sum = sum * 2 + item;
+            }
+            for item in table {
+                sum += item * x;
+            }
+            for &item in &table[..x as usize % 7] {
+                sum = sum * 2 + item;
+            }
+            sum
+        },
+        |x: i32| {
+            let mut items = [x; 4];
+            for (at, (item, scale)) in items.iter_mut().zip(table.iter().rev()).enumerate() {
+                if at as i32 == x {
+                    break;
+                }
+                *item *= scale;
+            }
+            for (item, step) in items.iter_mut().skip(1).zip(x..) {
+                *item += step;
+            }
+            items
+        },
+        |x: i32| {
+            let mut sum = 0;
+            for item in table.iter().step_by(x as usize % 3 + 1) {
+                sum = sum * 2 + item;
+            }
+            for item in [2, 7, 1].into_iter().skip(x as usize % 4) {
+                sum = sum * 2 + item;
+            }
+            sum
+        },
+        |x: i32| {
+            let mut sum = 0.0;
+            for (count, weight) in &[(x, 0.5), (2, 0.25)] {
+                sum += f64::from(*count) * weight;
+            }
+            sum
+        },
+    );
+}
+
+#[test]
+fn while_and_loop() {
+    agree!(
+        numbers(),
+        |mut x: i32| {
+            let mut steps = 0_u32;
+            while x > 1 {
+                x = if x % 2 == 0 { x / 2 } else { 3 * x + 1 };
+                steps += 1;
+            }
+            (x, steps)
+        },
+        |x: i32| {
+            let mut root = 0;
+            let rest = loop {
+                root += 1;
+                if root * root > x {
+                    break root * root - x;
+                }
+            };
+            (root, rest)
+        },
+        |mut x: i32| {
+            while let 1..=20 = x {
+                x *= 3;
+            }
+            x
+        },
+        |mut x: i32| loop {
+            x += 7;
+            if x % 5 == 0 {
+                return x;
+            }
+        },
+    );
+}
+
+#[test]
+#[expect(clippy::mut_range_bound)]
+fn labels() {
+    agree!(
+        numbers(),
+        |x: i32| {
+            let mut trace = 0;
+            'rows: for row in 0..6 {
+                for col in 0..row {
+                    match (row * col + x) % 7 {
+                        0 => continue 'rows,
+                        1 => continue,
+                        2 => break,
+                        3 if row > 3 => break 'rows,
+                        _ => trace += col,
+                    }
+                    trace += 10;
+                }
+                trace += 1000;
+            }
+            trace
+        },
+        |x: i32| {
+            let (mut round, mut sum) = (0, 0);
+            'rounds: while {
+                round += 1;
+                match round * x % 7 {
+                    1 => continue 'rounds,
+                    2 => break 'rounds,
+                    _ => round < x,
+                }
+            } {
+                sum += round;
+            }
+            (round, sum)
+        },
+        |mut x: i32| {
+            let mut sum = 0;
+            for mut step in 0..x {
+                x -= 1;
+                step *= 2;
+                sum += step;
+            }
+            (sum, x)
+        },
+    );
+}
