@@ -41,6 +41,8 @@ use_oclgrind() {
     find_oclgrind >/dev/null || apt_install oclgrind || return
     use_opencl_driver oclgrind "$(find_oclgrind | head -n 1)"
     export OCLGRIND_DATA_RACES=1 OCLGRIND_CHECK_API=1
+    # Its interpreter lacks some of what its optimiser emits, such as llvm.abs and 24-bit integers.
+    export OCLGRIND_BUILD_OPTIONS=-cl-opt-disable
 }
 
 # Builds the stand-in's two libraries in the folder $1.
