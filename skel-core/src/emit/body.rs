@@ -1,4 +1,8 @@
 //! The statements of one C function, as they are written.
+//!
+//! All variables are declared at the top. C++ forbids a jump past a declaration,
+//! and clang routes a jump out of a variable's scope through clean-up code, which
+//! can turn a loop into a shape that LLVM 15, and so PoCL 3, miscompiles.
 
 use super::module::{Module, identifier};
 use super::value::{Nature, Place, Value};
@@ -12,7 +16,8 @@ pub(super) struct Body<'a> {
     /// The open blocks, innermost last.
     pub(super) blocks: Vec<(usize, Join)>,
     caller: Option<Site>,
-    lines: Vec<String>,
+    declarations: String,
+    statements: String,
     depth: usize,
     names: usize,
     faults: bool,
@@ -21,8 +26,6 @@ pub(super) struct Body<'a> {
 /// Where the branches of an `if`, or the exits of a block, leave their value.
 pub(super) struct Join {
     pub(super) name: String,
-    /// Where its declaration goes, once its type is known.
-    line: usize,
     /// `None` until control reaches the join.
     ty: Option<&'static Type>,
 }
@@ -40,7 +43,8 @@ impl<'a> Body<'a> {
             locals,
             blocks: Vec::new(),
             caller,
-            lines: Vec::new(),
+            declarations: String::new(),
+            statements: String::new(),
             depth: 1,
             names: 0,
             faults: false,
@@ -58,30 +62,25 @@ impl<'a> Body<'a> {
         if let Some(result) = result {
             self.line(format!("return {};", result.code));
         }
-        let mut lines = std::mem::take(&mut self.lines);
-        lines.retain(|line| !line.is_empty());
-        let mut text: String = lines.iter().flat_map(|line| [line, "\n"]).collect();
         if self.faults {
-            // C++ forbids a jump past a declaration, but not out of its block.
-            let inner: String = lines.iter().flat_map(|line| ["    ", line, "\n"]).collect();
-            text = format!("    {{\n{inner}    }}\nfaulted:;\n");
+            self.statements += "faulted:;\n";
         }
         if let Some(ty) = returns
             .or(result.map(|result| result.ty))
             .filter(|_| self.faults || result.is_none())
         {
-            text += &format!(
-                "    {} nothing = {};\n    return nothing;\n",
-                self.module.type_name(ty),
-                zero(ty)
-            );
+            let nothing = self.variable("nothing", ty, None);
+            self.line(format!("return {};", nothing.code));
         }
-        (text, self.faults)
+        (self.declarations + &self.statements, self.faults)
     }
 
     pub(super) fn line(&mut self, text: impl AsRef<str>) {
-        self.lines
-            .push(format!("{}{}", "    ".repeat(self.depth), text.as_ref()));
+        self.statements += &format!("{}{}\n", "    ".repeat(self.depth), text.as_ref());
+    }
+
+    pub(super) fn declare(&mut self, ty: &str, declarator: &str) {
+        self.declarations += &format!("    {ty} {declarator};\n");
     }
 
     /// Writes `head { .. }`.
@@ -103,15 +102,18 @@ impl<'a> Body<'a> {
         }
     }
 
-    /// Declares a variable that starts as `value`, or as zero.
+    /// A variable that is set to `value` here, or else is zero when the function starts.
     pub(super) fn variable(&mut self, stem: &str, ty: &'static Type, value: Option<&str>) -> Place {
         let name = self.name(stem);
         if ty.size() > 0 {
             let declared = self.module.type_name(ty);
-            self.line(format!(
-                "{declared} {name} = {};",
-                value.unwrap_or(zero(ty))
-            ));
+            match value {
+                Some(value) => {
+                    self.declare(&declared, &name);
+                    self.line(format!("{name} = {value};"));
+                }
+                None => self.declare(&declared, &format!("{name} = {}", zero(ty))),
+            }
         }
         Place::new(name, ty, Nature::Variable)
     }
@@ -141,10 +143,8 @@ impl<'a> Body<'a> {
     }
 
     pub(super) fn open_join(&mut self) -> Join {
-        self.lines.push(String::new());
         Join {
             name: self.name(""),
-            line: self.lines.len() - 1,
             ty: None,
         }
     }
@@ -158,12 +158,8 @@ impl<'a> Body<'a> {
     pub(super) fn close_join(&mut self, join: Join) -> Option<Value> {
         let ty = join.ty?;
         if ty.size() > 0 {
-            self.lines[join.line] = format!(
-                "{}{} {};",
-                "    ".repeat(self.depth),
-                self.module.type_name(ty),
-                join.name
-            );
+            let declared = self.module.type_name(ty);
+            self.declare(&declared, &join.name);
         }
         Some(Place::new(join.name, ty, Nature::Fixed).into())
     }

@@ -112,10 +112,8 @@ impl Body<'_> {
     fn run(&mut self, view: &View, start: &str, len: &str) -> View {
         let (ty, pointer) = (view.kind.item(), self.name(""));
         let declared = self.module.pointer_type(ty, view.space);
-        self.line(format!(
-            "{declared} {pointer} = {} + {start};",
-            view.pointer
-        ));
+        self.declare(&declared, &pointer);
+        self.line(format!("{pointer} = {} + {start};", view.pointer));
         let len = self.temporary(u64::TYPE, len).code;
         View {
             kind: Kind::Slice(ty),

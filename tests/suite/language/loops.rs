@@ -17,6 +17,22 @@ macro_rules! folds {
     };
 }
 
+/// LLVM 15's loop vectoriser has made this counter end at 4.
+#[test]
+fn a_short_loop_leaves_its_counter_at_its_limit() {
+    agree!((0..8).map(|count| (count, 5.0)), |(count, x): (
+        u16,
+        f32
+    )| {
+        let (mut round, limit, mut state) = (0_u16, count & 3, 0_u64);
+        while round < limit {
+            round += 1;
+            state ^= x as u64;
+        }
+        (round, state)
+    });
+}
+
 #[test]
 fn ranges() {
     folds!(
