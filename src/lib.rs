@@ -8,7 +8,7 @@
 //! let a = 2.0;
 //! let z = x.zip(&y).map(kernel!(|x: f32, y: f32| a * x + y)).collect()?;
 //! assert_eq!(z.as_slice()?, [12.0, 24.0]);
-//! # skel::Result::Ok(())
+//! # Ok::<(), skel::Error>(())
 //! ```
 //!
 //! - [`kernel!`] makes a closure a [`Kernel`], and [`#[kernel_fn]`](kernel_fn) lets it call a function.

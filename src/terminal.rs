@@ -17,7 +17,7 @@ pub trait Run: Skeleton {
     ///
     /// let squares = generate(3, kernel!(|i: usize| i * i)).collect()?;
     /// assert_eq!(squares.as_slice()?, [0, 1, 4]);
-    /// # skel::Result::Ok(())
+    /// # Ok::<(), skel::Error>(())
     /// ```
     fn collect(self) -> Result<Container<Self::Item, Self::Shape>> {
         terminal::collect(self, Backend::current()?.executor())
@@ -32,7 +32,7 @@ pub trait Run: Skeleton {
     /// let mut squares = Vector::filled(3, 0);
     /// generate(3, kernel!(|i: usize| i * i)).collect_into(&mut squares)?;
     /// assert_eq!(squares.as_slice()?, [0, 1, 4]);
-    /// # skel::Result::Ok(())
+    /// # Ok::<(), skel::Error>(())
     /// ```
     fn collect_into(self, output: &mut Container<Self::Item, Self::Shape>) -> Result<()> {
         terminal::collect_into(self, output, Backend::current()?.executor())
@@ -49,7 +49,7 @@ pub trait Run: Skeleton {
     ///
     /// let x = Vector::from(vec![3.0, 7.5, -1.0]);
     /// assert_eq!(x.reduce(f32::MIN, kernel!(|a: f32, b: f32| a.max(b)))?, 7.5);
-    /// # skel::Result::Ok(())
+    /// # Ok::<(), skel::Error>(())
     /// ```
     fn reduce<K>(self, initial: Self::Item, operator: K) -> Result<Self::Item>
     where
@@ -65,7 +65,7 @@ pub trait Run: Skeleton {
     /// use skel::prelude::*;
     ///
     /// assert_eq!(Matrix::filled((2, 3), 0.5).sum()?, 3.0);
-    /// # skel::Result::Ok(())
+    /// # Ok::<(), skel::Error>(())
     /// ```
     fn sum(self) -> Result<Self::Item>
     where
@@ -86,7 +86,7 @@ impl<S: Skeleton> Run for S {}
 /// y.update(kernel!(|y: i32| y + 1))?;
 /// y.update_with(&x, kernel!(|y: i32, x: i32| y * x))?;
 /// assert_eq!(y.as_slice()?, [11, 42]);
-/// # skel::Result::Ok(())
+/// # Ok::<(), skel::Error>(())
 /// ```
 pub trait Update<T: Element, S: Shape>: sealed::Sealed {
     /// Replaces each item with `kernel` of it.

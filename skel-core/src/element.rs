@@ -25,7 +25,7 @@ use crate::lanes::{Field, Leaves, NotScalar, Primitive, Ref, Shared, Simd};
 ///
 /// let cloud = Vector::filled(8, Particle { position: [0.0; 3], alive: true });
 /// assert_eq!(cloud.map(kernel!(|p: Particle| p.alive as u32)).sum()?, 8);
-/// # skel::Result::Ok(())
+/// # Ok::<(), skel::Error>(())
 /// ```
 ///
 /// # Safety

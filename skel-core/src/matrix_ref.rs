@@ -26,7 +26,7 @@ use crate::{Element, Error, Matrix};
 /// let sums = generate(2, kernel!(|r: usize| m.row(r)[0] + corner(m))).collect()?;
 /// assert_eq!(sums.as_slice()?, [5, 7]);
 /// assert_eq!(corner(MatrixRef::try_from(&m)?), 4);
-/// # skel::Result::Ok(())
+/// # Ok::<(), skel::Error>(())
 /// ```
 #[derive(Clone, Copy, Debug)]
 pub struct MatrixRef<'a, T> {

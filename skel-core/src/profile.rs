@@ -37,7 +37,7 @@ pub fn count(counter: Counter, amount: usize) {
 /// let x = Vector::filled(100, 1.0_f32);
 /// let (sum, report) = skel::profile(|| x.map(kernel!(|x: f32| 2.0 * x)).sum());
 /// assert_eq!((sum?, report.launches()), (200.0, 1));
-/// # skel::Result::Ok(())
+/// # Ok::<(), skel::Error>(())
 /// ```
 pub fn profile<R>(work: impl FnOnce() -> R) -> (R, Report) {
     let before = COUNTS.get();

@@ -27,7 +27,7 @@ use proc_macro::TokenStream;
 /// let gain = 2.0_f32;
 /// let amplify = kernel!(|x: f32| (gain * x).min(3.0));
 /// assert_eq!(Vector::from(vec![1.0, 2.0]).map(amplify).sum()?, 5.0);
-/// # skel::Result::Ok(())
+/// # Ok::<(), skel::Error>(())
 /// ```
 #[proc_macro]
 pub fn kernel(input: TokenStream) -> TokenStream {
@@ -58,7 +58,7 @@ pub fn kernel(input: TokenStream) -> TokenStream {
 ///
 /// let x = Vector::from(vec![2.0]);
 /// assert_eq!(x.map(kernel!(|x: f32| cube(x))).sum()?, cube(2.0));
-/// # skel::Result::Ok(())
+/// # Ok::<(), skel::Error>(())
 /// ```
 #[proc_macro_attribute]
 pub fn kernel_fn(arguments: TokenStream, item: TokenStream) -> TokenStream {

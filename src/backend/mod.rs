@@ -27,7 +27,7 @@ const VARIABLE: &str = "SKEL_BACKEND";
 /// let x = Vector::from(vec![1, 2, 3]);
 /// let sequential: Backend = "sequential".parse()?;
 /// assert_eq!(sequential.install(|| x.sum())?, 6);
-/// # skel::Result::Ok(())
+/// # Ok::<(), skel::Error>(())
 /// ```
 #[derive(Clone)]
 pub struct Backend(&'static Started);

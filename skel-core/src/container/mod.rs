@@ -40,7 +40,7 @@ pub type Matrix<T> = Container<T, (usize, usize)>;
 /// x.update(kernel!(|x: i32| 10 * x))?;
 /// x.as_mut_slice()?[0] = 0;
 /// assert_eq!(x.into_vec()?, [0, 20, 30]);
-/// # skel::Result::Ok(())
+/// # Ok::<(), skel::Error>(())
 /// ```
 pub struct Container<T, S> {
     storage: Storage,

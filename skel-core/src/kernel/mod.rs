@@ -41,7 +41,7 @@ use crate::sealed::Sealed;
 ///
 /// let x = Vector::from(vec![1.0, 2.0]);
 /// assert_eq!(x.map(scale_by(3.0)).sum()?, 9.0);
-/// # skel::Result::Ok(())
+/// # Ok::<(), skel::Error>(())
 /// ```
 #[diagnostic::on_unimplemented(
     message = "this is not a kernel that takes `{Args}`",

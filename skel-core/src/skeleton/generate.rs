@@ -25,7 +25,7 @@ pub struct Generate<S, K> {
 ///
 /// let identity = generate((2, 2), kernel!(|row: usize, col: usize| (row == col) as u8));
 /// assert_eq!(identity.collect()?.as_slice()?, [1, 0, 0, 1]);
-/// # skel::Result::Ok(())
+/// # Ok::<(), skel::Error>(())
 /// ```
 pub fn generate<S: Shape, K: Kernel<S>>(shape: S, kernel: K) -> Generate<S, K> {
     Generate { shape, kernel }

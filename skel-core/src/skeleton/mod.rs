@@ -46,7 +46,7 @@ pub trait Skeleton: Sealed + Sized {
     /// let x = Vector::from(vec![1.0_f32, 4.0]);
     /// let roots = x.map(kernel!(|x: f32| x.sqrt())).collect()?;
     /// assert_eq!(roots.as_slice()?, [1.0, 2.0]);
-    /// # skel::Result::Ok(())
+    /// # Ok::<(), skel::Error>(())
     /// ```
     fn map<K: Kernel<Self::Item>>(self, kernel: K) -> Map<Self, K> {
         Map::new(self, kernel)
@@ -59,7 +59,7 @@ pub trait Skeleton: Sealed + Sized {
     ///
     /// let (x, y) = (Vector::from(vec![1, 2]), Vector::from(vec![10, 20]));
     /// assert_eq!(x.zip(&y).map(kernel!(|x: i32, y: i32| x * y)).sum()?, 50);
-    /// # skel::Result::Ok(())
+    /// # Ok::<(), skel::Error>(())
     /// ```
     fn zip<B: Skeleton<Shape = Self::Shape>>(self, other: B) -> Zip<(Self, B)> {
         Zip::new((self, other))
@@ -74,7 +74,7 @@ pub trait Skeleton: Sealed + Sized {
     /// let (picks, table) = (Vector::from(vec![1_usize, 0]), Vector::from(vec![0.5_f32, 1.5]));
     /// let picked = picks.map_array(&table, kernel!(|i: usize, table: &[f32]| table[i]));
     /// assert_eq!(picked.collect()?.as_slice()?, [1.5, 0.5]);
-    /// # skel::Result::Ok(())
+    /// # Ok::<(), skel::Error>(())
     /// ```
     fn map_array<T, S, K>(
         self,
@@ -100,7 +100,7 @@ pub trait Skeleton: Sealed + Sized {
     /// let x = Vector::from(vec![1, 4, 9]);
     /// let steps = x.stencil(1, Edge::Clamp, kernel!(|w: Window1<i32>| w[1] - w[0]));
     /// assert_eq!(steps.collect()?.as_slice()?, [3, 5, 0]);
-    /// # skel::Result::Ok(())
+    /// # Ok::<(), skel::Error>(())
     /// ```
     fn stencil<E, K>(self, radius: Self::Shape, edges: E, kernel: K) -> Stencil<Self, K>
     where

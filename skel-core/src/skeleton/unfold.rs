@@ -37,7 +37,7 @@ impl<T: Element> Vector<T> {
     /// });
     /// assert_eq!(counters.unfold(2, count).collect()?.as_slice()?, [1, 101, 2, 102]);
     /// assert_eq!(counters.as_slice()?, [2, 102]);
-    /// # skel::Result::Ok(())
+    /// # Ok::<(), skel::Error>(())
     /// ```
     pub fn unfold<K: Kernel<Step<T>>>(&mut self, steps: usize, kernel: K) -> Unfold<&mut Self, K> {
         Unfold {
