@@ -8,6 +8,7 @@ use syn::ext::IdentExt;
 /// Methods that scalar code replaces with skel's own.
 const REPLACED: &str = "exp exp2 ln log2 log10 sin cos sin_cos tan asin acos atan atan2 tanh hypot powf powi \
     clamp rem_euclid div_euclid div_ceil wrapping_div wrapping_rem saturating_div \
+    wrapping_div_euclid wrapping_rem_euclid \
     norm arg to_polar from_polar cis";
 
 /// Built-in methods that take a few instructions and cannot fault.

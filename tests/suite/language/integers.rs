@@ -94,9 +94,15 @@ macro_rules! table {
                         a.saturating_pow(count),
                     ];
                     let divided = if b == 0 {
-                        [0; 3]
+                        [0; 5]
                     } else {
-                        [a.wrapping_div(b), a.wrapping_rem(b), a.saturating_div(b)]
+                        [
+                            a.wrapping_div(b),
+                            a.wrapping_rem(b),
+                            a.saturating_div(b),
+                            a.wrapping_div_euclid(b),
+                            a.wrapping_rem_euclid(b),
+                        ]
                     };
                     let ordered = [a.min(b), $ty::max(a, b), a.clamp(b.min(3), b.max(3))];
                     (wrapping, saturating, divided, ordered, a.abs_diff(b))

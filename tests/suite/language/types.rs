@@ -117,3 +117,13 @@ fn arrays_and_tuples_are_values() {
         },
     );
 }
+
+#[test]
+fn tuples_and_arrays_of_scalars_compare() {
+    agree!(
+        numbers(),
+        |x: i32| (x % 2, x > 3) == (1, true),
+        |x: i32| [x % 3, x / 3] != [2, 1],
+        |x: i32| (0.0 / x as f32, x, 7_u8) == (-0.0, x, 7),
+    );
+}

@@ -72,6 +72,8 @@ pub trait IntegerMethods: Integer {
         __kernel_fn_wrapping_shr(u32) -> Self = Builtin<op::Shr, Self, u32>;
         __kernel_fn_wrapping_div(Self) -> Self = wrapping_div<Self>;
         __kernel_fn_wrapping_rem(Self) -> Self = wrapping_rem<Self>;
+        __kernel_fn_wrapping_div_euclid(Self) -> Self = wrapping_div_euclid<Self>;
+        __kernel_fn_wrapping_rem_euclid(Self) -> Self = wrapping_rem_euclid<Self>;
         __kernel_fn_wrapping_abs() -> Self = abs<Self>;
         __kernel_fn_wrapping_pow(u32) -> Self = pow<Self>;
         __kernel_fn_wrapping_add_signed(Self::Signed) -> Self = wrapping_add_signed<Self>;
@@ -148,6 +150,8 @@ faulting! {
     __run_div_ceil => div_ceil(divisor);
     __run_wrapping_div => wrapping_div(divisor);
     __run_wrapping_rem => wrapping_rem(divisor);
+    __run_wrapping_div_euclid => wrapping_div_euclid(divisor);
+    __run_wrapping_rem_euclid => wrapping_rem_euclid(divisor);
     __run_saturating_div => saturating_div(divisor);
 }
 
@@ -207,6 +211,26 @@ pub fn div_euclid<T: Integer>(x: T, divisor: T) -> T {
         quotient - signum(divisor)
     } else {
         quotient
+    }
+}
+
+#[kernel_fn]
+#[track_caller]
+pub fn wrapping_div_euclid<T: Integer>(x: T, divisor: T) -> T {
+    if is_minus_one(divisor) {
+        x.wrapping_neg()
+    } else {
+        div_euclid(x, divisor)
+    }
+}
+
+#[kernel_fn]
+#[track_caller]
+pub fn wrapping_rem_euclid<T: Integer>(x: T, divisor: T) -> T {
+    if is_minus_one(divisor) {
+        T::ZERO
+    } else {
+        rem_euclid(x, divisor)
     }
 }
 

@@ -4,6 +4,7 @@
 //! type names the callee. Scalar code calls `x.__run_name(..)` where skel's
 //! method differs from std's: it has skel's own bits, or faults in place of a panic.
 
+pub mod equality;
 pub mod float;
 pub mod integer;
 pub mod mixed_signs;
