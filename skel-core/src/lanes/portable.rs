@@ -8,8 +8,8 @@ pub fn supported() -> bool {
     true
 }
 
-/// Runs `code` with the CPU's vector instructions enabled.
-#[inline(always)]
+/// Runs `code` in a stack frame of its own, so that scalar code does not pay for that of lane code.
+#[inline(never)]
 pub unsafe fn with_simd<R>(code: impl FnOnce() -> R) -> R {
     code()
 }
