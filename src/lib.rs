@@ -28,8 +28,38 @@ pub use skel_core::skeleton::{Generate, Map, MapArray, Stencil, Unfold, Zip, gen
 pub use skel_core::terminal::Number;
 pub use skel_core::{
     Container, Edge, Edges, Element, Error, ErrorKind, Kernel, Matrix, MatrixRef, Result, Shape,
-    Skeleton, Vector, Window1, Window2, kernel, kernel_fn, random,
+    Skeleton, Vector, Window1, Window2, random,
 };
+/// Makes a closure into a kernel, which every backend can run.
+///
+/// ```
+/// use skel::prelude::*;
+///
+/// let gain = 2.0_f32;
+/// let amplify = kernel!(|x: f32| (gain * x).min(3.0));
+/// assert_eq!(Vector::from(vec![1.0, 2.0]).map(amplify).sum()?, 5.0);
+/// # Ok::<(), skel::Error>(())
+/// ```
+///
+#[doc(inline)]
+pub use skel_macros::kernel;
+/// Lets kernels call a function, or the methods or the operator of an `impl`.
+///
+/// ```
+/// use skel::prelude::*;
+///
+/// #[kernel_fn]
+/// fn cube(x: f32) -> f32 {
+///     x * x * x
+/// }
+///
+/// let x = Vector::from(vec![2.0]);
+/// assert_eq!(x.map(kernel!(|x: f32| cube(x))).sum()?, cube(2.0));
+/// # Ok::<(), skel::Error>(())
+/// ```
+///
+#[doc(inline)]
+pub use skel_macros::kernel_fn;
 pub use terminal::{Run, Update};
 
 pub mod math {

@@ -15,20 +15,9 @@ mod tree;
 
 use proc_macro::TokenStream;
 
-/// Makes a closure into a kernel, which every backend can run.
-///
 /// Its parameters need types. It captures as a closure does, borrowing unless it
 /// says `move`, and reads its captures at each launch. Inside it, a `Vector` is a
 /// slice and a `Matrix` is a `MatrixRef`.
-///
-/// ```
-/// use skel::prelude::*;
-///
-/// let gain = 2.0_f32;
-/// let amplify = kernel!(|x: f32| (gain * x).min(3.0));
-/// assert_eq!(Vector::from(vec![1.0, 2.0]).map(amplify).sum()?, 5.0);
-/// # Ok::<(), skel::Error>(())
-/// ```
 #[proc_macro]
 pub fn kernel(input: TokenStream) -> TokenStream {
     let expanded = syn::parse(input).and_then(kernel::expand);
@@ -40,26 +29,11 @@ pub fn kernel(input: TokenStream) -> TokenStream {
         .into()
 }
 
-/// Lets kernels call a function, or the methods or the operator of an `impl`.
-///
 /// They stay callable as plain Rust, with the same bits. A function also gets a
 /// hidden struct of its name, so no type or module in its scope can share that name.
 ///
 /// `#[cold]` keeps a rare path out of line, and `#[track_caller]` reports a
 /// function's faults where it was called.
-///
-/// ```
-/// use skel::prelude::*;
-///
-/// #[kernel_fn]
-/// fn cube(x: f32) -> f32 {
-///     x * x * x
-/// }
-///
-/// let x = Vector::from(vec![2.0]);
-/// assert_eq!(x.map(kernel!(|x: f32| cube(x))).sum()?, cube(2.0));
-/// # Ok::<(), skel::Error>(())
-/// ```
 #[proc_macro_attribute]
 pub fn kernel_fn(arguments: TokenStream, item: TokenStream) -> TokenStream {
     let expanded = syn::parse::<syn::parse::Nothing>(arguments)
