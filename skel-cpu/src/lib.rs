@@ -10,8 +10,8 @@ use std::ops::Range;
 
 #[cfg(feature = "rayon")]
 pub use parallel::Rayon;
+use skel_core::Result;
 use skel_core::plan::{Executor, Mode, Pass};
-use skel_core::{Result, fault, lanes};
 
 /// Scalar code on the calling thread: the reference for the other backends.
 pub struct Sequential;
@@ -21,14 +21,13 @@ impl Executor for Sequential {
         "one thread".into()
     }
 
+    fn host_threads(&self) -> Option<usize> {
+        Some(1)
+    }
+
     unsafe fn run(&self, pass: &Pass<'_>, items: Range<usize>) -> Result<()> {
-        let mode = if lanes::supported() {
-            Mode::Scalar
-        } else {
-            Mode::Baseline
-        };
-        pass::on_host(pass, items.clone(), |output, _| {
-            fault::catch(|| (pass.cpu)(items, mode, output))
+        pass::on_host(pass, items.clone(), |_| {
+            pass::run_here(pass, items, Mode::best(false))
         })
     }
 }

@@ -5,9 +5,8 @@ use std::sync::OnceLock;
 use std::sync::atomic::{AtomicPtr, AtomicUsize, Ordering};
 use std::time::{Duration, Instant};
 
-use skel_core::lanes::{self, LANES};
-use skel_core::plan::{Action, CpuCode, Executor, Join, LEAF, Mode, Pass};
-use skel_core::{Result, fault};
+use skel_core::plan::{Action, Executor, Mode, Pass, Reduce};
+use skel_core::{Result, fault, lanes};
 
 /// Chunks for each thread, so that uneven items and busy cores even out.
 const CHUNKS_PER_THREAD: usize = 16;
@@ -34,120 +33,101 @@ impl Executor for Rayon {
         format!("{lanes} on {} threads", rayon::current_num_threads())
     }
 
+    fn host_threads(&self) -> Option<usize> {
+        Some(rayon::current_num_threads())
+    }
+
     unsafe fn run(&self, pass: &Pass<'_>, items: Range<usize>) -> Result<()> {
-        crate::pass::on_host(pass, items.clone(), |output, item_size| {
-            let mode = match lanes::supported() {
-                true if item_size <= LARGEST_IN_LANES => Mode::Lanes,
-                true => Mode::Scalar,
-                false => Mode::Baseline,
-            };
-            let (grain, calls) = match pass.action {
-                Action::Store => (LANES, items.len()),
-                Action::Reduce { .. } => (LEAF, items.len()),
-                Action::Unfold { .. } => (LANES, items.len() * pass.output.extent().rows()),
-            };
-            if items.len() <= grain {
-                return fault::catch(|| (pass.cpu)(items, mode, output));
+        crate::pass::on_host(pass, items.clone(), |item_size| {
+            let mode = Mode::best(item_size <= LARGEST_IN_LANES);
+            if items.len() <= pass.grain {
+                return crate::pass::run_here(pass, items, mode);
             }
             // A power of two, so that each chunk of a reduction is a node of its tree.
-            let chunk = (items.len() / (rayon::current_num_threads() * CHUNKS_PER_THREAD))
-                .max(grain)
+            let size = (items.len() / (rayon::current_num_threads() * CHUNKS_PER_THREAD))
+                .max(pass.grain)
                 .next_power_of_two();
-            let mut job = Job {
-                code: pass.cpu,
-                mode,
-                items,
-                chunk,
-                output: AtomicPtr::new(output),
-                stride: 0,
-            };
-            let Action::Reduce { join, .. } = pass.action else {
-                return job.run(calls);
-            };
-            let mut partials = Vec::<u8>::with_capacity(job.chunks() * pass.output.item_size());
-            (job.output, job.stride) = (
-                AtomicPtr::new(partials.as_mut_ptr()),
-                pass.output.item_size(),
-            );
-            job.run(calls)?;
-            fault::catch(|| job.join_into(output, join))
+            let calls = items.len().saturating_mul(pass.calls_per_item);
+            let chunks = Chunks { items, size, calls };
+            match pass.action {
+                Action::Each(code) => chunks.run(&|run| code(chunks.items(run), mode)),
+                Action::Reduce(reduce) => chunks.reduce(reduce, mode),
+            }
         })
     }
 }
 
 /// A range of items, cut into chunks.
-struct Job<'a> {
-    code: CpuCode<'a>,
-    mode: Mode,
+struct Chunks {
     items: Range<usize>,
-    chunk: usize,
-    output: AtomicPtr<u8>,
-    /// How far apart the chunks' results lie, in a reduction.
-    stride: usize,
+    size: usize,
+    /// About how often they all call a kernel.
+    calls: usize,
 }
 
-impl Job<'_> {
-    fn chunks(&self) -> usize {
-        self.items.len().div_ceil(self.chunk)
+/// Runs consecutive chunks.
+type Code<'a> = &'a (dyn Fn(Range<usize>) + Sync);
+
+impl Chunks {
+    fn count(&self) -> usize {
+        self.items.len().div_ceil(self.size)
     }
 
-    fn output(&self, chunk: usize) -> *mut u8 {
-        self.output
-            .load(Ordering::Relaxed)
-            .wrapping_add(chunk * self.stride)
+    fn items(&self, chunks: Range<usize>) -> Range<usize> {
+        let item = |chunk| self.items.end.min(self.items.start + chunk * self.size);
+        item(chunks.start)..item(chunks.end)
     }
 
-    /// Runs consecutive chunks in one call.
-    fn run_chunks(&self, chunks: Range<usize>) -> Result<()> {
-        let item = |chunk| self.items.end.min(self.items.start + chunk * self.chunk);
-        let items = item(chunks.start)..item(chunks.end);
-        fault::catch(|| (self.code)(items, self.mode, self.output(chunks.start)))
-    }
-
-    /// A kernel's cost is unknown, so a job of few `calls` times its first chunk.
-    fn run(&self, calls: usize) -> Result<()> {
-        if calls >= CERTAINLY_LARGE {
-            return self.share(0);
+    /// A kernel's cost is unknown, so a job of few calls times its first chunk.
+    fn run(&self, code: Code<'_>) -> Result<()> {
+        if self.calls >= CERTAINLY_LARGE {
+            return self.share(0, code);
         }
         let start = Instant::now();
-        self.run_chunks(0..1)?;
-        if start.elapsed() * (self.chunks() as u32 - 1) >= WORTH_SHARING {
-            return self.share(1);
+        fault::catch(|| code(0..1))?;
+        match self.count() {
+            1 => Ok(()),
+            count if start.elapsed() * (count as u32 - 1) >= WORTH_SHARING => self.share(1, code),
+            count => fault::catch(|| code(1..count)),
         }
-        if self.stride == 0 {
-            return self.run_chunks(1..self.chunks());
-        }
-        (1..self.chunks()).try_for_each(|chunk| self.run_chunks(chunk..chunk + 1))
     }
 
     /// Threads take the chunks from `first` on, one at a time.
-    fn share(&self, first: usize) -> Result<()> {
+    fn share(&self, first: usize, code: Code<'_>) -> Result<()> {
         let (next, failure) = (AtomicUsize::new(first), OnceLock::new());
         let work = || {
             while let chunk = next.fetch_add(1, Ordering::Relaxed)
-                && chunk < self.chunks()
+                && chunk < self.count()
                 && failure.get().is_none()
             {
-                if let Err(error) = self.run_chunks(chunk..chunk + 1) {
+                if let Err(error) = fault::catch(|| code(chunk..chunk + 1)) {
                     _ = failure.set(error);
                 }
             }
         };
-        crate::team::work_together(
-            rayon::current_num_threads().min(self.chunks() - first),
-            &work,
-        );
+        let threads = rayon::current_num_threads().min(self.count() - first);
+        crate::team::work_together(threads, &work);
         failure.into_inner().map_or(Ok(()), Err)
     }
 
-    /// Joins the chunks' results as neighbours, level by level.
-    fn join_into(&self, result: *mut u8, join: Join<'_>) {
-        for gap in (0..self.chunks().next_power_of_two().ilog2()).map(|level| 1 << level) {
-            for left in (0..self.chunks() - gap).step_by(2 * gap) {
-                join(self.output(left), self.output(left + gap));
+    /// Each chunk gives a partial result. They join as neighbours, level by level.
+    fn reduce(&self, reduce: Reduce<'_>, mode: Mode) -> Result<()> {
+        let (count, size) = (self.count(), reduce.output.item_size());
+        let mut partials = Vec::<u8>::with_capacity(count * size);
+        let first = AtomicPtr::new(partials.as_mut_ptr());
+        let partial = |chunk: usize| first.load(Ordering::Relaxed).wrapping_add(chunk * size);
+        let subtree = reduce.subtree;
+        self.run(&|chunks| {
+            chunks.for_each(|chunk| subtree(self.items(chunk..chunk + 1), mode, partial(chunk)));
+        })?;
+        fault::catch(|| {
+            for gap in (0..count.next_power_of_two().ilog2()).map(|level| 1 << level) {
+                for left in (0..count - gap).step_by(2 * gap) {
+                    (reduce.join)(partial(left), partial(left + gap));
+                }
             }
-        }
-        // SAFETY: the first partial result is now the whole, and `result` has room for one.
-        unsafe { result.copy_from_nonoverlapping(self.output(0), self.stride) };
+            // SAFETY: the first partial result is now the whole, and the output has room for one.
+            unsafe { partial(0).copy_to_nonoverlapping(reduce.output.host(), size) };
+        })
     }
 }

@@ -2,39 +2,49 @@
 
 use std::ops::Range;
 
-use skel_core::plan::{Action, Footprint, Operand, Pass};
-use skel_core::{Error, ErrorKind, Result};
+use skel_core::plan::{Action, Mode, Operand, Pass};
+use skel_core::{Error, ErrorKind, Result, fault};
 
-/// Makes the operands current, then calls `compute` with the address of the
-/// output and the size of the largest items that the pass reads one by one or writes.
+/// Makes the operands ready, then calls `compute` with the size of the largest
+/// items that the pass reads one by one or writes.
 pub(crate) fn on_host(
     pass: &Pass<'_>,
     items: Range<usize>,
-    compute: impl FnOnce(*mut u8, usize) -> Result<()>,
+    compute: impl FnOnce(usize) -> Result<()>,
 ) -> Result<()> {
-    let (mut ready, mut item_size) = (Ok(()), pass.output.item_size());
-    (pass.operands)(&mut |operand| {
-        if let (Operand::Items(storage, footprint), Ok(())) = (operand, &ready) {
-            ready = storage.read_on_host(pass.reads(storage, footprint, &items));
-            if !matches!(footprint, Footprint::Whole) {
+    let (mut ready, mut item_size) = (Ok(()), 0);
+    if let Action::Reduce(reduce) = pass.action {
+        reduce.output.reserve_on_host()?;
+        item_size = reduce.output.item_size();
+    }
+    (pass.operands)(items.clone(), &mut |operand| {
+        if let (Some(storage), Ok(())) = (operand.storage(), &ready) {
+            ready = match operand.needed() {
+                Some((_, items)) => storage.read_on_host(items),
+                None => storage.reserve_on_host(),
+            };
+            if !matches!(operand, Operand::Table(_)) {
                 item_size = item_size.max(storage.item_size());
             }
         }
     });
     ready?;
-    pass.output.read_on_host(pass.keeps(&items))?;
-    pass.output.reserve_on_host()?;
 
     let unwinding = Unwinding(pass);
-    let outcome = compute(pass.output.host(), item_size);
+    let outcome = compute(item_size);
     std::mem::forget(unwinding);
     outcome?;
 
-    pass.output.wrote_on_host(pass.writes(&items));
-    if let Action::Unfold { states } = pass.action {
-        states.wrote_on_host(items);
-    }
+    pass.outputs(items, |storage, written| storage.wrote_on_host(written));
     Ok(())
+}
+
+/// Runs all of `items` on this thread, inside [`on_host`].
+pub(crate) fn run_here(pass: &Pass<'_>, items: Range<usize>, mode: Mode) -> Result<()> {
+    fault::catch(|| match pass.action {
+        Action::Each(code) => code(items, mode),
+        Action::Reduce(reduce) => (reduce.subtree)(items, mode, reduce.output.host()),
+    })
 }
 
 /// Marks the outputs as bad if a kernel panics, as on an overflow in a debug build.

@@ -14,7 +14,7 @@ use super::{Argument, Buffer, Device, DeviceInfo, Ticket};
 use crate::Result;
 use crate::container::{DeviceCopy, Extent, Memory};
 use crate::emit::{self, Passing};
-use crate::plan::{Action, Executor, Operand, Pass};
+use crate::plan::{Action, DeviceCode, Executor, Operand, Pass};
 use crate::profile::{Counter, count};
 
 /// Runs passes on one device, and compiles each program once.
@@ -45,7 +45,7 @@ pub(super) struct Launch<'a, D: Device> {
     pub(super) entry: usize,
     pub(super) threads: usize,
     pub(super) items: Range<usize>,
-    /// The output, and for a reduction's later stages the input.
+    /// The output and the input of a reduction's stage.
     pub(super) own: &'a [Bound],
     pub(super) operands: &'a [Bound],
 }
@@ -67,13 +67,16 @@ impl<D: Device> DeviceExecutor<D> {
         })
     }
 
-    fn compile(&self, pass: &Pass<'_>) -> Result<Compiled<D>> {
+    fn compile(&self, pass: &Pass<'_>, code: DeviceCode<'_>) -> Result<Compiled<D>> {
         let emit::Program {
             source,
-            entries,
             passing,
             sites,
-        } = emit::program(pass, self.device.info())?;
+        } = emit::program(pass, (code.describe)(), self.device.info())?;
+        let entries: &[_] = match pass.action {
+            Action::Each(_) => &["run"],
+            Action::Reduce(_) => &["begin", "join"],
+        };
         let program = self.device.compile(&source, entries)?;
         count(Counter::Compilations, 1);
         Ok(Compiled {
@@ -90,11 +93,12 @@ impl<D: Device> DeviceExecutor<D> {
         items: &Range<usize>,
     ) -> Result<Vec<Bound>> {
         let (mut bound, mut passing) = (Ok(Vec::new()), passing.iter());
-        (pass.operands)(&mut |operand| {
+        let is_whole = *items == pass.all();
+        (pass.operands)(items.clone(), &mut |operand| {
             if let (Ok(list), Some(&passing)) = (&mut bound, passing.next())
                 && passing != Passing::Nothing
             {
-                match self.bind(pass, operand, passing, items) {
+                match self.bind(&operand, passing, is_whole) {
                     Ok(operand) => list.push(operand),
                     Err(error) => bound = Err(error),
                 }
@@ -103,30 +107,33 @@ impl<D: Device> DeviceExecutor<D> {
         bound
     }
 
-    fn bind(
-        &self,
-        pass: &Pass<'_>,
-        operand: Operand<'_>,
-        passing: Passing,
-        items: &Range<usize>,
-    ) -> Result<Bound> {
-        match operand {
-            Operand::Items(storage, footprint) => {
-                let copy = storage.read_on_device(self, pass.reads(storage, footprint, items))?;
-                Ok(Bound::Items(copy, storage.extent()))
-            }
-            Operand::Value(ty, value) => {
-                // SAFETY: an operand points to a value of its type while it is visited.
-                let bytes = unsafe { ty.bytes(value) };
-                if passing == Passing::Value {
-                    return Ok(Bound::Value(bytes));
-                }
-                let buffer = Memory::allocate(self, bytes.len())?;
-                // SAFETY: the buffer has the size of the bytes.
-                unsafe { buffer.upload(0, bytes.as_ptr(), bytes.len())? };
-                Ok(Bound::Spilled(buffer))
-            }
+    /// A whole pass gives a container one buffer for all its items, even if it uses a view
+    /// of them, so that later views need no new one. A strip takes only the room that it needs.
+    fn bind(&self, operand: &Operand<'_>, passing: Passing, is_whole: bool) -> Result<Bound> {
+        if let Operand::Value(ty, value) = *operand {
+            // SAFETY: an operand points to a value of its type while it is visited.
+            return self.bind_value(unsafe { ty.bytes(value) }, passing);
         }
+        let needed = operand.needed();
+        let (storage, items) = (needed.clone().or(operand.written())).expect("it is no value");
+        if is_whole && items != storage.all() {
+            storage.reserve_on_device(self, storage.all())?;
+        }
+        let copy = match needed {
+            Some(_) => storage.read_on_device(self, items)?,
+            None => storage.reserve_on_device(self, items)?,
+        };
+        Ok(Bound::Items(copy, storage.extent()))
+    }
+
+    fn bind_value(&self, bytes: Vec<u8>, passing: Passing) -> Result<Bound> {
+        if passing == Passing::Value {
+            return Ok(Bound::Value(bytes));
+        }
+        let buffer = Memory::allocate(self, bytes.len())?;
+        // SAFETY: the buffer has the size of the bytes.
+        unsafe { buffer.upload(0, bytes.as_ptr(), bytes.len())? };
+        Ok(Bound::Spilled(buffer))
     }
 
     /// Queues a launch. It gets a ticket if it can fault or inherit a fault.
@@ -201,47 +208,37 @@ impl<D: Device> Memory for DeviceExecutor<D> {
 impl<D: Device> Executor for DeviceExecutor<D> {
     /// An error here comes before any write, so all containers keep their items.
     unsafe fn run(&self, pass: &Pass<'_>, items: Range<usize>) -> Result<()> {
+        let code = pass.device.expect("a plan for a device has device code");
         let cell = self
             .programs
             .lock()
             .unwrap_or_else(PoisonError::into_inner)
-            .entry(pass.key)
+            .entry(code.key)
             .or_default()
             .clone();
-        let compiled = cell.get_or_try_init(|| self.compile(pass))?;
+        let compiled = cell.get_or_try_init(|| self.compile(pass, code))?;
         let operands = &self.bind_operands(pass, &compiled.passing, &items)?;
-        let (written, kept) = (pass.writes(&items), pass.keeps(&items));
-        let output = match kept.is_empty() {
-            true => pass.output.reserve_on_device(self, written.clone())?,
-            false => pass.output.read_on_device(self, kept)?,
-        };
-        let own = &[Bound::Items(output.clone(), pass.output.extent())];
-        let launch = Launch {
-            compiled,
-            entry: 0,
-            threads: items.len(),
-            items: items.clone(),
-            own,
-            operands,
-        };
         let ticket = match pass.action {
-            Action::Reduce { commutative, .. } => {
-                let item_size = pass.output.item_size();
-                Reduction {
-                    executor: self,
-                    compiled,
-                    operands,
-                    commutative,
-                    item_size,
-                }
-                .run(items.clone(), &output)?
+            Action::Reduce(reduce) => Reduction {
+                executor: self,
+                compiled,
+                operands,
+                commutative: reduce.commutative,
+                item_size: reduce.output.item_size(),
             }
-            Action::Store | Action::Unfold { .. } => self.launch(launch)?,
+            .run(items.clone(), &reduce.output.reserve_on_device(self, 0..1)?)?,
+            Action::Each(_) => self.launch(Launch {
+                compiled,
+                entry: 0,
+                threads: items.len() * code.threads_per_item,
+                items: items.clone(),
+                own: &[],
+                operands,
+            })?,
         };
-        if let Action::Unfold { states } = pass.action {
-            states.wrote_on_device(self, items, ticket.clone());
-        }
-        pass.output.wrote_on_device(self, written, ticket);
+        pass.outputs(items, |storage, written| {
+            storage.wrote_on_device(self, written, ticket.clone());
+        });
         Ok(())
     }
 

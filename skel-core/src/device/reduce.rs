@@ -6,8 +6,7 @@ use super::executor::{Bound, Compiled, DeviceExecutor, Launch};
 use super::{Device, Ticket};
 use crate::Result;
 use crate::container::{DeviceCopy, Extent, Memory};
-use crate::emit::FAN_IN;
-use crate::plan::{ACCUMULATORS, LEAF, RUN};
+use crate::plan::{ACCUMULATORS, FAN_IN, LEAF, RUN};
 
 /// The most items whose partial results are in memory at once. A power of two,
 /// so each batch is a node of the tree.

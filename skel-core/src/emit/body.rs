@@ -67,7 +67,7 @@ impl<'a> Body<'a> {
         }
         if let Some(ty) = returns
             .or(result.map(|result| result.ty))
-            .filter(|_| self.faults || result.is_none())
+            .filter(|ty| ty.size() > 0 && (self.faults || result.is_none()))
         {
             let nothing = self.variable("nothing", ty, None);
             self.line(format!("return {};", nothing.code));

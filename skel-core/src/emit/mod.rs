@@ -5,15 +5,18 @@
 
 mod body;
 mod calls;
+mod chain;
 mod expression;
 mod module;
+mod operands;
 mod operations;
 mod pass;
 mod places;
 mod types;
 mod value;
 
-pub(crate) use pass::{FAN_IN, Passing, Program, program};
+pub(crate) use operands::Passing;
+pub(crate) use pass::{Program, program};
 
 use crate::device::Dialect;
 use crate::ir::Function;

@@ -138,7 +138,12 @@ impl Module {
     }
 
     /// Declares the C parameters of one input, and gives its value.
-    fn receive(&mut self, form: Form, name: &str, parameters: &mut Vec<String>) -> Value {
+    pub(super) fn receive(
+        &mut self,
+        form: Form,
+        name: &str,
+        parameters: &mut Vec<String>,
+    ) -> Value {
         match form {
             Form::Copy(ty) => {
                 if ty.size() > 0 {

@@ -79,6 +79,7 @@ impl Module {
         let qualifier = match space {
             Space::Private => "",
             Space::Global => "GLOBAL const ",
+            Space::Output => "GLOBAL ",
             Space::Constant => "CONSTANT ",
         };
         let target = if ty.size() == 0 {

@@ -10,6 +10,8 @@ use crate::window::Grid;
 pub(super) enum Space {
     Private,
     Global,
+    /// Global memory that the kernel may write.
+    Output,
     Constant,
 }
 
@@ -95,10 +97,9 @@ impl View {
     }
 
     pub(super) fn item(&self, index: &str) -> Place {
-        let nature = if self.space == Space::Private {
-            Nature::Variable
-        } else {
-            Nature::Fixed
+        let nature = match self.space {
+            Space::Private | Space::Output => Nature::Variable,
+            Space::Global | Space::Constant => Nature::Fixed,
         };
         let code = format!("{}[{index}]", self.pointer);
         Place {

@@ -6,7 +6,7 @@
 //! kernel. None can, as a kernel calls only other kernel code and returns an element.
 
 use crate::container::Storage;
-use crate::plan::{Footprint, Operand, Visit};
+use crate::plan::{Operand, Visit};
 use crate::{Container, Element, Shape};
 
 /// Either collects the captures as operands, or binds them for CPU code.
@@ -64,7 +64,7 @@ impl<T: Element> CaptureTable for [T] {
         if let Some(visit) = &mut captures.0 {
             // SAFETY: the storage is only read, and is dropped before the slice.
             let storage = unsafe { Storage::borrow(self.as_ptr().cast_mut(), self.len()) };
-            visit(Operand::Items(&storage, Footprint::Whole));
+            visit(Operand::Table(&storage));
         }
         // SAFETY: the view does not outlive the kernel that holds this slice.
         unsafe { &*std::ptr::from_ref(self) }
@@ -78,7 +78,7 @@ impl<T: Element, S: Shape> CaptureTable for Container<T, S> {
     unsafe fn __capture(&self, captures: &mut Captures<'_>) -> S::Table<T> {
         match &mut captures.0 {
             Some(visit) => {
-                visit(Operand::Items(self.storage(), Footprint::Whole));
+                visit(Operand::Table(self.storage()));
                 S::EMPTY.table(&[])
             }
             // SAFETY: `Kernel::bind` is called with the container current on the host.

@@ -2,10 +2,10 @@
 
 use std::fmt;
 
-use super::{Map, Skeleton, Source};
+use super::{Map, Skeleton, Source, Staging};
 use crate::container::{Cursor, Extent};
 use crate::lanes::{Group, Lanes};
-use crate::plan::{Node, Operand, Visit};
+use crate::plan::{Footprint, Mode, Node, Operand, Visit};
 use crate::sealed::Sealed;
 use crate::{Kernel, Result, Shape};
 
@@ -46,7 +46,7 @@ impl<S: Shape, K: Kernel<S>> Skeleton for Generate<S, K> {
     type Shape = S;
     type Source = Map<Indices<S>, K>;
 
-    fn stage(self) -> Result<Self::Source> {
+    fn stage(self, _: Staging<'_>) -> Result<Self::Source> {
         Ok(Map::new(
             Indices(self.shape, Extent::of(self.shape)?),
             self.kernel,
@@ -65,7 +65,7 @@ impl<S: Shape> Source for Indices<S> {
         self.1
     }
 
-    fn operands(&self, visit: Visit<'_>) {
+    fn operands(&self, _: Footprint, visit: Visit<'_>) {
         visit(Operand::value(&self.0));
     }
 
@@ -74,7 +74,7 @@ impl<S: Shape> Source for Indices<S> {
     }
 
     #[inline(always)]
-    unsafe fn bind(&self) -> Cursor {
+    unsafe fn bind(&self, _: Mode) -> Cursor {
         Cursor::new(self.1.cols())
     }
 

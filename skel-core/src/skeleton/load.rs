@@ -3,10 +3,10 @@
 use std::borrow::Borrow;
 use std::marker::PhantomData;
 
-use super::{Skeleton, Source};
+use super::{Skeleton, Source, Staging};
 use crate::container::{Extent, Storage};
 use crate::lanes::{Group, Lanes};
-use crate::plan::{EachPass, Footprint, Node, Operand, Visit};
+use crate::plan::{Footprint, Mode, Node, Operand, Runner, Visit};
 use crate::sealed::Sealed;
 use crate::{Container, Element, Result, Shape};
 
@@ -17,7 +17,7 @@ impl<'a, T: Element, S: Shape> Skeleton for &'a Container<T, S> {
     type Shape = S;
     type Source = Load<T, &'a Storage, ()>;
 
-    fn stage(self) -> Result<Self::Source> {
+    fn stage(self, _: Staging<'_>) -> Result<Self::Source> {
         Ok(Load::new(self.storage(), ()))
     }
 }
@@ -27,13 +27,14 @@ pub trait Producer: Sync {
     /// Whether there are any.
     const FILLS: bool;
 
-    fn fill(&self, output: &Storage, each: EachPass<'_>) -> Result<()>;
+    /// `output` has the right number of items, in any shape.
+    fn fill(&self, output: &Storage, runner: Runner<'_>) -> Result<()>;
 }
 
 impl Producer for () {
     const FILLS: bool = false;
 
-    fn fill(&self, _: &Storage, _: EachPass<'_>) -> Result<()> {
+    fn fill(&self, _: &Storage, _: Runner<'_>) -> Result<()> {
         Ok(())
     }
 }
@@ -64,16 +65,17 @@ impl<T: Element, S: Borrow<Storage> + Sync, P: Producer> Source for Load<T, S, P
         self.storage.borrow().extent()
     }
 
-    fn storage(&self) -> Option<&Storage> {
-        Some(self.storage.borrow())
+    #[inline(always)]
+    fn address(&self) -> *const T {
+        self.storage.borrow().host()
     }
 
-    fn earlier(&self, each: EachPass<'_>) -> Result<()> {
-        self.producer.fill(self.storage.borrow(), each)
+    fn earlier(&self, runner: Runner<'_>) -> Result<()> {
+        self.producer.fill(self.storage.borrow(), runner)
     }
 
-    fn operands(&self, visit: Visit<'_>) {
-        visit(Operand::Items(self.storage.borrow(), Footprint::Point));
+    fn operands(&self, wanted: Footprint, visit: Visit<'_>) {
+        visit(Operand::Reads(self.storage.borrow(), wanted));
     }
 
     fn describe(&self) -> Node {
@@ -81,8 +83,8 @@ impl<T: Element, S: Borrow<Storage> + Sync, P: Producer> Source for Load<T, S, P
     }
 
     #[inline(always)]
-    unsafe fn bind(&self) -> *const T {
-        self.storage.borrow().host()
+    unsafe fn bind(&self, _: Mode) -> *const T {
+        self.address()
     }
 
     #[inline(always)]
@@ -98,11 +100,11 @@ impl<T: Element, S: Borrow<Storage> + Sync, P: Producer> Source for Load<T, S, P
     }
 
     /// A producer writes straight to the output.
-    fn store(&self, output: &Storage, each: EachPass<'_>) -> Result<()> {
+    fn store(&self, output: &Storage, runner: Runner<'_>) -> Result<()> {
         if P::FILLS {
-            self.producer.fill(output, each)
+            self.producer.fill(output, runner)
         } else {
-            super::source::store(self, output, each)
+            super::store::store(self, output, runner)
         }
     }
 }

@@ -2,10 +2,10 @@
 
 use std::fmt;
 
-use super::{Skeleton, Source};
+use super::{Skeleton, Source, Staging};
 use crate::container::Extent;
 use crate::lanes::{Group, Lanes};
-use crate::plan::{EachPass, Node, Visit};
+use crate::plan::{Footprint, Mode, Node, Runner, Visit};
 use crate::sealed::Sealed;
 use crate::{Kernel, Result};
 
@@ -38,8 +38,8 @@ impl<S: Skeleton, K: Kernel<S::Item>> Skeleton for Map<S, K> {
     type Shape = S::Shape;
     type Source = Map<S::Source, K>;
 
-    fn stage(self) -> Result<Self::Source> {
-        Ok(Map::new(self.input.stage()?, self.kernel))
+    fn stage(self, staging: Staging<'_>) -> Result<Self::Source> {
+        Ok(Map::new(self.input.stage(staging)?, self.kernel))
     }
 }
 
@@ -52,12 +52,16 @@ impl<S: Source, K: Kernel<S::Item>> Source for Map<S, K> {
         self.input.extent()
     }
 
-    fn earlier(&self, each: EachPass<'_>) -> Result<()> {
-        self.input.earlier(each)
+    fn earlier(&self, runner: Runner<'_>) -> Result<()> {
+        self.input.earlier(runner)
     }
 
-    fn operands(&self, visit: Visit<'_>) {
-        self.input.operands(visit);
+    fn grain(&self) -> usize {
+        self.input.grain()
+    }
+
+    fn operands(&self, wanted: Footprint, visit: Visit<'_>) {
+        self.input.operands(wanted, visit);
         self.kernel.operands(visit);
     }
 
@@ -66,9 +70,9 @@ impl<S: Source, K: Kernel<S::Item>> Source for Map<S, K> {
     }
 
     #[inline(always)]
-    unsafe fn bind(&self) -> Self::Bound {
+    unsafe fn bind(&self, mode: Mode) -> Self::Bound {
         // SAFETY: the caller's promise is passed on.
-        unsafe { (self.input.bind(), self.kernel.bind()) }
+        unsafe { (self.input.bind(mode), self.kernel.bind()) }
     }
 
     #[inline(always)]

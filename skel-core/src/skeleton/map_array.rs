@@ -2,11 +2,11 @@
 
 use std::fmt;
 
-use super::{Map, Skeleton, Source};
+use super::{Map, Skeleton, Source, Staging};
 use crate::container::Extent;
 use crate::kernel::Value;
 use crate::lanes::{Group, Lanes};
-use crate::plan::{EachPass, Footprint, Node, Operand, Visit};
+use crate::plan::{Footprint, Mode, Node, Operand, Runner, Visit};
 use crate::sealed::Sealed;
 use crate::{Container, Element, Kernel, Result, Shape};
 
@@ -51,9 +51,9 @@ where
     type Shape = S::Shape;
     type Source = Map<WithTable<'a, S::Source, T, D>, K>;
 
-    fn stage(self) -> Result<Self::Source> {
+    fn stage(self, staging: Staging<'_>) -> Result<Self::Source> {
         Ok(Map::new(
-            WithTable(self.input.stage()?, self.table),
+            WithTable(self.input.stage(staging)?, self.table),
             self.kernel,
         ))
     }
@@ -70,13 +70,17 @@ impl<S: Source, T: Element, D: Shape> Source for WithTable<'_, S, T, D> {
         self.0.extent()
     }
 
-    fn earlier(&self, each: EachPass<'_>) -> Result<()> {
-        self.0.earlier(each)
+    fn earlier(&self, runner: Runner<'_>) -> Result<()> {
+        self.0.earlier(runner)
     }
 
-    fn operands(&self, visit: Visit<'_>) {
-        self.0.operands(visit);
-        visit(Operand::Items(self.1.storage(), Footprint::Whole));
+    fn grain(&self) -> usize {
+        self.0.grain()
+    }
+
+    fn operands(&self, wanted: Footprint, visit: Visit<'_>) {
+        self.0.operands(wanted, visit);
+        visit(Operand::Table(self.1.storage()));
     }
 
     fn describe(&self) -> Node {
@@ -84,9 +88,9 @@ impl<S: Source, T: Element, D: Shape> Source for WithTable<'_, S, T, D> {
     }
 
     #[inline(always)]
-    unsafe fn bind(&self) -> Self::Bound {
+    unsafe fn bind(&self, mode: Mode) -> Self::Bound {
         // SAFETY: the caller has made the input and the table current.
-        unsafe { (self.0.bind(), self.1.table()) }
+        unsafe { (self.0.bind(mode), self.1.table()) }
     }
 
     #[inline(always)]

@@ -6,12 +6,14 @@ mod map;
 mod map_array;
 mod source;
 mod stencil;
+mod store;
 mod unfold;
 mod zip;
 
 pub use generate::{Generate, generate};
 pub use map::Map;
 pub use map_array::MapArray;
+pub use source::Staging;
 pub(crate) use source::{Source, dispatch, groups};
 pub use stencil::Stencil;
 pub use unfold::Unfold;
@@ -36,7 +38,7 @@ pub trait Skeleton: Sealed + Sized {
 
     /// Checks the shapes, and sets storage aside where a pass must end.
     #[doc(hidden)]
-    fn stage(self) -> Result<Self::Source>;
+    fn stage(self, staging: Staging<'_>) -> Result<Self::Source>;
 
     /// Applies `kernel` to each item. A kernel with several parameters takes a tuple item apart.
     ///

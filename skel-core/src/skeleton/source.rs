@@ -1,11 +1,29 @@
-//! A chain whose shapes are checked, and the pass that stores its items.
+//! A chain whose shapes are checked.
 
 use std::ops::Range;
 
 use crate::container::{Extent, Storage};
 use crate::lanes::{self, Group, LANES, Lanes};
-use crate::plan::{Action, Description, EachPass, Mode, Node, Pass, Visit};
+use crate::plan::{Executor, Footprint, Mode, Node, Runner, Visit};
 use crate::{Element, Result};
+
+/// The terminal call for which a chain is staged.
+#[derive(Clone, Copy)]
+pub struct Staging<'a> {
+    /// For a stage whose shape depends on the items, and which therefore runs at once.
+    pub(crate) backend: &'a dyn Executor,
+    /// Whether the chain will run several times, on changing items.
+    pub(crate) repeats: bool,
+}
+
+impl<'a> Staging<'a> {
+    pub(crate) fn once(backend: &'a dyn Executor) -> Self {
+        Self {
+            backend,
+            repeats: false,
+        }
+    }
+}
 
 /// Items that can be computed one by one, once the earlier passes have run.
 ///
@@ -16,86 +34,46 @@ use crate::{Element, Result};
 pub trait Source: Sync + Sized {
     /// An element, or any other argument of a kernel.
     type Item;
-    /// Addresses and captures, read once for a range of items.
+    /// Addresses and captures, read once for a range of items. What it owns must stay
+    /// the same while it is used, so anything that grows lies in a `Box`.
     type Bound;
-    /// Whether the items lie in [`Self::storage`] after the earlier passes.
+    /// Whether the items lie side by side after the earlier passes, in the one operand.
     const STORED: bool = false;
 
     fn extent(&self) -> Extent;
 
-    fn storage(&self) -> Option<&Storage> {
-        None
+    /// Where item 0 lies on the host, if the items are [stored](Self::STORED).
+    fn address(&self) -> *const Self::Item {
+        std::ptr::null()
     }
 
-    /// The passes that must run first.
-    fn earlier(&self, _each: EachPass<'_>) -> Result<()> {
+    /// The passes that must run first. The methods below depend on what it chose.
+    fn earlier(&self, _runner: Runner<'_>) -> Result<()> {
         Ok(())
     }
 
-    fn operands(&self, visit: Visit<'_>);
+    /// The fewest consecutive items that repay what `bind` and the first of them cost.
+    fn grain(&self) -> usize {
+        1
+    }
+
+    /// Visits what the `wanted` items use. They may be none.
+    fn operands(&self, wanted: Footprint, visit: Visit<'_>);
 
     fn describe(&self) -> Node;
 
-    unsafe fn bind(&self) -> Self::Bound;
+    unsafe fn bind(&self, mode: Mode) -> Self::Bound;
 
     unsafe fn one(&self, bound: &Self::Bound, item: usize) -> Self::Item;
 
     unsafe fn group(&self, bound: &Self::Bound, group: Group) -> Lanes<Self::Item>;
 
-    /// All passes that leave the items in `output`, which has their type and extent.
-    fn store(&self, output: &Storage, each: EachPass<'_>) -> Result<()>
+    /// All passes that leave the items in `output`, which has their type and number.
+    fn store(&self, output: &Storage, runner: Runner<'_>) -> Result<()>
     where
         Self::Item: Element,
     {
-        store(self, output, each)
-    }
-}
-
-pub(super) fn store<S: Source<Item: Element>>(
-    source: &S,
-    output: &Storage,
-    each: EachPass<'_>,
-) -> Result<()> {
-    source.earlier(each)?;
-    each(&Pass {
-        extent: source.extent(),
-        action: Action::Store,
-        output,
-        operands: &|visit| source.operands(visit),
-        key: typeid::of::<S>(),
-        describe: &|| Description::Store(source.describe()),
-        // SAFETY: the executor keeps the contract of `CpuCode`.
-        cpu: &|items, mode, output| unsafe { store_items(source, items, mode, output.cast()) },
-    })
-}
-
-unsafe fn store_items<S: Source<Item: Element>>(
-    source: &S,
-    items: Range<usize>,
-    mode: Mode,
-    output: *mut S::Item,
-) {
-    // SAFETY: the caller has made the operands current, and these items of the output ours.
-    unsafe {
-        dispatch(
-            mode,
-            #[inline(always)]
-            || {
-                let bound = source.bind();
-                for item in items.clone() {
-                    output.add(item).write(source.one(&bound, item));
-                }
-            },
-            #[inline(always)]
-            || {
-                let bound = source.bind();
-                for group in groups(items.clone()) {
-                    source
-                        .group(&bound, group)
-                        .write(output.add(group.start), group.count);
-                }
-            },
-        );
+        super::store::store(self, output, runner)
     }
 }
 

@@ -3,10 +3,10 @@
 use std::fmt;
 use std::marker::PhantomData;
 
-use super::{Map, Skeleton, Source};
+use super::{Map, Skeleton, Source, Staging};
 use crate::container::{Extent, Storage};
 use crate::lanes::{Group, Lanes};
-use crate::plan::{EachPass, Footprint, Node, Operand, Visit};
+use crate::plan::{Footprint, Mode, Node, Operand, Runner, Visit};
 use crate::sealed::Sealed;
 use crate::window::{Axis, Border, Frame, Grid, Window};
 use crate::{Edge, Element, Error, ErrorKind, Kernel, Result, Shape};
@@ -48,8 +48,8 @@ impl<S: Skeleton, K: Kernel<<S::Shape as Shape>::Window<S::Item>>> Skeleton for 
     type Shape = S::Shape;
     type Source = Map<Windows<S::Source, S::Shape>, K>;
 
-    fn stage(self) -> Result<Self::Source> {
-        let input = self.input.stage()?;
+    fn stage(self, staging: Staging<'_>) -> Result<Self::Source> {
+        let input = self.input.stage(staging)?;
         let (grid, extent) = lay_out(input.extent(), self.radius, &self.edges)?;
         let constant = |edge: &Edge<_>| {
             if let Edge::Constant(value) = edge {
@@ -113,12 +113,6 @@ pub struct Windows<S: Source, D> {
     shape: PhantomData<D>,
 }
 
-impl<S: Source, D> Windows<S, D> {
-    fn stored(&self) -> &Storage {
-        self.input.storage().unwrap_or(&self.scratch)
-    }
-}
-
 impl<S: Source<Item: Element>, D: Shape> Source for Windows<S, D> {
     type Item = D::Window<S::Item>;
     type Bound = Frame<S::Item>;
@@ -127,21 +121,28 @@ impl<S: Source<Item: Element>, D: Shape> Source for Windows<S, D> {
         self.extent
     }
 
-    fn earlier(&self, each: EachPass<'_>) -> Result<()> {
+    fn earlier(&self, runner: Runner<'_>) -> Result<()> {
         if S::STORED {
-            self.input.earlier(each)
+            self.input.earlier(runner)
         } else {
-            self.input.store(&self.scratch, each)
+            self.input.store(&self.scratch, runner)
         }
     }
 
-    fn operands(&self, visit: Visit<'_>) {
+    fn operands(&self, wanted: Footprint, visit: Visit<'_>) {
         let leading = if D::RANK == 1 {
             self.border.grid.cols
         } else {
             self.border.grid.rows
         };
-        visit(Operand::Items(self.stored(), Footprint::Window(leading)));
+        let (width, input_width) = (self.extent.cols().max(1), self.input.extent().cols());
+        let rows = leading.reach(wanted.items.start / width..wanted.items.end.div_ceil(width));
+        let needed = Footprint::among(rows.start * input_width..rows.end * input_width);
+        if S::STORED {
+            self.input.operands(needed, visit);
+        } else {
+            visit(Operand::Reads(&self.scratch, needed));
+        }
         visit(Operand::value(&self.border.grid));
         // A device takes the fills even where it will not read them.
         let unused = std::mem::MaybeUninit::<[S::Item; 2]>::zeroed();
@@ -158,8 +159,15 @@ impl<S: Source<Item: Element>, D: Shape> Source for Windows<S, D> {
     }
 
     #[inline(always)]
-    unsafe fn bind(&self) -> Self::Bound {
-        Frame::new(self.stored().host(), &self.border)
+    unsafe fn bind(&self, _: Mode) -> Self::Bound {
+        Frame::new(
+            if S::STORED {
+                self.input.address()
+            } else {
+                self.scratch.host()
+            },
+            &self.border,
+        )
     }
 
     #[inline(always)]

@@ -5,10 +5,12 @@ use std::marker::PhantomData;
 use std::ops::Range;
 
 use super::load::{Load, Producer};
-use super::{Skeleton, dispatch, groups};
+use super::{Skeleton, Staging, dispatch, groups};
 use crate::container::{Extent, Storage};
-use crate::lanes::{Aligned, Lanes, Ref, field};
-use crate::plan::{Action, Description, EachPass, Footprint, Mode, Operand, Pass};
+use crate::ir::Kind;
+use crate::kernel::Value;
+use crate::lanes::{Aligned, LANES, Lanes, Ref, field};
+use crate::plan::{Action, Description, DeviceCode, Mode, Operand, Part, Pass, Runner};
 use crate::sealed::Sealed;
 use crate::{Element, Kernel, Result, Vector};
 
@@ -66,7 +68,7 @@ impl<'a, T: Element, K: Kernel<Step<T>>> Skeleton for Unfold<&'a mut Vector<T>, 
     type Shape = (usize, usize);
     type Source = Load<K::Output, Storage, Steps<'a, T, K>>;
 
-    fn stage(self) -> Result<Self::Source> {
+    fn stage(self, _: Staging<'_>) -> Result<Self::Source> {
         let output = Storage::vacant::<K::Output>(Extent::of((self.steps, self.states.len()))?);
         let Self {
             states,
@@ -96,21 +98,36 @@ pub struct Steps<'a, T, K> {
 impl<T: Element, K: Kernel<Step<T>>> Producer for Steps<'_, T, K> {
     const FILLS: bool = true;
 
-    fn fill(&self, output: &Storage, each: EachPass<'_>) -> Result<()> {
-        each(&Pass {
+    fn fill(&self, output: &Storage, runner: Runner<'_>) -> Result<()> {
+        let width = self.states.extent().items();
+        runner.run(&Pass {
             extent: self.states.extent(),
-            action: Action::Unfold {
-                states: self.states,
-            },
-            output,
-            operands: &|visit| {
-                visit(Operand::Items(self.states, Footprint::Point));
+            grain: LANES,
+            calls_per_item: self.steps,
+            operands: &|items, visit| {
+                visit(Operand::Changes(self.states, items.clone()));
+                visit(Operand::scattered(output, &items));
+                visit(Operand::value(&self.steps));
+                visit(Operand::value(&width));
                 self.kernel.operands(visit);
             },
-            key: typeid::of::<Self>(),
-            describe: &|| Description::Unfold(self.kernel.function()),
-            // SAFETY: the executor keeps the contract of `CpuCode`.
-            cpu: &|items, mode, output| unsafe { self.run(items, mode, output.cast()) },
+            // SAFETY: the executor has made the operands ready.
+            action: Action::Each(&|items, mode| unsafe { self.run(items, mode, output.host()) }),
+            device: DeviceCode::of::<Self>(&|| Description {
+                template: include_str!("../emit/templates/unfold.cl"),
+                parts: vec![
+                    Part::Operand("STATES"),
+                    Part::Operand("OUTPUT"),
+                    Part::Operand("STEPS"),
+                    Part::Operand("WIDTH"),
+                    Part::Kernel {
+                        name: "advance",
+                        kernel: self.kernel.function(),
+                        parameters: vec![Kind::Reference(T::TYPE), usize::KIND, usize::KIND],
+                        result: K::Output::TYPE,
+                    },
+                ],
+            }),
         })
     }
 }

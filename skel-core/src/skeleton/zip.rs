@@ -1,9 +1,9 @@
 //! Zip.
 
-use super::{Skeleton, Source};
+use super::{Skeleton, Source, Staging};
 use crate::container::Extent;
 use crate::lanes::{Group, Lanes};
-use crate::plan::{EachPass, Node, Visit};
+use crate::plan::{Footprint, Mode, Node, Runner, Visit};
 use crate::sealed::Sealed;
 use crate::{Element, Result};
 
@@ -27,8 +27,8 @@ impl<A: Skeleton, B: Skeleton<Shape = A::Shape>> Skeleton for Zip<(A, B)> {
     type Shape = A::Shape;
     type Source = Zip<(A::Source, B::Source)>;
 
-    fn stage(self) -> Result<Self::Source> {
-        let (a, b) = (self.inputs.0.stage()?, self.inputs.1.stage()?);
+    fn stage(self, staging: Staging<'_>) -> Result<Self::Source> {
+        let (a, b) = (self.inputs.0.stage(staging)?, self.inputs.1.stage(staging)?);
         a.extent()
             .expect::<A::Shape>(b.extent(), "the two inputs")?;
         Ok(Zip::new((a, b)))
@@ -43,14 +43,14 @@ impl<A: Source<Item: Element>, B: Source<Item: Element>> Source for Zip<(A, B)> 
         self.inputs.0.extent()
     }
 
-    fn earlier(&self, each: EachPass<'_>) -> Result<()> {
-        self.inputs.0.earlier(each)?;
-        self.inputs.1.earlier(each)
+    fn earlier(&self, runner: Runner<'_>) -> Result<()> {
+        self.inputs.0.earlier(runner)?;
+        self.inputs.1.earlier(runner)
     }
 
-    fn operands(&self, visit: Visit<'_>) {
-        self.inputs.0.operands(visit);
-        self.inputs.1.operands(visit);
+    fn operands(&self, wanted: Footprint, visit: Visit<'_>) {
+        self.inputs.0.operands(wanted.clone(), visit);
+        self.inputs.1.operands(wanted, visit);
     }
 
     fn describe(&self) -> Node {
@@ -61,9 +61,9 @@ impl<A: Source<Item: Element>, B: Source<Item: Element>> Source for Zip<(A, B)> 
     }
 
     #[inline(always)]
-    unsafe fn bind(&self) -> Self::Bound {
+    unsafe fn bind(&self, mode: Mode) -> Self::Bound {
         // SAFETY: the caller's promise is passed on.
-        unsafe { (self.inputs.0.bind(), self.inputs.1.bind()) }
+        unsafe { (self.inputs.0.bind(mode), self.inputs.1.bind(mode)) }
     }
 
     #[inline(always)]

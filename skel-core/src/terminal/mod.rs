@@ -6,16 +6,16 @@ pub use reduce::{Number, reduce, sum};
 
 use crate::container::Storage;
 use crate::plan::Executor;
-use crate::skeleton::Source;
+use crate::skeleton::{Source, Staging};
 use crate::{Container, Element, Kernel, Result, Shape, Skeleton};
 
 pub fn collect<S: Skeleton>(
     chain: S,
     backend: &dyn Executor,
 ) -> Result<Container<S::Item, S::Shape>> {
-    let source = chain.stage()?;
+    let source = chain.stage(Staging::once(backend))?;
     let output = Storage::vacant::<S::Item>(source.extent());
-    backend.execute(&|each| source.store(&output, each))?;
+    backend.execute(&|runner| source.store(&output, runner))?;
     Ok(Container::new(output))
 }
 
@@ -51,12 +51,12 @@ fn store<S: Skeleton>(
     output: &Container<S::Item, S::Shape>,
     backend: &dyn Executor,
 ) -> Result<()> {
-    let (source, output) = (chain.stage()?, output.storage());
+    let (source, output) = (chain.stage(Staging::once(backend))?, output.storage());
     source
         .extent()
         .expect::<S::Shape>(output.extent(), "the input and the output")?;
     // A fault in an earlier pass spoils the output too, as it must on a device.
     backend
-        .execute(&|each| source.store(output, each))
+        .execute(&|runner| source.store(output, runner))
         .inspect_err(|error| output.fail(error))
 }

@@ -7,8 +7,11 @@ use smallvec::SmallVec;
 
 use crate::container::Storage;
 use crate::lanes::{Aligned, Group, LANES, Lanes};
-use crate::plan::{ACCUMULATORS, Action, Description, Executor, LEAF, Mode, Operand, Pass, RUN};
-use crate::skeleton::{Source, dispatch, groups};
+use crate::plan::{
+    ACCUMULATORS, Action, Description, DeviceCode, Executor, FAN_IN, Footprint, LEAF, Mode,
+    Operand, Part, Pass, RUN, Reduce,
+};
+use crate::skeleton::{Source, Staging, dispatch, groups};
 use crate::{Element, Kernel, Result, Skeleton, kernel};
 
 const _: () = assert!(RUN == LANES && ACCUMULATORS.is_multiple_of(LANES));
@@ -28,7 +31,7 @@ where
     K: Kernel<(S::Item, S::Item), Output = S::Item>,
 {
     Reduction::<_, _, false> {
-        source: chain.stage()?,
+        source: chain.stage(Staging::once(backend))?,
         initial,
         operator,
     }
@@ -37,7 +40,7 @@ where
 
 pub fn sum<T: Number>(chain: impl Skeleton<Item = T>, backend: &dyn Executor) -> Result<T> {
     Reduction::<_, _, true> {
-        source: chain.stage()?,
+        source: chain.stage(Staging::once(backend))?,
         initial: T::zero(),
         operator: add(),
     }
@@ -76,31 +79,54 @@ where
             left.cast::<T>()
                 .write_unaligned(self.operator.one(&self.operator.bind(), pair));
         };
-        backend.execute(&|each| {
-            self.source.earlier(each)?;
-            each(&Pass {
+        backend.execute(&|runner| {
+            self.source.earlier(runner)?;
+            runner.run(&Pass {
                 extent: self.source.extent(),
-                action: Action::Reduce {
-                    commutative: COMMUTATIVE,
-                    join: &join,
-                },
-                output: &output,
-                operands: &|visit| {
-                    self.source.operands(visit);
+                grain: self.source.grain().max(LEAF),
+                calls_per_item: 1,
+                operands: &|items, visit| {
+                    self.source.operands(Footprint::point(items), visit);
                     visit(Operand::value(&self.initial));
                     self.operator.operands(visit);
                 },
-                key: typeid::of::<Self>(),
-                describe: &|| Description::Reduce(self.source.describe(), self.operator.function()),
-                // SAFETY: the executor keeps the contract of `CpuCode`.
-                cpu: &|items, mode, to| unsafe {
-                    to.cast::<T>().write_unaligned(self.subtree(items, mode))
-                },
+                action: Action::Reduce(Reduce {
+                    output: &output,
+                    commutative: COMMUTATIVE,
+                    // SAFETY: the executor has made the operands ready, and `to` has room.
+                    subtree: &|items, mode, to| unsafe {
+                        to.cast::<T>().write_unaligned(self.subtree(items, mode))
+                    },
+                    join: &join,
+                }),
+                device: DeviceCode::of::<Self>(&|| self.describe()),
             })
         })?;
         output.read_on_host(output.all())?;
         drop(output);
         Ok(result)
+    }
+
+    fn describe(&self) -> Description {
+        Description {
+            template: include_str!("../emit/templates/reduce.cl"),
+            parts: vec![
+                Part::Chain("item", T::TYPE, self.source.describe()),
+                Part::Operand("INITIAL"),
+                Part::Kernel {
+                    name: "combine",
+                    kernel: self.operator.function(),
+                    parameters: vec![T::KIND; 2],
+                    result: T::TYPE,
+                },
+                Part::Type("ITEM", T::TYPE),
+                Part::Number("COMMUTATIVE", COMMUTATIVE.into()),
+                Part::Number("LEAF", LEAF),
+                Part::Number("ACCUMULATORS", ACCUMULATORS),
+                Part::Number("RUN", RUN),
+                Part::Number("FAN_IN", FAN_IN),
+            ],
+        }
     }
 
     /// The node of the tree over `items`, which start at a leaf.
@@ -112,7 +138,7 @@ where
                 mode,
                 #[inline(always)]
                 || {
-                    let (bound, env) = (self.source.bind(), self.operator.bind());
+                    let (bound, env) = (self.source.bind(mode), self.operator.bind());
                     self.walk(
                         items.clone(),
                         &env,
@@ -131,7 +157,7 @@ where
                 },
                 #[inline(always)]
                 || {
-                    let (bound, env) = (self.source.bind(), self.operator.bind());
+                    let (bound, env) = (self.source.bind(mode), self.operator.bind());
                     self.walk(
                         items.clone(),
                         &env,

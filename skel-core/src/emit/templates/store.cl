@@ -1,8 +1,8 @@
 
-KERNEL void store(LAUNCH, GLOBAL ITEM* output, Span to PARAMETERS) {
-    if (THREAD >= count || inherit(faults, slot, to) INHERIT) return;
+KERNEL void run(LAUNCH PARAMETERS) {
+    if (THREAD >= count INHERIT) return;
     u64 i = start + THREAD;
     Fault fault = {0};
-    ITEM value = item(&fault, i ARGUMENTS);
-    if (!report(faults, slot, &fault)) output[i - to.first] = value;
+    OUTPUT_TYPE value = item(&fault, i ARGUMENTS);
+    if (!report(faults, slot, &fault)) OUTPUT_AT(i) = value;
 }

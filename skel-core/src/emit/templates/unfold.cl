@@ -1,14 +1,14 @@
 
-// The states are operand 0. Neighbouring threads write neighbouring columns.
-KERNEL void unfold(LAUNCH, GLOBAL ITEM* output, Span to PARAMETERS) {
-    if (THREAD >= count || inherit(faults, slot, to) INHERIT) return;
-    u64 i = start + THREAD;
+// The states are in rows of WIDTH. Neighbouring threads write neighbouring columns.
+KERNEL void run(LAUNCH PARAMETERS) {
+    if (THREAD >= count INHERIT) return;
+    u64 i = start + THREAD, first = i / WIDTH * STEPS * WIDTH + i % WIDTH;
     Fault fault = {0};
-    STATE state = operand0[i - span0.first];
-    for (u64 t = 0; t < to.rows; t++) {
-        ITEM value = advance(&fault, &state, i, t ARGUMENTS);
+    STATES_TYPE state = STATES_AT(i);
+    for (u64 t = 0; t < STEPS; t++) {
+        OUTPUT_TYPE value = advance(&fault, &state, i, t ARGUMENTS);
         if (report(faults, slot, &fault)) return;
-        output[t * to.cols + i - to.first] = value;
+        OUTPUT_AT(first + t * WIDTH) = value;
     }
-    operand0[i - span0.first] = state;
+    STATES_AT(i) = state;
 }

@@ -1,0 +1,70 @@
+//! A pass's device code, before it is emitted.
+
+use crate::ir::{Function, Kind, Type};
+
+/// A template from `emit/templates`, and what it names. The parts take the pass's operands in order.
+///
+/// The template of an [`Each`](super::Action::Each) has one entry point, `run`.
+pub struct Description {
+    pub template: &'static str,
+    pub parts: Vec<Part>,
+}
+
+/// Something that a template names.
+pub enum Part {
+    /// The next operand as `NAME`, and its element type as `NAME_TYPE`. For a container,
+    /// `NAME` is the buffer and `NAME_AT(i)` is item `i`.
+    Operand(&'static str),
+    /// The function `T name(Fault*, u64 i ARGUMENTS)`, which computes item `i` of a chain.
+    Chain(&'static str, &'static Type, Node),
+    /// The function `T name(Fault*, parameters ARGUMENTS)`, which calls a kernel. A reference
+    /// is a private pointer. A slice is a `GLOBAL` pointer and a length, and may be written.
+    Kernel {
+        name: &'static str,
+        kernel: Function,
+        parameters: Vec<Kind>,
+        result: &'static Type,
+    },
+    Type(&'static str, &'static Type),
+    Number(&'static str, usize),
+}
+
+/// How one item is computed.
+pub enum Node {
+    /// The item of one operand.
+    Load,
+    /// The item's index in a shape, which is the one operand.
+    Index,
+    /// A tuple of this type.
+    Zip(&'static Type, Vec<Node>),
+    /// An item, and one whole operand as a slice or a matrix.
+    WithTable(Box<Node>, Kind),
+    /// A window of this rank. Its operands are the input, the grid and the fills.
+    Window(usize),
+    /// A kernel on its arguments. Their operands come first, then its captures.
+    Apply(Box<Node>, Function),
+}
+
+impl Part {
+    /// How many operands it takes.
+    pub(crate) fn operands(&self) -> usize {
+        match self {
+            Self::Operand(_) => 1,
+            Self::Chain(_, _, node) => node.operands(),
+            Self::Kernel { kernel, .. } => kernel.captures,
+            Self::Type(..) | Self::Number(..) => 0,
+        }
+    }
+}
+
+impl Node {
+    fn operands(&self) -> usize {
+        match self {
+            Self::Load | Self::Index => 1,
+            Self::Zip(_, inputs) => inputs.iter().map(Self::operands).sum(),
+            Self::WithTable(input, _) => input.operands() + 1,
+            Self::Window(_) => 3,
+            Self::Apply(input, kernel) => input.operands() + kernel.captures,
+        }
+    }
+}

@@ -1,0 +1,97 @@
+//! What a terminal call hands a backend: passes with no type parameters.
+
+mod description;
+mod operand;
+mod pass;
+
+use std::ops::Range;
+
+pub use description::{Description, Node, Part};
+pub use operand::{Footprint, Operand, Visit};
+pub use pass::{Action, DeviceCode, Mode, Pass, Reduce};
+
+use crate::Result;
+use crate::profile::{Counter, count};
+
+/// A reduction's leaves are this many consecutive items. They join in a binary
+/// tree that is aligned on powers of two, so the tree depends on the length alone.
+pub const LEAF: usize = 4096;
+
+/// In a commutative leaf, item `i` joins accumulator `i % ACCUMULATORS`. Then the
+/// upper half of the accumulators joins the lower, until one is left.
+pub(crate) const ACCUMULATORS: usize = 128;
+
+/// An ordered leaf folds runs of this many items from the left, and joins neighbours.
+pub(crate) const RUN: usize = 16;
+
+/// How many partial results of a reduction one device thread joins. A power of two,
+/// so it does not change the tree.
+pub(crate) const FAN_IN: usize = 16;
+
+/// A backend.
+pub trait Executor: Send + Sync {
+    /// Runs some items of a pass, with their global indices. They are not none.
+    ///
+    /// # Safety
+    /// `items` comes from [`Pass::all`] or [`Pass::items`] of this pass.
+    unsafe fn run(&self, pass: &Pass<'_>, items: Range<usize>) -> Result<()>;
+
+    /// Runs a whole plan. A backend that looks across passes replaces this.
+    fn execute(&self, plan: Plan<'_>) -> Result<()> {
+        let each = |pass: &Pass<'_>| {
+            count(Counter::Launches, 1);
+            match pass.all() {
+                items if items.is_empty() => Ok(()),
+                // SAFETY: these are the pass's own items.
+                items => unsafe { self.run(pass, items) }.inspect_err(|error| pass.fail(error)),
+            }
+        };
+        plan(Runner::new(&each, self.host_threads()))
+    }
+
+    /// The number of its threads, if it runs all passes as CPU code in this process.
+    fn host_threads(&self) -> Option<usize> {
+        None
+    }
+
+    /// The hardware, for people to read.
+    fn description(&self) -> String;
+
+    /// Waits for queued work, and reports a fault of this thread's that no read has.
+    fn wait(&self) -> Result<()> {
+        Ok(())
+    }
+}
+
+/// A list of passes, which lives on the stack: it hands each in turn to the runner.
+pub type Plan<'a> = &'a dyn Fn(Runner<'_>) -> Result<()>;
+
+/// Takes the passes of a plan, and knows what shapes them.
+#[derive(Clone, Copy)]
+pub struct Runner<'a> {
+    each: &'a dyn Fn(&Pass<'_>) -> Result<()>,
+    /// As [`Executor::host_threads`].
+    pub(crate) host_threads: Option<usize>,
+    /// Whether the pass that is being prepared asks for its items in ascending
+    /// order. A stencil fuses with its input only then.
+    pub(crate) in_order: bool,
+}
+
+impl<'a> Runner<'a> {
+    pub fn new(each: &'a dyn Fn(&Pass<'_>) -> Result<()>, host_threads: Option<usize>) -> Self {
+        Self {
+            each,
+            host_threads,
+            in_order: true,
+        }
+    }
+
+    pub(crate) fn run(self, pass: &Pass<'_>) -> Result<()> {
+        (self.each)(pass)
+    }
+
+    /// For preparing a new pass, which reads its items in order or not.
+    pub(crate) fn reading(self, in_order: bool) -> Self {
+        Self { in_order, ..self }
+    }
+}

@@ -1,0 +1,127 @@
+//! One loop over items.
+
+use std::any::TypeId;
+use std::ops::Range;
+
+use super::{Description, LEAF, Visit};
+use crate::container::{Extent, Storage};
+use crate::{Error, lanes};
+
+/// One loop over items, with no intermediate array.
+///
+/// Whoever calls its CPU code has made the operands ready on the host, and the
+/// ranges of concurrent calls are disjoint. The code unwinds on a fault.
+pub struct Pass<'a> {
+    /// The items that the pass loops over. Each may stand for much work, such as a row.
+    pub extent: Extent,
+    /// The fewest items that are worth a call of the CPU code.
+    pub grain: usize,
+    /// About how often an item calls a kernel.
+    pub calls_per_item: usize,
+    /// Visits what a range of items uses, in the order in which the description takes it.
+    pub operands: &'a dyn Fn(Range<usize>, Visit<'_>),
+    pub action: Action<'a>,
+    /// `None` only in a plan for a backend that has [`host_threads`](super::Executor::host_threads).
+    pub device: Option<DeviceCode<'a>>,
+}
+
+/// What a pass does with its items, and its CPU code.
+#[derive(Clone, Copy)]
+pub enum Action<'a> {
+    /// Each item writes to the operands.
+    Each(&'a (dyn Fn(Range<usize>, Mode) + Sync)),
+    Reduce(Reduce<'a>),
+}
+
+/// The items join into one.
+#[derive(Clone, Copy)]
+pub struct Reduce<'a> {
+    /// It has one item, and is not among the operands.
+    pub output: &'a Storage,
+    pub commutative: bool,
+    /// Writes the node of the tree over a range of items to a place, which need not be aligned.
+    pub subtree: &'a (dyn Fn(Range<usize>, Mode, *mut u8) + Sync),
+    /// Joins the second partial result into the first. Neither need be aligned.
+    pub join: &'a (dyn Fn(*mut u8, *const u8) + Sync),
+}
+
+#[derive(Clone, Copy)]
+pub struct DeviceCode<'a> {
+    /// Equal for passes whose descriptions are equal.
+    pub key: TypeId,
+    pub describe: &'a dyn Fn() -> Description,
+    /// How many threads run each item of an [`Action::Each`].
+    pub threads_per_item: usize,
+}
+
+impl<'a> DeviceCode<'a> {
+    /// With a thread for each item. `Key` determines the description.
+    pub(crate) fn of<Key>(describe: &'a dyn Fn() -> Description) -> Option<Self> {
+        Some(Self {
+            key: typeid::of::<Key>(),
+            describe,
+            threads_per_item: 1,
+        })
+    }
+}
+
+/// Which of its CPU code a pass runs. All give the same bits.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Mode {
+    /// Scalar code for any CPU.
+    Baseline,
+    /// Scalar code with the instructions of lane code, notably fused multiply-add.
+    Scalar,
+    /// Lane code.
+    Lanes,
+}
+
+impl Mode {
+    /// The best that this CPU has, with lanes or without.
+    pub fn best(in_lanes: bool) -> Self {
+        match (lanes::supported(), in_lanes) {
+            (true, true) => Self::Lanes,
+            (true, false) => Self::Scalar,
+            (false, _) => Self::Baseline,
+        }
+    }
+}
+
+impl Pass<'_> {
+    pub fn all(&self) -> Range<usize> {
+        0..self.extent.items()
+    }
+
+    /// The items that belong to a strip of rows. A reduction's leaf belongs to
+    /// the strip that holds its first item, and a strip gives a node of the tree
+    /// if its leaves are those of one.
+    pub fn items(&self, rows: Range<usize>) -> Range<usize> {
+        let unit = match self.action {
+            Action::Reduce(_) => LEAF,
+            Action::Each(_) => 1,
+        };
+        let item = |row: usize| {
+            (row.min(self.extent.rows()) * self.extent.cols())
+                .next_multiple_of(unit)
+                .min(self.extent.items())
+        };
+        item(rows.start)..item(rows.end)
+    }
+
+    /// Visits each range that `items` write.
+    pub fn outputs(&self, items: Range<usize>, mut visit: impl FnMut(&Storage, Range<usize>)) {
+        match self.action {
+            Action::Reduce(reduce) => visit(reduce.output, reduce.output.all()),
+            Action::Each(_) => (self.operands)(items, &mut |operand| {
+                if let Some((storage, items)) = operand.written() {
+                    visit(storage, items);
+                }
+            }),
+        }
+    }
+
+    /// Notes that the pass failed.
+    pub fn fail(&self, error: &Error) {
+        self.outputs(self.all(), |storage, _| storage.fail(error));
+    }
+}
