@@ -25,6 +25,7 @@ pub use backend::Backend;
 pub use skel_core::__private;
 pub use skel_core::profile::{Report, profile};
 pub use skel_core::skeleton::{Generate, Map, MapArray, Stencil, Unfold, Zip, generate};
+pub use skel_core::skeleton::{Pairs, ReduceLines, SumLines};
 pub use skel_core::terminal::Number;
 pub use skel_core::{
     Container, Edge, Edges, Element, Error, ErrorKind, Kernel, Matrix, MatrixRef, Result, Shape,

@@ -2,6 +2,7 @@
 
 use skel::prelude::*;
 
+use crate::folds::compose;
 use crate::support::{assert_error, assert_same_bits, floats, is_small, on_device, sizes};
 
 /// A binary tree that is aligned on powers of two.
@@ -76,15 +77,6 @@ fn the_number_of_threads_changes_no_bit() -> skel::Result<()> {
         assert_same_bits(&pool.install(|| both_sums(&items))?, &expected, threads);
     }
     Ok(())
-}
-
-/// `x -> a x + b`. Composing them is associative, and does not commute.
-#[kernel_fn]
-fn compose(first: (u32, u32), then: (u32, u32)) -> (u32, u32) {
-    (
-        then.0.wrapping_mul(first.0),
-        then.0.wrapping_mul(first.1).wrapping_add(then.1),
-    )
 }
 
 #[test]

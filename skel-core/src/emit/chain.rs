@@ -36,6 +36,15 @@ impl Operands {
                     .collect::<Option<_>>()?;
                 tuple(body, ty, items)
             }
+            Node::Pairs(ty, inputs) => {
+                let cols = self.value().code;
+                let mut items = Vec::new();
+                for (input, op) in inputs.iter().zip(["/", "%"]) {
+                    let index = body.temporary(u64::TYPE, &format!("{i} {op} {cols}"));
+                    items.push(self.node(body, input, &index.code)?.pop()?);
+                }
+                tuple(body, ty, items)
+            }
             Node::WithTable(input, kind) => {
                 return Some(vec![self.node(body, input, i)?.pop()?, self.whole(*kind)]);
             }

@@ -27,6 +27,7 @@ mod call;
 mod index;
 mod place;
 mod primitive;
+mod strands;
 mod value;
 
 pub(crate) use address::common;
@@ -36,6 +37,7 @@ pub use call::*;
 pub use index::*;
 pub use place::*;
 pub use primitive::{NotScalar, Primitive, Simd};
+pub(crate) use strands::Strands;
 pub(crate) use value::Aligned;
 pub use value::{Group, Lanes, Leaves};
 

@@ -37,6 +37,9 @@ pub enum Node {
     Index,
     /// A tuple of this type.
     Zip(&'static Type, Vec<Node>),
+    /// A tuple of this type: the first node's item for the row, and the second's for the
+    /// column. The number of columns comes before their operands.
+    Pairs(&'static Type, Box<[Node; 2]>),
     /// An item, and one whole operand as a slice or a matrix.
     WithTable(Box<Node>, Kind),
     /// A window of this rank. Its operands are the input, the grid and the fills.
@@ -62,6 +65,7 @@ impl Node {
         match self {
             Self::Load | Self::Index => 1,
             Self::Zip(_, inputs) => inputs.iter().map(Self::operands).sum(),
+            Self::Pairs(_, inputs) => inputs[0].operands() + inputs[1].operands() + 1,
             Self::WithTable(input, _) => input.operands() + 1,
             Self::Window(_) => 3,
             Self::Apply(input, kernel) => input.operands() + kernel.captures,

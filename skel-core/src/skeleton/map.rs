@@ -47,6 +47,7 @@ impl<S: Skeleton, K: Kernel<S::Item>> Skeleton for Map<S, K> {
 impl<S: Source, K: Kernel<S::Item>> Source for Map<S, K> {
     type Item = K::Output;
     type Bound = (S::Bound, K::Env);
+    const HAS_COLUMNS: bool = S::HAS_COLUMNS;
 
     fn extent(&self) -> Extent {
         self.input.extent()
@@ -85,5 +86,17 @@ impl<S: Source, K: Kernel<S::Item>> Source for Map<S, K> {
     unsafe fn group(&self, (input, env): &Self::Bound, group: Group) -> Lanes<K::Output> {
         // SAFETY: the caller's promise is passed on.
         unsafe { self.kernel.group(env, &mut self.input.group(input, group)) }
+    }
+
+    #[inline(always)]
+    unsafe fn choose_rows(&self, (input, _): &mut Self::Bound, rows: Group) {
+        // SAFETY: the caller's promise is passed on.
+        unsafe { self.input.choose_rows(input, rows) }
+    }
+
+    #[inline(always)]
+    unsafe fn column(&self, (input, env): &Self::Bound, col: usize) -> Lanes<K::Output> {
+        // SAFETY: the caller's promise is passed on.
+        unsafe { self.kernel.group(env, &mut self.input.column(input, col)) }
     }
 }

@@ -1,25 +1,36 @@
 //! Skeletons: lazy values that fuse into one pass.
 
 mod generate;
+mod lines;
 mod load;
 mod map;
 mod map_array;
+mod pairs;
+mod reader;
+mod reduce_lines;
+mod scratch;
 mod source;
 mod stencil;
 mod store;
+mod stored;
 mod unfold;
 mod zip;
 
 pub use generate::{Generate, generate};
 pub use map::Map;
 pub use map_array::MapArray;
+pub use pairs::Pairs;
+pub use reduce_lines::{ReduceLines, SumLines};
+pub(crate) use scratch::with_scratch;
 pub use source::Staging;
 pub(crate) use source::{Source, dispatch, groups};
 pub use stencil::Stencil;
 pub use unfold::Unfold;
 pub use zip::Zip;
 
+use self::lines::Along;
 use crate::sealed::Sealed;
+use crate::terminal::Number;
 use crate::{Container, Edges, Element, Kernel, Result, Shape};
 
 /// Items that have a shape and are not computed yet.
@@ -110,5 +121,99 @@ pub trait Skeleton: Sealed + Sized {
         K: Kernel<<Self::Shape as Shape>::Window<Self::Item>>,
     {
         Stencil::new(self, radius, edges.pair(), kernel)
+    }
+
+    /// The matrix that has `(self[row], other[col])` in each place.
+    ///
+    /// The matrix is not stored, so a reduction of it needs memory in proportion to
+    /// the two vectors. If either is a chain, its items are stored first.
+    ///
+    /// ```
+    /// use skel::prelude::*;
+    ///
+    /// let (a, b) = (Vector::from(vec![1, 2]), Vector::from(vec![10, 20, 30]));
+    /// let products = a.pairs(&b).map(kernel!(|a: i32, b: i32| a * b));
+    /// assert_eq!(products.collect()?.as_slice()?, [10, 20, 30, 20, 40, 60]);
+    /// assert_eq!(products.sum_rows().collect()?.as_slice()?, [60, 120]);
+    /// # Ok::<(), skel::Error>(())
+    /// ```
+    fn pairs<B: Skeleton<Shape = usize>>(self, other: B) -> Pairs<Self, B>
+    where
+        Self: Skeleton<Shape = usize>,
+    {
+        Pairs::new(self, other)
+    }
+
+    /// A vector with an item for each row: `initial` and then the row's items,
+    /// combined with `operator`.
+    ///
+    /// The operator must be associative, but need not commute. How the items are
+    /// grouped depends on the shape alone, so floats give the same bits on every backend.
+    ///
+    /// ```
+    /// use skel::prelude::*;
+    ///
+    /// let m = Matrix::from_vec((2, 3), vec![1, 7, 3, 4, 5, 6])?;
+    /// let largest = m.reduce_rows(i32::MIN, kernel!(|a: i32, b: i32| a.max(b)));
+    /// assert_eq!(largest.collect()?.as_slice()?, [7, 6]);
+    /// # Ok::<(), skel::Error>(())
+    /// ```
+    fn reduce_rows<K>(self, initial: Self::Item, operator: K) -> ReduceLines<Self, Self::Item, K>
+    where
+        Self: Skeleton<Shape = (usize, usize)>,
+        K: Kernel<(Self::Item, Self::Item), Output = Self::Item>,
+    {
+        ReduceLines::new(self, Along::Rows, initial, operator)
+    }
+
+    /// As [`reduce_rows`](Self::reduce_rows), for each column from the top down.
+    ///
+    /// ```
+    /// use skel::prelude::*;
+    ///
+    /// let m = Matrix::from_vec((2, 3), vec![1, 7, 3, 4, 5, 6])?;
+    /// let largest = m.reduce_cols(i32::MIN, kernel!(|a: i32, b: i32| a.max(b)));
+    /// assert_eq!(largest.collect()?.as_slice()?, [4, 7, 6]);
+    /// # Ok::<(), skel::Error>(())
+    /// ```
+    fn reduce_cols<K>(self, initial: Self::Item, operator: K) -> ReduceLines<Self, Self::Item, K>
+    where
+        Self: Skeleton<Shape = (usize, usize)>,
+        K: Kernel<(Self::Item, Self::Item), Output = Self::Item>,
+    {
+        ReduceLines::new(self, Along::Cols, initial, operator)
+    }
+
+    /// A vector with the sum of each row. Integers wrap, and floats are added in an
+    /// order that depends on the shape alone.
+    ///
+    /// ```
+    /// use skel::prelude::*;
+    ///
+    /// let m = Matrix::from_vec((2, 3), vec![1, 2, 3, 4, 5, 6])?;
+    /// assert_eq!(m.sum_rows().collect()?.as_slice()?, [6, 15]);
+    /// # Ok::<(), skel::Error>(())
+    /// ```
+    fn sum_rows(self) -> SumLines<Self>
+    where
+        Self: Skeleton<Item: Number, Shape = (usize, usize)>,
+    {
+        SumLines::new(self, Along::Rows)
+    }
+
+    /// As [`sum_rows`](Self::sum_rows), for each column.
+    ///
+    /// ```
+    /// use skel::prelude::*;
+    ///
+    /// let m = Matrix::from_vec((2, 3), vec![1, 2, 3, 4, 5, 6])?;
+    /// assert_eq!(m.sum_cols().collect()?.as_slice()?, [5, 7, 9]);
+    /// # Ok::<(), skel::Error>(())
+    /// ```
+    fn sum_cols(self) -> SumLines<Self>
+    where
+        Self: Skeleton<Item: Number, Shape = (usize, usize)>,
+    {
+        SumLines::new(self, Along::Cols)
     }
 }

@@ -39,6 +39,8 @@ pub trait Source: Sync + Sized {
     type Bound;
     /// Whether the items lie side by side after the earlier passes, in the one operand.
     const STORED: bool = false;
+    /// Whether a group down a column costs less than one along a row. See [`Self::column`].
+    const HAS_COLUMNS: bool = false;
 
     fn extent(&self) -> Extent;
 
@@ -67,6 +69,14 @@ pub trait Source: Sync + Sized {
     unsafe fn one(&self, bound: &Self::Bound, item: usize) -> Self::Item;
 
     unsafe fn group(&self, bound: &Self::Bound, group: Group) -> Lanes<Self::Item>;
+
+    /// Sets the rows for [`Self::column`].
+    unsafe fn choose_rows(&self, _bound: &mut Self::Bound, _rows: Group) {}
+
+    /// One item of each chosen row, if it [has columns](Self::HAS_COLUMNS).
+    unsafe fn column(&self, _bound: &Self::Bound, _col: usize) -> Lanes<Self::Item> {
+        unreachable!("this source has no columns")
+    }
 
     /// All passes that leave the items in `output`, which has their type and number.
     fn store(&self, output: &Storage, runner: Runner<'_>) -> Result<()>

@@ -1,8 +1,13 @@
 //! Terminal calls: each turns a typed chain into a plan, and hands that to a backend.
 
+mod number;
 mod reduce;
+mod reduction;
 
-pub use reduce::{Number, reduce, sum};
+pub use number::Number;
+pub(crate) use number::add;
+pub(crate) use reduce::halve;
+pub use reduction::*;
 
 use crate::container::Storage;
 use crate::plan::Executor;

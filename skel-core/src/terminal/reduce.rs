@@ -1,63 +1,27 @@
 //! Reductions, and their tree on the CPU. `emit/templates/reduce.cl` has the same tree.
 
+use std::mem::MaybeUninit;
 use std::ops::Range;
 
-use num_traits::{Num, NumCast};
 use smallvec::SmallVec;
 
 use crate::container::Storage;
-use crate::lanes::{Aligned, Group, LANES, Lanes};
+use crate::lanes::{Group, LANES, Lanes};
 use crate::plan::{
     ACCUMULATORS, Action, Description, DeviceCode, Executor, FAN_IN, Footprint, LEAF, Mode,
     Operand, Part, Pass, RUN, Reduce,
 };
-use crate::skeleton::{Source, Staging, dispatch, groups};
-use crate::{Element, Kernel, Result, Skeleton, kernel};
+use crate::skeleton::{Source, dispatch, groups, with_scratch};
+use crate::{Element, Kernel, Result};
 
 const _: () = assert!(RUN == LANES && ACCUMULATORS.is_multiple_of(LANES));
 
-/// The integers and floats, which `sum` adds. `T: Float + Element` implies it.
-pub trait Number: Element + Num + NumCast {}
-
-impl<T: Element + Num + NumCast> Number for T {}
-
-pub fn reduce<S: Skeleton, K>(
-    chain: S,
-    initial: S::Item,
-    operator: K,
-    backend: &dyn Executor,
-) -> Result<S::Item>
-where
-    K: Kernel<(S::Item, S::Item), Output = S::Item>,
-{
-    Reduction::<_, _, false> {
-        source: chain.stage(Staging::once(backend))?,
-        initial,
-        operator,
-    }
-    .run(backend)
-}
-
-pub fn sum<T: Number>(chain: impl Skeleton<Item = T>, backend: &dyn Executor) -> Result<T> {
-    Reduction::<_, _, true> {
-        source: chain.stage(Staging::once(backend))?,
-        initial: T::zero(),
-        operator: add(),
-    }
-    .run(backend)
-}
-
-/// It wraps, as the order of the tree can overflow where the sum does not.
-fn add<T: Element>() -> impl Kernel<(T, T), Output = T> {
-    kernel!(|a: T, b: T| a.skel_plus(b))
-}
-
 /// If it is commutative, `initial` is the operator's identity and starts every
 /// accumulator. Otherwise it joins the first item, from the left.
-struct Reduction<S: Source, K, const COMMUTATIVE: bool> {
-    source: S,
-    initial: S::Item,
-    operator: K,
+pub(super) struct Reduction<S: Source, K, const COMMUTATIVE: bool> {
+    pub(super) source: S,
+    pub(super) initial: S::Item,
+    pub(super) operator: K,
 }
 
 impl<T, S, K, const COMMUTATIVE: bool> Reduction<S, K, COMMUTATIVE>
@@ -66,10 +30,8 @@ where
     S: Source<Item = T>,
     K: Kernel<(T, T), Output = T>,
 {
-    fn run(&self, backend: &dyn Executor) -> Result<T> {
-        let mut result = self.initial;
-        // SAFETY: the storage is dropped before `result` is used again.
-        let output = unsafe { Storage::borrow(&raw mut result, 1) };
+    /// Leaves the result in `output`, which has one item, unless there are no items.
+    pub(super) fn run(&self, output: &Storage, backend: &dyn Executor) -> Result<()> {
         // SAFETY: the executor passes two partial results, with the captures current.
         let join = |left: *mut u8, right: *const u8| unsafe {
             let pair = (
@@ -91,7 +53,7 @@ where
                     self.operator.operands(visit);
                 },
                 action: Action::Reduce(Reduce {
-                    output: &output,
+                    output,
                     commutative: COMMUTATIVE,
                     // SAFETY: the executor has made the operands ready, and `to` has room.
                     subtree: &|items, mode, to| unsafe {
@@ -101,10 +63,7 @@ where
                 }),
                 device: DeviceCode::of::<Self>(&|| self.describe()),
             })
-        })?;
-        output.read_on_host(output.all())?;
-        drop(output);
-        Ok(result)
+        })
     }
 
     fn describe(&self) -> Description {
@@ -131,85 +90,133 @@ where
 
     /// The node of the tree over `items`, which start at a leaf.
     unsafe fn subtree(&self, items: Range<usize>, mode: Mode) -> T {
-        // SAFETY: the caller has made the operands current. The callbacks are given
-        // groups within `items`, and room for as many values.
+        // SAFETY: the caller has made the operands current, and the room is what they ask for.
+        with_scratch(
+            if COMMUTATIVE { 2 * ACCUMULATORS } else { RUN },
+            |room| unsafe {
+                dispatch(
+                    mode,
+                    #[inline(always)]
+                    || self.walk::<false>(items.clone(), mode, room),
+                    #[inline(always)]
+                    || self.walk::<true>(items.clone(), mode, room),
+                )
+            },
+        )
+    }
+
+    /// It is lane code if `WIDE`. `room` holds a run, or twice the accumulators.
+    #[inline(always)]
+    unsafe fn walk<const WIDE: bool>(&self, items: Range<usize>, mode: Mode, room: *mut T) -> T {
+        // SAFETY: the caller's promises are passed on. All of `room` is written before it is read.
         unsafe {
-            dispatch(
-                mode,
-                #[inline(always)]
-                || {
-                    let (bound, env) = (self.source.bind(mode), self.operator.bind());
-                    self.walk(
-                        items.clone(),
-                        &env,
-                        #[inline(always)]
-                        |group: Group, values: *mut T| {
-                            for lane in 0..group.count {
-                                let mut value = self.source.one(&bound, group.start + lane);
-                                if COMMUTATIVE {
-                                    value =
-                                        self.operator.one(&env, (values.add(lane).read(), value));
-                                }
-                                values.add(lane).write(value);
-                            }
-                        },
-                    )
-                },
-                #[inline(always)]
-                || {
-                    let (bound, env) = (self.source.bind(mode), self.operator.bind());
-                    self.walk(
-                        items.clone(),
-                        &env,
-                        #[inline(always)]
-                        |group: Group, values: *mut T| {
-                            let mut lanes = self.source.group(&bound, group);
-                            if COMMUTATIVE {
-                                let totals = Lanes::read(values, Group { start: 0, ..group });
-                                lanes = self.operator.group(&env, &mut Lanes::zip(totals, lanes));
-                            }
-                            lanes.write(values, group.count);
-                        },
-                    )
-                },
-            )
+            let (bound, env) = (self.source.bind(mode), self.operator.bind());
+            let join = |left, right| self.operator.one(&env, (left, right));
+            let mut tree = Tree::new();
+            if COMMUTATIVE {
+                for start in items.clone().step_by(LEAF) {
+                    let leaf = start..items.end.min(start + LEAF);
+                    if WIDE {
+                        self.accumulate_in_lanes(&bound, &env, leaf, room);
+                    } else {
+                        self.accumulate(&bound, &env, leaf, room);
+                    }
+                    let totals = std::slice::from_raw_parts_mut(room, ACCUMULATORS);
+                    tree.push(halve(totals, join), join);
+                }
+                return tree.root(join);
+            }
+            for group in groups(items) {
+                if WIDE {
+                    self.source.group(&bound, group).write(room, group.count);
+                } else {
+                    for lane in 0..group.count {
+                        let value = self.source.one(&bound, group.start + lane);
+                        room.add(lane).write(value);
+                    }
+                }
+                let run = std::slice::from_raw_parts(room, group.count);
+                let first = match group.start {
+                    0 => join(self.initial, run[0]),
+                    _ => run[0],
+                };
+                tree.push(run[1..].iter().copied().fold(first, join), join);
+            }
+            tree.root(join)
         }
     }
 
-    /// `compute` puts a group's items at the pointer, or if commutative joins them to what is there.
+    /// Leaves the accumulators of a commutative leaf at `totals`.
     #[inline(always)]
-    fn walk(&self, items: Range<usize>, env: &K::Env, compute: impl Fn(Group, *mut T)) -> T {
-        let join = |left, right| self.operator.one(env, (left, right));
-        let mut tree = Tree::new();
-        if COMMUTATIVE {
-            for start in items.clone().step_by(LEAF) {
-                let Aligned(totals) = &mut Aligned([self.initial; ACCUMULATORS]);
-                for group in groups(start..items.end.min(start + LEAF)) {
-                    compute(group, totals[group.start % ACCUMULATORS..].as_mut_ptr());
+    unsafe fn accumulate(
+        &self,
+        bound: &S::Bound,
+        env: &K::Env,
+        leaf: Range<usize>,
+        totals: *mut T,
+    ) {
+        // SAFETY: the caller's promises are passed on.
+        unsafe {
+            (0..ACCUMULATORS).for_each(|i| totals.add(i).write(self.initial));
+            for Group { start, count } in groups(leaf) {
+                for lane in 0..count {
+                    let total = totals.add(start % ACCUMULATORS + lane);
+                    let value = self.source.one(bound, start + lane);
+                    total.write(self.operator.one(env, (total.read(), value)));
                 }
-                for half in (0..ACCUMULATORS.ilog2()).rev().map(|level| 1 << level) {
-                    let (lower, upper) = totals.split_at_mut(half);
-                    lower
-                        .iter_mut()
-                        .zip(upper)
-                        .for_each(|(a, b)| *a = join(*a, *b));
-                }
-                tree.push(totals[0], join);
-            }
-        } else {
-            let mut run = [self.initial; RUN];
-            for group in groups(items) {
-                compute(group, run.as_mut_ptr());
-                let first = if group.start == 0 {
-                    join(self.initial, run[0])
-                } else {
-                    run[0]
-                };
-                tree.push(run[1..group.count].iter().copied().fold(first, join), join);
             }
         }
-        tree.root(join)
     }
+
+    /// The same in lane code. Until the end, the accumulators lie after `totals`, as lanes.
+    #[inline(always)]
+    unsafe fn accumulate_in_lanes(
+        &self,
+        bound: &S::Bound,
+        env: &K::Env,
+        leaf: Range<usize>,
+        totals: *mut T,
+    ) {
+        const GROUPS: usize = ACCUMULATORS / LANES;
+        // SAFETY: the caller's promises are passed on. A `Lanes` is as large as `LANES` items.
+        unsafe {
+            let wide = totals.add(ACCUMULATORS).cast::<Lanes<T>>();
+            (0..GROUPS).for_each(|i| wide.add(i).write(Lanes::splat(&self.initial)));
+            let mut rest = MaybeUninit::<[T; LANES]>::uninit();
+            let rest = rest.as_mut_ptr().cast::<T>();
+            for group in groups(leaf.clone()) {
+                let values = self.source.group(bound, group);
+                if group.count < LANES {
+                    values.write(rest, LANES);
+                    break;
+                }
+                let total = wide.add(group.start / LANES % GROUPS);
+                total.write(
+                    self.operator
+                        .group(env, &mut Lanes::zip(total.read(), values)),
+                );
+            }
+            for i in 0..GROUPS {
+                wide.add(i).read().write(totals.add(i * LANES), LANES);
+            }
+            for item in leaf.end - leaf.end % LANES..leaf.end {
+                let (total, value) = (totals.add(item % ACCUMULATORS), rest.add(item % LANES));
+                total.write(self.operator.one(env, (total.read(), value.read())));
+            }
+        }
+    }
+}
+
+/// Joins the upper half of `totals` to the lower until one is left. Their number is a power of two.
+#[inline(always)]
+pub(crate) fn halve<T: Copy>(totals: &mut [T], join: impl Fn(T, T) -> T) -> T {
+    for half in (0..totals.len().ilog2()).rev().map(|level| 1 << level) {
+        let (lower, upper) = totals.split_at_mut(half);
+        for (a, b) in lower.iter_mut().zip(upper) {
+            *a = join(*a, *b);
+        }
+    }
+    totals[0]
 }
 
 /// Joins values in a binary tree that is aligned on powers of two, as they arrive.

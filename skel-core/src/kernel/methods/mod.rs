@@ -47,7 +47,7 @@ pub fn is_empty<T>(items: &[T]) -> bool {
 }
 
 /// The tests that patterns make, which look through references and need no
-/// `PartialEq`, and the addition of `sum`.
+/// `PartialEq`, and the arithmetic of `sum` and `product`.
 pub trait ScalarMethods: Element {
     twins! {
         __kernel_fn_skel_is(Self) -> bool = Builtin<op::Eq, Self>;
@@ -55,6 +55,7 @@ pub trait ScalarMethods: Element {
         __kernel_fn_skel_at_most(Self) -> bool = Builtin<op::Le, Self>;
         __kernel_fn_skel_below(Self) -> bool = Builtin<op::Lt, Self>;
         __kernel_fn_skel_plus(Self) -> Self = Builtin<op::Add, Self>;
+        __kernel_fn_skel_times(Self) -> Self = Builtin<op::Mul, Self>;
     }
 
     #[inline(always)]
@@ -67,6 +68,18 @@ pub trait ScalarMethods: Element {
         };
         // SAFETY: only numbers are summed, and they are their own primitives.
         unsafe { std::mem::transmute_copy(&Primitive::add(primitive(self), primitive(other))) }
+    }
+
+    #[inline(always)]
+    fn skel_times(self, other: Self) -> Self {
+        const {
+            assert!(
+                Self::Primitive::SCALAR.is_some(),
+                "`product` multiplies integers and floats"
+            )
+        };
+        // SAFETY: only numbers are multiplied, and they are their own primitives.
+        unsafe { std::mem::transmute_copy(&Primitive::mul(primitive(self), primitive(other))) }
     }
 
     #[inline(always)]

@@ -1,0 +1,142 @@
+//! The rows or the columns of a matrix, cut into segments that can run side by side.
+
+use std::ops::Range;
+
+use crate::container::Extent;
+use crate::lanes::LANES;
+
+/// Which lines of a matrix a skeleton works along.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Along {
+    Rows,
+    Cols,
+}
+
+/// A pass over lines has one item for each segment of each line: first segment 0 of
+/// all lines, then segment 1, and so on. So the short segments come last.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Lines {
+    pub(super) along: Along,
+    pub(super) count: usize,
+    pub(super) len: usize,
+    /// The length of all segments but the last. It is not zero.
+    pub(super) segment: usize,
+}
+
+/// The same segment of neighbouring lines.
+pub(super) struct Band {
+    /// The pass's item for the first of the lines.
+    pub(super) first: usize,
+    pub(super) lines: Range<usize>,
+    pub(super) positions: Range<usize>,
+}
+
+/// Up to a group of segments of one length.
+pub(super) struct Bundle {
+    pub(super) items: Range<usize>,
+    pub(super) len: usize,
+    /// Each lane's line, and its first position. Spare lanes repeat the last.
+    pub(super) starts: [(usize, usize); LANES],
+}
+
+impl Lines {
+    /// `segment` gives the length of segments from the number of lines and their length.
+    pub(super) fn new(
+        extent: Extent,
+        along: Along,
+        segment: impl FnOnce(usize, usize) -> usize,
+    ) -> Self {
+        let (count, len) = match along {
+            Along::Rows => (extent.rows(), extent.cols()),
+            Along::Cols => (extent.cols(), extent.rows()),
+        };
+        Self {
+            along,
+            count,
+            len,
+            segment: segment(count, len).min(len).max(1),
+        }
+    }
+
+    /// How many a line has. An empty line has one.
+    pub(super) fn segments(self) -> usize {
+        self.len.div_ceil(self.segment).max(1)
+    }
+
+    /// How far apart the matrix's items lie: from line to line, and along a line.
+    #[inline(always)]
+    pub(super) fn strides(self) -> (usize, usize) {
+        match self.along {
+            Along::Rows => (self.len, 1),
+            Along::Cols => (1, self.count),
+        }
+    }
+
+    /// The number of a matrix's item.
+    #[inline(always)]
+    pub(super) fn item(self, line: usize, position: usize) -> usize {
+        let (across, along) = self.strides();
+        line * across + position * along
+    }
+
+    #[inline(always)]
+    fn positions(self, segment: usize) -> Range<usize> {
+        segment * self.segment..self.len.min((segment + 1) * self.segment)
+    }
+
+    /// The whole rows of the matrix that hold the segments of these items of the pass.
+    pub(super) fn rows(self, items: Range<usize>) -> Range<usize> {
+        if items.is_empty() {
+            return 0..0;
+        }
+        let (first, last) = (items.start / self.count, (items.end - 1) / self.count);
+        match self.along {
+            Along::Rows if first == last => {
+                items.start - first * self.count..items.end - first * self.count
+            }
+            Along::Rows => 0..self.count,
+            Along::Cols => self.positions(first).start..self.positions(last).end,
+        }
+    }
+
+    /// The bands of at most `width` lines that cover these items of the pass.
+    #[inline(always)]
+    pub(super) fn bands(self, mut items: Range<usize>, width: usize) -> impl Iterator<Item = Band> {
+        std::iter::from_fn(move || {
+            let first = (!items.is_empty()).then_some(items.start)?;
+            let (segment, line) = (first / self.count, first % self.count);
+            let lines = line..self.count.min(line + items.len().min(width));
+            items.start += lines.len();
+            Some(Band {
+                first,
+                lines,
+                positions: self.positions(segment),
+            })
+        })
+    }
+
+    /// The bundles that cover these items of the pass.
+    #[inline(always)]
+    pub(super) fn bundles(self, mut items: Range<usize>) -> impl Iterator<Item = Bundle> {
+        let short = self.len / self.segment * self.count;
+        std::iter::from_fn(move || {
+            let first = (!items.is_empty()).then_some(items.start)?;
+            let end = if first < short { short } else { usize::MAX };
+            items.start = end.min(items.end).min(first + LANES);
+            let positions = self.positions(first / self.count);
+            let mut starts = [(first % self.count, positions.start); LANES];
+            for lane in 1..LANES {
+                starts[lane] = match starts[lane - 1] {
+                    last if first + lane >= items.start => last,
+                    (line, position) if line + 1 < self.count => (line + 1, position),
+                    (_, position) => (0, position + self.segment),
+                };
+            }
+            Some(Bundle {
+                items: first..items.start,
+                len: positions.len(),
+                starts,
+            })
+        })
+    }
+}

@@ -1,0 +1,96 @@
+//! Runs of a chain's items in memory, for CPU code that does not take them group by group.
+
+use std::ops::Range;
+
+use super::Source;
+use super::scratch::{SCRATCH_BYTES, with_scratch};
+use super::store::compute;
+use crate::Element;
+use crate::lanes::LANES;
+use crate::plan::Mode;
+
+/// Points to stored items where they lie, and computes others into a buffer.
+///
+/// Its `unsafe` methods have the contract of [`Source`]. A pointer that one of them
+/// returns is good until a later call uses the same part of the buffer.
+pub(crate) struct Reader<'a, S: Source> {
+    source: &'a S,
+    bound: S::Bound,
+    mode: Mode,
+    buffer: *mut S::Item,
+    /// The items that the buffer starts with.
+    held: Range<usize>,
+}
+
+impl<'a, S: Source<Item: Element>> Reader<'a, S> {
+    /// The most items that a run may have. Each lane can have a group of them.
+    pub(crate) const CAPACITY: usize = match SCRATCH_BYTES.checked_div(size_of::<S::Item>()) {
+        Some(fit) if fit > LANES * LANES => fit - fit % (LANES * LANES),
+        _ => LANES * LANES,
+    };
+
+    #[inline(always)]
+    pub(crate) unsafe fn with<R>(
+        source: &'a S,
+        mode: Mode,
+        work: impl FnOnce(&mut Self) -> R,
+    ) -> R {
+        with_scratch(if S::STORED { 0 } else { Self::CAPACITY }, |buffer| {
+            work(&mut Self {
+                source,
+                // SAFETY: by the caller's promise.
+                bound: unsafe { source.bind(mode) },
+                mode,
+                buffer,
+                held: 0..0,
+            })
+        })
+    }
+
+    /// The first of `items`. The caller will soon want all that follow them up to `limit`.
+    #[inline(always)]
+    pub(crate) unsafe fn run(&mut self, items: Range<usize>, limit: usize) -> *const S::Item {
+        if S::STORED {
+            return self.source.address().wrapping_add(items.start);
+        }
+        if items.start < self.held.start || items.end > self.held.end {
+            let end = limit.clamp(items.end, items.start + Self::CAPACITY);
+            // SAFETY: the caller's promise is passed on.
+            unsafe { self.advance(items.start..end) };
+        }
+        self.buffer.wrapping_add(items.start - self.held.start)
+    }
+
+    /// Keeps what is held of the first `items`, so that a reader that moves forward
+    /// asks for each item once and in order.
+    unsafe fn advance(&mut self, items: Range<usize>) {
+        let mut kept = 0;
+        // SAFETY: the buffer has room for `items`, and those that are kept lie in it.
+        unsafe {
+            if self.held.contains(&items.start) {
+                kept = self.held.end - items.start;
+                let from = self.buffer.add(items.start - self.held.start);
+                self.buffer.copy_from(from, kept);
+            }
+            let (new, to) = (items.start + kept..items.end, self.buffer.add(kept));
+            compute(self.source, &mut self.bound, new, self.mode, to);
+        }
+        self.held = items;
+    }
+
+    /// The first of `items`, which fit in the share of the buffer that belongs to `lane`.
+    #[inline(always)]
+    pub(crate) unsafe fn run_for(&mut self, lane: usize, items: Range<usize>) -> *const S::Item {
+        if S::STORED {
+            return self.source.address().wrapping_add(items.start);
+        }
+        debug_assert!(lane < LANES && items.len() <= Self::CAPACITY / LANES);
+        self.held = 0..0;
+        // SAFETY: the caller's promise is passed on, and the lane's share has room.
+        unsafe {
+            let to = self.buffer.add(lane * (Self::CAPACITY / LANES));
+            compute(self.source, &mut self.bound, items, self.mode, to);
+            to
+        }
+    }
+}

@@ -1,0 +1,137 @@
+//! Folding segments with the operator's scalar code.
+
+use std::ops::Range;
+use std::slice;
+
+use super::pass::Fold;
+use crate::lanes::LANES;
+use crate::plan::Mode;
+use crate::skeleton::lines::{Along, Band};
+use crate::skeleton::reader::Reader;
+use crate::skeleton::{Source, dispatch};
+use crate::terminal::halve;
+use crate::{Element, Kernel};
+
+/// The callers have made the operands current, and own these items of the output.
+/// The lines are not empty.
+impl<T, S, K, const SUM: bool> Fold<'_, S, K, SUM>
+where
+    T: Element,
+    S: Source<Item = T>,
+    K: Kernel<(T, T), Output = T>,
+{
+    /// The optimiser vectorises an interleaved sum, so lane code calls this for it too.
+    #[inline(never)]
+    pub(super) unsafe fn in_scalars(
+        &self,
+        reader: &mut Reader<'_, S>,
+        items: Range<usize>,
+        mode: Mode,
+        output: *mut T,
+    ) {
+        let mode = if mode == Mode::Lanes {
+            Mode::Scalar
+        } else {
+            mode
+        };
+        // SAFETY: by the caller's promise.
+        unsafe {
+            dispatch(
+                mode,
+                #[inline(always)]
+                || {
+                    let env = self.operator.bind();
+                    for band in self.lines.bands(items, Reader::<S>::CAPACITY) {
+                        let to = output.add(band.first);
+                        match self.lines.along {
+                            Along::Rows => self.rows(reader, &env, band, to),
+                            Along::Cols => self.cols(reader, &env, band, to),
+                        }
+                    }
+                },
+                || unreachable!("the mode is a scalar one"),
+            );
+        }
+    }
+
+    #[inline(always)]
+    unsafe fn rows(&self, reader: &mut Reader<'_, S>, env: &K::Env, band: Band, to: *mut T) {
+        let join = |left, right| self.operator.one(env, (left, right));
+        let (lines, capacity) = (self.lines, Reader::<S>::CAPACITY);
+        for (index, row) in band.lines.clone().enumerate() {
+            let start = lines.item(row, band.positions.start);
+            let mut items = start..start + band.positions.len();
+            let limit = match items.len() == lines.len {
+                true => lines.item(band.lines.end, 0),
+                false => items.end,
+            };
+            let mut total = self.seed();
+            // SAFETY: the runs lie in the band, and fit in the reader. `to` has a place for each row.
+            unsafe {
+                if SUM && self.is_interleaved() {
+                    let (mut totals, end) =
+                        ([self.initial; LANES], items.end - items.len() % LANES);
+                    while items.start < end {
+                        let len = capacity.min(end - items.start);
+                        let run = reader.run(items.start..items.start + len, limit);
+                        for group in slice::from_raw_parts(run.cast::<[T; LANES]>(), len / LANES) {
+                            for lane in 0..LANES {
+                                totals[lane] = join(totals[lane], group[lane]);
+                            }
+                        }
+                        items.start += len;
+                    }
+                    total = Some(halve(&mut totals, join));
+                }
+                while !items.is_empty() {
+                    let len = capacity.min(items.len());
+                    let run = reader.run(items.start..items.start + len, limit);
+                    let run = slice::from_raw_parts(run, len).iter().copied();
+                    total = match total {
+                        Some(total) => Some(run.fold(total, join)),
+                        None => run.reduce(join),
+                    };
+                    items.start += len;
+                }
+                to.add(index).write(total.expect("a segment has items"));
+            }
+        }
+    }
+
+    #[inline(always)]
+    unsafe fn cols(&self, reader: &mut Reader<'_, S>, env: &K::Env, band: Band, to: *mut T) {
+        let (mut rows, width) = (band.positions.clone(), band.lines.len());
+        // SAFETY: the rows lie in the band, and `to` has a place for each of its columns.
+        unsafe {
+            if let Some(seed) = self.seed() {
+                (0..width).for_each(|col| to.add(col).write(seed));
+            } else {
+                to.copy_from_nonoverlapping(self.row(reader, &band, rows.start), width);
+                rows.start += 1;
+            }
+            for row in rows {
+                let values = slice::from_raw_parts(self.row(reader, &band, row), width);
+                for (total, value) in slice::from_raw_parts_mut(to, width).iter_mut().zip(values) {
+                    *total = self.operator.one(env, (*total, *value));
+                }
+            }
+        }
+    }
+
+    /// Where a band of columns crosses `row`.
+    #[inline(always)]
+    pub(super) unsafe fn row(
+        &self,
+        reader: &mut Reader<'_, S>,
+        band: &Band,
+        row: usize,
+    ) -> *const T {
+        let (start, width) = (self.lines.item(band.lines.start, row), band.lines.len());
+        let limit = match width == self.lines.count {
+            true => self.lines.item(0, band.positions.end),
+            false => start + width,
+        };
+        // SAFETY: these items lie in the band, which fits in the reader.
+        unsafe { reader.run(start..start + width, limit) }
+    }
+}

@@ -1,0 +1,238 @@
+//! Folding segments in lane code. Each lane has a segment of its own.
+
+use std::ops::Range;
+
+use super::pass::Fold;
+use crate::lanes::{self, Group, LANES, Lanes, Strands};
+use crate::plan::Mode;
+use crate::skeleton::lines::{Along, Band, Bundle};
+use crate::skeleton::reader::Reader;
+use crate::skeleton::{Source, groups, with_scratch};
+use crate::terminal::halve;
+use crate::{Element, Kernel};
+
+/// Fewer segments than this run faster one by one.
+const FEWEST_LANES: usize = 4;
+
+/// The callers have made the operands current, and own these items of the output.
+/// The lines are not empty, and the contract of lane code holds.
+impl<T, S, K, const SUM: bool> Fold<'_, S, K, SUM>
+where
+    T: Element,
+    S: Source<Item = T>,
+    K: Kernel<(T, T), Output = T>,
+{
+    pub(super) unsafe fn in_lanes(
+        &self,
+        reader: &mut Reader<'_, S>,
+        items: Range<usize>,
+        output: *mut T,
+    ) {
+        let (lines, capacity) = (self.lines, Reader::<S>::CAPACITY);
+        // SAFETY: by the caller's promise. The scratch has a place for each group of a band.
+        unsafe {
+            if self.has_short_rows() {
+                return lanes::with_simd(
+                    #[inline(always)]
+                    || self.short_rows(reader, items, output),
+                );
+            }
+            if lines.along == Along::Cols && lines.count >= LANES {
+                return with_scratch(capacity / LANES, |totals| {
+                    for band in lines.bands(items, capacity) {
+                        lanes::with_simd(
+                            #[inline(always)]
+                            || self.side_by_side(reader, band, totals, output),
+                        );
+                    }
+                });
+            }
+            for bundle in lines.bundles(items) {
+                if bundle.items.len() < FEWEST_LANES {
+                    self.in_scalars(reader, bundle.items, Mode::Scalar, output);
+                } else {
+                    lanes::with_simd(
+                        #[inline(always)]
+                        || self.far_apart(reader, bundle, output),
+                    );
+                }
+            }
+        }
+    }
+
+    #[inline(always)]
+    unsafe fn join(&self, env: &K::Env, left: Lanes<T>, right: Lanes<T>) -> Lanes<T> {
+        // SAFETY: the contract of lane code is passed on.
+        unsafe { self.operator.group(env, &mut Lanes::zip(left, right)) }
+    }
+
+    /// Joins the items at `steps` of each strand to `total`.
+    #[inline(always)]
+    unsafe fn fold(
+        &self,
+        env: &K::Env,
+        mut total: Lanes<T>,
+        strands: &Strands<T>,
+        steps: Range<usize>,
+    ) -> Lanes<T> {
+        // SAFETY: the strands have these items.
+        unsafe {
+            strands.for_each(
+                steps,
+                #[inline(always)]
+                |values| total = self.join(env, total, values),
+            );
+        }
+        total
+    }
+
+    #[inline(always)]
+    unsafe fn short_rows(&self, reader: &mut Reader<'_, S>, rows: Range<usize>, output: *mut T) {
+        let (len, limit) = (self.lines.len, rows.end * self.lines.len);
+        // SAFETY: the reader holds a group of whole rows, and each is one segment.
+        unsafe {
+            let (env, seed) = (self.operator.bind(), Lanes::splat(&self.initial));
+            for Group { start, count } in groups(rows) {
+                let first = reader.run(start * len..(start + count) * len, limit);
+                let strands = Strands::evenly(first, len, count);
+                (self.fold(&env, seed, &strands, 0..len)).write(output.add(start), count);
+            }
+        }
+    }
+
+    /// Segments of long rows, or of too few columns to fill a group.
+    #[inline(always)]
+    unsafe fn far_apart(&self, reader: &mut Reader<'_, S>, bundle: Bundle, output: *mut T) {
+        let (lines, step) = (self.lines, self.lines.strides().1);
+        let block = match S::STORED {
+            true => bundle.len,
+            false => Reader::<S>::CAPACITY / LANES / step,
+        };
+        // SAFETY: each run lies in whole rows of the segments, and fits in a lane's share.
+        unsafe {
+            let (env, mut total) = (self.operator.bind(), Lanes::splat(&self.initial));
+            for done in (0..bundle.len).step_by(block) {
+                let mut steps = 0..block.min(bundle.len - done);
+                let (mut firsts, mut held) = ([std::ptr::null(); LANES], None);
+                for (lane, &(line, position)) in bundle.starts.iter().enumerate() {
+                    // The columns of one segment share a run of whole rows.
+                    let col = if lines.along == Along::Cols { line } else { 0 };
+                    let start = lines.item(line - col, position + done);
+                    let run = match held {
+                        Some((same, run)) if same == start => run,
+                        _ => reader.run_for(lane, start..start + steps.end * step),
+                    };
+                    (firsts[lane], held) = (run.add(col), Some((start, run)));
+                }
+                let strands = Strands::new(firsts, step);
+                if done == 0 && self.seed().is_none() {
+                    (total, steps.start) = (strands.get(0), 1);
+                }
+                total = self.fold(&env, total, &strands, steps);
+            }
+            total.write(output.add(bundle.items.start), bundle.items.len());
+        }
+    }
+
+    /// A band of columns, row by row. The last group overlaps the one before it, to be full.
+    #[inline(always)]
+    unsafe fn side_by_side(
+        &self,
+        reader: &mut Reader<'_, S>,
+        band: Band,
+        totals: *mut Lanes<T>,
+        output: *mut T,
+    ) {
+        let (mut rows, width) = (band.positions.clone(), band.lines.len());
+        let (count, all) = (width.min(LANES), 0..width.div_ceil(LANES));
+        let group = |index: usize| Group {
+            start: (index * LANES).min(width - count),
+            count,
+        };
+        // SAFETY: the groups lie in the band, and `totals` has room for them.
+        unsafe {
+            let env = self.operator.bind();
+            if let Some(seed) = self.seed() {
+                for index in all.clone() {
+                    totals.add(index).write(Lanes::splat(&seed));
+                }
+            } else {
+                let values = self.row(reader, &band, rows.start);
+                for index in all.clone() {
+                    totals.add(index).write(Lanes::read(values, group(index)));
+                }
+                rows.start += 1;
+            }
+            for row in rows {
+                let values = self.row(reader, &band, row);
+                for index in all.clone() {
+                    let (total, values) = (totals.add(index), Lanes::read(values, group(index)));
+                    total.write(self.join(&env, total.read(), values));
+                }
+            }
+            for index in all {
+                let to = output.add(band.first + group(index).start);
+                totals.add(index).read().write(to, count);
+            }
+        }
+    }
+
+    /// Rows of a source that has columns, with nothing in memory between it and the operator.
+    pub(super) unsafe fn by_columns(&self, items: Range<usize>, output: *mut T) {
+        // SAFETY: by the caller's promise. The rows and columns lie in the bands.
+        unsafe {
+            lanes::with_simd(
+                #[inline(always)]
+                || {
+                    let (mut bound, env) = (self.source.bind(Mode::Lanes), self.operator.bind());
+                    for band in self.lines.bands(items, LANES) {
+                        let (start, count) = (band.lines.start, band.lines.len());
+                        self.source.choose_rows(&mut bound, Group { start, count });
+                        let total = self.fold_columns(&bound, &env, band.positions);
+                        total.write(output.add(band.first), count);
+                    }
+                },
+            );
+        }
+    }
+
+    /// It takes the accumulators of an interleaved sum one after another, and then
+    /// the columns that are left. One loop serves all, so the chain is compiled once.
+    #[inline(always)]
+    unsafe fn fold_columns(&self, bound: &S::Bound, env: &K::Env, cols: Range<usize>) -> Lanes<T> {
+        // SAFETY: the rows are chosen, and have these columns. `totals` is written before it is read.
+        unsafe {
+            let (seed, mut totals) = (Lanes::splat(&self.initial), [Lanes::uninit(); LANES]);
+            let (mut round, rest) = match SUM && self.is_interleaved() {
+                true => (0, cols.end - cols.len() % LANES),
+                false => (LANES, cols.start),
+            };
+            let (mut total, mut is_seeded) = (seed, self.seed().is_some());
+            loop {
+                let (mut col, end, step) = match round {
+                    LANES => (rest, cols.end, 1),
+                    _ => (cols.start + round, rest, LANES),
+                };
+                while col < end {
+                    let values = self.source.column(bound, col);
+                    total = match SUM || is_seeded {
+                        true => self.join(env, total, values),
+                        false => values,
+                    };
+                    (col, is_seeded) = (col + step, true);
+                }
+                if !SUM || round == LANES {
+                    return total;
+                }
+                (totals[round], total, round) = (total, seed, round + 1);
+                if round == LANES {
+                    total = halve(
+                        &mut totals,
+                        #[inline(always)]
+                        |left, right| self.join(env, left, right),
+                    );
+                }
+            }
+        }
+    }
+}

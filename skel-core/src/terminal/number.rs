@@ -1,0 +1,52 @@
+//! The operators and identities of the built-in reductions.
+
+use num_traits::{Num, NumCast};
+
+use crate::ir::Scalar;
+use crate::lanes::Primitive;
+use crate::{Element, Kernel, kernel};
+
+/// The integers and floats, which `sum`, `product`, `min` and `max` take.
+/// `T: Float + Element` implies it.
+pub trait Number: Element + Num + NumCast {}
+
+impl<T: Element + Num + NumCast> Number for T {}
+
+/// It wraps, as the order of the tree can overflow where the sum does not.
+pub(crate) fn add<T: Element>() -> impl Kernel<(T, T), Output = T> {
+    kernel!(|a: T, b: T| a.skel_plus(b))
+}
+
+pub(super) fn multiply<T: Element>() -> impl Kernel<(T, T), Output = T> {
+    kernel!(|a: T, b: T| a.skel_times(b))
+}
+
+/// It passes over NaN. Unlike `f32::min`, it picks the same of two zeros on every backend.
+pub(super) fn lesser<T: Element>() -> impl Kernel<(T, T), Output = T> {
+    kernel!(|a: T, b: T| if b.skel_below(a) | !a.skel_is(a) {
+        b
+    } else {
+        a
+    })
+}
+
+pub(super) fn greater<T: Element>() -> impl Kernel<(T, T), Output = T> {
+    kernel!(|a: T, b: T| if a.skel_below(b) | !a.skel_is(a) {
+        b
+    } else {
+        a
+    })
+}
+
+/// The identity of [`lesser`] or [`greater`]: NaN, or the integer that is nearest to `infinity`.
+pub(super) fn beyond<T: Number>(infinity: f64) -> T {
+    let Some(scalar) = (const { T::Primitive::SCALAR }) else {
+        unreachable!("the operators compile for scalars only")
+    };
+    let value = match scalar {
+        Scalar::Float(_) => f64::NAN,
+        _ => infinity,
+    };
+    // SAFETY: a number that is a scalar is its own primitive.
+    unsafe { std::mem::transmute_copy(&T::Primitive::from_f64(value)) }
+}
