@@ -1,0 +1,138 @@
+//! skel beside careful rayon and C++ with OpenMP. See docs/performance.md.
+//!
+//! `cargo bench --bench peers -- sobel sum` runs the rows whose names contain either word.
+
+mod arithmetic;
+mod compare;
+mod cpp;
+mod delay;
+mod images;
+mod overhead;
+mod particles;
+mod report;
+mod streams;
+mod timing;
+mod water;
+
+use compare::Times;
+use report::Target::{AtLeast, AtMost};
+
+const IN_CACHE: usize = 1 << 20;
+const BEYOND_CACHE: usize = 1 << 26;
+
+/// A row of the first table.
+struct Case {
+    name: &'static str,
+    run: fn(usize) -> skel::Result<Times>,
+    size: usize,
+    /// The least speeds that are wanted, against rayon and against C++.
+    targets: [f64; 2],
+    /// What it must read and write, if it should keep up with a copy.
+    bytes: Option<usize>,
+}
+
+fn case(name: &'static str, run: fn(usize) -> skel::Result<Times>, size: usize) -> Case {
+    Case {
+        name,
+        run,
+        size,
+        targets: [0.95, 0.8],
+        bytes: None,
+    }
+}
+
+impl Case {
+    fn times_rayon(mut self, ratio: f64) -> Self {
+        self.targets[0] = ratio;
+        self
+    }
+
+    /// C++ approximates a root or a division in its inner loop, which skel rounds correctly.
+    fn approximated(mut self) -> Self {
+        self.targets[1] = 0.55;
+        self
+    }
+
+    fn streams(mut self, arrays: usize) -> Self {
+        self.bytes = Some(arrays * BEYOND_CACHE * size_of::<f32>());
+        self
+    }
+}
+
+fn cases() -> Vec<Case> {
+    vec![
+        case("`sin(x) * exp(-0.3 * x)`, 2²⁰", arithmetic::wave, IN_CACHE).times_rayon(6.0),
+        case("Black-Scholes, 2²⁰", arithmetic::black_scholes, IN_CACHE).approximated(),
+        case("Mandelbrot, 512²", arithmetic::mandelbrot, 512).times_rayon(6.0),
+        case("Monte Carlo, 2¹⁴ × 256", arithmetic::monte_carlo, 1 << 14),
+        case("All-pairs potential, 4096", particles::potential, 4096)
+            .times_rayon(6.0)
+            .approximated(),
+        case("N-body over structs, 4096", particles::nbody, 4096).approximated(),
+        case("Delay and cubic, 2205 × 96 × 10", delay::delay, 2205).approximated(),
+        case("Dot product, 2²⁰", streams::dot, IN_CACHE).times_rayon(6.0),
+        case("Dot product, 2²⁶", streams::dot, BEYOND_CACHE),
+        case("Saxpy, 2²⁰", streams::saxpy, IN_CACHE),
+        case("Saxpy, 2²⁶", streams::saxpy, BEYOND_CACHE).streams(3),
+        case("Sum, 2²⁰", streams::sum, IN_CACHE),
+        case("Sum, 2²⁶", streams::sum, BEYOND_CACHE).streams(1),
+        case("Sobel, 1024²", images::sobel, 1024).approximated(),
+        case("Sobel, 8192²", images::sobel, 8192)
+            .approximated()
+            .streams(2),
+        case("Shallow water, 256²", water::step, 256),
+        case("Shallow water, 3072²", water::step, 3072),
+    ]
+}
+
+fn main() -> skel::Result<()> {
+    let words = Vec::from_iter(std::env::args().skip(1).filter(|word| word != "--bench"));
+    let wanted = |name: &str| {
+        let matches = |word: &String| name.to_lowercase().contains(&word.to_lowercase());
+        words.is_empty() || words.iter().any(matches)
+    };
+    "rayon".parse::<skel::Backend>()?.install(|| {
+        let results = kernels(&wanted)?;
+        report::begin_others();
+        summary(&results);
+        others(&wanted)
+    })
+}
+
+fn kernels(wanted: &impl Fn(&str) -> bool) -> skel::Result<Vec<(Case, Times)>> {
+    report::begin_kernels();
+    let run = |case: Case| {
+        let times = (case.run)(case.size)?;
+        report::kernel(case.name, times, case.targets);
+        Ok((case, times))
+    };
+    let chosen = cases().into_iter().filter(|case| wanted(case.name));
+    chosen.map(run).collect()
+}
+
+fn summary(results: &[(Case, Times)]) {
+    if !results.is_empty() {
+        let logarithms = results.iter().map(|(_, [skel, _, cpp])| (cpp / skel).ln());
+        let mean = (logarithms.sum::<f64>() / results.len() as f64).exp();
+        let name = format!("Against C++, geometric mean of {} rows", results.len());
+        report::other(&name, mean, "×", AtLeast(1.0));
+    }
+    let copy = std::cell::LazyCell::new(|| streams::copy_bandwidth(BEYOND_CACHE));
+    for (case, [seconds, ..]) in results {
+        if let Some(bytes) = case.bytes {
+            let name = format!("{}: share of a copy's {:.0} GB/s", case.name, *copy / 1e9);
+            let share = bytes as f64 / seconds / *copy;
+            report::other(&name, 100.0 * share, "%", AtLeast(85.0));
+        }
+    }
+}
+
+fn others(wanted: &impl Fn(&str) -> bool) -> skel::Result<()> {
+    let name = "Overhead of a 16-item `collect_into`";
+    if wanted(name) {
+        let (seconds, allocations) = overhead::small_call()?;
+        report::other(name, 1e9 * seconds, " ns", AtMost(200.0));
+        report::other("Its allocations", allocations as f64, "", AtMost(0.0));
+    }
+    Ok(())
+}

@@ -1,0 +1,76 @@
+//! Kernels that do little but move memory.
+
+use std::hint::black_box;
+
+use rayon::prelude::*;
+use skel::prelude::*;
+
+use crate::compare::{Times, compare, uniform};
+use crate::cpp;
+use crate::timing::{in_pool, race};
+
+/// Items in one of rayon's tasks: the compiler vectorises a loop over a slice.
+const CHUNK: usize = 1 << 14;
+
+/// The bytes that a plain copy reads and writes in a second, with one `memcpy` on each thread.
+pub fn copy_bandwidth(n: usize) -> f64 {
+    let (from, mut to) = (uniform(n, 1, 0.0, 1.0), vec![0.0; n]);
+    let share = n.div_ceil(rayon::current_num_threads());
+    let [seconds] = race([in_pool(|| {
+        let parts = black_box(&mut to).par_chunks_mut(share);
+        (parts.zip(from.par_chunks(share))).for_each(|(to, from)| to.copy_from_slice(from));
+    })]);
+    assert!(from == to);
+    2.0 * size_of_val(&from[..]) as f64 / seconds
+}
+
+pub fn saxpy(n: usize) -> skel::Result<Times> {
+    let (a, x) = (black_box(0.5_f32), Vector::from(uniform(n, 1, -1.0, 1.0)));
+    let xs = x.as_slice()?;
+    compare(
+        Vector::from(uniform(n, 2, -1.0, 1.0)),
+        1e-6,
+        |y| y.update_with(&x, kernel!(|y: f32, x: f32| a * x + y)),
+        |y| {
+            let chunks = y.par_chunks_mut(CHUNK).zip(xs.par_chunks(CHUNK));
+            chunks.for_each(|(y, x)| y.iter_mut().zip(x).for_each(|(y, x)| *y += a * x));
+        },
+        // SAFETY: both arrays have `n` items.
+        |y| unsafe { cpp::saxpy(n, a, xs.as_ptr(), y.as_mut_ptr()) },
+    )
+}
+
+fn put(result: f32, out: &mut Vector<f32>) -> skel::Result<()> {
+    out.as_mut_slice().map(|out| out[0] = result)
+}
+
+pub fn sum(n: usize) -> skel::Result<Times> {
+    let x = Vector::from(uniform(n, 1, 0.0, 1.0));
+    let xs = x.as_slice()?;
+    compare(
+        Vector::filled(1, 0.0),
+        1e-3,
+        |out| put(x.sum()?, out),
+        |out| out[0] = xs.par_chunks(CHUNK).map(|x| x.iter().sum::<f32>()).sum(),
+        // SAFETY: the input has `n` items, and the output one.
+        |out| unsafe { cpp::sum(n, xs.as_ptr(), out.as_mut_ptr()) },
+    )
+}
+
+pub fn dot(n: usize) -> skel::Result<Times> {
+    let [x, y] = [1, 2].map(|seed| Vector::from(uniform(n, seed, 0.0, 1.0)));
+    let (xs, ys) = (x.as_slice()?, y.as_slice()?);
+    let products = x.zip(&y).map(kernel!(|x: f32, y: f32| x * y));
+    compare(
+        Vector::filled(1, 0.0),
+        1e-3,
+        |out| put(products.sum()?, out),
+        |out| {
+            let chunks = xs.par_chunks(CHUNK).zip(ys.par_chunks(CHUNK));
+            let sums = chunks.map(|(x, y)| x.iter().zip(y).map(|(x, y)| x * y).sum::<f32>());
+            out[0] = sums.sum();
+        },
+        // SAFETY: both inputs have `n` items, and the output one.
+        |out| unsafe { cpp::dot(n, xs.as_ptr(), ys.as_ptr(), out.as_mut_ptr()) },
+    )
+}
