@@ -12,24 +12,28 @@
 //! ```
 //!
 //! - [`kernel!`] makes a closure a [`Kernel`], and [`#[kernel_fn]`](kernel_fn) lets it call a function.
-//! - A [`Vector`] or a [`Matrix`] holds [`Element`]s, and copies them between host and device lazily.
+//! - A [`Vector`], a [`Matrix`] or a [`Tensor`] holds [`Element`]s, and copies them between host and device lazily.
 //! - [`Skeleton`]'s methods, [`generate`] and [`Vector::unfold`] build a chain, which [`Run`] runs.
 //! - [`Backend`] says where. The Cargo features are `rayon` (default), `opencl` and `cuda`;
 //!   `num-complex` makes that crate's `Complex` an element.
 
 mod backend;
 mod terminal;
+mod update;
 
 pub use backend::Backend;
 #[doc(hidden)]
 pub use skel_core::__private;
+pub use skel_core::output::{Output, Outputs, Unzip};
 pub use skel_core::profile::{Report, profile};
+pub use skel_core::skeleton::{Enumerate, Reshape, Table, View, zip};
 pub use skel_core::skeleton::{Generate, Map, MapArray, Stencil, Unfold, Zip, generate};
 pub use skel_core::skeleton::{Pairs, ReduceLines, SumLines};
 pub use skel_core::terminal::Number;
+pub use skel_core::view::{Borrowed, Region, view, view_mut};
 pub use skel_core::{
-    Container, Edge, Edges, Element, Error, ErrorKind, Kernel, Matrix, MatrixRef, Result, Shape,
-    Skeleton, Vector, Window1, Window2, random,
+    Container, Edge, Edges, Element, Error, ErrorKind, Kernel, Matrix, MatrixRef, Previous, Result,
+    Shape, Skeleton, Tensor, TensorRef, Vector, ViewMut, Window1, Window2, Window3, random,
 };
 /// Makes a closure into a kernel, which every backend can run.
 ///
@@ -61,7 +65,8 @@ pub use skel_macros::kernel;
 ///
 #[doc(inline)]
 pub use skel_macros::kernel_fn;
-pub use terminal::{Run, Update};
+pub use terminal::Run;
+pub use update::{Iterate, Update, UpdateRows};
 
 pub mod math {
     //! The float functions that kernels use, for `f32` and `f64`.
@@ -80,8 +85,9 @@ pub mod prelude {
     //! What most programs need: `use skel::prelude::*;`
 
     pub use crate::{
-        Backend, Edge, Element, Kernel, Matrix, MatrixRef, Run as _, Skeleton, Update as _, Vector,
-        Window1, Window2, generate, kernel, kernel_fn,
+        Backend, Edge, Element, Iterate as _, Kernel, Matrix, MatrixRef, Run as _, Skeleton,
+        Tensor, TensorRef, Update as _, UpdateRows as _, Vector, Window1, Window2, Window3,
+        generate, kernel, kernel_fn, zip,
     };
 }
 

@@ -2,7 +2,7 @@
 
 use skel_core::terminal::{self, ToHost};
 
-use crate::{Backend, Container, Element, Kernel, Number, Result, Shape, Skeleton, Vector};
+use crate::{Backend, Container, Kernel, Number, Output, Outputs, Result, Skeleton, Unzip, Vector};
 
 /// The terminal calls of every [`Skeleton`].
 ///
@@ -23,8 +23,9 @@ pub trait Run: Skeleton {
         terminal::collect(self, Backend::current()?.executor())
     }
 
-    /// Computes the items into `output`, which must have their shape. Its memory
-    /// is used again, and its old items are never copied anywhere.
+    /// Computes the items into `output`, a container or a [`ViewMut`](crate::ViewMut), which must
+    /// have their shape. Its memory is used again. Its old items are copied to a device only if
+    /// it is a view with gaps.
     ///
     /// ```
     /// use skel::prelude::*;
@@ -34,8 +35,42 @@ pub trait Run: Skeleton {
     /// assert_eq!(squares.as_slice()?, [0, 1, 4]);
     /// # Ok::<(), skel::Error>(())
     /// ```
-    fn collect_into(self, output: &mut Container<Self::Item, Self::Shape>) -> Result<()> {
+    fn collect_into<O>(self, output: &mut O) -> Result<()>
+    where
+        O: Output<Item = Self::Item, Shape = Self::Shape>,
+    {
         terminal::collect_into(self, output, Backend::current()?.executor())
+    }
+
+    /// Computes items that are tuples into a new container for each field, in one pass.
+    ///
+    /// ```
+    /// use skel::prelude::*;
+    ///
+    /// let (halves, odd) = generate(3, kernel!(|i: usize| (i / 2, i % 2 == 1))).unzip()?;
+    /// assert_eq!(halves.as_slice()?, [0, 0, 1]);
+    /// assert_eq!(odd.as_slice()?, [false, true, false]);
+    /// # Ok::<(), skel::Error>(())
+    /// ```
+    fn unzip(self) -> Result<<Self::Item as Unzip<Self::Shape>>::Containers>
+    where
+        Self::Item: Unzip<Self::Shape>,
+    {
+        terminal::unzip(self, Backend::current()?.executor())
+    }
+
+    /// Computes items that are tuples into an output for each field, in one pass.
+    ///
+    /// ```
+    /// use skel::prelude::*;
+    ///
+    /// let (mut halves, mut odd) = (Vector::filled(3, 0), Vector::filled(3, false));
+    /// generate(3, kernel!(|i: usize| (i / 2, i % 2 == 1))).unzip_into((&mut halves, &mut odd))?;
+    /// assert_eq!((halves[2], odd[1]), (1, true));
+    /// # Ok::<(), skel::Error>(())
+    /// ```
+    fn unzip_into(self, outputs: impl Outputs<Self::Item, Self::Shape>) -> Result<()> {
+        terminal::unzip_into(self, outputs, Backend::current()?.executor())
     }
 
     /// Combines `initial` and then all items, row by row, with `operator`.
@@ -282,45 +317,3 @@ pub trait Run: Skeleton {
 }
 
 impl<S: Skeleton> Run for S {}
-
-/// The terminal calls that change a container in place. They fail as those of [`Run`] do.
-///
-/// ```
-/// use skel::prelude::*;
-///
-/// let (x, mut y) = (Vector::from(vec![1, 2]), Vector::from(vec![10, 20]));
-/// y.update(kernel!(|y: i32| y + 1))?;
-/// y.update_with(&x, kernel!(|y: i32, x: i32| y * x))?;
-/// assert_eq!(y.as_slice()?, [11, 42]);
-/// # Ok::<(), skel::Error>(())
-/// ```
-pub trait Update<T: Element, S: Shape>: sealed::Sealed {
-    /// Replaces each item with `kernel` of it.
-    fn update<K: Kernel<T, Output = T>>(&mut self, kernel: K) -> Result<()>;
-
-    /// Replaces each item with `kernel` of it and the item at the same place in `other`.
-    fn update_with<O, K>(&mut self, other: O, kernel: K) -> Result<()>
-    where
-        O: Skeleton<Shape = S>,
-        K: Kernel<(T, O::Item), Output = T>;
-}
-
-impl<T: Element, S: Shape> Update<T, S> for Container<T, S> {
-    fn update<K: Kernel<T, Output = T>>(&mut self, kernel: K) -> Result<()> {
-        terminal::update(self, kernel, Backend::current()?.executor())
-    }
-
-    fn update_with<O, K>(&mut self, other: O, kernel: K) -> Result<()>
-    where
-        O: Skeleton<Shape = S>,
-        K: Kernel<(T, O::Item), Output = T>,
-    {
-        terminal::update_with(self, other, kernel, Backend::current()?.executor())
-    }
-}
-
-mod sealed {
-    pub trait Sealed {}
-
-    impl<T, S> Sealed for crate::Container<T, S> {}
-}

@@ -20,6 +20,7 @@ pub const fn here() -> Site {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Cause {
     Index,
+    Layer,
     Row,
     Column,
     Range,
@@ -42,6 +43,7 @@ impl fmt::Display for Fault {
         let [a, b] = self.numbers;
         match self.cause {
             Cause::Index => write!(f, "index {a} is out of bounds for length {b}"),
+            Cause::Layer => write!(f, "layer {a} is out of bounds for {b} layers"),
             Cause::Row => write!(f, "row {a} is out of bounds for {b} rows"),
             Cause::Column => write!(f, "column {a} is out of bounds for {b} columns"),
             Cause::Range => write!(f, "range end {a} is out of bounds for length {b}"),

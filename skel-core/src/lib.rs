@@ -22,21 +22,27 @@ pub mod kernel;
 pub mod lanes;
 pub mod math;
 mod matrix_ref;
+pub mod output;
 pub mod plan;
 pub mod profile;
 pub mod random;
 pub mod skeleton;
+mod tensor_ref;
 pub mod terminal;
+pub mod view;
 mod window;
 
-pub use container::{Container, Matrix, Shape, Vector};
+pub use container::{Container, Matrix, Shape, Tensor, Vector};
 pub use element::Element;
 pub use error::{Error, ErrorKind, Result};
 pub use kernel::Kernel;
 pub use matrix_ref::MatrixRef;
 pub use skel_macros::{Element, kernel, kernel_fn};
 pub use skeleton::Skeleton;
-pub use window::{Edge, Edges, Window1, Window2};
+pub use tensor_ref::TensorRef;
+pub use terminal::Previous;
+pub use view::ViewMut;
+pub use window::{Edge, Edges, Window1, Window2, Window3};
 
 mod sealed {
     pub trait Sealed {}

@@ -46,7 +46,7 @@ impl Parameter {
 
             fn visit_path_segment_mut(&mut self, segment: &mut syn::PathSegment) {
                 if let PathArguments::AngleBracketed(list) = &mut segment.arguments
-                    && segment.ident == "MatrixRef"
+                    && (segment.ident == "MatrixRef" || segment.ident == "TensorRef")
                     && list.args.len() == 1
                 {
                     list.args.insert(0, syn::parse_quote!('static));
@@ -66,7 +66,7 @@ impl Parameter {
             target = bare(&reference.elem);
         }
         let is_view = |name: &syn::Ident| {
-            ["Window1", "Window2", "MatrixRef"]
+            ["Window1", "Window2", "Window3", "MatrixRef", "TensorRef"]
                 .iter()
                 .any(|view| name == view)
         };

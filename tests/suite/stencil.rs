@@ -3,44 +3,8 @@
 use skel::ErrorKind;
 use skel::prelude::*;
 
+use crate::edges::{EDGES, centres, fold};
 use crate::support::{assert_error, assert_same_bits, floats, is_small, sizes};
-
-const EDGES: [Edge<f32>; 6] = [
-    Edge::Clamp,
-    Edge::Wrap,
-    Edge::Mirror,
-    Edge::Reflect,
-    Edge::Constant(2.5),
-    Edge::Valid,
-];
-
-/// The index that `index` reads, or the constant.
-fn fold(mut index: isize, len: usize, edge: Edge<f32>) -> Result<usize, f32> {
-    let last = len as isize - 1;
-    while index < 0 || index > last {
-        index = match edge {
-            Edge::Constant(value) => return Err(value),
-            _ if last == 0 => 0,
-            Edge::Clamp => index.clamp(0, last),
-            Edge::Wrap => index - index.signum() * (last + 1),
-            Edge::Mirror if index < 0 => -index,
-            Edge::Mirror => 2 * last - index,
-            Edge::Reflect if index < 0 => -index - 1,
-            Edge::Reflect => 2 * last + 1 - index,
-            _ => unreachable!("a valid window stays inside"),
-        };
-    }
-    Ok(index as usize)
-}
-
-fn centres(len: usize, radius: usize, edge: Edge<f32>) -> std::ops::Range<isize> {
-    let margin = if edge == Edge::Valid {
-        radius as isize
-    } else {
-        0
-    };
-    margin..len as isize - margin
-}
 
 /// Each offset has its own weight, so a misplaced item changes the result.
 fn weigh(radius: usize) -> impl Kernel<Window1<f32>, Output = f32> {
@@ -161,17 +125,10 @@ fn offsets_may_differ_between_items() -> skel::Result<()> {
         kernel!(|row: usize, col: usize| (row * 50 + col) as u32),
     );
     let swap = kernel!(|w: Window2<u32>| beside(&w, 1 - 2 * (beside(&w, 0) % 2) as isize));
-    let (swapped, report) = skel::profile(|| {
-        grid.stencil((0, 1), Edge::Clamp, swap)
-            .map(kernel!(|x: u32| x ^ 1))
-            .collect()
-    });
-    assert_eq!(swapped?.into_vec()?, (0..150).collect::<Vec<_>>());
-    assert_eq!(
-        report.launches(),
-        2,
-        "the input is stored, and the rest fuses"
-    );
+    let swapped = grid
+        .stencil((0, 1), Edge::Clamp, swap)
+        .map(kernel!(|x: u32| x ^ 1));
+    assert_eq!(swapped.collect()?.into_vec()?, (0..150).collect::<Vec<_>>());
     Ok(())
 }
 

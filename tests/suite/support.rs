@@ -18,6 +18,13 @@ pub fn on_device() -> bool {
     is_device(&Backend::current().unwrap())
 }
 
+/// Runs `work` on this thread's backend, in a rayon pool of its own.
+pub fn on_threads<R: Send>(threads: usize, work: impl FnOnce() -> R + Send) -> R {
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build();
+    let backend = Backend::current().unwrap();
+    pool.unwrap().install(|| backend.install(work))
+}
+
 /// Sizes on both sides of a group of lanes, a device's block, a reduction's
 /// accumulators, leaf and stages, and a thread's chunk; then a large prime.
 pub fn sizes() -> Vec<usize> {

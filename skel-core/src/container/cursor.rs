@@ -3,6 +3,7 @@
 use std::cell::Cell;
 
 /// Remembers the last row, as items come in order and a division costs more than most kernels.
+#[derive(Clone)]
 pub struct Cursor {
     width: usize,
     row: Cell<usize>,

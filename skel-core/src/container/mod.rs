@@ -1,21 +1,24 @@
-//! Vectors and matrices that copy themselves lazily.
+//! Vectors, matrices and tensors that copy themselves lazily.
 
 mod cursor;
+mod extent;
+mod held;
 mod ranges;
 mod shape;
 mod storage;
+mod traits;
 
-use std::fmt;
 use std::marker::PhantomData;
-use std::ops::Index;
 
 pub use cursor::Cursor;
-pub use shape::{Extent, Shape};
+pub use extent::Extent;
+pub use held::Held;
+pub use shape::Shape;
 pub use storage::Storage;
 pub(crate) use storage::{DeviceCopy, Memory};
 
 use crate::fault::{self, Cause};
-use crate::{Element, Error, ErrorKind, Result};
+use crate::{Element, Result};
 
 /// Items in one dimension.
 pub type Vector<T> = Container<T, usize>;
@@ -23,7 +26,10 @@ pub type Vector<T> = Container<T, usize>;
 /// Items in rows and columns, stored row by row.
 pub type Matrix<T> = Container<T, (usize, usize)>;
 
-/// A [`Vector`] or a [`Matrix`].
+/// Items in layers, rows and columns, stored layer by layer and in each row by row.
+pub type Tensor<T> = Container<T, (usize, usize, usize)>;
+
+/// A [`Vector`], a [`Matrix`] or a [`Tensor`].
 ///
 /// A container knows whether its items are current on the host and on each
 /// device, and copies them only when stale ones are about to be read. Writing
@@ -75,18 +81,11 @@ impl<T: Element, S: Shape> Container<T, S> {
     /// # Errors
     /// If their number is not that of the shape.
     pub fn from_vec(shape: S, items: Vec<T>) -> Result<Self> {
-        let extent = Extent::of(shape)?;
-        if extent.items() != items.len() {
-            let (wanted, given) = (extent.items(), items.len());
-            let message = format!(
-                "shape mismatch: the shape {shape:?} holds {wanted} items, but {given} were given"
-            );
-            return Err(Error::new(ErrorKind::Shape, message));
-        }
+        let extent = Extent::holding(shape, items.len())?;
         Ok(Self::new(Storage::from_vec(items, extent)))
     }
 
-    /// The length of a vector, or the rows and columns of a matrix.
+    /// The length along each axis.
     pub fn shape(&self) -> S {
         self.storage.extent().shape()
     }
@@ -110,8 +109,7 @@ impl<T: Element, S: Shape> Container<T, S> {
 
     /// The items on the host, for writing. Copies on devices become stale.
     pub fn as_mut_slice(&mut self) -> Result<&mut [T]> {
-        self.storage.read_on_host(self.storage.all())?;
-        self.storage.wrote_on_host(self.storage.all());
+        self.storage.change_on_host()?;
         // SAFETY: the items are current on the host, and `self` is borrowed exclusively.
         Ok(unsafe { std::slice::from_raw_parts_mut(self.storage.host(), self.len()) })
     }
@@ -168,50 +166,5 @@ fn expect<T>(result: Result<T>) -> T {
     match result {
         Ok(value) => value,
         Err(error) => panic!("{error}"),
-    }
-}
-
-impl<T: Element> From<Vec<T>> for Vector<T> {
-    fn from(items: Vec<T>) -> Self {
-        let extent = Extent::column(items.len());
-        Self::new(Storage::from_vec(items, extent))
-    }
-}
-
-/// Panics if the index is out of bounds, or where `as_slice` gives an error.
-impl<T: Element> Index<usize> for Vector<T> {
-    type Output = T;
-
-    #[track_caller]
-    fn index(&self, index: usize) -> &T {
-        &expect(self.as_slice())[index]
-    }
-}
-
-/// Panics if the index is out of bounds, or where `as_slice` gives an error.
-impl<T: Element> Index<(usize, usize)> for Matrix<T> {
-    type Output = T;
-
-    #[track_caller]
-    fn index(&self, (row, col): (usize, usize)) -> &T {
-        let shape = self.shape();
-        assert!(
-            row < shape.0 && col < shape.1,
-            "index ({row}, {col}) is out of bounds for the shape {shape:?}"
-        );
-        &expect(self.as_slice())[row * shape.1 + col]
-    }
-}
-
-/// Reads the items on the host.
-impl<T: Element + fmt::Debug, S: Shape> fmt::Debug for Container<T, S> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let mut fields = f.debug_struct(if S::RANK == 1 { "Vector" } else { "Matrix" });
-        fields.field("shape", &self.shape());
-        match self.as_slice() {
-            Ok(items) => fields.field("items", &items),
-            Err(error) => fields.field("error", &error),
-        }
-        .finish()
     }
 }

@@ -7,8 +7,8 @@ use std::ptr;
 use std::sync::atomic::{AtomicBool, AtomicPtr, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
+use super::Extent;
 use super::ranges::Ranges;
-use super::shape::Extent;
 use crate::device::{Buffer, Ticket};
 use crate::ir::Type;
 use crate::profile::{Counter, count};
@@ -90,6 +90,13 @@ impl Storage {
             all_on_host: AtomicBool::new(extent.items() == 0),
             state: Mutex::default(),
         }
+    }
+
+    /// Storage whose items give `error` until they are overwritten.
+    pub(crate) fn lost<T: Element>(extent: Extent, error: Error) -> Self {
+        let storage = Self::vacant::<T>(extent);
+        storage.lock().failure = Some(error);
+        storage
     }
 
     fn on_host<T: Element>(items: *mut T, extent: Extent, capacity: usize) -> Self {
@@ -311,6 +318,17 @@ impl Storage {
             current.insert(range);
         }
         Ok(copy.clone())
+    }
+
+    /// Makes all items current on the host, and nowhere else.
+    #[inline]
+    pub(crate) fn change_on_host(&mut self) -> Result<()> {
+        self.read_on_host(self.all())?;
+        let state = self.state.get_mut().unwrap_or_else(PoisonError::into_inner);
+        if state.replicas.iter().any(|copy| !copy.current.is_empty()) {
+            self.wrote_on_host(self.all());
+        }
+        Ok(())
     }
 
     /// Notes that `items` were written on the host.

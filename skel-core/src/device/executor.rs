@@ -144,10 +144,11 @@ impl<D: Device> DeviceExecutor<D> {
         for bound in bounds() {
             if let Bound::Items(copy, extent) = bound {
                 let slot = copy.ticket.as_ref().map_or(Ok(0), Ticket::slot)?;
-                spans.push([copy.held.start, extent.rows(), extent.cols(), slot as usize]);
+                let [a, b, c] = extent.axes();
+                spans.push([copy.held.start, a, b, c, slot as usize]);
             }
         }
-        let can_fault = !launch.compiled.sites.is_empty() || spans.iter().any(|span| span[3] != 0);
+        let can_fault = !launch.compiled.sites.is_empty() || spans.iter().any(|span| span[4] != 0);
         let ticket = can_fault.then(|| self.faults.issue(&mut ledger, &launch.compiled.sites));
         let slot = ticket.as_ref().map_or(Ok(0), Ticket::slot)?;
         let (start, count) = (launch.items.start, launch.items.len());

@@ -2,10 +2,10 @@
 
 use super::body::Body;
 use super::operands::Operands;
-use super::value::{Place, Space, Value, View};
+use super::value::{Place, Value};
 use crate::Element;
-use crate::ir::{Function, Kind, Type};
-use crate::plan::Node;
+use crate::ir::{Function, Type};
+use crate::plan::{Node, Target};
 
 impl Operands {
     /// Item `i` of a node, as the arguments of a kernel.
@@ -16,19 +16,14 @@ impl Operands {
                 body.temporary(ty, &format!("operand{n}[{i} - span{n}.first]"))
                     .into()
             }
-            Node::Index => match self.value() {
-                shape if shape.ty == u64::TYPE => Place::number(i).into(),
-                shape => {
-                    let cols = shape.field("1").code;
-                    tuple(
-                        body,
-                        shape.ty,
-                        ["/", "%"]
-                            .map(|op| Place::number(format!("{i} {op} {cols}")).into())
-                            .into(),
-                    )
-                }
-            },
+            Node::Index => {
+                let shape = self.value().coordinates().into_iter();
+                index(body, split(i, &Vec::from_iter(shape.map(|len| len.code))))
+            }
+            Node::View(input, rank) => {
+                let place = self.place(body, *rank, i);
+                return self.node(body, input, &place);
+            }
             Node::Zip(ty, inputs) => {
                 let items = inputs
                     .iter()
@@ -57,32 +52,39 @@ impl Operands {
         Some(vec![value])
     }
 
-    fn window(&mut self, body: &mut Body<'_>, rank: usize, i: &str) -> Value {
-        let ((n, ty, _), grid, fills) = (self.next(), self.value(), self.value());
-        let [top, left] = ["rows", "cols"].map(|axis| grid.field(axis).field("margin").code);
-        let width = format!("({} - 2 * {left})", grid.field("cols").field("len").code);
-        let centre = match rank {
-            1 => ["0".into(), format!("{i} + {left}")],
-            _ => [
-                format!("{i} / {width} + {top}"),
-                format!("{i} % {width} + {left}"),
-            ],
+    /// Where the next operand, a layout of this rank, has its item `i`.
+    fn place(&mut self, body: &mut Body<'_>, rank: usize, i: &str) -> String {
+        let layout = self.value();
+        let numbers = |name| {
+            (0..rank)
+                .map(|k| layout.field(name).item(&k.to_string()).code)
+                .collect()
         };
-        let [row, col] = centre.map(|code| body.temporary(u64::TYPE, &code).code);
-        let parts = vec![
-            format!("span{n}.first"),
-            grid.code,
-            row,
-            col,
-            fills.item("0").code,
-            fills.item("1").code,
-        ];
-        Value::View(View {
-            kind: Kind::Window(ty),
-            space: Space::Global,
-            pointer: format!("operand{n}"),
-            parts,
-        })
+        let (lens, strides): (Vec<_>, Vec<_>) = (numbers("lens"), numbers("strides"));
+        let mut place = layout.field("offset").code;
+        for (index, stride) in split(i, &lens).iter().zip(strides) {
+            place += &format!(" + {index} * {stride}");
+        }
+        body.temporary(u64::TYPE, &place).code
+    }
+
+    /// Writes `value` as item `i` of a target.
+    pub(super) fn put(&mut self, body: &mut Body<'_>, target: &Target, i: &str, value: &Place) {
+        match target {
+            Target::Items => {
+                let n = self.next().0;
+                body.line(format!("operand{n}[{i} - span{n}.first] = {};", value.code));
+            }
+            Target::View(rank) => {
+                let place = self.place(body, *rank, i);
+                self.put(body, &Target::Items, &place, value);
+            }
+            Target::Fields(targets) => {
+                for (index, target) in targets.iter().enumerate() {
+                    self.put(body, target, i, &value.field(&index.to_string()));
+                }
+            }
+        }
     }
 
     /// Several parameters take a tuple apart, and one parameter takes several arguments as a tuple.
@@ -106,6 +108,30 @@ impl Operands {
             .map(|kind| self.whole(*kind));
         let inputs = captures.chain(arguments).collect();
         body.apply(kernel, inputs)
+    }
+}
+
+/// The coordinates of item `i` in a shape with these lengths.
+pub(super) fn split(i: &str, lens: &[String]) -> Vec<String> {
+    let (mut rest, mut coordinates) = (i.to_owned(), Vec::new());
+    for len in lens[1..].iter().rev() {
+        coordinates.insert(0, format!("({rest} % {len})"));
+        rest = format!("({rest} / {len})");
+    }
+    coordinates.insert(0, rest);
+    coordinates
+}
+
+/// A `usize`, or a tuple of them.
+pub(super) fn index(body: &mut Body<'_>, numbers: Vec<String>) -> Value {
+    let mut numbers: Vec<_> = numbers
+        .into_iter()
+        .map(|code| Place::number(code).into())
+        .collect();
+    match numbers.len() {
+        1 => numbers.remove(0),
+        2 => tuple(body, <(usize, usize)>::TYPE, numbers),
+        _ => tuple(body, <(usize, usize, usize)>::TYPE, numbers),
     }
 }
 

@@ -14,6 +14,7 @@ mod pass;
 mod places;
 mod types;
 mod value;
+mod window;
 
 pub(crate) use operands::Passing;
 pub(crate) use pass::{Program, program};

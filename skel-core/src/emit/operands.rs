@@ -91,13 +91,14 @@ impl Operands {
 
     /// The next operand, as a capture or a table of this kind.
     pub(super) fn whole(&mut self, kind: Kind) -> Value {
-        let sizes: &[_] = match kind {
-            Kind::Slice(_) => &["rows"],
-            Kind::Matrix(_) => &["rows", "cols"],
+        let rank = match kind {
+            Kind::Slice(_) => 1,
+            Kind::Matrix(_) => 2,
+            Kind::Tensor(_) => 3,
             _ => return self.value().into(),
         };
         let n = self.next().0;
-        let parts = sizes.iter().map(|size| format!("span{n}.{size}")).collect();
+        let parts = (0..rank).map(|k| format!("span{n}.len{k}")).collect();
         Value::View(View {
             kind,
             space: Space::Global,

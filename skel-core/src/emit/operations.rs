@@ -35,6 +35,10 @@ fn symbol(op: Op) -> &'static str {
 
 impl Body<'_> {
     pub(super) fn operation(&mut self, op: Op, site: Site, mut operands: Vec<Value>) -> Value {
+        if let Op::Shape | Op::Position = op {
+            let view = self.items(operands.remove(0));
+            return self.geometry(op, &view);
+        }
         if let Op::Len | Op::Rows | Op::Cols | Op::Row = op {
             let view = self.items(operands.remove(0));
             return match operands.pop() {

@@ -5,12 +5,12 @@ use std::fmt::Write;
 use super::body::Body;
 use super::module::Module;
 use super::operands::{Operands, Passing};
-use super::value::{Form, Space, Value};
+use super::value::{Form, Nature, Place, Space, Value};
 use crate::device::DeviceInfo;
 use crate::fault::{Cause, Site};
 use crate::ir::{Function, Kind, Type};
 use crate::plan::{Description, Part, Pass};
-use crate::{Error, ErrorKind, Result};
+use crate::{Element, Error, ErrorKind, Result};
 
 pub(crate) struct Program {
     pub(crate) source: String,
@@ -94,6 +94,13 @@ fn write_part(module: &mut Module, defines: &mut String, part: Part, mut operand
             let arguments = parameters.into_iter().enumerate().map(receive).collect();
             write_function(module, name, &declared.join(", "), result, |body| {
                 operands.apply(body, &kernel, arguments)
+            });
+        }
+        Part::Target(name, ty, target) => {
+            let parameters = format!("u64 i, {} value", module.type_name(ty));
+            write_function(module, name, &parameters, <()>::TYPE, |body| {
+                operands.put(body, &target, "i", &Place::new("value", ty, Nature::Fixed));
+                Some(Place::unit().into())
             });
         }
         Part::Type(name, ty) => define(name, &module.type_name(ty)),

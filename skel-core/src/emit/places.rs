@@ -2,12 +2,10 @@
 
 use super::body::Body;
 use super::types::field_name;
-use super::value::{Nature, Place, Value, View};
+use super::value::{Place, Value, View};
 use crate::Element;
 use crate::fault::{Cause, Site};
-use crate::ir::{Expr, Kind, Type};
-use crate::kernel::Marker;
-use crate::window::{Grid, locate};
+use crate::ir::{Expr, Kind, Op, Type};
 
 impl Place {
     pub(super) fn field(&self, name: &str) -> Self {
@@ -23,6 +21,16 @@ impl Place {
             ty: field.ty,
             borrowed: false,
             ..*self
+        }
+    }
+
+    /// The numbers of an index or a shape.
+    pub(super) fn coordinates(&self) -> Vec<Self> {
+        match self.ty {
+            Type::Record { fields, .. } => {
+                fields.iter().map(|field| self.field(field.name)).collect()
+            }
+            _ => vec![self.clone()],
         }
     }
 
@@ -86,7 +94,17 @@ impl Body<'_> {
         let base = self.base(base)?;
         let (base, index) = (self.items(base), self.element(index)?);
         let (items, index) = match base.kind {
-            Kind::Window(_) => return self.read_window(&base, index, site),
+            Kind::Window(..) => return self.read_window(&base, index, site),
+            Kind::Tensor(_) => {
+                let mut number = String::from("0");
+                let causes = [Cause::Layer, Cause::Row, Cause::Column];
+                for ((index, len), cause) in index.coordinates().iter().zip(&base.parts).zip(causes)
+                {
+                    self.check_below(cause, site, &index.code, len);
+                    number = format!("({number}) * {len} + {}", index.code);
+                }
+                (base, self.temporary(u64::TYPE, &number))
+            }
             Kind::Matrix(_) => {
                 let (row, col) = (self.row(&base, &index.field("0"), site), index.field("1"));
                 self.check_below(Cause::Column, site, &col.code, &row.parts[0]);
@@ -154,41 +172,16 @@ impl Body<'_> {
         )))
     }
 
-    fn read_window(&mut self, window: &View, offset: Place, site: Site) -> Option<Place> {
-        let [first, grid, row, col, above, beside] = &window.parts[..] else {
-            unreachable!("{window:?} is not a window")
+    /// `w.position()`, or the `shape()` of a window or a tensor.
+    pub(super) fn geometry(&mut self, op: Op, view: &View) -> Value {
+        let numbers: Vec<_> = match (op, view.kind) {
+            (Op::Position, _) => view.axes().into_iter().map(|along| along.centre).collect(),
+            (_, Kind::Window(..)) => {
+                let axes = view.axes().into_iter();
+                axes.map(|along| along.axis.field("len").code).collect()
+            }
+            _ => view.parts.clone(),
         };
-        let grid = Place::new(grid, Grid::TYPE, Nature::Fixed);
-        let offsets = match offset.ty {
-            Type::Scalar(_) => [Place::new("(i64)0", offset.ty, Nature::Literal), offset],
-            _ => [offset.field("0"), offset.field("1")],
-        };
-        for (offset, axis) in offsets.iter().zip(["rows", "cols"]) {
-            let (offset, radius) = (&offset.code, grid.field(axis).field("radius").code);
-            let outside = format!("{offset} < -(i64){radius} || {offset} > (i64){radius}");
-            self.check(
-                &outside,
-                Cause::Offset,
-                site,
-                [&format!("(u64){offset}"), &radius],
-            );
-        }
-        let arguments = [grid, Place::number(row), Place::number(col)]
-            .into_iter()
-            .chain(offsets)
-            .map(Value::Place);
-        let at = self
-            .invoke(locate::callee(), site, arguments.collect())?
-            .place()
-            .code;
-        let value = self.variable("", window.kind.item(), None);
-        let inside = window.item(&format!("(u64){at} - {first}"));
-        self.line(format!("if ({at} >= 0) {} = {};", value.code, inside.code));
-        self.line(format!("else if ({at} == -1) {} = {above};", value.code));
-        self.line(format!("else {} = {beside};", value.code));
-        Some(Place {
-            nature: Nature::Fixed,
-            ..value
-        })
+        super::chain::index(self, numbers)
     }
 }

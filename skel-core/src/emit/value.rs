@@ -2,7 +2,7 @@
 
 use crate::Element;
 use crate::ir::{Function, Kind, Type};
-use crate::window::Grid;
+use crate::window::Axis;
 
 /// OpenCL C 1.2 has no generic pointers, so a function is emitted once for each
 /// combination of spaces that its references point into.
@@ -69,7 +69,7 @@ impl Place {
     }
 }
 
-/// A slice, a matrix or a window: a pointer to items, and the values that [`Self::parts`] lists.
+/// A slice, a matrix, a tensor or a window: a pointer to items, and the values that [`Self::parts`] lists.
 #[derive(Clone, Debug)]
 pub(super) struct View {
     pub(super) kind: Kind,
@@ -80,19 +80,21 @@ pub(super) struct View {
 
 impl View {
     /// The names and types of what accompanies the pointer.
-    pub(super) fn parts(kind: Kind) -> Vec<(&'static str, &'static Type)> {
-        let number = u64::TYPE;
+    pub(super) fn parts(kind: Kind) -> Vec<(String, &'static Type)> {
+        let numbers = |names: &[&str]| names.iter().map(|&name| (name.into(), u64::TYPE)).collect();
         match kind {
-            Kind::Matrix(_) => vec![("rows", number), ("cols", number)],
-            Kind::Window(ty) => vec![
-                ("first", number),
-                ("grid", Grid::TYPE),
-                ("row", number),
-                ("col", number),
-                ("above", ty),
-                ("beside", ty),
-            ],
-            _ => vec![("len", number)],
+            Kind::Matrix(_) => numbers(&["rows", "cols"]),
+            Kind::Tensor(_) => numbers(&["layers", "rows", "cols"]),
+            Kind::Window(ty, rank) => {
+                let along = [("axis", Axis::TYPE), ("centre", u64::TYPE), ("fill", ty)];
+                let along =
+                    (0..rank).flat_map(|k| along.map(|(name, ty)| (format!("{name}{k}"), ty)));
+                [("first".into(), u64::TYPE)]
+                    .into_iter()
+                    .chain(along)
+                    .collect()
+            }
+            _ => numbers(&["len"]),
         }
     }
 

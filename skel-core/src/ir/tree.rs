@@ -108,4 +108,6 @@ pub enum Op {
     Row,
     Rows,
     Cols,
+    Shape,
+    Position,
 }

@@ -96,7 +96,9 @@ pub enum Kind {
     Reference(&'static Type),
     Slice(&'static Type),
     Matrix(&'static Type),
-    Window(&'static Type),
+    Tensor(&'static Type),
+    /// A window of this rank.
+    Window(&'static Type, usize),
 }
 
 impl Kind {
@@ -106,7 +108,8 @@ impl Kind {
         | Self::Reference(ty)
         | Self::Slice(ty)
         | Self::Matrix(ty)
-        | Self::Window(ty)) = self;
+        | Self::Tensor(ty)
+        | Self::Window(ty, _)) = self;
         ty
     }
 }

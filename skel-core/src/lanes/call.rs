@@ -286,7 +286,7 @@ pub mod op {
         Ge(a: A, b: B) -> Mask = Simd::le_lanes(b, a);
     }
 
-    declare!(ByReference: Len Row Rows Cols);
+    declare!(ByReference: Len Row Rows Cols Shape Position);
 
     impl<T: Element, S: Sequence<T>> Call<(S,), Lanes<usize>> for Builtin<Len, T> {
         #[inline(always)]

@@ -72,7 +72,7 @@ impl<T> Slice<T, Shared> {
 /// `Lanes<Args>`, in which such a parameter's storage holds its lane form.
 #[diagnostic::on_unimplemented(
     message = "a kernel cannot take `{Self}` as a parameter",
-    note = "items are passed by value; the references are `&[T]` for a table and `&mut T` for the state of `unfold`"
+    note = "items are passed by value; the references are `&[T]` for a table, `&mut T` for the state of `unfold` and `&mut [T]` for `update_rows`"
 )]
 pub trait Handle {
     type Wide: Wide;
@@ -84,6 +84,10 @@ impl<T: Element> Handle for &[T] {
 
 impl<T: Element> Handle for &mut T {
     type Wide = Ref<T, Local>;
+}
+
+impl<T: Element> Handle for &mut [T] {
+    type Wide = Slice<T, Local>;
 }
 
 impl<T: Handle> Lanes<T> {
@@ -239,6 +243,18 @@ impl<A, B> Lanes<(A, B)> {
             field::<0, _, _, _>(place).read(),
             field::<1, _, _, _>(place).read(),
         )
+    }
+}
+
+impl<T: Element> Lanes<(T, T, T)> {
+    #[inline(always)]
+    pub(crate) unsafe fn unzip3(mut self) -> [Lanes<T>; 3] {
+        let place = Ref::local(&raw mut self);
+        [
+            field::<0, _, _, _>(place).read(),
+            field::<1, _, _, _>(place).read(),
+            field::<2, _, _, _>(place).read(),
+        ]
     }
 }
 

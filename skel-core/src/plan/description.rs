@@ -25,6 +25,8 @@ pub enum Part {
         parameters: Vec<Kind>,
         result: &'static Type,
     },
+    /// The function `void name(Fault*, u64 i, T value ARGUMENTS)`, which writes item `i`.
+    Target(&'static str, &'static Type, Target),
     Type(&'static str, &'static Type),
     Number(&'static str, usize),
 }
@@ -42,10 +44,32 @@ pub enum Node {
     Pairs(&'static Type, Box<[Node; 2]>),
     /// An item, and one whole operand as a slice or a matrix.
     WithTable(Box<Node>, Kind),
-    /// A window of this rank. Its operands are the input, the grid and the fills.
+    /// A window of this rank. Its operands are the input, its axes and their fills.
     Window(usize),
+    /// An item at the place that a layout of this rank gives. The layout is the first operand.
+    View(Box<Node>, usize),
     /// A kernel on its arguments. Their operands come first, then its captures.
     Apply(Box<Node>, Function),
+}
+
+/// Where one item is written.
+pub enum Target {
+    /// To one operand.
+    Items,
+    /// To the second operand, at the place that the first, a layout of this rank, gives.
+    View(usize),
+    /// Each field of a tuple to a target of its own.
+    Fields(Vec<Target>),
+}
+
+impl Target {
+    fn operands(&self) -> usize {
+        match self {
+            Self::Items => 1,
+            Self::View(_) => 2,
+            Self::Fields(targets) => targets.iter().map(Self::operands).sum(),
+        }
+    }
 }
 
 impl Part {
@@ -55,6 +79,7 @@ impl Part {
             Self::Operand(_) => 1,
             Self::Chain(_, _, node) => node.operands(),
             Self::Kernel { kernel, .. } => kernel.captures,
+            Self::Target(_, _, target) => target.operands(),
             Self::Type(..) | Self::Number(..) => 0,
         }
     }
@@ -66,7 +91,7 @@ impl Node {
             Self::Load | Self::Index => 1,
             Self::Zip(_, inputs) => inputs.iter().map(Self::operands).sum(),
             Self::Pairs(_, inputs) => inputs[0].operands() + inputs[1].operands() + 1,
-            Self::WithTable(input, _) => input.operands() + 1,
+            Self::WithTable(input, _) | Self::View(input, _) => input.operands() + 1,
             Self::Window(_) => 3,
             Self::Apply(input, kernel) => input.operands() + kernel.captures,
         }

@@ -6,7 +6,7 @@ mod pass;
 
 use std::ops::Range;
 
-pub use description::{Description, Node, Part};
+pub use description::{Description, Node, Part, Target};
 pub use operand::{Footprint, Operand, Visit};
 pub use pass::{Action, DeviceCode, Mode, Pass, Reduce};
 

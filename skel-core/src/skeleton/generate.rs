@@ -18,7 +18,7 @@ pub struct Generate<S, K> {
 }
 
 /// Computes each item of `shape` from its index: a `usize` for a length, a row
-/// and a column for `(rows, columns)`.
+/// and a column for `(rows, columns)`, and a layer before those for a tensor.
 ///
 /// ```
 /// use skel::prelude::*;
@@ -47,19 +47,22 @@ impl<S: Shape, K: Kernel<S>> Skeleton for Generate<S, K> {
     type Source = Map<Indices<S>, K>;
 
     fn stage(self, _: Staging<'_>) -> Result<Self::Source> {
-        Ok(Map::new(
-            Indices(self.shape, Extent::of(self.shape)?),
-            self.kernel,
-        ))
+        Ok(Map::new(Indices::of(Extent::of(self.shape)?), self.kernel))
     }
 }
 
 /// The indices of a shape.
 pub struct Indices<S>(S, Extent);
 
+impl<S: Shape> Indices<S> {
+    pub(super) fn of(extent: Extent) -> Self {
+        Self(extent.shape(), extent)
+    }
+}
+
 impl<S: Shape> Source for Indices<S> {
     type Item = S;
-    type Bound = Cursor;
+    type Bound = [Cursor; 2];
 
     fn extent(&self) -> Extent {
         self.1
@@ -74,18 +77,18 @@ impl<S: Shape> Source for Indices<S> {
     }
 
     #[inline(always)]
-    unsafe fn bind(&self, _: Mode) -> Cursor {
-        Cursor::new(self.1.cols())
+    unsafe fn bind(&self, _: Mode) -> Self::Bound {
+        self.0.cursors()
     }
 
     #[inline(always)]
-    unsafe fn one(&self, cursor: &Cursor, item: usize) -> S {
-        S::index(cursor, item)
+    unsafe fn one(&self, cursors: &Self::Bound, item: usize) -> S {
+        S::index(cursors, item)
     }
 
     #[inline(always)]
-    unsafe fn group(&self, cursor: &Cursor, group: Group) -> Lanes<S> {
+    unsafe fn group(&self, cursors: &Self::Bound, group: Group) -> Lanes<S> {
         // SAFETY: the contract of lane code is passed on.
-        unsafe { S::indices(cursor, group) }
+        unsafe { S::indices(cursors, group) }
     }
 }

@@ -104,7 +104,7 @@ impl<T: Element, S: Borrow<Storage> + Sync, P: Producer> Source for Load<T, S, P
         if P::FILLS {
             self.producer.fill(output, runner)
         } else {
-            super::store::store(self, output, runner)
+            super::store(self, &output, runner)
         }
     }
 }

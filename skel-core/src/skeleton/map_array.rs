@@ -3,12 +3,42 @@
 use std::fmt;
 
 use super::{Map, Skeleton, Source, Staging};
-use crate::container::Extent;
+use crate::container::{Extent, Held};
 use crate::kernel::Value;
 use crate::lanes::{Group, Lanes};
 use crate::plan::{Footprint, Mode, Node, Operand, Runner, Visit};
 use crate::sealed::Sealed;
 use crate::{Container, Element, Kernel, Result, Shape};
+
+/// What [`Skeleton::map_array`] can hand to a kernel as a whole: a container, or the
+/// [`Previous`](crate::Previous) step of `iterate`.
+pub trait Table: Sealed {
+    /// The type of the items.
+    type Item: Element;
+    /// The type of the shape.
+    type Shape: Shape;
+
+    #[doc(hidden)]
+    fn lend(&self) -> Held<'_, Self::Item, Self::Shape>;
+}
+
+impl<T: Element, S: Shape> Table for Container<T, S> {
+    type Item = T;
+    type Shape = S;
+
+    fn lend(&self) -> Held<'_, T, S> {
+        Held::new(self)
+    }
+}
+
+impl<B: Table> Table for &B {
+    type Item = B::Item;
+    type Shape = B::Shape;
+
+    fn lend(&self) -> Held<'_, B::Item, B::Shape> {
+        B::lend(self)
+    }
+}
 
 /// The skeleton that [`Skeleton::map_array`] builds.
 #[must_use = "a skeleton does nothing until a terminal call such as `collect`"]
@@ -40,9 +70,10 @@ impl<S: fmt::Debug, T: fmt::Debug, K> fmt::Debug for MapArray<S, T, K> {
 
 impl<S, T, K> Sealed for MapArray<S, T, K> {}
 
-impl<'a, S, T, D, K> Skeleton for MapArray<S, &'a Container<T, D>, K>
+impl<'a, S, B, T, D, K> Skeleton for MapArray<S, &'a B, K>
 where
     S: Skeleton,
+    B: Table<Item = T, Shape = D>,
     T: Element,
     D: Shape,
     K: Kernel<(S::Item, D::Table<T>)>,
@@ -53,14 +84,14 @@ where
 
     fn stage(self, staging: Staging<'_>) -> Result<Self::Source> {
         Ok(Map::new(
-            WithTable(self.input.stage(staging)?, self.table),
+            WithTable(self.input.stage(staging)?, self.table.lend()),
             self.kernel,
         ))
     }
 }
 
 /// Each item, paired with the whole table.
-pub struct WithTable<'a, S, T, D>(S, &'a Container<T, D>);
+pub struct WithTable<'a, S, T, D>(S, Held<'a, T, D>);
 
 impl<S: Source, T: Element, D: Shape> Source for WithTable<'_, S, T, D> {
     type Item = (S::Item, D::Table<T>);
@@ -80,7 +111,7 @@ impl<S: Source, T: Element, D: Shape> Source for WithTable<'_, S, T, D> {
 
     fn operands(&self, wanted: Footprint, visit: Visit<'_>) {
         self.0.operands(wanted, visit);
-        visit(Operand::Table(self.1.storage()));
+        visit(Operand::Table(self.1.get().storage()));
     }
 
     fn describe(&self) -> Node {
@@ -90,7 +121,7 @@ impl<S: Source, T: Element, D: Shape> Source for WithTable<'_, S, T, D> {
     #[inline(always)]
     unsafe fn bind(&self, mode: Mode) -> Self::Bound {
         // SAFETY: the caller has made the input and the table current.
-        unsafe { (self.0.bind(mode), self.1.table()) }
+        unsafe { (self.0.bind(mode), self.1.get().table()) }
     }
 
     #[inline(always)]

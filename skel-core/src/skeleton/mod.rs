@@ -1,5 +1,6 @@
 //! Skeletons: lazy values that fuse into one pass.
 
+mod enumerate;
 mod generate;
 mod lines;
 mod load;
@@ -8,30 +9,39 @@ mod map_array;
 mod pairs;
 mod reader;
 mod reduce_lines;
+mod reshape;
 mod scratch;
 mod source;
 mod stencil;
 mod store;
 mod stored;
 mod unfold;
+mod view;
 mod zip;
 
+pub use enumerate::Enumerate;
 pub use generate::{Generate, generate};
+pub(crate) use load::Load;
 pub use map::Map;
-pub use map_array::MapArray;
+pub use map_array::{MapArray, Table};
 pub use pairs::Pairs;
 pub use reduce_lines::{ReduceLines, SumLines};
+pub use reshape::Reshape;
 pub(crate) use scratch::with_scratch;
 pub use source::Staging;
 pub(crate) use source::{Source, dispatch, groups};
 pub use stencil::Stencil;
+pub(crate) use store::{compute, store};
 pub use unfold::Unfold;
-pub use zip::Zip;
+pub(crate) use view::Selected;
+pub use view::View;
+pub use zip::{Zip, zip};
 
 use self::lines::Along;
 use crate::sealed::Sealed;
 use crate::terminal::Number;
-use crate::{Container, Edges, Element, Kernel, Result, Shape};
+use crate::view::{Region, Selection};
+use crate::{Edges, Element, Kernel, Result, Shape};
 
 /// Items that have a shape and are not computed yet.
 ///
@@ -41,7 +51,7 @@ use crate::{Container, Edges, Element, Kernel, Result, Shape};
 pub trait Skeleton: Sealed + Sized {
     /// The type of the items.
     type Item: Element;
-    /// `usize` for a vector, `(usize, usize)` for a matrix.
+    /// `usize` for a vector, `(usize, usize)` for a matrix, and a triple for a tensor.
     type Shape: Shape;
 
     #[doc(hidden)]
@@ -78,8 +88,123 @@ pub trait Skeleton: Sealed + Sized {
         Zip::new((self, other))
     }
 
+    /// Pairs each item with its index, which comes first.
+    ///
+    /// ```
+    /// use skel::prelude::*;
+    ///
+    /// let m = Matrix::from_vec((1, 2), vec![7, 8])?;
+    /// assert_eq!(m.enumerate().collect()?.as_slice()?, [((0, 0), 7), ((0, 1), 8)]);
+    /// # Ok::<(), skel::Error>(())
+    /// ```
+    fn enumerate(self) -> Enumerate<Self> {
+        Enumerate::new(self)
+    }
+
+    /// The same items in the same order, in a shape that holds as many.
+    ///
+    /// ```
+    /// use skel::prelude::*;
+    ///
+    /// let m = Vector::from(vec![1, 2, 3, 4]).reshape((2, 2)).collect()?;
+    /// assert_eq!(m[(1, 0)], 3);
+    /// # Ok::<(), skel::Error>(())
+    /// ```
+    fn reshape<D: Shape>(self, shape: D) -> Reshape<Self, D> {
+        Reshape::new(self, shape)
+    }
+
+    /// A range along each axis. Like the other views, it copies nothing.
+    ///
+    /// ```
+    /// use skel::prelude::*;
+    ///
+    /// let m = Matrix::from_vec((2, 3), vec![1, 2, 3, 4, 5, 6])?;
+    /// assert_eq!(m.slice((.., 1..)).collect()?.as_slice()?, [2, 3, 5, 6]);
+    /// # Ok::<(), skel::Error>(())
+    /// ```
+    fn slice(self, region: impl Region<Self::Shape>) -> View<Self, Self::Shape> {
+        View::new(self, Selection::slice(region))
+    }
+
+    /// Every so many places along each axis, from the first on. After a stencil, this is pooling.
+    ///
+    /// ```
+    /// use skel::prelude::*;
+    ///
+    /// let x = Vector::from(vec![1, 5, 4, 2]);
+    /// let larger = x.stencil(1, Edge::Clamp, kernel!(|w: Window1<i32>| w[0].max(w[1])));
+    /// assert_eq!(larger.step_by(2).collect()?.as_slice()?, [5, 4]);
+    /// # Ok::<(), skel::Error>(())
+    /// ```
+    fn step_by(self, steps: Self::Shape) -> View<Self, Self::Shape> {
+        View::new(self, Selection::StepBy(steps.axes()))
+    }
+
+    /// One row of a matrix.
+    ///
+    /// ```
+    /// use skel::prelude::*;
+    ///
+    /// assert_eq!(Matrix::from_vec((2, 2), vec![1, 2, 3, 4])?.row(1).sum()?, 7);
+    /// # Ok::<(), skel::Error>(())
+    /// ```
+    fn row(self, row: usize) -> View<Self, usize>
+    where
+        Self: Skeleton<Shape = (usize, usize)>,
+    {
+        View::new(self, Selection::at(0, row))
+    }
+
+    /// One column of a matrix.
+    ///
+    /// ```
+    /// use skel::prelude::*;
+    ///
+    /// assert_eq!(Matrix::from_vec((2, 2), vec![1, 2, 3, 4])?.col(1).sum()?, 6);
+    /// # Ok::<(), skel::Error>(())
+    /// ```
+    fn col(self, col: usize) -> View<Self, usize>
+    where
+        Self: Skeleton<Shape = (usize, usize)>,
+    {
+        View::new(self, Selection::at(1, col))
+    }
+
+    /// One layer of a tensor.
+    ///
+    /// ```
+    /// use skel::prelude::*;
+    ///
+    /// let t = Tensor::from_vec((2, 1, 2), vec![1, 2, 3, 4])?;
+    /// assert_eq!(t.layer(1).collect()?, Matrix::from_vec((1, 2), vec![3, 4])?);
+    /// # Ok::<(), skel::Error>(())
+    /// ```
+    fn layer(self, layer: usize) -> View<Self, (usize, usize)>
+    where
+        Self: Skeleton<Shape = (usize, usize, usize)>,
+    {
+        View::new(self, Selection::at(0, layer))
+    }
+
+    /// The columns of a matrix as rows.
+    ///
+    /// ```
+    /// use skel::prelude::*;
+    ///
+    /// let m = Matrix::from_vec((2, 2), vec![1, 2, 3, 4])?;
+    /// assert_eq!(m.transpose().collect()?.as_slice()?, [1, 3, 2, 4]);
+    /// # Ok::<(), skel::Error>(())
+    /// ```
+    fn transpose(self) -> View<Self, (usize, usize)>
+    where
+        Self: Skeleton<Shape = (usize, usize)>,
+    {
+        View::new(self, Selection::Transpose)
+    }
+
     /// Applies `kernel` to each item and the whole of `table`: a vector as a
-    /// slice, a matrix as a [`MatrixRef`](crate::MatrixRef).
+    /// slice, a matrix as a [`MatrixRef`](crate::MatrixRef), a tensor as a [`TensorRef`](crate::TensorRef).
     ///
     /// ```
     /// use skel::prelude::*;
@@ -89,15 +214,9 @@ pub trait Skeleton: Sealed + Sized {
     /// assert_eq!(picked.collect()?.as_slice()?, [1.5, 0.5]);
     /// # Ok::<(), skel::Error>(())
     /// ```
-    fn map_array<T, S, K>(
-        self,
-        table: &Container<T, S>,
-        kernel: K,
-    ) -> MapArray<Self, &Container<T, S>, K>
+    fn map_array<B: Table, K>(self, table: &B, kernel: K) -> MapArray<Self, &B, K>
     where
-        T: Element,
-        S: Shape,
-        K: Kernel<(Self::Item, S::Table<T>)>,
+        K: Kernel<(Self::Item, <B::Shape as Shape>::Table<B::Item>)>,
     {
         MapArray::new(self, table, kernel)
     }
@@ -105,7 +224,8 @@ pub trait Skeleton: Sealed + Sized {
     /// Applies `kernel` to the window around each item, which reaches `radius`
     /// items each way along each axis. [`Edge`](crate::Edge) says what lies beyond the ends.
     ///
-    /// If `self` is a chain, its items are stored first, in a pass of their own.
+    /// If `self` is a chain, each CPU thread keeps only the rows that it is working on.
+    /// A device stores the chain's items first.
     ///
     /// ```
     /// use skel::prelude::*;
@@ -120,7 +240,7 @@ pub trait Skeleton: Sealed + Sized {
         E: Edges<Self::Item, Self::Shape>,
         K: Kernel<<Self::Shape as Shape>::Window<Self::Item>>,
     {
-        Stencil::new(self, radius, edges.pair(), kernel)
+        Stencil::new(self, radius, edges.each(), kernel)
     }
 
     /// The matrix that has `(self[row], other[col])` in each place.

@@ -83,7 +83,7 @@ pub trait Source: Sync + Sized {
     where
         Self::Item: Element,
     {
-        super::store::store(self, output, runner)
+        super::store(self, &output, runner)
     }
 }
 

@@ -4,14 +4,14 @@ use std::mem::ManuallyDrop;
 use std::ops::Range;
 
 use super::{Source, dispatch, groups};
-use crate::container::Storage;
 use crate::lanes::LANES;
-use crate::plan::{Action, Description, DeviceCode, Footprint, Mode, Operand, Part, Pass, Runner};
+use crate::output::{Put, Sink};
+use crate::plan::{Action, Description, DeviceCode, Footprint, Mode, Part, Pass, Runner};
 use crate::{Element, Result};
 
-pub(super) fn store<S: Source<Item: Element>>(
+pub(crate) fn store<S: Source<Item: Element>, O: Sink<S::Item>>(
     source: &S,
-    output: &Storage,
+    output: &O,
     runner: Runner<'_>,
 ) -> Result<()> {
     source.earlier(runner.reading(true))?;
@@ -21,29 +21,28 @@ pub(super) fn store<S: Source<Item: Element>>(
         calls_per_item: 1,
         operands: &|items, visit| {
             source.operands(Footprint::point(items.clone()), visit);
-            visit(Operand::Writes(output, items));
+            output.operands(items, visit);
         },
         // SAFETY: the executor has made the operands ready, and these items of the output ours.
         action: Action::Each(&|items, mode| unsafe {
-            let to = output.host::<S::Item>().add(items.start);
-            compute(source, &mut source.bind(mode), items, mode, to);
+            pour(source, &mut source.bind(mode), items, mode, &output.bind());
         }),
-        device: DeviceCode::of::<S>(&|| Description {
+        device: DeviceCode::of::<(S, O)>(&|| Description {
             template: include_str!("../emit/templates/store.cl"),
             parts: vec![
                 Part::Chain("item", S::Item::TYPE, source.describe()),
-                Part::Operand("OUTPUT"),
+                Part::Target("put", S::Item::TYPE, output.describe()),
+                Part::Type("ITEM", S::Item::TYPE),
             ],
         }),
     })
 }
 
-/// Writes `items` side by side from `to` on. All that needs a run of items in memory
-/// calls this, so a chain's kernels are compiled into one loop for each mode.
+/// Writes `items` side by side from `to` on.
 ///
 /// # Safety
 /// The contract of [`Source`] holds, `bound` was made for `mode`, and `to` has room.
-#[inline(never)]
+#[inline(always)]
 pub(crate) unsafe fn compute<S: Source<Item: Element>>(
     source: &S,
     bound: &mut S::Bound,
@@ -51,28 +50,42 @@ pub(crate) unsafe fn compute<S: Source<Item: Element>>(
     mode: Mode,
     to: *mut S::Item,
 ) {
-    let (bound, to) = (&raw mut *bound, to.wrapping_sub(items.start));
-    // SAFETY: by the caller's promise. The loops work on a copy of `bound`, which can stay
-    // in registers. After a fault the original is dropped instead, and it owns the same.
+    let origin = to.wrapping_sub(items.start);
+    // SAFETY: the caller's promise is passed on.
+    unsafe { pour(source, bound, items, mode, &origin) }
+}
+
+/// All that needs a run of items in memory calls this, so a chain's kernels are
+/// compiled into one loop for each mode.
+#[inline(never)]
+unsafe fn pour<S: Source<Item: Element>, P: Put<S::Item>>(
+    source: &S,
+    bound: &mut S::Bound,
+    items: Range<usize>,
+    mode: Mode,
+    output: &P,
+) {
+    let (bound, output) = (&raw mut *bound, &raw const *output);
+    // SAFETY: by the caller's promise. The loops work on copies, which can stay in registers.
+    // After a fault the original `bound` is dropped instead, and it owns the same.
     unsafe {
         dispatch(
             mode,
             #[inline(always)]
             || {
-                let (local, to) = (ManuallyDrop::new(bound.read()), to);
+                let local = ManuallyDrop::new((bound.read(), output.read()));
                 for item in items.clone() {
-                    to.wrapping_add(item).write(source.one(&local, item));
+                    local.1.one(item, source.one(&local.0, item));
                 }
-                bound.write(ManuallyDrop::into_inner(local));
+                bound.write(ManuallyDrop::into_inner(local).0);
             },
             #[inline(always)]
             || {
-                let (local, to) = (ManuallyDrop::new(bound.read()), to);
+                let local = ManuallyDrop::new((bound.read(), output.read()));
                 for group in groups(items.clone()) {
-                    let values = source.group(&local, group);
-                    values.write(to.wrapping_add(group.start), group.count);
+                    local.1.group(group, source.group(&local.0, group));
                 }
-                bound.write(ManuallyDrop::into_inner(local));
+                bound.write(ManuallyDrop::into_inner(local).0);
             },
         );
     }

@@ -2,12 +2,12 @@
 
 use super::{Skeleton, Source, Staging};
 use crate::container::Extent;
-use crate::lanes::{Group, Lanes};
+use crate::lanes::{Group, Lanes, Ref, field};
 use crate::plan::{Footprint, Mode, Node, Runner, Visit};
 use crate::sealed::Sealed;
 use crate::{Element, Result};
 
-/// The skeleton that [`Skeleton::zip`] builds. `T` is the tuple of its inputs.
+/// The skeleton that [`zip`] and [`Skeleton::zip`] build. `T` is the tuple of its inputs.
 #[must_use = "a skeleton does nothing until a terminal call such as `collect`"]
 #[derive(Clone, Copy, Debug)]
 pub struct Zip<T> {
@@ -22,59 +22,100 @@ impl<T> Zip<T> {
 
 impl<T> Sealed for Zip<T> {}
 
-impl<A: Skeleton, B: Skeleton<Shape = A::Shape>> Skeleton for Zip<(A, B)> {
-    type Item = (A::Item, B::Item);
-    type Shape = A::Shape;
-    type Source = Zip<(A::Source, B::Source)>;
-
-    fn stage(self, staging: Staging<'_>) -> Result<Self::Source> {
-        let (a, b) = (self.inputs.0.stage(staging)?, self.inputs.1.stage(staging)?);
-        a.extent()
-            .expect::<A::Shape>(b.extent(), "the two inputs")?;
-        Ok(Zip::new((a, b)))
-    }
+/// Makes a tuple of the items at each place in two to eight skeletons, whose shapes must be equal.
+///
+/// ```
+/// use skel::prelude::*;
+///
+/// let (a, x, y) = (Vector::filled(2, 10), Vector::from(vec![1, 2]), Vector::filled(2, 5));
+/// let z = zip((&a, &x, &y)).map(kernel!(|a: i32, x: i32, y: i32| a * x + y));
+/// assert_eq!(z.collect()?.as_slice()?, [15, 25]);
+/// # Ok::<(), skel::Error>(())
+/// ```
+pub fn zip<T>(inputs: T) -> Zip<T>
+where
+    Zip<T>: Skeleton,
+{
+    Zip::new(inputs)
 }
 
-impl<A: Source<Item: Element>, B: Source<Item: Element>> Source for Zip<(A, B)> {
-    type Item = (A::Item, B::Item);
-    type Bound = (A::Bound, B::Bound);
+macro_rules! tuples {
+    ($(($($index:tt $input:ident),*))*) => {$(
+        impl<A: Skeleton, $($input: Skeleton<Shape = A::Shape>),*> Skeleton for Zip<(A, $($input),*)> {
+            type Item = (A::Item, $($input::Item),*);
+            type Shape = A::Shape;
+            type Source = Zip<(A::Source, $($input::Source),*)>;
 
-    fn extent(&self) -> Extent {
-        self.inputs.0.extent()
-    }
+            fn stage(self, staging: Staging<'_>) -> Result<Self::Source> {
+                let inputs = (self.inputs.0.stage(staging)?, $(self.inputs.$index.stage(staging)?),*);
+                $(
+                    let what = concat!("the inputs 0 and ", $index, " of `zip`");
+                    inputs.0.extent().expect::<A::Shape>(inputs.$index.extent(), what)?;
+                )*
+                Ok(Zip::new(inputs))
+            }
+        }
 
-    fn earlier(&self, runner: Runner<'_>) -> Result<()> {
-        self.inputs.0.earlier(runner)?;
-        self.inputs.1.earlier(runner)
-    }
+        tuples!(@source 0 A, $($index $input),*);
+    )*};
+    (@source $($index:tt $input:ident),*) => {
+        impl<$($input: Source<Item: Element>),*> Source for Zip<($($input),*)> {
+            type Item = ($($input::Item),*);
+            type Bound = ($($input::Bound),*);
 
-    fn operands(&self, wanted: Footprint, visit: Visit<'_>) {
-        self.inputs.0.operands(wanted.clone(), visit);
-        self.inputs.1.operands(wanted, visit);
-    }
+            fn extent(&self) -> Extent {
+                self.inputs.0.extent()
+            }
 
-    fn describe(&self) -> Node {
-        Node::Zip(
-            Self::Item::TYPE,
-            vec![self.inputs.0.describe(), self.inputs.1.describe()],
-        )
-    }
+            fn earlier(&self, runner: Runner<'_>) -> Result<()> {
+                $(self.inputs.$index.earlier(runner)?;)*
+                Ok(())
+            }
 
-    #[inline(always)]
-    unsafe fn bind(&self, mode: Mode) -> Self::Bound {
-        // SAFETY: the caller's promise is passed on.
-        unsafe { (self.inputs.0.bind(mode), self.inputs.1.bind(mode)) }
-    }
+            fn grain(&self) -> usize {
+                1_usize$(.max(self.inputs.$index.grain()))*
+            }
 
-    #[inline(always)]
-    unsafe fn one(&self, (a, b): &Self::Bound, item: usize) -> Self::Item {
-        // SAFETY: both inputs have the extent for which the caller promises.
-        unsafe { (self.inputs.0.one(a, item), self.inputs.1.one(b, item)) }
-    }
+            fn operands(&self, wanted: Footprint, visit: Visit<'_>) {
+                $(self.inputs.$index.operands(wanted.clone(), visit);)*
+            }
 
-    #[inline(always)]
-    unsafe fn group(&self, (a, b): &Self::Bound, group: Group) -> Lanes<Self::Item> {
-        // SAFETY: both inputs have the extent for which the caller promises.
-        unsafe { Lanes::zip(self.inputs.0.group(a, group), self.inputs.1.group(b, group)) }
-    }
+            fn describe(&self) -> Node {
+                Node::Zip(Self::Item::TYPE, vec![$(self.inputs.$index.describe()),*])
+            }
+
+            #[inline(always)]
+            unsafe fn bind(&self, mode: Mode) -> Self::Bound {
+                // SAFETY: the caller's promise is passed on.
+                unsafe { ($(self.inputs.$index.bind(mode)),*) }
+            }
+
+            #[inline(always)]
+            unsafe fn one(&self, bound: &Self::Bound, item: usize) -> Self::Item {
+                // SAFETY: all inputs have the extent for which the caller promises.
+                unsafe { ($(self.inputs.$index.one(&bound.$index, item)),*) }
+            }
+
+            #[inline(always)]
+            unsafe fn group(&self, bound: &Self::Bound, group: Group) -> Lanes<Self::Item> {
+                let mut items = Lanes::<Self::Item>::uninit();
+                let place = Ref::local(&raw mut items);
+                // SAFETY: all inputs have the extent for which the caller promises.
+                unsafe {
+                    $(field::<$index, _, _, _>(place).set(self.inputs.$index.group(&bound.$index, group));)*
+                }
+                items
+            }
+        }
+    };
+}
+
+tuples! {
+    (1 B)
+    (1 B, 2 C)
+    (1 B, 2 C, 3 D)
+    (1 B, 2 C, 3 D, 4 E)
+    (1 B, 2 C, 3 D, 4 E, 5 F)
+    (1 B, 2 C, 3 D, 4 E, 5 F, 6 G)
+    (1 B, 2 C, 3 D, 4 E, 5 F, 6 G, 7 H)
 }

@@ -1,18 +1,23 @@
 //! Terminal calls: each turns a typed chain into a plan, and hands that to a backend.
 
+mod iterate;
 mod number;
 mod reduce;
 mod reduction;
+mod update_rows;
 
+pub use iterate::{Previous, iterate, iterate_until};
 pub use number::Number;
 pub(crate) use number::add;
 pub(crate) use reduce::halve;
 pub use reduction::*;
+pub use update_rows::update_rows;
 
 use crate::container::Storage;
+use crate::output::{Output, Outputs, Sink, Unzip};
 use crate::plan::Executor;
 use crate::skeleton::{Source, Staging};
-use crate::{Container, Element, Kernel, Result, Shape, Skeleton};
+use crate::{Container, Element, Kernel, Result, Skeleton};
 
 pub fn collect<S: Skeleton>(
     chain: S,
@@ -26,42 +31,60 @@ pub fn collect<S: Skeleton>(
 
 pub fn collect_into<S: Skeleton>(
     chain: S,
-    output: &mut Container<S::Item, S::Shape>,
+    output: &mut impl Output<Item = S::Item, Shape = S::Shape>,
     backend: &dyn Executor,
 ) -> Result<()> {
-    store(chain, output, backend)
+    overwrite(chain, output.sink()?, backend)
 }
 
-pub fn update<T: Element, S: Shape>(
-    container: &mut Container<T, S>,
+pub fn unzip<S: Skeleton<Item: Unzip<S::Shape>>>(
+    chain: S,
+    backend: &dyn Executor,
+) -> Result<<S::Item as Unzip<S::Shape>>::Containers> {
+    let source = chain.stage(Staging::once(backend))?;
+    let outputs = S::Item::vacant(source.extent());
+    backend.execute(&|runner| S::Item::sink(&outputs).fill(&source, runner))?;
+    Ok(outputs)
+}
+
+pub fn unzip_into<S: Skeleton>(
+    chain: S,
+    outputs: impl Outputs<S::Item, S::Shape>,
+    backend: &dyn Executor,
+) -> Result<()> {
+    overwrite(chain, outputs.sink()?, backend)
+}
+
+pub fn update<T: Element>(
+    output: &mut impl Output<Item = T>,
     kernel: impl Kernel<T, Output = T>,
     backend: &dyn Executor,
 ) -> Result<()> {
-    store(container.map(kernel), container, backend)
+    overwrite(output.items().map(kernel), output.sink()?, backend)
 }
 
 pub fn update_with<T: Element, O: Skeleton>(
-    container: &mut Container<T, O::Shape>,
+    output: &mut impl Output<Item = T, Shape = O::Shape>,
     other: O,
     kernel: impl Kernel<(T, O::Item), Output = T>,
     backend: &dyn Executor,
 ) -> Result<()> {
-    store(container.zip(other).map(kernel), container, backend)
+    let chain = output.items().zip(other).map(kernel);
+    overwrite(chain, output.sink()?, backend)
 }
 
 /// The callers hold `output` exclusively. Their chains read it at most item by
 /// item, each before it is written.
-fn store<S: Skeleton>(
+fn overwrite<S: Skeleton>(
     chain: S,
-    output: &Container<S::Item, S::Shape>,
+    output: impl Sink<S::Item>,
     backend: &dyn Executor,
 ) -> Result<()> {
-    let (source, output) = (chain.stage(Staging::once(backend))?, output.storage());
-    source
-        .extent()
-        .expect::<S::Shape>(output.extent(), "the input and the output")?;
+    let source = chain.stage(Staging::once(backend))?;
+    output.check::<S::Shape>(source.extent())?;
     // A fault in an earlier pass spoils the output too, as it must on a device.
     backend
-        .execute(&|runner| source.store(output, runner))
-        .inspect_err(|error| output.fail(error))
+        .execute(&|runner| output.fill(&source, runner))
+        .inspect_err(|error| output.fail(error))?;
+    output.finish()
 }

@@ -27,25 +27,34 @@ pub enum Edge<T> {
     Valid,
 }
 
-/// The edges of a stencil over the shape `S`: one [`Edge`] for all axes, or for
-/// a matrix a pair, the first for above and below and the second for left and right.
+/// The edges of a stencil over the shape `S`: one [`Edge`] for all axes, or a tuple with one
+/// for each. For a matrix, the first is for above and below, and the second for left and right.
 pub trait Edges<T, S>: Sealed {
+    /// In the order of the axes. Those beyond the rank mean nothing.
     #[doc(hidden)]
-    fn pair(self) -> [Edge<T>; 2];
+    fn each(self) -> [Edge<T>; 3];
 }
 
 impl<T> Sealed for Edge<T> {}
 
 impl<T: Element, S: Shape> Edges<T, S> for Edge<T> {
-    fn pair(self) -> [Self; 2] {
-        [self; 2]
+    fn each(self) -> [Self; 3] {
+        [self; 3]
     }
 }
 
 impl<T> Sealed for (Edge<T>, Edge<T>) {}
 
 impl<T: Element> Edges<T, (usize, usize)> for (Edge<T>, Edge<T>) {
-    fn pair(self) -> [Edge<T>; 2] {
+    fn each(self) -> [Edge<T>; 3] {
+        [self.0, self.1, Edge::Clamp]
+    }
+}
+
+impl<T> Sealed for (Edge<T>, Edge<T>, Edge<T>) {}
+
+impl<T: Element> Edges<T, (usize, usize, usize)> for (Edge<T>, Edge<T>, Edge<T>) {
+    fn each(self) -> [Edge<T>; 3] {
         self.into()
     }
 }
@@ -70,13 +79,6 @@ pub struct Axis {
     /// How many items at each end have no output.
     margin: usize,
     rule: Rule,
-}
-
-#[derive(Clone, Copy, Debug, Element)]
-#[repr(C)]
-pub struct Grid {
-    pub(crate) rows: Axis,
-    pub(crate) cols: Axis,
 }
 
 impl Axis {
@@ -117,57 +119,40 @@ impl Axis {
         start >= self.radius && start + count + self.radius <= self.len
     }
 
-    /// Whether an offset from `centre` leads to an item, and not to the constant.
-    #[inline(always)]
-    pub(crate) fn has_item(self, centre: usize, offset: isize) -> bool {
-        self.rule != Rule::Constant || centre.wrapping_add_signed(offset) < self.len
+    pub(crate) fn wraps(self) -> bool {
+        self.rule == Rule::Wrap
     }
 
     /// The inputs that these outputs can read.
     pub(crate) fn reach(self, outputs: Range<usize>) -> Range<usize> {
         let (start, end) = (outputs.start + self.margin, outputs.end + self.margin);
-        if self.rule == Rule::Wrap && !self.is_interior(start, end - start) {
+        if self.wraps() && !self.is_interior(start, end - start) {
             return 0..self.len;
         }
         start.saturating_sub(self.radius)..self.len.min(end + self.radius)
     }
 }
 
+/// The index that stands in for `index`, or -1 for the constant.
 #[kernel_fn]
-impl Axis {
-    /// The index that stands in for `index`, or -1 for the constant.
-    fn fold(self, index: isize) -> isize {
-        let len = self.len as isize;
-        if index >= 0 && index < len {
-            return index;
-        }
-        match self.rule {
-            Rule::Clamp => index.max(0).min(len - 1),
-            Rule::Wrap => index.rem_euclid(len),
-            Rule::Mirror => {
-                let period = (2 * len - 2).max(1);
-                let phase = index.rem_euclid(period);
-                phase.min(period - phase)
-            }
-            Rule::Reflect => {
-                let phase = index.rem_euclid(2 * len);
-                phase.min(2 * len - 1 - phase)
-            }
-            Rule::Constant | Rule::Valid => -1,
-        }
+#[inline]
+pub fn fold(axis: Axis, index: isize) -> isize {
+    let len = axis.len as isize;
+    if index >= 0 && index < len {
+        return index;
     }
-}
-
-/// The index of the item at an offset from `(row, col)`, or `!axis` for that axis's constant.
-#[kernel_fn]
-pub fn locate(grid: Grid, row: usize, col: usize, down: isize, right: isize) -> isize {
-    let row = grid.rows.fold(row as isize + down);
-    let col = grid.cols.fold(col as isize + right);
-    if row < 0 {
-        !0
-    } else if col < 0 {
-        !1
-    } else {
-        row * grid.cols.len as isize + col
+    match axis.rule {
+        Rule::Clamp => index.max(0).min(len - 1),
+        Rule::Wrap => index.rem_euclid(len),
+        Rule::Mirror => {
+            let period = (2 * len - 2).max(1);
+            let phase = index.rem_euclid(period);
+            phase.min(period - phase)
+        }
+        Rule::Reflect => {
+            let phase = index.rem_euclid(2 * len);
+            phase.min(2 * len - 1 - phase)
+        }
+        Rule::Constant | Rule::Valid => -1,
     }
 }

@@ -1,138 +1,158 @@
-//! Where a window's items lie on the host. A vector is one row.
+//! Where a window's items lie on the host.
 
-use super::{Grid, locate};
+use std::cell::Cell;
+use std::ops::Range;
+
+use super::{Border, Point, Shift};
 use crate::Element;
-use crate::container::Cursor;
 use crate::fault::{self, Cause, Site};
-use crate::lanes::LANES;
-
-/// The edges of a stencil's input.
-pub struct Border<T> {
-    pub(crate) grid: Grid,
-    /// What lies beyond each axis, if either has a constant edge.
-    pub(crate) fills: Option<[T; 2]>,
-}
-
-impl<T: Element> Border<T> {
-    /// The address of what lies at an offset from `(row, col)` in `items`.
-    #[inline(always)]
-    pub(super) fn address(
-        &self,
-        items: *const T,
-        (row, col): (usize, usize),
-        (down, right): (isize, isize),
-    ) -> *const T {
-        match (locate(self.grid, row, col, down, right), &self.fills) {
-            (fill @ ..0, Some(fills)) => &fills[!fill as usize],
-            (index, _) => items.wrapping_offset(index),
-        }
-    }
-
-    /// The centres of `count` outputs from `first` on. Further lanes repeat the last.
-    #[inline(always)]
-    pub(super) fn centres(&self, first: (usize, usize), count: usize) -> [(usize, usize); LANES] {
-        let (margin, mut next) = (self.grid.cols.margin(), first);
-        std::array::from_fn(|lane| {
-            let (row, col) = next;
-            if lane + 1 < count {
-                next = if col + 1 + margin < self.grid.cols.len {
-                    (row, col + 1)
-                } else {
-                    (row + 1, margin)
-                };
-            }
-            (row, col)
-        })
-    }
-}
-
-/// A stencil's input, for one range of outputs.
-pub struct Frame<T> {
-    items: *const T,
-    border: *const Border<T>,
-    /// A copy, which can stay in registers.
-    grid: Grid,
-    outputs: Cursor,
-}
 
 /// The window of one item, or of the first in a group.
 #[derive(Clone, Copy)]
-pub(super) struct Spot<T> {
+pub struct Spot<T: Copy> {
+    /// Where item 0 of the input would lie.
     pub(super) items: *const T,
     pub(super) border: *const Border<T>,
-    pub(super) centre: (usize, usize),
+    pub(super) centre: Point,
+    /// The centre's address.
+    at: *const T,
     /// Whether no offset can cross an edge.
     pub(super) interior: bool,
-    radius: (usize, usize),
-    width: usize,
-}
-
-impl<T: Element> Frame<T> {
-    #[inline(always)]
-    pub(crate) fn new(items: *const T, border: &Border<T>) -> Self {
-        Self {
-            items,
-            border,
-            grid: border.grid,
-            outputs: Cursor::new(border.grid.cols.outputs()),
-        }
-    }
-
-    /// The window of output `item`, for a run of `count` items.
-    #[inline(always)]
-    pub(super) fn spot<const RANK: usize>(&self, item: usize, count: usize) -> Spot<T> {
-        let Grid { rows, cols } = self.grid;
-        let (row, col) = if RANK == 1 {
-            (0, item)
-        } else {
-            self.outputs.locate(item)
-        };
-        let (row, col) = (row + rows.margin(), col + cols.margin());
-        Spot {
-            items: self.items,
-            border: self.border,
-            centre: (row, col),
-            interior: (RANK == 1 || rows.is_interior(row, 1)) && cols.is_interior(col, count),
-            radius: (rows.radius, cols.radius),
-            width: cols.len,
-        }
-    }
+    /// Copies from the border, which can stay in registers.
+    radius: Point,
+    strides: [usize; 2],
 }
 
 impl<T: Element> Spot<T> {
+    /// A window that minds the edges.
     #[inline(always)]
-    pub(super) fn check(&self, (down, right): (isize, isize), site: Site) {
-        for (offset, radius) in [(down, self.radius.0), (right, self.radius.1)] {
+    pub(crate) fn new(items: *const T, border: &Border<T>, centre: Point) -> Self {
+        let ([layers, rows, cols], [layer, row, _]) = (&border.axes, border.strides());
+        Self {
+            items,
+            border,
+            centre,
+            at: items.wrapping_add(centre[0] * layer + centre[1] * row + centre[2]),
+            interior: false,
+            radius: [layers.radius, rows.radius, cols.radius],
+            strides: [layer, row],
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn border(&self) -> &Border<T> {
+        // SAFETY: the border outlives its windows.
+        unsafe { &*self.border }
+    }
+
+    #[inline(always)]
+    pub(super) fn check(&self, offset: Shift, site: Site) {
+        #[inline(always)]
+        fn check(offset: isize, radius: usize, site: Site) {
             if offset.unsigned_abs() > radius {
                 fault::raise(Cause::Offset, site, offset as u64, radius as u64);
             }
         }
+        check(offset[0], self.radius[0], site);
+        check(offset[1], self.radius[1], site);
+        check(offset[2], self.radius[2], site);
+    }
+
+    /// The address of an offset that crosses no edge.
+    #[inline(always)]
+    pub(super) fn inside(&self, [deeper, down, right]: Shift) -> *const T {
+        let [layer, row] = self.strides;
+        self.at
+            .wrapping_offset(deeper * layer as isize + down * row as isize + right)
     }
 
     /// The address of a checked offset.
     #[inline(always)]
-    pub(super) fn address(&self, (down, right): (isize, isize)) -> *const T {
-        #[cold]
-        fn near_edge<T: Element>(
-            border: &Border<T>,
-            items: *const T,
-            centre: (usize, usize),
-            offset: (isize, isize),
-        ) -> *const T {
-            border.address(items, centre, offset)
+    pub(super) fn address(&self, offset: Shift) -> *const T {
+        match self.interior {
+            true => self.inside(offset),
+            false => self.border().address(self.items, self.centre, offset),
         }
-        if !self.interior {
-            // SAFETY: the border outlives its windows.
-            return near_edge(
-                unsafe { &*self.border },
-                self.items,
-                self.centre,
-                (down, right),
-            );
+    }
+}
+
+/// Consecutive outputs of one row, whose windows cross no edge.
+#[derive(Clone, Copy)]
+pub struct Stretch<T: Copy> {
+    start: usize,
+    end: usize,
+    /// The window of output `start`.
+    first: Spot<T>,
+}
+
+impl<T: Element> Stretch<T> {
+    /// The stretch in the row of output `item`, whose window is `spot`.
+    /// The input has only the columns `held`.
+    #[inline(always)]
+    pub(crate) fn around(item: usize, mut spot: Spot<T>, held: Range<usize>) -> Self {
+        let ([layers, rows, cols], [layer, row, col]) = (spot.border().axes, spot.centre);
+        let (left, right) = (
+            held.start + cols.radius,
+            held.end.saturating_sub(cols.radius),
+        );
+        if left >= right || !layers.is_interior(layer, 1) || !rows.is_interior(row, 1) {
+            return Self::none(spot);
         }
-        let centre = self
-            .items
-            .wrapping_add(self.centre.0 * self.width + self.centre.1);
-        centre.wrapping_offset(down * self.width as isize + right)
+        spot.at = spot.at.wrapping_add(left).wrapping_sub(col);
+        spot.centre[2] = left;
+        Self {
+            start: item + left - col,
+            end: item + right - col,
+            first: spot,
+        }
+    }
+
+    #[inline(always)]
+    fn none(first: Spot<T>) -> Self {
+        let (start, end) = (0, 0);
+        Self { start, end, first }
+    }
+}
+
+/// Remembers a [`Stretch`], so that most windows cost two comparisons and an addition.
+pub struct Frame<T: Copy>(Cell<Stretch<T>>);
+
+impl<T: Element> Frame<T> {
+    #[inline(always)]
+    pub(crate) fn new(border: &Border<T>) -> Self {
+        let nowhere = Spot::new(std::ptr::null(), border, [0; 3]);
+        Self(Cell::new(Stretch::none(nowhere)))
+    }
+
+    /// The window of output `item`, if it and the next `count - 1` are in the stretch.
+    #[inline(always)]
+    pub(crate) fn interior(&self, item: usize, count: usize) -> Option<Spot<T>> {
+        let Stretch { start, end, first } = self.0.get();
+        if item < start || item + count > end {
+            return None;
+        }
+        let [layer, row, col] = first.centre;
+        Some(Spot {
+            centre: [layer, row, col + (item - start)],
+            at: first.at.wrapping_add(item - start),
+            interior: true,
+            ..first
+        })
+    }
+
+    /// Moves to another stretch of the same border. What is the same for all of them stays
+    /// as it is, so that the optimiser can lift the checks of the radius out of a loop.
+    #[inline(always)]
+    pub(crate) fn enter(&self, next: Stretch<T>) {
+        let Spot {
+            items, centre, at, ..
+        } = next.first;
+        let first = Spot {
+            items,
+            centre,
+            at,
+            ..self.0.get().first
+        };
+        self.0.set(Stretch { first, ..next });
     }
 }

@@ -1,80 +1,72 @@
 //! The neighbourhood that a stencil's kernel reads.
 
+mod border;
 mod edge;
 mod frame;
+mod offset;
 mod wide;
 
 use std::fmt;
 use std::ops::Index;
 
-pub(crate) use edge::{Axis, Grid, locate};
+pub use border::Border;
+pub(crate) use border::{Point, Shift};
+pub(crate) use edge::{Axis, fold};
 pub use edge::{Edge, Edges};
-pub use frame::{Border, Frame};
-pub use wide::WideWindow;
+pub use frame::{Frame, Spot, Stretch};
+use offset::Offset;
+pub use wide::{Room, WideWindow};
 
 use crate::Element;
 use crate::fault::{self, Site};
 use crate::ir::Kind;
-use crate::kernel::{At, Value};
-use crate::lanes::{Group, Handle, Lanes};
-use frame::Spot;
+use crate::kernel::{At, Typed, Value, never};
+use crate::lanes::{Builtin, Handle, op};
 
-/// A window's index.
-pub trait Offset: Element {
-    fn pair(self) -> (isize, isize);
+/// A window of any rank.
+pub trait Window<T: Element>: Handle {
+    /// # Safety
+    /// The spot's border, and the items within its radius, outlive the window.
+    unsafe fn one(spot: Spot<T>) -> Self;
 
     /// # Safety
-    /// The contract of lane code applies.
-    unsafe fn pairs(offsets: Lanes<Self>) -> (Lanes<isize>, Lanes<isize>);
-}
-
-impl Offset for isize {
-    #[inline(always)]
-    fn pair(self) -> (isize, isize) {
-        (0, self)
-    }
-
-    #[inline(always)]
-    unsafe fn pairs(offsets: Lanes<Self>) -> (Lanes<isize>, Lanes<isize>) {
-        (Lanes::zeroed(), offsets)
-    }
-}
-
-impl Offset for (isize, isize) {
-    #[inline(always)]
-    fn pair(self) -> Self {
-        self
-    }
-
-    #[inline(always)]
-    unsafe fn pairs(offsets: Lanes<Self>) -> (Lanes<isize>, Lanes<isize>) {
-        // SAFETY: the caller's promise is passed on.
-        unsafe { offsets.unzip() }
-    }
-}
-
-/// A window of either rank.
-pub trait Window<T>: Handle {
-    /// # Safety
-    /// The frame's input and fills outlive the window, and `item` is one of its outputs.
-    unsafe fn one(frame: &Frame<T>, item: usize) -> Self;
-
-    /// # Safety
-    /// As for `one`, for each item of the group.
-    unsafe fn group(frame: &Frame<T>, group: Group) -> Self::Wide;
+    /// As for `one`, for `count` outputs from `first` on, which have this room.
+    unsafe fn group(first: Spot<T>, count: usize, room: Room) -> Self::Wide;
 }
 
 macro_rules! window {
-    ($(#[$doc:meta])* $name:ident, $rank:literal, $offset:ty) => {
+    ($(#[$doc:meta])* $name:ident, $rank:literal, $offset:ty, $index:ty) => {
         $(#[$doc])*
         #[derive(Clone, Copy)]
-        pub struct $name<T>(Spot<T>);
+        pub struct $name<T: Copy>(Spot<T>);
 
         impl<T: Element> $name<T> {
+            /// The index of the window's centre in the stencil's input.
+            #[inline(always)]
+            pub fn position(&self) -> $index {
+                <$offset>::index(self.0.border().position(self.0.centre))
+            }
+
+            /// The shape of the stencil's input.
+            #[inline(always)]
+            pub fn shape(&self) -> $index {
+                <$offset>::index(self.0.border().shape())
+            }
+
+            #[doc(hidden)]
+            pub fn __kernel_fn_position(&self) -> Typed<$index, Builtin<op::Position, T>> {
+                never()
+            }
+
+            #[doc(hidden)]
+            pub fn __kernel_fn_shape(&self) -> Typed<$index, Builtin<op::Shape, T>> {
+                never()
+            }
+
             #[doc(hidden)]
             #[inline(always)]
             pub fn __check(&self, offset: $offset, site: Site) -> $offset {
-                self.0.check(offset.pair(), site);
+                self.0.check(offset.shift(), site);
                 offset
             }
         }
@@ -86,7 +78,7 @@ macro_rules! window {
             #[inline(always)]
             fn index(&self, At(offset, site): At<$offset>) -> &T {
                 // SAFETY: a checked offset leads to an item of the input or to a fill.
-                unsafe { &*self.0.address(self.__check(offset, site).pair()) }
+                unsafe { &*self.0.address(self.__check(offset, site).shift()) }
             }
         }
 
@@ -100,14 +92,14 @@ macro_rules! window {
             }
         }
 
-        impl<T> fmt::Debug for $name<T> {
+        impl<T: Copy> fmt::Debug for $name<T> {
             fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
                 f.debug_struct(stringify!($name)).finish_non_exhaustive()
             }
         }
 
         impl<T: Element> Value for $name<T> {
-            const KIND: Kind = Kind::Window(T::TYPE);
+            const KIND: Kind = Kind::Window(T::TYPE, $rank);
             type Target = Self;
             type Shared = WideWindow<T, $offset>;
             type Part<F: Element> = F;
@@ -123,13 +115,13 @@ macro_rules! window {
 
         impl<T: Element> Window<T> for $name<T> {
             #[inline(always)]
-            unsafe fn one(frame: &Frame<T>, item: usize) -> Self {
-                Self(frame.spot::<$rank>(item, 1))
+            unsafe fn one(spot: Spot<T>) -> Self {
+                Self(spot)
             }
 
             #[inline(always)]
-            unsafe fn group(frame: &Frame<T>, group: Group) -> Self::Wide {
-                WideWindow::new::<$rank>(frame, group)
+            unsafe fn group(first: Spot<T>, count: usize, room: Room) -> Self::Wide {
+                WideWindow::new(first, count, room)
             }
         }
     };
@@ -138,11 +130,17 @@ macro_rules! window {
 window! {
     /// The items around one item of a vector: `w[0]` is that item, and `w[-1]`
     /// the one before it. An offset past the stencil's radius is a fault.
-    Window1, 1, isize
+    Window1, 1, isize, usize
 }
 
 window! {
     /// The items around one item of a matrix: `w[(0, 0)]` is that item, and
     /// `w[(-1, 0)]` the one above it. An offset past the stencil's radius is a fault.
-    Window2, 2, (isize, isize)
+    Window2, 2, (isize, isize), (usize, usize)
+}
+
+window! {
+    /// The items around one item of a tensor: `w[(0, 0, 0)]` is that item, and `w[(-1, 0, 0)]`
+    /// the one in the layer before. An offset past the stencil's radius is a fault.
+    Window3, 3, (isize, isize, isize), (usize, usize, usize)
 }

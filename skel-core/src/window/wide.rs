@@ -3,48 +3,79 @@
 use std::marker::PhantomData;
 use std::mem::MaybeUninit;
 
-use super::frame::{Border, Frame, Spot};
-use super::{Grid, Offset};
-use crate::Element;
+use super::{Border, Offset, Point, Shift, Spot};
 use crate::fault::Site;
-use crate::lanes::{self, Group, LANES, Lanes, Mask, Place, Wide};
+use crate::lanes::{self, Builtin, Call, LANES, Lanes, Mask, Place, Wide, op};
+use crate::{Element, Shape};
+
+/// The least and the greatest offsets at which a group's sixteen items lie side by side.
+#[derive(Clone, Copy)]
+pub struct Room([Shift; 2]);
+
+impl Room {
+    pub(crate) const NONE: Self = Self([[1; 3], [-1; 3]]);
+
+    /// For a full group with these first and last centres.
+    #[inline(always)]
+    pub(crate) fn between<T: Element>(border: &Border<T>, first: Point, last: Point) -> Self {
+        let mut room = [[0; 3]; 2];
+        // Once the group spans several places of one axis, it touches both ends of the next.
+        let mut spans = false;
+        for (k, axis) in border.axes.iter().enumerate() {
+            if !spans {
+                (room[0][k], room[1][k]) =
+                    (-(first[k] as isize), (axis.len - 1 - last[k]) as isize);
+                spans = first[k] != last[k];
+            } else if axis.margin() > 0 {
+                return Self::NONE;
+            }
+        }
+        Self(room)
+    }
+
+    #[inline(always)]
+    fn has(&self, offset: Shift) -> bool {
+        let [least, greatest] = self.0;
+        (least[0] <= offset[0] && offset[0] <= greatest[0])
+            && (least[1] <= offset[1] && offset[1] <= greatest[1])
+            && (least[2] <= offset[2] && offset[2] <= greatest[2])
+    }
+}
 
 #[derive(Clone, Copy)]
-pub struct WideWindow<T, O> {
+pub struct WideWindow<T: Copy, O> {
     /// Interior only if all sixteen windows are, and lie in one row.
     first: Spot<T>,
     count: usize,
+    room: Room,
     offset: PhantomData<O>,
 }
 
 impl<T: Element, O: Offset> WideWindow<T, O> {
     #[inline(always)]
-    pub(super) fn new<const RANK: usize>(frame: &Frame<T>, group: Group) -> Self {
-        let mut first = frame.spot::<RANK>(group.start, LANES);
-        first.interior &= group.count == LANES;
+    pub(super) fn new(first: Spot<T>, count: usize, room: Room) -> Self {
         Self {
             first,
-            count: group.count,
+            count,
+            room,
             offset: PhantomData,
         }
     }
 
     #[inline(always)]
-    unsafe fn read_at(self, offset: (isize, isize), site: Site) -> Lanes<T> {
-        self.first.check(offset, site);
-        let Spot {
-            items,
-            border,
-            centre,
-            interior,
-            ..
-        } = self.first;
+    unsafe fn read_at(self, offset: Shift, site: Site) -> Lanes<T> {
+        let Self { first, count, .. } = self;
+        first.check(offset, site);
         let mut copies = MaybeUninit::uninit();
-        // SAFETY: in the interior, the sixteen items at a checked offset are side by side.
+        // SAFETY: the sixteen items at a checked offset are side by side where no edge
+        // comes between them, and else copied.
         unsafe {
-            Lanes::read_all(match interior {
-                true => self.first.address(offset),
-                false => near_edge(&*border, items, centre, self.count, offset, &mut copies),
+            Lanes::read_all(match first.interior || self.room.has(offset) {
+                true => first.inside(offset),
+                false => {
+                    let (items, centre) = (first.items, first.centre);
+                    across_edge(first.border(), items, centre, count, offset, &mut copies)
+                }
             })
         }
     }
@@ -52,37 +83,43 @@ impl<T: Element, O: Offset> WideWindow<T, O> {
 
 /// The address of the items at one checked offset from a group's centres:
 /// in the input if they lie side by side there, else in `copies`.
-#[cold]
 #[inline(never)]
-unsafe fn near_edge<T: Element>(
+unsafe fn across_edge<T: Element>(
     border: &Border<T>,
     items: *const T,
-    centre: (usize, usize),
+    first: Point,
     count: usize,
-    offset: (isize, isize),
+    offset: Shift,
     copies: &mut MaybeUninit<[T; LANES]>,
 ) -> *const T {
-    let Grid { rows, cols } = border.grid;
-    let inside = |col: usize| col.wrapping_add_signed(offset.1) < cols.len;
-    let in_one_row = count == LANES && centre.1 + LANES + cols.margin() <= cols.len;
-    // SAFETY: a checked offset leads to an item or a fill.
-    let read = |centre| unsafe { *border.address(items, centre, offset) };
-    if !in_one_row || !rows.has_item(centre.0, offset.0) {
-        return copies
-            .write(border.centres(centre, count).map(read))
-            .as_ptr();
+    let (copies, width) = (copies.as_mut_ptr().cast::<T>(), border.axes[2].len as isize);
+    let mut result = copies.cast_const();
+    // SAFETY: a checked offset leads to an item or a fill, and each lane has a place.
+    unsafe {
+        border.segments(first, count, |centre, lanes| {
+            let row = match border.row(items, centre, offset) {
+                Ok(row) => row,
+                Err(fill) => return lanes.for_each(|lane| copies.add(lane).write(*fill)),
+            };
+            // Lane `n` wants column `left + n`.
+            let left = centre[2] as isize + offset[2] - lanes.start as isize;
+            let lane = |col: isize| (col - left).clamp(lanes.start as isize, lanes.end as isize);
+            let inside = lane(0) as usize..lane(width) as usize;
+            let from = row.wrapping_offset(left + inside.start as isize);
+            if inside.len() == LANES {
+                return result = from;
+            }
+            if !inside.is_empty() {
+                from.copy_to_nonoverlapping(copies.add(inside.start), inside.len());
+            }
+            for lane in (lanes.start..inside.start).chain(inside.end..lanes.end) {
+                let item = border.in_row(row, left + lane as isize);
+                copies.add(lane).write(*item);
+            }
+        });
+        (count..LANES).for_each(|lane| copies.add(lane).write(*copies.add(count - 1)));
     }
-    let row = border.address(items, (centre.0, 0), (offset.0, 0));
-    let first = row.wrapping_add(centre.1).wrapping_offset(offset.1);
-    if inside(centre.1) && inside(centre.1 + LANES - 1) {
-        return first;
-    }
-    let item = |lane| match inside(centre.1 + lane) {
-        // SAFETY: this column is in the row.
-        true => unsafe { *first.wrapping_add(lane) },
-        false => read((centre.0, centre.1 + lane)),
-    };
-    copies.write(std::array::from_fn(item)).as_ptr()
+    result
 }
 
 /// Reads lane by lane, where the offsets differ.
@@ -90,23 +127,23 @@ unsafe fn near_edge<T: Element>(
 unsafe fn read_each<T: Element>(
     first: Spot<T>,
     count: usize,
-    [down, right]: [Lanes<i64>; 2],
+    offsets: [Lanes<i64>; 3],
     active: u32,
     site: Site,
 ) -> [T; LANES] {
-    // SAFETY: the border outlives its windows, and a checked offset leads to an item or a fill.
-    unsafe {
-        let border = &*first.border;
-        let centres = border.centres(first.centre, count);
-        std::array::from_fn(|lane| {
-            let offset = match active >> lane & 1 {
-                0 => (0, 0),
-                _ => (down.lane(lane) as isize, right.lane(lane) as isize),
-            };
-            first.check(offset, site);
-            *border.address(first.items, centres[lane], offset)
-        })
-    }
+    let centres = first.border().centres(first.centre, count);
+    // SAFETY: a checked offset leads to an item or a fill.
+    std::array::from_fn(|lane| unsafe {
+        let offset = match active >> lane & 1 {
+            0 => [0; 3],
+            _ => offsets.each_ref().map(|along| along.lane(lane) as isize),
+        };
+        first.check(offset, site);
+        match first.interior {
+            true => *first.inside(offset).add(lane),
+            false => *first.border().address(first.items, centres[lane], offset),
+        }
+    })
 }
 
 impl<T: Element, O: Offset> Wide for WideWindow<T, O> {
@@ -124,27 +161,52 @@ impl<T: Element, O: Offset> lanes::Index<O> for WideWindow<T, O> {
     #[inline(always)]
     unsafe fn same(self, offset: O, _: Mask, site: Site) -> Lanes<T> {
         // SAFETY: the contract of lane code is passed on.
-        unsafe { self.read_at(offset.pair(), site) }
+        unsafe { self.read_at(offset.shift(), site) }
     }
 
     #[inline(always)]
     unsafe fn each(self, offsets: Lanes<O>, mask: Mask, site: Site) -> Lanes<T> {
         // SAFETY: the contract of lane code is passed on.
         unsafe {
-            let (down, right) = O::pairs(offsets);
-            match (lanes::common(down.cast()), lanes::common(right.cast())) {
-                (Some(down), Some(right)) => self.read_at((down as isize, right as isize), site),
-                _ => Lanes::read_all(
-                    read_each(
-                        self.first,
-                        self.count,
-                        [down.cast(), right.cast()],
-                        mask.bits(),
-                        site,
-                    )
-                    .as_ptr(),
-                ),
+            let [deeper, down, right] = O::shifts(offsets);
+            if let Some(deeper) = lanes::common(deeper.cast())
+                && let Some(down) = lanes::common(down.cast())
+                && let Some(right) = lanes::common(right.cast())
+            {
+                return self.read_at([deeper as isize, down as isize, right as isize], site);
             }
+            let offsets = [deeper.cast(), down.cast(), right.cast()];
+            Lanes::read_all(read_each(self.first, self.count, offsets, mask.bits(), site).as_ptr())
         }
+    }
+}
+
+impl<T: Element, O: Offset<Index = I>, I: Shape> Call<(WideWindow<T, O>,), Lanes<I>>
+    for Builtin<op::Position, T>
+{
+    #[inline(always)]
+    unsafe fn call((window,): (WideWindow<T, O>,), _: Mask, _: Site) -> Lanes<I> {
+        let (border, centre) = (window.first.border(), window.first.centre);
+        let index = |centre| O::index(border.position(centre));
+        let cols = border.axes[2];
+        // SAFETY: the contract of lane code is passed on.
+        unsafe {
+            if window.first.interior
+                || (window.count == LANES && centre[2] + LANES + cols.margin() <= cols.len)
+            {
+                return I::along_row(index(centre));
+            }
+            Lanes::read_all(border.centres(centre, window.count).map(index).as_ptr())
+        }
+    }
+}
+
+impl<T: Element, O: Offset<Index = I>, I: Shape> Call<(WideWindow<T, O>,), Lanes<I>>
+    for Builtin<op::Shape, T>
+{
+    #[inline(always)]
+    unsafe fn call((window,): (WideWindow<T, O>,), _: Mask, _: Site) -> Lanes<I> {
+        // SAFETY: the contract of lane code is passed on.
+        unsafe { Lanes::splat(&O::index(window.first.border().shape())) }
     }
 }

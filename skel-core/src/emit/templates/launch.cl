@@ -2,7 +2,7 @@
 // A buffer holds a container's items from number `first` on. `slot` is where the
 // launch that wrote them reports its fault, or 0.
 typedef struct {
-    u64 first, rows, cols, slot;
+    u64 first, len0, len1, len2, slot;
 } Span;
 
 // Every entry point takes these first: it runs `count` items from `start`.

@@ -3,6 +3,6 @@ KERNEL void run(LAUNCH PARAMETERS) {
     if (THREAD >= count INHERIT) return;
     u64 i = start + THREAD;
     Fault fault = {0};
-    OUTPUT_TYPE value = item(&fault, i ARGUMENTS);
-    if (!report(faults, slot, &fault)) OUTPUT_AT(i) = value;
+    ITEM value = item(&fault, i ARGUMENTS);
+    if (!report(faults, slot, &fault)) put(&fault, i, value ARGUMENTS);
 }

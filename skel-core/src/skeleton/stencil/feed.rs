@@ -1,0 +1,204 @@
+//! Where a stencil's input comes from: a container, a pass of its own, or a [`Ring`].
+//!
+//! A *slab* is one place along the first axis: an item of a vector, a row of a
+//! matrix, or a layer of a tensor.
+
+use std::cell::UnsafeCell;
+use std::marker::PhantomData;
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+use super::ring::Ring;
+use crate::container::{Extent, Storage};
+use crate::lanes::{Group, LANES};
+use crate::plan::{Footprint, Mode, Operand, Runner, Visit};
+use crate::skeleton::Source;
+use crate::window::{Axis, Border, Room, Spot, Stretch};
+use crate::{Element, Result, Shape};
+
+pub struct Feed<S: Source<Item: Element>, D> {
+    input: S,
+    border: Border<S::Item>,
+    /// The border of a ring, which holds what lies round the ends of the first axis.
+    in_ring: Border<S::Item>,
+    /// Where the input goes if it is neither stored nor fused.
+    scratch: Storage,
+    /// The grain if the input is fused, or else zero.
+    fused: AtomicUsize,
+    shape: PhantomData<D>,
+}
+
+/// The input, for one call of a pass's CPU code.
+pub struct Bound<S: Source> {
+    items: *const S::Item,
+    ring: Option<Box<UnsafeCell<Ring<S>>>>,
+}
+
+/// What a [`Bound`] holds. Code that is not inlined gets this, so that the other can stay in registers.
+pub(super) struct Supply<S: Source>(*const S::Item, *mut Ring<S>);
+
+impl<S: Source> Bound<S> {
+    #[inline(always)]
+    pub(super) fn supply(&self) -> Supply<S> {
+        match &self.ring {
+            Some(ring) => Supply(self.items, ring.get()),
+            None => Supply(self.items, std::ptr::null_mut()),
+        }
+    }
+}
+
+impl<T: Element, S: Source<Item = T>, D: Shape> Feed<S, D> {
+    /// The first axis, among a border's three.
+    const FIRST: usize = 3 - D::RANK;
+
+    pub(super) fn new(input: S, border: Border<T>) -> Self {
+        let first = border.axes[Self::FIRST];
+        Self {
+            scratch: Storage::vacant::<T>(input.extent()),
+            input,
+            border,
+            in_ring: match first.wraps() && first.radius < first.len {
+                true => border.padded(Self::FIRST),
+                false => border,
+            },
+            fused: AtomicUsize::new(0),
+            shape: PhantomData,
+        }
+    }
+
+    pub(super) fn border(&self) -> &Border<T> {
+        &self.border
+    }
+
+    #[inline(always)]
+    pub(super) fn border_on_host(&self) -> &Border<T> {
+        match self.is_fused() {
+            true => &self.in_ring,
+            false => &self.border,
+        }
+    }
+
+    fn first(&self) -> Axis {
+        self.border.axes[Self::FIRST]
+    }
+
+    #[inline(always)]
+    fn is_fused(&self) -> bool {
+        !S::STORED && self.fused.load(Ordering::Relaxed) > 0
+    }
+
+    /// Fuses unless the threads' rings would come to about as much as the whole input.
+    pub(super) fn earlier(&self, runner: Runner<'_>) -> Result<()> {
+        if S::STORED {
+            return self.input.earlier(runner);
+        }
+        let (Axis { len, radius, .. }, slab) = (self.first(), self.input.extent().cols());
+        let threads = runner.host_threads.filter(|_| runner.in_order);
+        let (share, window) = (threads.map_or(0, |n| len / (2 * n)), 2 * radius + 1);
+        if share < window || slab == 0 {
+            self.fused.store(0, Ordering::Relaxed);
+            return self.input.store(&self.scratch, runner);
+        }
+        self.input.earlier(runner)?;
+        // Each call computes the slabs round its first window again.
+        let grain = share.min(window.saturating_mul(8)) * slab;
+        self.fused
+            .store(grain.max(self.input.grain()), Ordering::Relaxed);
+        Ok(())
+    }
+
+    pub(super) fn grain(&self) -> usize {
+        self.fused.load(Ordering::Relaxed).max(1)
+    }
+
+    /// Visits what the `wanted` items of an output of this extent read.
+    pub(super) fn operands(&self, wanted: Footprint, output: Extent, visit: Visit<'_>) {
+        let (slab, width) = (self.input.extent().cols(), output.cols().max(1));
+        let ahead = match self.is_fused() {
+            true => Ring::<S>::batch(slab),
+            false => 0,
+        };
+        let end = output.rows().min(wanted.items.end.div_ceil(width) + ahead);
+        let slabs = match wanted.items.is_empty() {
+            true => 0..0,
+            false => self.first().reach(wanted.items.start / width..end),
+        };
+        let halo = wanted.halo.filter(|_| output == self.input.extent());
+        let needed = Footprint {
+            items: slabs.start * slab..slabs.end * slab,
+            halo: halo.map(|halo| halo.saturating_add(self.halo() + 2 * ahead * slab)),
+        };
+        if S::STORED || self.is_fused() {
+            self.input.operands(needed, visit);
+        } else {
+            visit(Operand::Reads(&self.scratch, needed));
+        }
+    }
+
+    /// How far a window's items can lie from its centre, counted round the ends of the input.
+    fn halo(&self) -> usize {
+        let along = |k: usize| {
+            let axis = self.border.axes[k];
+            let farthest = axis.len.saturating_sub(1);
+            match axis.wraps() && k != Self::FIRST && axis.radius > 0 {
+                true => farthest,
+                false => farthest.min(axis.radius),
+            }
+        };
+        let strides = self.border.strides();
+        (0..3).map(|k| along(k).saturating_mul(strides[k])).sum()
+    }
+
+    /// # Safety
+    /// The contract of [`Source`] holds.
+    #[inline(always)]
+    pub(super) unsafe fn bind(&self, mode: Mode) -> Bound<S> {
+        let ring = match self.is_fused() {
+            // SAFETY: the caller's promise is passed on.
+            true => Some(unsafe { Ring::boxed(&self.input, self.first(), mode) }),
+            false => None,
+        };
+        let items = match S::STORED {
+            true => self.input.address(),
+            false => self.scratch.host(),
+        };
+        Bound { items, ring }
+    }
+
+    /// Brings the windows of a group into memory. Gives the first, the group's room,
+    /// and the stretch in which the next group will likely lie.
+    ///
+    /// # Safety
+    /// The contract of [`Source`] holds, and no window from an earlier call is still in use.
+    #[inline(always)]
+    pub(super) unsafe fn approach(
+        &self,
+        Supply(mut items, ring): Supply<S>,
+        Group { start, count }: Group,
+    ) -> (Spot<T>, Room, Stretch<T>) {
+        let border = self.border_on_host();
+        let (first, cols) = (border.centre(start), border.axes[2]);
+        let last = match first[2] + count + cols.margin() <= cols.len {
+            true => [first[0], first[1], first[2] + count - 1],
+            false => border.centre(start + count - 1),
+        };
+        let mut held = 0..cols.len;
+        if self.is_fused() {
+            let Axis { len, radius, .. } = border.axes[Self::FIRST];
+            let (from, to) = (first[Self::FIRST], last[Self::FIRST] + 1);
+            let wanted = from.saturating_sub(radius)..len.min(to + radius);
+            // SAFETY: a fused input has a ring, which only this call uses.
+            let ring = unsafe { &mut *ring };
+            // SAFETY: these slabs and a batch beyond them are in the footprint.
+            items = unsafe { ring.hold(&self.input, wanted) };
+            if D::RANK == 1 {
+                held = ring.held();
+            }
+        }
+        let room = match count {
+            LANES => Room::between(border, first, last),
+            _ => Room::NONE,
+        };
+        let next = Stretch::around(start + count - 1, Spot::new(items, border, last), held);
+        (Spot::new(items, border, first), room, next)
+    }
+}

@@ -1,0 +1,108 @@
+//! The few slabs of a chain that one thread keeps for the stencil that follows it.
+
+use std::cell::UnsafeCell;
+use std::mem::MaybeUninit;
+use std::ops::Range;
+
+use crate::Element;
+use crate::plan::Mode;
+use crate::skeleton::{Source, compute};
+use crate::window::Axis;
+
+/// The fewest items that repay a call of the chain's loop.
+const BATCH: usize = 2048;
+
+/// Consecutive slabs, side by side, so that windows read them as they read a container.
+/// When the buffer is full, those that are still wanted move to its front.
+pub struct Ring<S: Source> {
+    input: S::Bound,
+    mode: Mode,
+    buffer: Box<[MaybeUninit<S::Item>]>,
+    /// The items in a slab.
+    slab: usize,
+    /// The input's slabs.
+    len: usize,
+    /// How many slabs from the other end are counted before the first and after the last.
+    padding: usize,
+    held: Range<usize>,
+}
+
+impl<S: Source<Item: Element>> Ring<S> {
+    /// How many slabs are computed at once. Fewer than that lie beyond what is wanted.
+    pub(super) fn batch(slab: usize) -> usize {
+        BATCH.div_ceil(slab)
+    }
+
+    /// # Safety
+    /// The contract of [`Source`] holds. The slabs are not empty, and outnumber the radius.
+    #[inline(never)]
+    pub(super) unsafe fn boxed(input: &S, first: Axis, mode: Mode) -> Box<UnsafeCell<Self>> {
+        let (slab, Axis { len, radius, .. }) = (input.extent().cols(), first);
+        let padding = if first.wraps() { radius } else { 0 };
+        // A window, a batch, and twice what is moved. Where a group spans several slabs, it grows.
+        let slabs = (2 * radius + 1) + Self::batch(slab) + 4 * radius;
+        Box::new(UnsafeCell::new(Self {
+            // SAFETY: the caller's promise is passed on.
+            input: unsafe { input.bind(mode) },
+            mode,
+            buffer: Box::new_uninit_slice(slabs.min(len + 2 * padding) * slab),
+            slab,
+            len,
+            padding,
+            held: 0..0,
+        }))
+    }
+
+    pub(super) fn held(&self) -> Range<usize> {
+        self.held.clone()
+    }
+
+    /// Computes those of the `wanted` slabs that are missing. Gives the address that slab 0 would have.
+    ///
+    /// # Safety
+    /// `input` is the ring's own, and the contract of [`Source`] holds for a batch beyond `wanted`.
+    #[inline(always)]
+    pub(super) unsafe fn hold(&mut self, input: &S, wanted: Range<usize>) -> *const S::Item {
+        if wanted.start < self.held.start || wanted.end > self.held.end {
+            // SAFETY: the caller's promise is passed on.
+            unsafe { self.advance(input, wanted) };
+        }
+        self.origin()
+    }
+
+    #[inline(always)]
+    fn origin(&mut self) -> *mut S::Item {
+        let first = self.buffer.as_mut_ptr().cast::<S::Item>();
+        first.wrapping_sub(self.held.start * self.slab)
+    }
+
+    #[inline(never)]
+    unsafe fn advance(&mut self, input: &S, wanted: Range<usize>) {
+        let Self {
+            slab, len, padding, ..
+        } = *self;
+        let end = (len + 2 * padding).min(wanted.end.next_multiple_of(Self::batch(slab)));
+        if !self.held.contains(&wanted.start) {
+            self.held = wanted.start..wanted.start;
+        }
+        if (end - self.held.start) * slab > self.buffer.len() {
+            let kept = (wanted.start - self.held.start) * slab..self.held.len() * slab;
+            self.buffer.copy_within(kept, 0);
+            self.held.start = wanted.start;
+        }
+        if (end - self.held.start) * slab > self.buffer.len() {
+            let mut larger = std::mem::take(&mut self.buffer).into_vec();
+            larger.resize(2 * (end - self.held.start) * slab, MaybeUninit::uninit());
+            self.buffer = larger.into_boxed_slice();
+        }
+        while self.held.end < end {
+            let from = (self.held.end + len - padding) % len;
+            let count = (end - self.held.end).min(len - from);
+            let to = self.origin().wrapping_add(self.held.end * slab);
+            let items = from * slab..(from + count) * slab;
+            // SAFETY: the buffer has room up to `end`, and the caller promises the rest.
+            unsafe { compute(input, &mut self.input, items, self.mode, to) };
+            self.held.end += count;
+        }
+    }
+}

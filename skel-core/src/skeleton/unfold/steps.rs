@@ -1,0 +1,163 @@
+//! The pass of an Unfold.
+
+use std::mem::MaybeUninit;
+use std::ops::Range;
+
+use super::Step;
+use crate::container::Storage;
+use crate::ir::Kind;
+use crate::kernel::Value;
+use crate::lanes::{Aligned, Group, LANES, Lanes, Ref, field};
+use crate::plan::{Action, Description, DeviceCode, Mode, Node, Operand, Part, Pass, Runner};
+use crate::skeleton::load::Producer;
+use crate::skeleton::{dispatch, groups};
+use crate::{Container, Element, Kernel, Result, Shape};
+
+pub struct Steps<'a, T, S, K> {
+    states: &'a Container<T, S>,
+    steps: usize,
+    /// The states in a row. A vector is one row.
+    width: usize,
+    kernel: K,
+}
+
+impl<T: Element, S: Shape, K: Kernel<Step<T, S>>> Producer for Steps<'_, T, S, K> {
+    const FILLS: bool = true;
+
+    fn fill(&self, output: &Storage, runner: Runner<'_>) -> Result<()> {
+        let states = self.states.storage();
+        runner.run(&Pass {
+            extent: states.extent(),
+            grain: LANES,
+            calls_per_item: self.steps,
+            operands: &|items, visit| {
+                visit(Operand::Changes(states, items.clone()));
+                visit(match S::RANK {
+                    1 => Operand::scattered(output, &items),
+                    _ => Operand::Writes(output, items.start * self.steps..items.end * self.steps),
+                });
+                visit(Operand::value(&self.steps));
+                visit(Operand::value(&self.width));
+                visit(Operand::value(&self.states.shape()));
+                self.kernel.operands(visit);
+            },
+            // SAFETY: the executor has made the operands ready.
+            action: Action::Each(&|items, mode| unsafe { self.run(items, mode, output.host()) }),
+            device: DeviceCode::of::<Self>(&|| Description {
+                template: include_str!("../../emit/templates/unfold.cl"),
+                parts: vec![
+                    Part::Operand("STATES"),
+                    Part::Operand("OUTPUT"),
+                    Part::Operand("STEPS"),
+                    Part::Operand("WIDTH"),
+                    Part::Chain("index_of", S::TYPE, Node::Index),
+                    Part::Type("INDEX", S::TYPE),
+                    Part::Kernel {
+                        name: "advance",
+                        kernel: self.kernel.function(),
+                        parameters: vec![Kind::Reference(T::TYPE), S::KIND, usize::KIND],
+                        result: K::Output::TYPE,
+                    },
+                ],
+            }),
+        })
+    }
+}
+
+impl<'a, T: Element, S: Shape, K: Kernel<Step<T, S>>> Steps<'a, T, S, K> {
+    pub(super) fn new(states: &'a mut Container<T, S>, steps: usize, kernel: K) -> Self {
+        Self {
+            width: states.shape().axes()[S::RANK - 1],
+            states,
+            steps,
+            kernel,
+        }
+    }
+
+    /// Where a state's result for step 0 goes. Those for further steps follow a row apart.
+    #[inline(always)]
+    fn place(&self, item: usize) -> usize {
+        item / self.width * self.steps * self.width + item % self.width
+    }
+
+    unsafe fn run(&self, items: Range<usize>, mode: Mode, output: *mut K::Output) {
+        let (states, cursors) = (
+            self.states.storage().host::<T>(),
+            self.states.shape().cursors(),
+        );
+        let (width, steps) = (self.width, self.steps);
+        // SAFETY: these states and their places in the output are ours. A kernel
+        // returns an element, so the reference to its state ends with the call.
+        unsafe {
+            dispatch(
+                mode,
+                #[inline(always)]
+                || {
+                    let env = self.kernel.bind();
+                    for item in items.clone() {
+                        let (index, to) = (
+                            S::index(&cursors, item),
+                            output.wrapping_add(self.place(item)),
+                        );
+                        let mut state = states.add(item).read();
+                        for step in 0..steps {
+                            let arguments = (&mut *std::ptr::from_mut(&mut state), index, step);
+                            to.add(step * width).write(self.kernel.one(&env, arguments));
+                        }
+                        states.add(item).write(state);
+                    }
+                },
+                #[inline(always)]
+                || {
+                    let env = self.kernel.bind();
+                    for group in groups(items.clone()) {
+                        let indices = S::indices(&cursors, group);
+                        let Aligned(state) = &mut Aligned(Lanes::read(states, group));
+                        let places = self.places(group);
+                        let in_one_row = S::RANK == 1 || group.start % width + group.count <= width;
+                        for step in 0..steps {
+                            let mut arguments = Lanes::<Step<T, S>>::uninit();
+                            let place = Ref::local(&raw mut arguments);
+                            field::<0, _, _, _>(place).set(Lanes::handle(Ref::local(state)));
+                            field::<1, _, _, _>(place).set(indices);
+                            field::<2, _, _, _>(place).set(Lanes::splat(&step));
+                            let values = self.kernel.group(&env, &raw mut arguments);
+                            let row = output.add(step * width);
+                            match in_one_row {
+                                true => values.write(row.add(places[0]), group.count),
+                                false => scatter(values, row, &places[..group.count]),
+                            }
+                        }
+                        state.write(states.add(group.start), group.count);
+                    }
+                },
+            );
+        }
+    }
+
+    #[inline(always)]
+    fn places(&self, group: Group) -> [usize; LANES] {
+        let (mut place, mut col) = (self.place(group.start), group.start % self.width);
+        std::array::from_fn(|_| {
+            let own = place;
+            (place, col) = match col + 1 < self.width {
+                true => (place + 1, col + 1),
+                false => (place - col + self.steps * self.width, 0),
+            };
+            own
+        })
+    }
+}
+
+/// Writes each lane's value to its place.
+#[inline(always)]
+unsafe fn scatter<T: Element>(values: Lanes<T>, items: *mut T, places: &[usize]) {
+    let mut copies = MaybeUninit::<[T; LANES]>::uninit();
+    // SAFETY: the contract of lane code is passed on, and the places are the caller's.
+    unsafe {
+        values.write(copies.as_mut_ptr().cast(), LANES);
+        for (&place, &value) in places.iter().zip(copies.assume_init_ref()) {
+            items.add(place).write(value);
+        }
+    }
+}

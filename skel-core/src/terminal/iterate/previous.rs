@@ -1,0 +1,132 @@
+//! The stand-in for the step before.
+
+use std::cell::{Cell, UnsafeCell};
+use std::fmt;
+
+use crate::container::{Extent, Held, Storage};
+use crate::lanes::{Group, Lanes};
+use crate::plan::{Footprint, Mode, Node, Operand, Visit};
+use crate::sealed::Sealed;
+use crate::skeleton::{Source, Staging, Table};
+use crate::{Container, Element, Result, Shape, Skeleton};
+
+/// The items of the step before, in the closure that `iterate` takes.
+///
+/// A reference to it is a skeleton. A kernel cannot capture it; to read
+/// any of its items, pass it to [`map_array`](Skeleton::map_array).
+#[repr(transparent)]
+pub struct Previous<T, S>(UnsafeCell<Container<T, S>>);
+
+impl<T: Element, S: Shape> Previous<T, S> {
+    pub(super) fn new(container: &mut Container<T, S>) -> &Self {
+        // SAFETY: the layouts are equal, and the exclusive borrow allows sharing it as a cell.
+        unsafe { &*std::ptr::from_mut(container).cast() }
+    }
+
+    /// The container's shape.
+    pub fn shape(&self) -> S {
+        self.held().get().shape()
+    }
+
+    pub(super) fn held(&self) -> Held<'_, T, S> {
+        // SAFETY: only `swap` changes the container, and no other thread can call it.
+        unsafe { Held::changing(self.0.get()) }
+    }
+
+    /// # Safety
+    /// No reference to the container is in use.
+    pub(super) unsafe fn swap(&self, other: &mut Container<T, S>) {
+        // SAFETY: by the caller's promise.
+        unsafe { self.0.get().swap(other) };
+    }
+}
+
+impl<T: Element, S: Shape> fmt::Debug for Previous<T, S> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Previous")
+            .field("shape", &self.shape())
+            .finish_non_exhaustive()
+    }
+}
+
+impl<T, S> Sealed for Previous<T, S> {}
+
+impl<T: Element, S: Shape> Table for Previous<T, S> {
+    type Item = T;
+    type Shape = S;
+
+    fn lend(&self) -> Held<'_, T, S> {
+        self.held()
+    }
+}
+
+impl<'a, T: Element, S: Shape> Skeleton for &'a Previous<T, S> {
+    type Item = T;
+    type Shape = S;
+    type Source = Held<'a, T, S>;
+
+    fn stage(self, _: Staging<'_>) -> Result<Self::Source> {
+        Ok(self.held())
+    }
+}
+
+thread_local! {
+    /// A storage, and the memory that this thread binds in place of its own.
+    static DETOUR: Cell<(*const Storage, *const u8)> = const { Cell::new((std::ptr::null(), std::ptr::null())) };
+}
+
+/// Calls `bind`, in which the previous step that has this `storage` lies at `items`.
+/// Threads that are at different steps of a block share one chain in this way.
+pub(super) fn with_detour<T, R>(storage: &Storage, items: *const T, bind: impl FnOnce() -> R) -> R {
+    struct End;
+    impl Drop for End {
+        fn drop(&mut self) {
+            DETOUR.set((std::ptr::null(), std::ptr::null()));
+        }
+    }
+    let _end = End;
+    DETOUR.set((storage, items.cast()));
+    bind()
+}
+
+impl<T: Element, S: Shape> Source for Held<'_, T, S> {
+    type Item = T;
+    type Bound = *const T;
+    const STORED: bool = true;
+
+    fn extent(&self) -> Extent {
+        self.get().storage().extent()
+    }
+
+    fn address(&self) -> *const T {
+        match (self.get().storage(), DETOUR.get()) {
+            (own, (storage, items)) if std::ptr::eq(own, storage) => items.cast(),
+            (own, _) => own.host(),
+        }
+    }
+
+    fn operands(&self, wanted: Footprint, visit: Visit<'_>) {
+        visit(Operand::Reads(self.get().storage(), wanted));
+    }
+
+    fn describe(&self) -> Node {
+        Node::Load
+    }
+
+    #[inline(always)]
+    unsafe fn bind(&self, _: Mode) -> *const T {
+        self.address()
+    }
+
+    #[inline(always)]
+    unsafe fn one(&self, items: &*const T, item: usize) -> T {
+        // SAFETY: the item is current on the host.
+        unsafe { items.add(item).read() }
+    }
+
+    #[inline(always)]
+    unsafe fn group(&self, items: &*const T, group: Group) -> Lanes<T> {
+        // SAFETY: the items are current on the host.
+        unsafe { Lanes::read(*items, group) }
+    }
+}

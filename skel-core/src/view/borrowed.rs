@@ -1,0 +1,52 @@
+//! A slice as a skeleton.
+
+use std::borrow::Borrow;
+use std::marker::PhantomData;
+
+use crate::container::Storage;
+use crate::sealed::Sealed;
+use crate::skeleton::{Load, Staging};
+use crate::{Element, Result, Skeleton};
+
+/// The skeleton that [`view`] builds.
+#[must_use = "a skeleton does nothing until a terminal call such as `collect`"]
+#[derive(Clone, Copy, Debug)]
+pub struct Borrowed<'a, T>(&'a [T]);
+
+/// Makes a slice a skeleton, with no copy on the host. A device gets the items
+/// anew for each terminal call, where a container would keep them there.
+///
+/// ```
+/// use skel::prelude::*;
+///
+/// let samples = [1, 2, 3, 4, 5, 6];
+/// assert_eq!(skel::view(&samples[..2]).sum()?, 3);
+/// assert_eq!(skel::view(&samples).reshape((2, 3)).col(0).sum()?, 5);
+/// # Ok::<(), skel::Error>(())
+/// ```
+pub fn view<T: Element>(items: &[T]) -> Borrowed<'_, T> {
+    Borrowed(items)
+}
+
+impl<T> Sealed for Borrowed<'_, T> {}
+
+impl<'a, T: Element> Skeleton for Borrowed<'a, T> {
+    type Item = T;
+    type Shape = usize;
+    type Source = Load<T, Lent<'a>, ()>;
+
+    fn stage(self, _: Staging<'_>) -> Result<Self::Source> {
+        // SAFETY: the storage is only read, and lives no longer than the borrow.
+        let storage = unsafe { Storage::borrow(self.0.as_ptr().cast_mut(), self.0.len()) };
+        Ok(Load::new(Lent(storage, PhantomData), ()))
+    }
+}
+
+/// Storage over a borrowed slice.
+pub struct Lent<'a>(Storage, PhantomData<&'a ()>);
+
+impl Borrow<Storage> for Lent<'_> {
+    fn borrow(&self) -> &Storage {
+        &self.0
+    }
+}

@@ -1,0 +1,129 @@
+//! Where the items of a view lie among those of its base.
+
+use std::cell::Cell;
+use std::ops::Range;
+
+use crate::Element;
+use crate::container::Extent;
+
+/// The item with the coordinates `x` lies at `offset + Σ x[k] * strides[k]`. No two items
+/// share a place. With no items, the offset and the strides mean nothing.
+#[derive(Clone, Copy, Debug, Element)]
+#[repr(C)]
+pub struct Layout {
+    pub(super) offset: usize,
+    /// As an [`Extent`]'s.
+    pub(super) lens: [usize; 3],
+    pub(super) strides: [usize; 3],
+}
+
+impl Layout {
+    pub(crate) fn whole(extent: Extent) -> Self {
+        let lens = extent.axes();
+        Self {
+            offset: 0,
+            lens,
+            strides: [extent.cols(), lens[2], 1],
+        }
+    }
+
+    pub(crate) fn extent(&self) -> Extent {
+        Extent::of(<(_, _, _)>::from(self.lens)).expect("a view has no more items than its base")
+    }
+
+    fn place(&self, item: usize) -> usize {
+        let (mut place, mut rest) = (self.offset, item);
+        for k in [2, 1] {
+            if self.lens[k] > 1 {
+                place += rest % self.lens[k] * self.strides[k];
+                rest /= self.lens[k];
+            }
+        }
+        place + rest * self.strides[0]
+    }
+
+    /// The lengths and strides of the axes that have a choice of places, the last first.
+    fn axes(&self) -> impl Iterator<Item = (usize, usize)> {
+        let axes = self.lens.into_iter().zip(self.strides);
+        axes.rev().filter(|axis| axis.0 > 1)
+    }
+
+    /// How many items in a row lie evenly spaced, and their distance.
+    fn run(&self) -> (usize, usize) {
+        let mut axes = self.axes();
+        let (mut len, step) = axes.next().unwrap_or((1, 1));
+        for axis in axes {
+            if axis.1 != len.wrapping_mul(step) {
+                break;
+            }
+            len = len.wrapping_mul(axis.0);
+        }
+        (len, step)
+    }
+
+    /// Whether the items lie side by side, in order.
+    pub(crate) fn is_contiguous(&self) -> bool {
+        let items = self.extent().items();
+        items == 0 || self.run() == (items, 1)
+    }
+
+    /// Whether later items lie later.
+    pub(crate) fn is_ascending(&self) -> bool {
+        self.axes().map(|axis| axis.1).is_sorted()
+    }
+
+    /// A range that holds the places of these items.
+    pub(crate) fn hull(&self, mut items: Range<usize>) -> Range<usize> {
+        if items.is_empty() {
+            return 0..0;
+        }
+        if !self.is_ascending() {
+            items = 0..self.extent().items();
+        }
+        self.place(items.start)..self.place(items.end - 1) + 1
+    }
+}
+
+/// Finds the places of a layout's items. It remembers the last run of them, as items
+/// come in order and a division costs more than most kernels.
+pub struct Walk {
+    layout: *const Layout,
+    len: usize,
+    step: usize,
+    /// The run's first item, and its place.
+    run: Cell<(usize, usize)>,
+}
+
+impl Walk {
+    /// # Safety
+    /// The layout outlives the walk.
+    #[inline(always)]
+    pub(crate) unsafe fn new(layout: &Layout) -> Self {
+        let (len, step) = layout.run();
+        Self {
+            layout,
+            len,
+            step,
+            run: Cell::new((0, layout.offset)),
+        }
+    }
+
+    /// The distance between the items of a run.
+    #[inline(always)]
+    pub(crate) fn step(&self) -> usize {
+        self.step
+    }
+
+    /// The place of an item, and how many its run has from there on.
+    #[inline(always)]
+    pub(crate) fn find(&self, item: usize) -> (usize, usize) {
+        if item.wrapping_sub(self.run.get().0) >= self.len {
+            let first = item - item % self.len;
+            // SAFETY: the layout outlives the walk.
+            let place = unsafe { &*self.layout }.place(first);
+            self.run.set((first, place));
+        }
+        let (first, place) = self.run.get();
+        (place + (item - first) * self.step, first + self.len - item)
+    }
+}

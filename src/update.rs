@@ -1,0 +1,131 @@
+//! The calls that change a container in place, on the current backend.
+
+use skel_core::terminal;
+
+use crate::{
+    Backend, Container, Element, Kernel, Matrix, Output, Previous, Result, Shape, Skeleton,
+};
+
+/// The terminal calls that change a container or a [`ViewMut`](crate::ViewMut) item by item.
+/// They fail as those of [`Run`](crate::Run) do.
+///
+/// ```
+/// use skel::prelude::*;
+///
+/// let (x, mut y) = (Vector::from(vec![1, 2]), Vector::from(vec![10, 20]));
+/// y.update(kernel!(|y: i32| y + 1))?;
+/// y.update_with(&x, kernel!(|y: i32, x: i32| y * x))?;
+/// assert_eq!(y.as_slice()?, [11, 42]);
+/// # Ok::<(), skel::Error>(())
+/// ```
+pub trait Update: Output + Sized {
+    /// Replaces each item with `kernel` of it.
+    fn update<K: Kernel<Self::Item, Output = Self::Item>>(&mut self, kernel: K) -> Result<()> {
+        terminal::update(self, kernel, Backend::current()?.executor())
+    }
+
+    /// Replaces each item with `kernel` of it and the item at the same place in `other`.
+    fn update_with<O, K>(&mut self, other: O, kernel: K) -> Result<()>
+    where
+        O: Skeleton<Shape = Self::Shape>,
+        K: Kernel<(Self::Item, O::Item), Output = Self::Item>,
+    {
+        terminal::update_with(self, other, kernel, Backend::current()?.executor())
+    }
+}
+
+impl<O: Output> Update for O {}
+
+/// The terminal call that changes a matrix row by row.
+pub trait UpdateRows<T: Element>: Output {
+    /// Calls `kernel` with each row's index and items. Rows run in parallel, but not in SIMD lanes.
+    ///
+    /// ```
+    /// use skel::prelude::*;
+    ///
+    /// let mut m = Matrix::from_vec((2, 2), vec![1, 2, 3, 4])?;
+    /// m.update_rows(kernel!(|index: usize, row: &mut [i32]| row[index] = 0))?;
+    /// assert_eq!(m.as_slice()?, [0, 2, 3, 0]);
+    /// # Ok::<(), skel::Error>(())
+    /// ```
+    fn update_rows<K>(&mut self, kernel: K) -> Result<()>
+    where
+        K: Kernel<(usize, &'static mut [T]), Output = ()>;
+}
+
+impl<T: Element> UpdateRows<T> for Matrix<T> {
+    fn update_rows<K>(&mut self, kernel: K) -> Result<()>
+    where
+        K: Kernel<(usize, &'static mut [T]), Output = ()>,
+    {
+        terminal::update_rows(self, kernel, Backend::current()?.executor())
+    }
+}
+
+/// The terminal calls that replace a container's items again and again.
+///
+/// `step` is called once, with a stand-in for the step before, and gives the chain of one
+/// step. That chain must have the container's shape. The calls take the memory of one more
+/// container, and keep the items on the device. A fault in any step spoils the container.
+pub trait Iterate<T: Element, S: Shape>: Output {
+    /// Takes `steps` steps. The CPU takes several at a time while their items are in the
+    /// cache, if the chain is one pass that reads the step before only nearby.
+    ///
+    /// ```
+    /// use skel::prelude::*;
+    ///
+    /// let mut row = Vector::from(vec![1, 0, 0, 0, 0]);
+    /// let pascal = kernel!(|w: Window1<i32>| w[-1] + w[0]);
+    /// row.iterate(4, |row| row.stencil(1, Edge::Constant(0), pascal))?;
+    /// assert_eq!(row.as_slice()?, [1, 4, 6, 4, 1]);
+    /// # Ok::<(), skel::Error>(())
+    /// ```
+    fn iterate<'a, C: Skeleton<Item = T, Shape = S>>(
+        &'a mut self,
+        steps: usize,
+        step: impl FnOnce(&'a Previous<T, S>) -> C,
+    ) -> Result<()>;
+
+    /// Takes steps until `is_done`, which sees the items before and after each, says so.
+    /// Gives their number, or `None` if `limit` steps were not enough.
+    ///
+    /// ```
+    /// use skel::prelude::*;
+    ///
+    /// let (squares, mut roots) = (Vector::from(vec![2.0, 9.0]), Vector::filled(2, 1.0));
+    /// let newton = kernel!(|x: f64, square: f64| (x + square / x) / 2.0);
+    /// let distance = kernel!(|old: f64, new: f64| (old - new).abs());
+    /// let steps = roots.iterate_until(
+    ///     50,
+    ///     |x| x.zip(&squares).map(newton),
+    ///     |old, new| Ok(old.zip(new).map(distance).sum()? < 1e-12),
+    /// )?;
+    /// assert_eq!((steps, roots[1]), (Some(7), 3.0));
+    /// # Ok::<(), skel::Error>(())
+    /// ```
+    fn iterate_until<'a, C: Skeleton<Item = T, Shape = S>>(
+        &'a mut self,
+        limit: usize,
+        step: impl FnOnce(&'a Previous<T, S>) -> C,
+        is_done: impl FnMut(&Container<T, S>, &Container<T, S>) -> Result<bool>,
+    ) -> Result<Option<usize>>;
+}
+
+impl<T: Element, S: Shape> Iterate<T, S> for Container<T, S> {
+    fn iterate<'a, C: Skeleton<Item = T, Shape = S>>(
+        &'a mut self,
+        steps: usize,
+        step: impl FnOnce(&'a Previous<T, S>) -> C,
+    ) -> Result<()> {
+        terminal::iterate(self, steps, step, Backend::current()?.executor())
+    }
+
+    fn iterate_until<'a, C: Skeleton<Item = T, Shape = S>>(
+        &'a mut self,
+        limit: usize,
+        step: impl FnOnce(&'a Previous<T, S>) -> C,
+        is_done: impl FnMut(&Container<T, S>, &Container<T, S>) -> Result<bool>,
+    ) -> Result<Option<usize>> {
+        terminal::iterate_until(self, limit, step, is_done, Backend::current()?.executor())
+    }
+}
