@@ -27,8 +27,8 @@ pub use skel_core::__private;
 pub use skel_core::output::{Output, Outputs, Unzip};
 pub use skel_core::profile::{Report, profile};
 pub use skel_core::skeleton::{Enumerate, Reshape, Table, View, zip};
+pub use skel_core::skeleton::{Filter, Pairs, ReduceLines, Scan, Slide, SumLines};
 pub use skel_core::skeleton::{Generate, Map, MapArray, Stencil, Unfold, Zip, generate};
-pub use skel_core::skeleton::{Pairs, ReduceLines, SumLines};
 pub use skel_core::terminal::Number;
 pub use skel_core::view::{Borrowed, Region, view, view_mut};
 pub use skel_core::{

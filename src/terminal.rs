@@ -187,6 +187,24 @@ pub trait Run: Skeleton {
         )
     }
 
+    /// Counts the items in each of `bins` bins. `bin_of` gives an item's bin, and one that
+    /// is out of range is a fault.
+    ///
+    /// ```
+    /// use skel::prelude::*;
+    ///
+    /// let x = Vector::from(vec![0.1, 0.7, 0.8, 0.3, 0.9]);
+    /// let counts = x.histogram(2, kernel!(|x: f32| (2.0 * x) as usize))?;
+    /// assert_eq!(counts.as_slice()?, [2, 3]);
+    /// # Ok::<(), skel::Error>(())
+    /// ```
+    fn histogram<K>(self, bins: usize, bin_of: K) -> Result<Vector<u64>>
+    where
+        K: Kernel<Self::Item, Output = usize>,
+    {
+        terminal::histogram(self, bins, bin_of, Backend::current()?.executor())
+    }
+
     /// As [`reduce`](Self::reduce), into a vector of one item. A device keeps the result
     /// and is not waited for, and a later kernel can read it as `output[0]`.
     ///

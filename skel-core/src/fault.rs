@@ -26,6 +26,7 @@ pub enum Cause {
     Range,
     ReversedRange,
     Offset,
+    Bin,
     DivisionByZero,
     DivisionOverflow,
     Message(&'static str),
@@ -49,6 +50,7 @@ impl fmt::Display for Fault {
             Cause::Range => write!(f, "range end {a} is out of bounds for length {b}"),
             Cause::ReversedRange => write!(f, "range starts at {a} but ends at {b}"),
             Cause::Offset => write!(f, "window offset {} is past the radius {b}", a as i64),
+            Cause::Bin => write!(f, "bin {a} is out of range for {b} bins"),
             Cause::DivisionByZero => f.write_str("division by zero"),
             Cause::DivisionOverflow => f.write_str("division of the least integer by -1"),
             Cause::Message(message) => f.write_str(message),
@@ -58,7 +60,11 @@ impl fmt::Display for Fault {
 
 impl From<Fault> for Error {
     fn from(fault: Fault) -> Self {
-        let message = format!("kernel fault at {}: {fault}", fault.site);
+        let message = match fault.cause {
+            // Its check is skel's own, and stands nowhere in the user's source.
+            Cause::Bin => format!("kernel fault in `histogram`: {fault}"),
+            _ => format!("kernel fault at {}: {fault}", fault.site),
+        };
         Self::new(ErrorKind::Fault, message)
     }
 }

@@ -72,3 +72,16 @@ pub fn cols_of<T: Copy>(items: &[T], (rows, cols): (usize, usize)) -> Vec<Vec<T>
         .map(|col| (0..rows).map(|row| items[row * cols + col]).collect())
         .collect()
 }
+
+/// Lengths round a group of lanes, a filter's word, a scan's blocks and tiles and a
+/// reader's runs, and then random ones.
+pub fn lengths(seed: u64) -> Vec<usize> {
+    let (boundaries, longest): (&[usize], u32) = match is_small() {
+        true => (&[1, 16, 64, 256], 1500),
+        false => (&[1, 16, 64, 256, 1024, 2048, 4096, 8192, 16384], 70_000),
+    };
+    let mut rng = Rng::new(seed, 3);
+    let random = (0..4).map(|_| (rng.next_u32() % longest) as usize);
+    let round = boundaries.iter().flat_map(|&len| [len - 1, len, len + 1]);
+    round.chain(random).collect()
+}

@@ -105,6 +105,7 @@ fn write_part(module: &mut Module, defines: &mut String, part: Part, mut operand
         }
         Part::Type(name, ty) => define(name, &module.type_name(ty)),
         Part::Number(name, value) => define(name, &value.to_string()),
+        Part::Fault(name, cause, site) => define(name, &module.site(cause, site).to_string()),
     }
 }
 

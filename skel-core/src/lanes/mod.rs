@@ -37,7 +37,7 @@ pub use call::*;
 pub use index::*;
 pub use place::*;
 pub use primitive::{NotScalar, Primitive, Simd};
-pub(crate) use strands::Strands;
+pub(crate) use strands::{QUAD, Strands};
 pub(crate) use value::Aligned;
 pub use value::{Group, Lanes, Leaves};
 

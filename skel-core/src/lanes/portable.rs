@@ -2,6 +2,7 @@
 
 pub(super) use super::primitive::convert_each as convert;
 use super::{LANES, Lanes, Simd};
+use crate::Element;
 
 /// Whether this CPU can run lane code.
 pub fn supported() -> bool {
@@ -93,3 +94,23 @@ impl Simd for i32 {}
 impl Simd for u32 {}
 impl Simd for i64 {}
 impl Simd for u64 {}
+
+/// The four items from `index` on at each lane's address.
+#[inline(always)]
+pub(super) unsafe fn read_quads<T: Element>(
+    firsts: &[*const T; LANES],
+    index: isize,
+) -> [Lanes<T>; 4] {
+    [0, 1, 2, 3].map(|n| Lanes::gather(|lane| firsts[lane].offset(index + n)))
+}
+
+/// Overwrites the four scalars from `index` on at each lane's address.
+#[inline(always)]
+pub(super) unsafe fn write_quads<T>(firsts: &[*const T; LANES], index: usize, quad: [Lanes<T>; 4]) {
+    for (lane, first) in firsts.iter().enumerate() {
+        for (n, items) in quad.iter().enumerate() {
+            let item = std::ptr::from_ref(items).cast::<T>().add(lane);
+            first.cast_mut().add(index + n).write(item.read());
+        }
+    }
+}

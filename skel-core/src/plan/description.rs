@@ -1,6 +1,8 @@
 //! A pass's device code, before it is emitted.
 
+use crate::fault::{Cause, Site};
 use crate::ir::{Function, Kind, Type};
+use crate::{Element, Kernel};
 
 /// A template from `emit/templates`, and what it names. The parts take the pass's operands in order.
 ///
@@ -29,6 +31,8 @@ pub enum Part {
     Target(&'static str, &'static Type, Target),
     Type(&'static str, &'static Type),
     Number(&'static str, usize),
+    /// The number that the template passes to `fail` for a fault of its own.
+    Fault(&'static str, Cause, Site),
 }
 
 /// How one item is computed.
@@ -73,6 +77,16 @@ impl Target {
 }
 
 impl Part {
+    /// The function `combine`, which calls the operator of a reduction or a scan.
+    pub(crate) fn operator<T: Element>(operator: &impl Kernel<(T, T), Output = T>) -> Self {
+        Self::Kernel {
+            name: "combine",
+            kernel: operator.function(),
+            parameters: vec![T::KIND; 2],
+            result: T::TYPE,
+        }
+    }
+
     /// How many operands it takes.
     pub(crate) fn operands(&self) -> usize {
         match self {
@@ -80,7 +94,7 @@ impl Part {
             Self::Chain(_, _, node) => node.operands(),
             Self::Kernel { kernel, .. } => kernel.captures,
             Self::Target(_, _, target) => target.operands(),
-            Self::Type(..) | Self::Number(..) => 0,
+            Self::Type(..) | Self::Number(..) | Self::Fault(..) => 0,
         }
     }
 }

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use crate::container::Extent;
-use crate::lanes::LANES;
+use crate::lanes::{Group, LANES};
 
 /// Which lines of a matrix a skeleton works along.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -39,6 +39,26 @@ pub(super) struct Bundle {
     pub(super) starts: [(usize, usize); LANES],
 }
 
+impl Band {
+    /// The numbered groups that cover its lines, counted from its first. The last
+    /// overlaps the one before it, to be full.
+    #[inline(always)]
+    pub(super) fn groups(&self) -> impl Iterator<Item = (usize, Group)> {
+        let (width, count) = (self.lines.len(), self.lines.len().min(LANES));
+        (0..width.div_ceil(LANES)).map(move |index| {
+            let start = (index * LANES).min(width - count);
+            (index, Group { start, count })
+        })
+    }
+}
+
+impl Bundle {
+    /// Whether it has so few segments that they run faster one by one.
+    pub(super) fn is_sparse(&self) -> bool {
+        self.items.len() < LANES / 4
+    }
+}
+
 impl Lines {
     /// `segment` gives the length of segments from the number of lines and their length.
     pub(super) fn new(
@@ -61,6 +81,14 @@ impl Lines {
     /// How many a line has. An empty line has one.
     pub(super) fn segments(self) -> usize {
         self.len.div_ceil(self.segment).max(1)
+    }
+
+    /// The fewest segments for a thread: they fill its lanes, and span several cache lines of a row.
+    pub(super) fn grain(self) -> usize {
+        match self.along {
+            Along::Rows => LANES,
+            Along::Cols => self.count.clamp(LANES, 256),
+        }
     }
 
     /// How far apart the matrix's items lie: from line to line, and along a line.

@@ -1,6 +1,7 @@
 //! Skeletons: lazy values that fuse into one pass.
 
 mod enumerate;
+mod filter;
 mod generate;
 mod lines;
 mod load;
@@ -10,7 +11,9 @@ mod pairs;
 mod reader;
 mod reduce_lines;
 mod reshape;
+mod scan;
 mod scratch;
+mod slide;
 mod source;
 mod stencil;
 mod store;
@@ -20,16 +23,20 @@ mod view;
 mod zip;
 
 pub use enumerate::Enumerate;
+pub use filter::Filter;
 pub use generate::{Generate, generate};
 pub(crate) use load::Load;
 pub use map::Map;
 pub use map_array::{MapArray, Table};
 pub use pairs::Pairs;
+pub(crate) use reader::Reader;
 pub use reduce_lines::{ReduceLines, SumLines};
 pub use reshape::Reshape;
+pub use scan::Scan;
 pub(crate) use scratch::with_scratch;
+pub use slide::Slide;
 pub use source::Staging;
-pub(crate) use source::{Source, dispatch, groups};
+pub(crate) use source::{Source, apply, dispatch, groups, in_scalars};
 pub use stencil::Stencil;
 pub(crate) use store::{compute, store};
 pub use unfold::Unfold;
@@ -41,7 +48,7 @@ use self::lines::Along;
 use crate::sealed::Sealed;
 use crate::terminal::Number;
 use crate::view::{Region, Selection};
-use crate::{Edges, Element, Kernel, Result, Shape};
+use crate::{Edge, Edges, Element, Kernel, Result, Shape};
 
 /// Items that have a shape and are not computed yet.
 ///
@@ -222,7 +229,7 @@ pub trait Skeleton: Sealed + Sized {
     }
 
     /// Applies `kernel` to the window around each item, which reaches `radius`
-    /// items each way along each axis. [`Edge`](crate::Edge) says what lies beyond the ends.
+    /// items each way along each axis. [`Edge`] says what lies beyond the ends.
     ///
     /// If `self` is a chain, each CPU thread keeps only the rows that it is working on.
     /// A device stores the chain's items first.
@@ -335,5 +342,159 @@ pub trait Skeleton: Sealed + Sized {
         Self: Skeleton<Item: Number, Shape = (usize, usize)>,
     {
         SumLines::new(self, Along::Cols)
+    }
+
+    /// Running totals: item `i` combines `initial` and the items up to and including `i`.
+    ///
+    /// The operator must be associative, but need not commute. How the items are grouped
+    /// depends on their number alone, so floats give the same bits on every backend.
+    ///
+    /// ```
+    /// use skel::prelude::*;
+    ///
+    /// let x = Vector::from(vec![1, 2, 3, 4]);
+    /// let totals = x.scan(0, kernel!(|a: i32, b: i32| a + b));
+    /// assert_eq!(totals.collect()?.as_slice()?, [1, 3, 6, 10]);
+    /// # Ok::<(), skel::Error>(())
+    /// ```
+    fn scan<K>(self, initial: Self::Item, operator: K) -> Scan<Self, Self::Item, K>
+    where
+        Self: Skeleton<Shape = usize>,
+        K: Kernel<(Self::Item, Self::Item), Output = Self::Item>,
+    {
+        Scan::new(self, initial, operator, false)
+    }
+
+    /// As [`scan`](Self::scan), moved one place on: item `i` combines `initial` and the
+    /// items before `i`.
+    ///
+    /// ```
+    /// use skel::prelude::*;
+    ///
+    /// let lengths = Vector::from(vec![1, 2, 3, 4]);
+    /// let starts = lengths.scan_exclusive(0, kernel!(|a: i32, b: i32| a + b));
+    /// assert_eq!(starts.collect()?.as_slice()?, [0, 1, 3, 6]);
+    /// # Ok::<(), skel::Error>(())
+    /// ```
+    fn scan_exclusive<K>(self, initial: Self::Item, operator: K) -> Scan<Self, Self::Item, K>
+    where
+        Self: Skeleton<Shape = usize>,
+        K: Kernel<(Self::Item, Self::Item), Output = Self::Item>,
+    {
+        Scan::new(self, initial, operator, true)
+    }
+
+    /// A vector of the items for which `predicate` is true, in their order.
+    ///
+    /// Its length depends on the items, so the terminal call waits for a device to count
+    /// them, and `iterate` refuses it. If `self` is a chain, it is computed twice, and
+    /// only the items that stay are stored.
+    ///
+    /// ```
+    /// use skel::prelude::*;
+    ///
+    /// let x = Vector::from(vec![4, -1, 2, -7]);
+    /// let positive = x.filter(kernel!(|x: i32| x > 0));
+    /// assert_eq!(positive.collect()?.as_slice()?, [4, 2]);
+    /// assert_eq!(positive.map(kernel!(|x: i32| x * x)).sum()?, 20);
+    /// # Ok::<(), skel::Error>(())
+    /// ```
+    fn filter<K>(self, predicate: K) -> Filter<Self, K>
+    where
+        K: Kernel<Self::Item, Output = bool>,
+    {
+        Filter::new(self, predicate)
+    }
+
+    /// A total of the window around each item, at a cost that does not grow with `radius`.
+    ///
+    /// A total starts as `initial`, and `add` puts the window's items in from left to right.
+    /// To move on by one item, `remove` takes the oldest out and `add` puts the next in.
+    /// The total starts afresh at places that depend on the radius alone, so floats give
+    /// the same bits on every backend. If `self` is a chain, its items are stored first.
+    ///
+    /// ```
+    /// use skel::prelude::*;
+    ///
+    /// let x = Vector::from(vec![10_u8, 200, 240, 1]);
+    /// let add = kernel!(|sum: u32, x: u8| sum + x as u32);
+    /// let remove = kernel!(|sum: u32, x: u8| sum - x as u32);
+    /// let means = x.slide(1, Edge::Valid, 0, add, remove).map(kernel!(|sum: u32| sum / 3));
+    /// assert_eq!(means.collect()?.as_slice()?, [150, 147]);
+    /// # Ok::<(), skel::Error>(())
+    /// ```
+    fn slide<T, A, R>(
+        self,
+        radius: usize,
+        edge: Edge<Self::Item>,
+        initial: T,
+        add: A,
+        remove: R,
+    ) -> Slide<Self, T, A, R>
+    where
+        Self: Skeleton<Shape = usize>,
+        T: Element,
+        A: Kernel<(T, Self::Item), Output = T>,
+        R: Kernel<(T, Self::Item), Output = T>,
+    {
+        Slide::new(self, Along::Cols, radius, edge, (initial, add, remove))
+    }
+
+    /// As [`slide`](Self::slide), along each row of a matrix.
+    ///
+    /// ```
+    /// use skel::prelude::*;
+    ///
+    /// let m = Matrix::from_vec((2, 3), vec![1, 2, 3, 4, 5, 6])?;
+    /// let add = kernel!(|sum: i32, x: i32| sum + x);
+    /// let remove = kernel!(|sum: i32, x: i32| sum - x);
+    /// let sums = m.slide_rows(1, Edge::Constant(0), 0, add, remove);
+    /// assert_eq!(sums.collect()?.as_slice()?, [3, 6, 5, 9, 15, 11]);
+    /// # Ok::<(), skel::Error>(())
+    /// ```
+    fn slide_rows<T, A, R>(
+        self,
+        radius: usize,
+        edge: Edge<Self::Item>,
+        initial: T,
+        add: A,
+        remove: R,
+    ) -> Slide<Self, T, A, R>
+    where
+        Self: Skeleton<Shape = (usize, usize)>,
+        T: Element,
+        A: Kernel<(T, Self::Item), Output = T>,
+        R: Kernel<(T, Self::Item), Output = T>,
+    {
+        Slide::new(self, Along::Rows, radius, edge, (initial, add, remove))
+    }
+
+    /// As [`slide`](Self::slide), down each column of a matrix.
+    ///
+    /// ```
+    /// use skel::prelude::*;
+    ///
+    /// let m = Matrix::from_vec((2, 3), vec![1, 2, 3, 4, 5, 6])?;
+    /// let add = kernel!(|sum: i32, x: i32| sum + x);
+    /// let remove = kernel!(|sum: i32, x: i32| sum - x);
+    /// let sums = m.slide_cols(1, Edge::Clamp, 0, add, remove);
+    /// assert_eq!(sums.collect()?.as_slice()?, [6, 9, 12, 9, 12, 15]);
+    /// # Ok::<(), skel::Error>(())
+    /// ```
+    fn slide_cols<T, A, R>(
+        self,
+        radius: usize,
+        edge: Edge<Self::Item>,
+        initial: T,
+        add: A,
+        remove: R,
+    ) -> Slide<Self, T, A, R>
+    where
+        Self: Skeleton<Shape = (usize, usize)>,
+        T: Element,
+        A: Kernel<(T, Self::Item), Output = T>,
+        R: Kernel<(T, Self::Item), Output = T>,
+    {
+        Slide::new(self, Along::Cols, radius, edge, (initial, add, remove))
     }
 }

@@ -5,7 +5,7 @@ use std::ops::Range;
 use crate::container::{Extent, Storage};
 use crate::lanes::{self, Group, LANES, Lanes};
 use crate::plan::{Executor, Footprint, Mode, Node, Runner, Visit};
-use crate::{Element, Result};
+use crate::{Element, Kernel, Result};
 
 /// The terminal call for which a chain is staged.
 #[derive(Clone, Copy)]
@@ -105,6 +105,35 @@ pub(crate) unsafe fn dispatch<R>(
             Mode::Lanes => lanes::with_simd(wide),
         }
     }
+}
+
+/// Runs scalar code with the best instructions that `mode` allows. The closure must be
+/// `#[inline(always)]`.
+///
+/// # Safety
+/// The CPU supports the mode.
+#[inline(always)]
+pub(crate) unsafe fn in_scalars<R>(mode: Mode, code: impl FnOnce() -> R) -> R {
+    match mode {
+        Mode::Baseline => code(),
+        // SAFETY: by the caller's promise.
+        Mode::Scalar | Mode::Lanes => unsafe { lanes::with_simd(code) },
+    }
+}
+
+/// Calls a kernel of two parameters.
+///
+/// # Safety
+/// The contract of lane code holds.
+#[inline(always)]
+pub(crate) unsafe fn apply<A, B, K: Kernel<(A, B)>>(
+    kernel: &K,
+    env: &K::Env,
+    a: Lanes<A>,
+    b: Lanes<B>,
+) -> Lanes<K::Output> {
+    // SAFETY: by the caller's promise.
+    unsafe { kernel.group(env, &mut Lanes::zip(a, b)) }
 }
 
 /// The groups that cover `items`.

@@ -1,11 +1,13 @@
 //! Terminal calls: each turns a typed chain into a plan, and hands that to a backend.
 
+mod histogram;
 mod iterate;
 mod number;
 mod reduce;
 mod reduction;
 mod update_rows;
 
+pub use histogram::histogram;
 pub use iterate::{Previous, iterate, iterate_until};
 pub use number::Number;
 pub(crate) use number::add;

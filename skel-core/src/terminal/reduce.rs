@@ -72,12 +72,7 @@ where
             parts: vec![
                 Part::Chain("item", T::TYPE, self.source.describe()),
                 Part::Operand("INITIAL"),
-                Part::Kernel {
-                    name: "combine",
-                    kernel: self.operator.function(),
-                    parameters: vec![T::KIND; 2],
-                    result: T::TYPE,
-                },
+                Part::operator(&self.operator),
                 Part::Type("ITEM", T::TYPE),
                 Part::Number("COMMUTATIVE", COMMUTATIVE.into()),
                 Part::Number("LEAF", LEAF),

@@ -10,6 +10,7 @@ typedef unsigned long long u64;
 #define CONSTANT_DATA static __device__ const
 #define THREAD ((u64)blockIdx.x * blockDim.x + threadIdx.x)
 #define COMPARE_EXCHANGE atomicCAS
+#define ATOMIC_ADD atomicAdd
 #define F32_FROM_BITS __uint_as_float
 #define F32_TO_BITS __float_as_uint
 #define F64_FROM_BITS(x) __longlong_as_double((i64)(x))

@@ -15,6 +15,7 @@ typedef unsigned long u64;
 #define CONSTANT_DATA __constant
 #define THREAD ((u64)get_global_id(0))
 #define COMPARE_EXCHANGE atomic_cmpxchg
+#define ATOMIC_ADD atomic_add
 #define F32_FROM_BITS as_float
 #define F32_TO_BITS as_uint
 #define F64_FROM_BITS as_double

@@ -2,6 +2,7 @@
 
 use std::arch::x86_64::*;
 
+use super::transpose::transpose;
 use super::{Lanes, join, registers};
 
 /// The four 32-bit items at each lane's offset from `base`, transposed.
@@ -11,21 +12,14 @@ pub(in crate::lanes) unsafe fn gather_quads(
     offsets: Lanes<u64>,
 ) -> [Lanes<f32>; 4] {
     let [low, high] = registers!(2, |half| {
-        let [a, b, c, d] = registers!(4, |lane| {
+        let quads = registers!(4, |lane| {
             let quad = |lane: usize| {
                 base.wrapping_add(offsets.lane(8 * half + lane) as usize)
                     .cast()
             };
             _mm256_loadu2_m128(quad(lane + 4), quad(lane))
         });
-        let (ab, cd) = (_mm256_unpacklo_ps(a, b), _mm256_unpacklo_ps(c, d));
-        let (upper_ab, upper_cd) = (_mm256_unpackhi_ps(a, b), _mm256_unpackhi_ps(c, d));
-        [
-            _mm256_shuffle_ps::<0b01_00_01_00>(ab, cd),
-            _mm256_shuffle_ps::<0b11_10_11_10>(ab, cd),
-            _mm256_shuffle_ps::<0b01_00_01_00>(upper_ab, upper_cd),
-            _mm256_shuffle_ps::<0b11_10_11_10>(upper_ab, upper_cd),
-        ]
+        transpose(quads)
     });
     registers!(4, |item| join([low[item], high[item]]))
 }

@@ -8,11 +8,13 @@ mod convert;
 mod gather;
 mod mask;
 mod operations;
+mod transpose;
 
 pub(super) use convert::convert;
 pub(super) use gather::gather_quads;
 pub use mask::Mask;
 pub(super) use operations::{any_top_bit, identical};
+pub(super) use transpose::{read_quads, write_quads};
 
 use super::Lanes;
 

@@ -16,7 +16,7 @@ use crate::plan::Runner;
 use crate::sealed::Sealed;
 use crate::terminal::{Number, add};
 use crate::{Element, Kernel, Result};
-pub(crate) use pass::reduce_lines;
+use pass::reduce_lines;
 
 /// The skeleton that [`Skeleton::reduce_rows`] and [`Skeleton::reduce_cols`] build.
 #[must_use = "a skeleton does nothing until a terminal call such as `collect`"]

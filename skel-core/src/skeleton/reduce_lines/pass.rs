@@ -21,7 +21,7 @@ const SHORTEST_SEGMENT: usize = 1024;
 const SHORTEST_INTERLEAVED: usize = 64;
 
 /// Fills `output` with a result for each line. If it is a `SUM`, `initial` is zero.
-pub(crate) fn reduce_lines<S, K, const SUM: bool>(
+pub(super) fn reduce_lines<S, K, const SUM: bool>(
     source: &S,
     along: Along,
     initial: S::Item,
@@ -104,8 +104,7 @@ where
             extent: (partials.as_ref()).map_or(Extent::column(lines.count), Storage::extent),
             grain: match lines.along {
                 Along::Rows if self.is_interleaved() && !S::HAS_COLUMNS => 1,
-                Along::Rows => LANES,
-                Along::Cols => lines.count.clamp(LANES, 256),
+                _ => lines.grain(),
             }
             .max(self.source.grain() / lines.segment),
             calls_per_item: lines.segment,
@@ -132,12 +131,7 @@ where
     fn describe(&self) -> Description {
         let mut parts = vec![
             Part::Chain("item", T::TYPE, self.source.describe()),
-            Part::Kernel {
-                name: "combine",
-                kernel: self.operator.function(),
-                parameters: vec![T::KIND; 2],
-                result: T::TYPE,
-            },
+            Part::operator(self.operator),
             Part::Number("SUM", SUM.into()),
             Part::Number("ACCUMULATORS", LANES),
         ];

@@ -8,7 +8,7 @@ use crate::lanes::LANES;
 use crate::plan::Mode;
 use crate::skeleton::lines::{Along, Band};
 use crate::skeleton::reader::Reader;
-use crate::skeleton::{Source, dispatch};
+use crate::skeleton::{Source, in_scalars};
 use crate::terminal::halve;
 use crate::{Element, Kernel};
 
@@ -29,14 +29,9 @@ where
         mode: Mode,
         output: *mut T,
     ) {
-        let mode = if mode == Mode::Lanes {
-            Mode::Scalar
-        } else {
-            mode
-        };
         // SAFETY: by the caller's promise.
         unsafe {
-            dispatch(
+            in_scalars(
                 mode,
                 #[inline(always)]
                 || {
@@ -49,7 +44,6 @@ where
                         }
                     }
                 },
-                || unreachable!("the mode is a scalar one"),
             );
         }
     }

@@ -7,12 +7,9 @@ use crate::lanes::{self, Group, LANES, Lanes, Strands};
 use crate::plan::Mode;
 use crate::skeleton::lines::{Along, Band, Bundle};
 use crate::skeleton::reader::Reader;
-use crate::skeleton::{Source, groups, with_scratch};
+use crate::skeleton::{Source, apply, groups, with_scratch};
 use crate::terminal::halve;
 use crate::{Element, Kernel};
-
-/// Fewer segments than this run faster one by one.
-const FEWEST_LANES: usize = 4;
 
 /// The callers have made the operands current, and own these items of the output.
 /// The lines are not empty, and the contract of lane code holds.
@@ -48,7 +45,7 @@ where
                 });
             }
             for bundle in lines.bundles(items) {
-                if bundle.items.len() < FEWEST_LANES {
+                if bundle.is_sparse() {
                     self.in_scalars(reader, bundle.items, Mode::Scalar, output);
                 } else {
                     lanes::with_simd(
@@ -58,12 +55,6 @@ where
                 }
             }
         }
-    }
-
-    #[inline(always)]
-    unsafe fn join(&self, env: &K::Env, left: Lanes<T>, right: Lanes<T>) -> Lanes<T> {
-        // SAFETY: the contract of lane code is passed on.
-        unsafe { self.operator.group(env, &mut Lanes::zip(left, right)) }
     }
 
     /// Joins the items at `steps` of each strand to `total`.
@@ -80,7 +71,7 @@ where
             strands.for_each(
                 steps,
                 #[inline(always)]
-                |values| total = self.join(env, total, values),
+                |values| total = apply(self.operator, env, total, values),
             );
         }
         total
@@ -134,7 +125,7 @@ where
         }
     }
 
-    /// A band of columns, row by row. The last group overlaps the one before it, to be full.
+    /// A band of columns, row by row.
     #[inline(always)]
     unsafe fn side_by_side(
         &self,
@@ -143,36 +134,30 @@ where
         totals: *mut Lanes<T>,
         output: *mut T,
     ) {
-        let (mut rows, width) = (band.positions.clone(), band.lines.len());
-        let (count, all) = (width.min(LANES), 0..width.div_ceil(LANES));
-        let group = |index: usize| Group {
-            start: (index * LANES).min(width - count),
-            count,
-        };
+        let mut rows = band.positions.clone();
         // SAFETY: the groups lie in the band, and `totals` has room for them.
         unsafe {
             let env = self.operator.bind();
             if let Some(seed) = self.seed() {
-                for index in all.clone() {
+                for (index, _) in band.groups() {
                     totals.add(index).write(Lanes::splat(&seed));
                 }
             } else {
                 let values = self.row(reader, &band, rows.start);
-                for index in all.clone() {
-                    totals.add(index).write(Lanes::read(values, group(index)));
+                for (index, group) in band.groups() {
+                    totals.add(index).write(Lanes::read(values, group));
                 }
                 rows.start += 1;
             }
             for row in rows {
                 let values = self.row(reader, &band, row);
-                for index in all.clone() {
-                    let (total, values) = (totals.add(index), Lanes::read(values, group(index)));
-                    total.write(self.join(&env, total.read(), values));
+                for (index, group) in band.groups() {
+                    let (total, values) = (totals.add(index), Lanes::read(values, group));
+                    total.write(apply(self.operator, &env, total.read(), values));
                 }
             }
-            for index in all {
-                let to = output.add(band.first + group(index).start);
-                totals.add(index).read().write(to, count);
+            for (index, Group { start, count }) in band.groups() {
+                (totals.add(index).read()).write(output.add(band.first + start), count);
             }
         }
     }
@@ -216,7 +201,7 @@ where
                 while col < end {
                     let values = self.source.column(bound, col);
                     total = match SUM || is_seeded {
-                        true => self.join(env, total, values),
+                        true => apply(self.operator, env, total, values),
                         false => values,
                     };
                     (col, is_seeded) = (col + step, true);
@@ -229,7 +214,7 @@ where
                     total = halve(
                         &mut totals,
                         #[inline(always)]
-                        |left, right| self.join(env, left, right),
+                        |left, right| apply(self.operator, env, left, right),
                     );
                 }
             }

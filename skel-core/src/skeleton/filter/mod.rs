@@ -1,0 +1,93 @@
+//! Filter.
+//!
+//! One pass sets a bit for each item that stays, a scan counts the bits of each word,
+//! and a last pass packs the items. All but the last run when the chain is staged.
+
+mod mark;
+mod pack;
+
+use std::fmt;
+use std::ops::Range;
+
+use super::load::{Load, Producer};
+use super::{Map, Scan, Skeleton, Source, Staging};
+use crate::container::{Extent, Storage};
+use crate::plan::Runner;
+use crate::sealed::Sealed;
+use crate::terminal::add;
+use crate::{Error, ErrorKind, Kernel, Result, kernel};
+
+/// The items that share a mask.
+const WORD: usize = u64::BITS as usize;
+
+/// The skeleton that [`Skeleton::filter`] builds.
+#[must_use = "a skeleton does nothing until a terminal call such as `collect`"]
+#[derive(Clone, Copy)]
+pub struct Filter<S, K> {
+    input: S,
+    predicate: K,
+}
+
+impl<S, K> Filter<S, K> {
+    pub(crate) fn new(input: S, predicate: K) -> Self {
+        Self { input, predicate }
+    }
+}
+
+impl<S: fmt::Debug, K> fmt::Debug for Filter<S, K> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Filter")
+            .field("input", &self.input)
+            .finish_non_exhaustive()
+    }
+}
+
+impl<S, K> Sealed for Filter<S, K> {}
+
+impl<S: Skeleton, K: Kernel<S::Item, Output = bool>> Skeleton for Filter<S, K> {
+    type Item = S::Item;
+    type Shape = usize;
+    type Source = Load<S::Item, Storage, pack::Kept<S::Source>>;
+
+    fn stage(self, staging: Staging<'_>) -> Result<Self::Source> {
+        if staging.repeats {
+            let message = "a chain that runs repeatedly, as in `iterate`, cannot have a `filter`: \
+                its length would change from step to step";
+            return Err(Error::new(ErrorKind::Shape, message));
+        }
+        let input = self.input.stage(staging)?;
+        let words = Extent::column(input.extent().items().div_ceil(WORD));
+        let (masks, ends) = (
+            Storage::vacant::<u64>(words),
+            Storage::vacant::<usize>(words),
+        );
+        staging.backend.execute(&|runner| {
+            mark::mark(&input, &self.predicate, &masks, runner)?;
+            count_bits(&masks, &ends, runner)
+        })?;
+        let output = Storage::vacant::<S::Item>(Extent::column(last(&ends)?));
+        Ok(Load::new(output, pack::Kept { input, masks, ends }))
+    }
+}
+
+/// Fills `ends` with the number of bits that are set in each mask and all before it.
+fn count_bits(masks: &Storage, ends: &Storage, runner: Runner<'_>) -> Result<()> {
+    let ones = kernel!(|mask: u64| mask.count_ones() as usize);
+    let counts = Map::new(Load::<u64, _, _>::new(masks, ()), ones);
+    Scan::new(counts, 0, add(), false).fill(ends, runner)
+}
+
+/// Only this number comes back from a device.
+fn last(ends: &Storage) -> Result<usize> {
+    let Some(last) = ends.all().next_back() else {
+        return Ok(0);
+    };
+    ends.read_on_host(last..last + 1)?;
+    // SAFETY: this item is current on the host.
+    Ok(unsafe { ends.host::<usize>().add(last).read() })
+}
+
+/// The items of some words, among `len`.
+fn items_of(words: &Range<usize>, len: usize) -> Range<usize> {
+    len.min(words.start * WORD)..len.min(words.end * WORD)
+}

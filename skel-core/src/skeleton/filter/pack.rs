@@ -1,0 +1,99 @@
+//! The pass that moves the items that a filter keeps together.
+
+use std::ops::Range;
+
+use super::{WORD, items_of};
+use crate::container::Storage;
+use crate::plan::{Action, Description, DeviceCode, Footprint, Mode, Operand, Part, Pass, Runner};
+use crate::skeleton::load::Producer;
+use crate::skeleton::reader::Reader;
+use crate::skeleton::{Source, in_scalars};
+use crate::{Element, Result};
+
+/// A chain whose earlier passes have run, and which of its items stay.
+pub struct Kept<S> {
+    pub(super) input: S,
+    pub(super) masks: Storage,
+    /// For each word, where its items end in the output.
+    pub(super) ends: Storage,
+}
+
+impl<S: Source<Item: Element>> Producer for Kept<S> {
+    const FILLS: bool = true;
+
+    fn fill(&self, output: &Storage, runner: Runner<'_>) -> Result<()> {
+        if output.all().is_empty() {
+            return Ok(());
+        }
+        let Self { input, masks, ends } = self;
+        let describe = || Description {
+            template: include_str!("../../emit/templates/filter_pack.cl"),
+            parts: vec![
+                Part::Chain("item", S::Item::TYPE, input.describe()),
+                Part::Operand("MASKS"),
+                Part::Operand("ENDS"),
+                Part::Operand("OUTPUT"),
+                Part::Number("WORD", WORD),
+            ],
+        };
+        runner.run(&Pass {
+            extent: masks.extent(),
+            grain: input.grain().div_ceil(WORD),
+            calls_per_item: WORD,
+            operands: &|words, visit| {
+                let items = items_of(&words, input.extent().items());
+                input.operands(Footprint::among(items), visit);
+                visit(Operand::Reads(masks, Footprint::point(words.clone())));
+                visit(Operand::Reads(ends, Footprint::point(words.clone())));
+                visit(Operand::scattered(output, &words));
+            },
+            // SAFETY: the executor has made the operands ready.
+            action: Action::Each(&|words, mode| unsafe {
+                Reader::with(input, mode, |reader| {
+                    self.run(reader, words, mode, output.host())
+                });
+            }),
+            device: DeviceCode::of::<Self>(&describe).map(|code| DeviceCode {
+                threads_per_item: WORD,
+                ..code
+            }),
+        })
+    }
+}
+
+impl<S: Source<Item: Element>> Kept<S> {
+    unsafe fn run(
+        &self,
+        reader: &mut Reader<'_, S>,
+        words: Range<usize>,
+        mode: Mode,
+        output: *mut S::Item,
+    ) {
+        let limit = items_of(&words, self.input.extent().items()).end;
+        let (masks, ends) = (self.masks.host::<u64>(), self.ends.host::<usize>());
+        // SAFETY: the caller has made these words current. Their bits stand for items that
+        // exist, and the scan has given each of those a place of its own in the output.
+        unsafe {
+            in_scalars(
+                mode,
+                #[inline(always)]
+                || {
+                    let before = masks.add(words.start).read().count_ones() as usize;
+                    let mut to = output.add(ends.add(words.start).read() - before);
+                    for word in words {
+                        let from = reader.run(items_of(&(word..word + 1), limit), limit);
+                        let mut mask = masks.add(word).read();
+                        if mask == u64::MAX {
+                            to.copy_from_nonoverlapping(from, WORD);
+                            (to, mask) = (to.add(WORD), 0);
+                        }
+                        while mask != 0 {
+                            to.write(from.add(mask.trailing_zeros() as usize).read());
+                            (to, mask) = (to.add(1), mask & (mask - 1));
+                        }
+                    }
+                },
+            );
+        }
+    }
+}

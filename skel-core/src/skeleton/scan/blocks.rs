@@ -1,0 +1,192 @@
+//! A scan's blocks, and the CPU code of its three steps.
+
+use std::marker::PhantomData;
+use std::ops::Range;
+use std::{array, slice};
+
+use crate::lanes::LANES;
+use crate::plan::Mode;
+
+use crate::skeleton::{Source, compute, in_scalars};
+use crate::{Element, Kernel};
+
+/// Enough blocks to fill a device, and few enough for one thread to scan their totals.
+const MOST_BLOCKS: usize = 16384;
+
+const SHORTEST_BLOCK: usize = 256;
+
+/// This many blocks are scanned in step, so that none waits for its own last result.
+pub(super) const IN_STEP: usize = 4;
+
+/// The callers of its `unsafe` methods have made the operands current. They pass the
+/// addresses of output item 0 and of block 0's total, and own those of their blocks.
+pub(super) struct Blocks<'a, T, K> {
+    pub(super) len: usize,
+    /// The length of all blocks but the last.
+    pub(super) size: usize,
+    pub(super) operator: &'a K,
+    pub(super) exclusive: bool,
+    item: PhantomData<T>,
+}
+
+impl<'a, T: Element, K: Kernel<(T, T), Output = T>> Blocks<'a, T, K> {
+    pub(super) fn new(len: usize, operator: &'a K, exclusive: bool) -> Self {
+        let size = len.div_ceil(MOST_BLOCKS).max(SHORTEST_BLOCK);
+        Self {
+            len,
+            size: size.next_multiple_of(LANES),
+            operator,
+            exclusive,
+            item: PhantomData,
+        }
+    }
+
+    pub(super) fn count(&self) -> usize {
+        self.len.div_ceil(self.size)
+    }
+
+    #[inline(always)]
+    pub(super) fn items(&self, blocks: Range<usize>) -> Range<usize> {
+        self.len.min(blocks.start * self.size)..self.len.min(blocks.end * self.size)
+    }
+
+    /// Scans each block by itself. If the scan is exclusive, a block's first output is not written.
+    pub(super) unsafe fn scan<S: Source<Item = T>>(
+        &self,
+        (source, bound): (&S, &mut S::Bound),
+        blocks: Range<usize>,
+        mode: Mode,
+        [output, totals]: [*mut T; 2],
+    ) {
+        for start in blocks.clone().step_by(IN_STEP) {
+            let blocks = start..blocks.end.min(start + IN_STEP);
+            // SAFETY: by the caller's promise. A chain's items are scanned where they are computed.
+            unsafe {
+                let mut input = source.address();
+                if !S::STORED {
+                    let items = self.items(blocks.clone());
+                    compute(source, bound, items.clone(), mode, output.add(items.start));
+                    input = output;
+                }
+                self.scan_stored(input, blocks, mode, [output, totals]);
+            }
+        }
+    }
+
+    #[inline(never)]
+    unsafe fn scan_stored(
+        &self,
+        input: *const T,
+        blocks: Range<usize>,
+        mode: Mode,
+        to: [*mut T; 2],
+    ) {
+        // SAFETY: by the caller's promise. The blocks that run in step are whole.
+        unsafe {
+            in_scalars(
+                mode,
+                #[inline(always)]
+                || {
+                    let env = self.operator.bind();
+                    if self.items(blocks.clone()).len() == IN_STEP * self.size {
+                        return self.in_step::<IN_STEP>(&env, input, blocks.start, to);
+                    }
+                    for block in blocks {
+                        self.in_step::<1>(&env, input, block, to);
+                    }
+                },
+            );
+        }
+    }
+
+    /// Scans `N` blocks of one length from `first` on. The input may be the output.
+    #[inline(always)]
+    unsafe fn in_step<const N: usize>(
+        &self,
+        env: &K::Env,
+        input: *const T,
+        first: usize,
+        [output, totals]: [*mut T; 2],
+    ) {
+        let (items, size, exclusive) = (self.items(first..first + 1), self.size, self.exclusive);
+        // SAFETY: these items lie in the blocks, and each is read before its place is written.
+        unsafe {
+            let read = |item: usize| array::from_fn::<_, N, _>(|n| *input.add(item + n * size));
+            let mut running = read(items.start);
+            // An exclusive scan writes each result one place further on.
+            let output = output.add(exclusive.into());
+            let write = |item: usize, values: &[T; N]| {
+                (0..N).for_each(|n| output.add(item + n * size).write(values[n]));
+            };
+            for item in items.start + 1..items.end {
+                let values = read(item);
+                write(item - 1, &running);
+                for n in 0..N {
+                    running[n] = self.operator.one(env, (running[n], values[n]));
+                }
+            }
+            if !exclusive {
+                write(items.end - 1, &running);
+            }
+            totals.add(first).cast::<[T; N]>().write(running);
+        }
+    }
+
+    /// Replaces the totals of `blocks` with their carries. `carry` is that of the
+    /// first of them, and becomes that of the next block, if there is one.
+    pub(super) unsafe fn carry(
+        &self,
+        carry: &mut T,
+        blocks: Range<usize>,
+        mode: Mode,
+        totals: *mut T,
+    ) {
+        // SAFETY: by the caller's promise.
+        unsafe {
+            in_scalars(
+                mode,
+                #[inline(always)]
+                || {
+                    let (env, last) = (self.operator.bind(), self.count() - 1);
+                    for block in blocks {
+                        let total = totals.add(block).replace(*carry);
+                        if block < last {
+                            *carry = self.operator.one(&env, (*carry, total));
+                        }
+                    }
+                },
+            );
+        }
+    }
+
+    /// Joins its block's carry to each of `items`. The optimiser vectorises this for
+    /// the operators that are cheap enough for it to matter.
+    pub(super) unsafe fn finish(
+        &self,
+        items: Range<usize>,
+        mode: Mode,
+        [output, carries]: [*mut T; 2],
+    ) {
+        // SAFETY: by the caller's promise. The slices leave out what `scan` did not write.
+        unsafe {
+            in_scalars(
+                mode,
+                #[inline(always)]
+                || {
+                    let env = self.operator.bind();
+                    for block in items.start / self.size..items.end.div_ceil(self.size) {
+                        let (whole, carry) = (self.items(block..block + 1), *carries.add(block));
+                        let mut part = whole.start.max(items.start)..whole.end.min(items.end);
+                        if self.exclusive && part.start == whole.start {
+                            output.add(part.start).write(carry);
+                            part.start += 1;
+                        }
+                        for item in slice::from_raw_parts_mut(output.add(part.start), part.len()) {
+                            *item = self.operator.one(&env, (carry, *item));
+                        }
+                    }
+                },
+            );
+        }
+    }
+}

@@ -1,0 +1,123 @@
+//! A scan as three passes, which any backend can run or split.
+
+use super::blocks::{Blocks, IN_STEP};
+use crate::container::{Extent, Storage};
+use crate::lanes::LANES;
+use crate::plan::{Action, Description, DeviceCode, Footprint, Operand, Part, Pass, Runner};
+use crate::skeleton::Source;
+use crate::{Element, Kernel, Result};
+
+/// These tell the passes' programs apart.
+struct ScanBlocks;
+struct ScanTotals;
+struct AddCarries;
+
+impl<T: Element, K: Kernel<(T, T), Output = T>> Blocks<'_, T, K> {
+    pub(super) fn in_passes<S: Source<Item = T>>(
+        &self,
+        source: &S,
+        initial: T,
+        output: &Storage,
+        runner: Runner<'_>,
+    ) -> Result<()> {
+        let totals = Storage::vacant::<T>(Extent::column(self.count()));
+        self.scan_blocks(source, output, &totals, runner)?;
+        self.scan_totals(initial, &totals, runner)?;
+        self.add_carries(output, &totals, runner)
+    }
+
+    fn scan_blocks<S: Source<Item = T>>(
+        &self,
+        source: &S,
+        output: &Storage,
+        totals: &Storage,
+        runner: Runner<'_>,
+    ) -> Result<()> {
+        runner.run(&Pass {
+            extent: totals.extent(),
+            grain: IN_STEP.max(source.grain() / self.size),
+            calls_per_item: self.size,
+            operands: &|blocks, visit| {
+                let items = self.items(blocks.clone());
+                self.operator.operands(visit);
+                visit(Operand::Writes(output, items.clone()));
+                visit(Operand::Writes(totals, blocks));
+                visit(Operand::value(&self.len));
+                visit(Operand::value(&self.size));
+                visit(Operand::value(&u32::from(self.exclusive)));
+                source.operands(Footprint::among(items), visit);
+            },
+            // SAFETY: the executor has made the operands ready, and these blocks ours.
+            action: Action::Each(&|blocks, mode| unsafe {
+                let to = [output.host(), totals.host()];
+                self.scan((source, &mut source.bind(mode)), blocks, mode, to);
+            }),
+            device: DeviceCode::of::<(ScanBlocks, S, K)>(&|| {
+                let mut description = self.describe(
+                    include_str!("../../emit/templates/scan_blocks.cl"),
+                    &["OUTPUT", "TOTALS", "LENGTH", "BLOCK", "EXCLUSIVE"],
+                );
+                let chain = Part::Chain("item", T::TYPE, source.describe());
+                description.parts.push(chain);
+                description
+            }),
+        })
+    }
+
+    fn scan_totals(&self, initial: T, totals: &Storage, runner: Runner<'_>) -> Result<()> {
+        runner.run(&Pass {
+            extent: Extent::column(1),
+            grain: 1,
+            calls_per_item: self.count(),
+            operands: &|_, visit| {
+                self.operator.operands(visit);
+                visit(Operand::Changes(totals, totals.all()));
+                visit(Operand::value(&self.count()));
+                visit(Operand::value(&initial));
+            },
+            // SAFETY: the executor has made the operands ready, and the pass has one item.
+            action: Action::Each(&|_, mode| unsafe {
+                self.carry(&mut { initial }, totals.all(), mode, totals.host());
+            }),
+            device: DeviceCode::of::<(ScanTotals, T, K)>(&|| {
+                self.describe(
+                    include_str!("../../emit/templates/scan_totals.cl"),
+                    &["TOTALS", "BLOCKS", "INITIAL"],
+                )
+            }),
+        })
+    }
+
+    fn add_carries(&self, output: &Storage, carries: &Storage, runner: Runner<'_>) -> Result<()> {
+        runner.run(&Pass {
+            extent: Extent::column(self.len),
+            grain: LANES,
+            calls_per_item: 1,
+            operands: &|items, visit| {
+                let blocks = items.start / self.size..items.end.div_ceil(self.size);
+                self.operator.operands(visit);
+                visit(Operand::Changes(output, items));
+                visit(Operand::Reads(carries, Footprint::among(blocks)));
+                visit(Operand::value(&self.size));
+                visit(Operand::value(&u32::from(self.exclusive)));
+            },
+            // SAFETY: the executor has made the operands ready, and these items ours.
+            action: Action::Each(&|items, mode| unsafe {
+                self.finish(items, mode, [output.host(), carries.host()]);
+            }),
+            device: DeviceCode::of::<(AddCarries, T, K)>(&|| {
+                self.describe(
+                    include_str!("../../emit/templates/scan_carries.cl"),
+                    &["OUTPUT", "CARRIES", "BLOCK", "EXCLUSIVE"],
+                )
+            }),
+        })
+    }
+
+    /// The operator, and then operands of these names.
+    fn describe(&self, template: &'static str, operands: &[&'static str]) -> Description {
+        let mut parts = vec![Part::operator(self.operator)];
+        parts.extend(operands.iter().copied().map(Part::Operand));
+        Description { template, parts }
+    }
+}

@@ -1,0 +1,113 @@
+//! Filters and histograms, against plain loops.
+
+use skel::ErrorKind;
+use skel::prelude::*;
+
+use crate::folds::{affine, lengths, to_affine, words};
+use crate::support::{assert_error, is_small, on_device};
+
+#[test]
+fn a_filter_keeps_the_order() -> skel::Result<()> {
+    for len in lengths(30) {
+        let items = words(len, 31);
+        let x = Vector::from(items.clone());
+        // None, few, half, nearly all and all.
+        for share in [0, 1, 50, 99, 100] {
+            let kept = x.filter(kernel!(|x: u32| x % 100 < share)).collect()?;
+            let expected: Vec<_> = items.iter().copied().filter(|x| x % 100 < share).collect();
+            assert_eq!(kept.as_slice()?, expected, "{len} at {share}%");
+        }
+        let kept = (x.map(to_affine())).filter(kernel!(|_a: u32, b: u32| b & 3 != 0));
+        let expected: Vec<_> = items
+            .into_iter()
+            .map(affine)
+            .filter(|f| f.1 & 3 != 0)
+            .collect();
+        assert_eq!(kept.collect()?.as_slice()?, expected, "{len}");
+    }
+    Ok(())
+}
+
+#[test]
+fn a_filter_feeds_a_chain() -> skel::Result<()> {
+    let mut counters = Vector::from(vec![0, 10]);
+    let count = kernel!(|n: &mut i32, _item: usize, _step: usize| {
+        *n += 1;
+        *n
+    });
+    let odd = counters
+        .unfold(5, count)
+        .filter(kernel!(|n: i32| n % 2 == 1));
+    let (weights, large) = (
+        Vector::from(vec![1, 10, 100, 1000]),
+        kernel!(|n: i32| n > 3),
+    );
+    let products = odd
+        .filter(large)
+        .zip(&weights)
+        .map(kernel!(|n: i32, w: i32| n * w));
+    assert_eq!(products.collect()?.as_slice()?, [11, 130, 500, 15000]);
+    assert_eq!(counters.as_slice()?, [5, 15], "an unfold runs once");
+
+    let mut output = Vector::filled(4, 7);
+    let outcome = weights.filter(large).collect_into(&mut output);
+    assert_error(outcome, ErrorKind::Shape, &["3 and 4"]);
+    assert_eq!(output.as_slice()?, [7; 4]);
+    Ok(())
+}
+
+#[test]
+fn only_a_filter_s_length_comes_back_from_a_device() -> skel::Result<()> {
+    let multiples = generate(1000, kernel!(|i: usize| i)).filter(kernel!(|i: usize| i % 400 < 1));
+    let (kept, report) = skel::profile(|| multiples.collect());
+    let length = if on_device() { 8 } else { 0 };
+    assert_eq!(
+        (report.bytes_to_device(), report.bytes_to_host()),
+        (0, length)
+    );
+    assert_eq!(kept?.as_slice()?, [0, 400, 800]);
+    Ok(())
+}
+
+#[test]
+fn a_fault_in_a_predicate_is_an_error() {
+    let x = Vector::from(vec![1, 0, 2]);
+    let outcome = x.filter(kernel!(|x: i32| 4 / x > 2)).collect();
+    assert_error(outcome, ErrorKind::Fault, &["division by zero"]);
+}
+
+fn counted(x: &Vector<u32>, bins: usize, modulus: usize) -> skel::Result<Vec<u64>> {
+    let bin_of = kernel!(|x: u32| x as usize % modulus);
+    x.histogram(bins, bin_of)?.into_vec()
+}
+
+#[test]
+fn a_histogram_counts_every_item() -> skel::Result<()> {
+    let many = if is_small() { 1100 } else { 70_000 };
+    for len in lengths(32) {
+        let x = Vector::from(words(len, 33));
+        for bins in [1, 7, 1024, many] {
+            let mut expected = vec![0; bins];
+            (x.as_slice()?.iter()).for_each(|&x| expected[x as usize % bins] += 1);
+            assert!(counted(&x, bins, bins)? == expected, "{len} in {bins}");
+        }
+    }
+    assert_eq!(counted(&Vector::from(vec![]), 0, 1)?, []);
+    Ok(())
+}
+
+#[test]
+fn a_bin_out_of_range_is_an_error() {
+    for (len, bins) in [(1, 0), (1, 12), (3000, 12), (3000, 1500)] {
+        let mut x = Vector::filled(len, 0);
+        x.as_mut_slice().unwrap()[len / 2] = bins as u32;
+        let message = format!("bin {bins} is out of range for {bins} bins");
+        assert_error(counted(&x, bins, 5000), ErrorKind::Fault, &[&message]);
+    }
+    let x = Vector::filled(1, 0);
+    assert_error(
+        counted(&x, usize::MAX, 1),
+        ErrorKind::Shape,
+        &["too many items"],
+    );
+}
