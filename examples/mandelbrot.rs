@@ -8,6 +8,8 @@ use std::iter::successors;
 use std::process::ExitCode;
 
 use skel::prelude::*;
+use support::Example;
+use support::picture::{self, Picture};
 
 const LIMIT: u32 = 256;
 
@@ -46,11 +48,11 @@ fn colour(steps: u32) -> [u8; 3] {
     rgb
 }
 
-fn draw(size: usize) -> support::Result<support::Picture> {
+fn draw(size: usize) -> support::Result<Picture> {
     let escape = kernel!(|row: usize, col: usize| escape_time(point(row, col, size)));
     let times = generate((size, size), escape).collect()?;
 
-    support::check(&times, |row, col| {
+    picture::check(&times, |row, col| {
         let (a, b) = point(row, col, size);
         let orbit = successors(Some((0.0, 0.0)), |&(x, y)| {
             Some((x * x - y * y + a, 2.0 * x * y + b))
@@ -62,5 +64,10 @@ fn draw(size: usize) -> support::Result<support::Picture> {
 }
 
 fn main() -> ExitCode {
-    support::run("mandelbrot", draw)
+    let example = Example {
+        name: "mandelbrot",
+        default_size: 768,
+        sizes: 1..=16384,
+    };
+    example.draw(draw)
 }

@@ -8,6 +8,8 @@ use std::ops::{Add, Mul, Sub};
 use std::process::ExitCode;
 
 use skel::prelude::*;
+use support::Example;
+use support::picture::{self, Picture};
 
 /// A point, a direction or a colour.
 #[derive(Clone, Copy, Element)]
@@ -129,7 +131,7 @@ fn encode(intensity: f32) -> u8 {
     (255.0 * intensity.powf(1.0 / 2.2)).round() as u8
 }
 
-fn draw(size: usize) -> support::Result<support::Picture> {
+fn draw(size: usize) -> support::Result<Picture> {
     let spheres = [
         (V3(0.0, -200.0, 0.0), 200.0, V3(0.7, 0.7, 0.6), 0.1),
         (V3(0.0, 1.2, 1.0), 1.2, V3(0.9, 0.9, 0.9), 0.8),
@@ -147,10 +149,15 @@ fn draw(size: usize) -> support::Result<support::Picture> {
     let camera = kernel!(|row: usize, col: usize| pixel(&scene, row, col, size));
     let picture = generate((size, size), camera).collect()?;
 
-    support::check(&picture, |row, col| pixel(&scene, row, col, size))?;
+    picture::check(&picture, |row, col| pixel(&scene, row, col, size))?;
     Ok(picture)
 }
 
 fn main() -> ExitCode {
-    support::run("raytrace", draw)
+    let example = Example {
+        name: "raytrace",
+        default_size: 768,
+        sizes: 1..=16384,
+    };
+    example.draw(draw)
 }

@@ -1,70 +1,87 @@
-//! What the examples share: their arguments, and writing a picture.
+//! What the examples share: their arguments, their checks, and writing a picture.
+
+// Each example uses a part of this.
+#![allow(dead_code)]
+
+pub mod picture;
 
 use std::error::Error;
-use std::fs::File;
-use std::io::BufWriter;
+use std::ops::RangeInclusive;
 use std::process::ExitCode;
 
-use skel::prelude::*;
+use picture::Picture;
+use skel::Backend;
 
-pub type Picture = Matrix<[u8; 3]>;
 pub type Result<T> = std::result::Result<T, Box<dyn Error>>;
 
-/// The `main` of an example that takes `[SIZE [FILE]]` and draws a square picture.
-pub fn run(name: &str, draw: fn(usize) -> Result<Picture>) -> ExitCode {
-    let outcome = arguments(name).and_then(|(size, path)| {
-        save(&draw(size)?, &path).map_err(|error| format!("cannot write {path}: {error}"))?;
-        println!(
-            "Wrote {path}: {size} × {size} on {}, equal to plain Rust.",
-            Backend::current()?
-        );
+/// An example's name, and the sizes that it takes as its first argument.
+pub struct Example {
+    pub name: &'static str,
+    pub default_size: usize,
+    pub sizes: RangeInclusive<usize>,
+}
+
+impl Example {
+    /// The `main` of an example that takes `[SIZE]` and prints its results.
+    pub fn run(&self, work: impl FnOnce(usize) -> Result<()>) -> ExitCode {
+        self.main("[SIZE]", |size, []| work(size))
+    }
+
+    /// The `main` of an example that takes `[SIZE [FILE]]` and draws a picture.
+    pub fn draw(&self, draw: impl FnOnce(usize) -> Result<Picture>) -> ExitCode {
+        self.main("[SIZE [FILE]]", |size, [path]| {
+            let (picture, path) = (draw(size)?, path.unwrap_or(format!("{}.png", self.name)));
+            picture::save(&picture, &path)
+                .map_err(|error| format!("cannot write {path}: {error}"))?;
+            println!("Wrote {path}: {} × {}.", picture.cols(), picture.rows());
+            Ok(())
+        })
+    }
+
+    /// Calls `work` with the size and up to `N` more arguments, and reports its error.
+    pub fn main<const N: usize>(
+        &self,
+        usage: &str,
+        work: impl FnOnce(usize, [Option<String>; N]) -> Result<()>,
+    ) -> ExitCode {
+        let outcome = match self.arguments() {
+            Ok((size, rest)) => self.announce(size).and_then(|()| work(size, rest)),
+            Err(problem) => Err(format!("{problem}\nusage: {} {usage}", self.name).into()),
+        };
+        match outcome {
+            Ok(()) => ExitCode::SUCCESS,
+            Err(error) => {
+                eprintln!("{}: {error}", self.name);
+                ExitCode::FAILURE
+            }
+        }
+    }
+
+    fn announce(&self, size: usize) -> Result<()> {
+        println!("{} at size {size} on {}", self.name, Backend::current()?);
         Ok(())
-    });
-    match outcome {
-        Ok(()) => ExitCode::SUCCESS,
-        Err(error) => {
-            eprintln!("{name}: {error}");
-            ExitCode::FAILURE
+    }
+
+    fn arguments<const N: usize>(&self) -> Result<(usize, [Option<String>; N])> {
+        let mut words = std::env::args().skip(1);
+        let word = words.next().unwrap_or(self.default_size.to_string());
+        let Some(size) = word.parse().ok().filter(|size| self.sizes.contains(size)) else {
+            let (least, most) = (self.sizes.start(), self.sizes.end());
+            return Err(format!("the size must be from {least} to {most}, not `{word}`").into());
+        };
+        let rest = std::array::from_fn(|_| words.next());
+        match words.next() {
+            Some(extra) => Err(format!("unexpected argument `{extra}`").into()),
+            None => Ok((size, rest)),
         }
     }
 }
 
-fn arguments(name: &str) -> Result<(usize, String)> {
-    let usage = |problem| format!("{problem}\nusage: {name} [SIZE [FILE]]").into();
-    let mut words = std::env::args().skip(1);
-    let size = words.next().unwrap_or("768".into());
-    let path = words.next().unwrap_or(format!("{name}.png"));
-    match (size.parse(), words.next()) {
-        (Ok(size @ 1..=16384), None) => Ok((size, path)),
-        (_, None) => Err(usage(format!(
-            "the size must be from 1 to 16384, not `{size}`"
-        ))),
-        (_, Some(extra)) => Err(usage(format!("unexpected argument `{extra}`"))),
+/// Prints a measured error, and fails if it is over `limit` or is NaN.
+pub fn check_error(what: &str, error: f64, limit: f64) -> Result<()> {
+    if error.abs() <= limit {
+        println!("{what}: {error:.2e}, within {limit:.2e}.");
+        return Ok(());
     }
-}
-
-fn save(picture: &Picture, path: &str) -> Result<()> {
-    let (rows, cols) = picture.shape();
-    let pixels = picture.as_slice()?.as_flattened();
-    let file = BufWriter::new(File::create(path)?);
-    let mut encoder = png::Encoder::new(file, cols.try_into()?, rows.try_into()?);
-    encoder.set_color(png::ColorType::Rgb);
-    let mut writer = encoder.write_header()?;
-    writer.write_image_data(pixels)?;
-    Ok(writer.finish()?)
-}
-
-/// Fails at the first item that differs from `expected(row, col)`.
-pub fn check<T: Element + PartialEq>(
-    actual: &Matrix<T>,
-    expected: impl Fn(usize, usize) -> T,
-) -> Result<()> {
-    let (_, cols) = actual.shape();
-    for (i, &item) in actual.as_slice()?.iter().enumerate() {
-        let (row, col) = (i / cols, i % cols);
-        if item != expected(row, col) {
-            return Err(format!("row {row}, column {col} differs from plain Rust").into());
-        }
-    }
-    Ok(())
+    Err(format!("{what}: {error:.2e}, beyond {limit:.2e}").into())
 }
