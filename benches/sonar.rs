@@ -9,10 +9,10 @@ use std::hint::black_box;
 
 use criterion::{Criterion, Throughput, criterion_group, criterion_main};
 use skel::prelude::*;
-use skel_sonar::band::Bands;
 use skel_sonar::edatacalc::Edatacalc;
 use skel_sonar::noise::Noisegen;
 use skel_sonar::scenario::Scenario;
+use skel_sonar::waveform::Waveforms;
 
 use plain_edatacalc::PlainEdatacalc;
 use plain_noisegen::PlainNoisegen;
@@ -101,7 +101,7 @@ fn edatacalc(criterion: &mut Criterion) {
     let mut group = criterion.benchmark_group("edatacalc");
     group.throughput(Throughput::Elements((SAMPLES * CHANNELS * SOURCES) as u64));
 
-    let mut bands = Bands::new(&scenario, SAMPLES).unwrap();
+    let mut bands = Waveforms::new(&scenario, SAMPLES).unwrap();
     bands.cover(0..SAMPLES).unwrap();
     let edatacalc = Edatacalc::new(&scenario);
     let mut first_block = silence();

@@ -5,9 +5,9 @@
 //! loop of their own, which the compiler can vectorise as it has no look-ups.
 
 use rayon::prelude::*;
-use skel_sonar::band::Bands;
 use skel_sonar::geometry::Vec3;
 use skel_sonar::scenario::Scenario;
+use skel_sonar::waveform::Waveforms;
 
 struct Source {
     start: [f64; 3],
@@ -27,20 +27,20 @@ pub struct PlainEdatacalc {
 }
 
 impl PlainEdatacalc {
-    pub fn new(scenario: &Scenario, bands: &Bands) -> Self {
+    pub fn new(scenario: &Scenario, stored: &Waveforms) -> Self {
         let array = |v: Vec3| [v.x, v.y, v.z];
-        let waveforms = bands.waveforms.as_slice().unwrap();
+        let waveforms = stored.splines.as_slice().unwrap();
         let sources = (scenario.sources.iter())
             .map(|source| scenario.track(source.motion))
-            .zip(bands.voices.as_slice().unwrap())
-            .zip(waveforms.chunks(bands.waveforms.shape().1))
-            .map(|((track, voice), waveform)| Source {
+            .zip(stored.stretches.as_slice().unwrap())
+            .zip(waveforms.chunks(stored.splines.shape().1))
+            .map(|((track, stretch), waveform)| Source {
                 start: array(track.start),
                 drift: array(track.drift),
                 lead: array(track.lead),
                 stretch: track.stretch,
-                rate: voice.rate,
-                first_sample: voice.first_sample,
+                rate: stretch.sound.rate,
+                first_sample: stretch.first_sample,
                 waveform: waveform.to_vec(),
             });
         Self {

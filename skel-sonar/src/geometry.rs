@@ -6,6 +6,9 @@ use std::ops::{Add, Mul, Sub};
 
 use skel::prelude::*;
 
+/// The largest size of a coordinate that a file may give, in metres.
+pub const FARTHEST: f64 = 1e7;
+
 #[derive(Clone, Copy, Debug, Default, PartialEq, Element)]
 #[repr(C)]
 pub struct Vec3 {
@@ -56,11 +59,42 @@ impl Mul<f64> for Vec3 {
     }
 }
 
+impl Vec3 {
+    /// Turned clockwise about the vertical, as seen from above.
+    pub fn turned(self, degrees: f64) -> Self {
+        let (sin, cos) = degrees.to_radians().sin_cos();
+        Self::new(
+            self.x * cos - self.y * sin,
+            self.x * sin + self.y * cos,
+            self.z,
+        )
+    }
+}
+
 /// A point at constant velocity, and where it is at time zero.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Motion {
     pub position: Vec3,
     pub velocity: Vec3,
+}
+
+impl Motion {
+    /// The mirror image in the sea's surface.
+    pub fn image(self) -> Self {
+        let flip = |v: Vec3| Vec3::new(v.x, v.y, -v.z);
+        Self {
+            position: flip(self.position),
+            velocity: flip(self.velocity),
+        }
+    }
+}
+
+/// The centre and radius of a sphere that holds all of `points`.
+pub fn bounds(points: &[Vec3]) -> (Vec3, f64) {
+    let sum = points.iter().fold(Vec3::default(), |sum, &p| sum + p);
+    let centre = sum * (1.0 / points.len() as f64);
+    let distances = points.iter().map(|&p| (p - centre).length());
+    (centre, distances.fold(0.0, f64::max))
 }
 
 /// A source as the platform sees it. A hydrophone is an offset from the platform.

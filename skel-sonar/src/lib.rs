@@ -5,8 +5,17 @@
 
 #![forbid(unsafe_code)]
 
+mod complex;
+mod fft;
+mod spline;
+mod text;
+
 #[doc(hidden)]
-pub mod band;
+pub mod array_file;
+#[doc(hidden)]
+pub mod beamformer;
+#[doc(hidden)]
+pub mod command;
 #[doc(hidden)]
 pub mod edatacalc;
 #[doc(hidden)]
@@ -16,10 +25,12 @@ pub mod geometry;
 #[doc(hidden)]
 pub mod noise;
 #[doc(hidden)]
+pub mod output;
+#[doc(hidden)]
 pub mod scenario;
 #[doc(hidden)]
 pub mod simulator;
 #[doc(hidden)]
-pub mod spline;
-#[doc(hidden)]
 pub mod wav;
+#[doc(hidden)]
+pub mod waveform;

@@ -1,25 +1,28 @@
 //! The `skel-sonar` command.
 
-use std::fs;
 use std::io::{self, Write};
 use std::path::PathBuf;
 use std::process::ExitCode;
-use std::time::{Duration, Instant};
 
 use clap::{Args, Parser};
 use skel::Backend;
+use skel_sonar::command;
 use skel_sonar::error::{Error, Result};
 use skel_sonar::scenario::Scenario;
-use skel_sonar::simulator::Simulator;
-use skel_sonar::wav::WavFile;
 
-/// Simulates a hydrophone array that hears moving sources over sea noise.
+/// What a shell gives for a program that Ctrl-C has ended.
+const INTERRUPTED: u8 = 130;
+
+/// Simulates a hydrophone array that hears moving sources over sea noise, and finds the
+/// bearings of the sources in its signals or in a recording.
 #[derive(Parser)]
 #[command(version)]
 enum Command {
-    /// Run a scenario and write the hydrophones' signals to signals.wav
+    /// Run a scenario, and write signals.wav, beams.csv and bearings.png
     #[command(after_long_help = format!("The built-in scenario:\n\n{}", Scenario::BUILT_IN))]
     Simulate(Simulate),
+    /// Find the sources in a recording, and write beams.csv and bearings.png
+    Beamform(Beamform),
 }
 
 #[derive(Args)]
@@ -28,6 +31,38 @@ struct Simulate {
     #[arg(value_name = "SCENARIO.toml")]
     scenario: Option<PathBuf>,
 
+    #[command(flatten)]
+    common: Common,
+
+    /// How many samples to make at a time
+    #[arg(long, value_name = "SAMPLES", default_value_t = 4096)]
+    block: usize,
+}
+
+#[derive(Args)]
+struct Beamform {
+    /// PCM or float, with a channel for each hydrophone
+    #[arg(value_name = "RECORDING.wav")]
+    recording: PathBuf,
+
+    /// A row of x,y,z for each channel, in metres forward, to starboard and down
+    #[arg(long, value_name = "ARRAY.csv")]
+    array: PathBuf,
+
+    /// In metres a second [default: 1500]
+    #[arg(long, value_name = "C", allow_negative_numbers = true)]
+    sound_speed: Option<String>,
+
+    /// The frequencies to use, in hertz [default: all that the array can scan]
+    #[arg(long, value_name = "LOW:HIGH", allow_hyphen_values = true)]
+    band: Option<String>,
+
+    #[command(flatten)]
+    common: Common,
+}
+
+#[derive(Args)]
+struct Common {
     /// The directory to write to
     #[arg(long, value_name = "DIR", default_value = "sonar-out")]
     out: PathBuf,
@@ -35,23 +70,37 @@ struct Simulate {
     /// sequential, rayon, opencl[:N] or cuda[:N] [default: SKEL_BACKEND, or the best there is]
     #[arg(long, value_name = "NAME")]
     backend: Option<String>,
+}
 
-    /// How many samples to make at a time
-    #[arg(long, value_name = "SAMPLES", default_value_t = 4096)]
-    block: usize,
+impl Common {
+    fn run(&self, work: impl FnOnce() -> Result<String>) -> Result<String> {
+        let backend = match &self.backend {
+            Some(name) => name.parse()?,
+            None => Backend::current()?,
+        };
+        // If this fails, Ctrl-C still spares the earlier files, and only leaves unfinished ones.
+        let _ = command::stop_on_signals();
+        backend.install(work)
+    }
 }
 
 fn main() -> ExitCode {
-    let Command::Simulate(options) = Command::parse();
-    match simulate(&options) {
+    let outcome = match Command::parse() {
+        Command::Simulate(options) => simulate(&options),
+        Command::Beamform(options) => beamform(&options),
+    };
+    match outcome {
         Ok(report) => {
-            // The signals are written, whether or not anyone still reads the report.
+            // The files are written, whether or not anyone still reads the report.
             let _ = io::stdout().write_all(report.as_bytes());
             ExitCode::SUCCESS
         }
         Err(error) => {
             eprintln!("error: {error}");
-            ExitCode::FAILURE
+            match error {
+                Error::Interrupted => INTERRUPTED.into(),
+                _ => ExitCode::FAILURE,
+            }
         }
     }
 }
@@ -61,47 +110,17 @@ fn simulate(options: &Simulate) -> Result<String> {
         Some(path) => Scenario::read(path)?,
         None => Scenario::parse("built-in", Scenario::BUILT_IN)?,
     };
-    let backend = match &options.backend {
-        Some(name) => name.parse()?,
-        None => Backend::current()?,
+    let common = &options.common;
+    common.run(|| command::simulate(&scenario, options.block, &common.out))
+}
+
+fn beamform(options: &Beamform) -> Result<String> {
+    let input = command::Beamform {
+        recording: &options.recording,
+        array: &options.array,
+        sound_speed: options.sound_speed.as_deref(),
+        band: options.band.as_deref(),
     };
-    let channels = scenario.hydrophones.len();
-    let path = options.out.join("signals.wav");
-
-    let stages = backend.install(|| -> Result<_> {
-        let start = Instant::now();
-        let mut simulator = Simulator::new(&scenario, options.block)?;
-        fs::create_dir_all(&options.out)
-            .map_err(|e| Error::file("create the directory", &options.out, e))?;
-        let mut wav = WavFile::create(&path, channels, scenario.sample_rate)?;
-        let mut output = Duration::ZERO;
-        while let Some(block) = simulator.next_block()? {
-            let start = Instant::now();
-            wav.write(block.as_slice()?)?;
-            output += start.elapsed();
-        }
-        wav.finish()?;
-        Ok([
-            ("noisegen", simulator.timings.noisegen),
-            ("waveforms", simulator.timings.waveforms),
-            ("edatacalc", simulator.timings.edatacalc),
-            ("output", output),
-            ("total", start.elapsed()),
-        ])
-    })?;
-
-    let (duration, rate) = (scenario.duration(), scenario.sample_rate);
-    let mut report = format!("scenario   {}\nbackend    {backend}\n", scenario.name);
-    for (stage, time) in stages {
-        if !time.is_zero() {
-            let (seconds, speed) = (time.as_secs_f64(), duration / time.as_secs_f64());
-            report += &format!("{stage:<10} {seconds:7.3} s {speed:9.2} x real time\n");
-        }
-    }
-    let plural = if channels == 1 { "" } else { "s" };
-    report += &format!(
-        "wrote      {}: {channels} channel{plural}, {duration:.3} s at {rate} Hz, in pascals\n",
-        path.display()
-    );
-    Ok(report)
+    let common = &options.common;
+    common.run(|| command::beamform(&input, &common.out))
 }

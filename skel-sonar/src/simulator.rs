@@ -4,11 +4,11 @@ use std::time::{Duration, Instant};
 
 use skel::prelude::*;
 
-use crate::band::Bands;
 use crate::edatacalc::Edatacalc;
 use crate::error::{Error, Result};
 use crate::noise::Noisegen;
 use crate::scenario::Scenario;
+use crate::waveform::Waveforms;
 
 const MOST_BLOCK_VALUES: usize = 1 << 27;
 
@@ -22,7 +22,7 @@ pub struct Timings {
 
 pub struct Simulator {
     noisegen: Option<Noisegen>,
-    bands: Bands,
+    waveforms: Waveforms,
     edatacalc: Edatacalc,
     block: Matrix<f32>,
     done: usize,
@@ -42,7 +42,7 @@ impl Simulator {
             )));
         }
         Ok(Self {
-            bands: Bands::new(scenario, rows)?,
+            waveforms: Waveforms::new(scenario, rows)?,
             noisegen: (scenario.sea.map(|sea| Noisegen::new(scenario, sea))).transpose()?,
             edatacalc: Edatacalc::new(scenario),
             block: Matrix::filled((rows, channels), 0.0),
@@ -72,10 +72,10 @@ impl Simulator {
                 generate(block.shape(), silence).collect_into(block)?;
             }
         }
-        if !self.bands.voices.is_empty() {
-            self.timings.waveforms += timed(|| self.bands.cover(first..first + rows))?;
+        if !self.waveforms.stretches.is_empty() {
+            self.timings.waveforms += timed(|| self.waveforms.cover(first..first + rows))?;
         }
-        self.timings.edatacalc += timed(|| self.edatacalc.add_to(block, first, &self.bands))?;
+        self.timings.edatacalc += timed(|| self.edatacalc.add_to(block, first, &self.waveforms))?;
 
         self.done += rows;
         Ok(Some(block))

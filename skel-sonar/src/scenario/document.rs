@@ -3,13 +3,13 @@
 
 use std::fmt::Display;
 use std::ops::{Range, RangeInclusive};
+use std::path::{Path, PathBuf};
 
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
 use crate::error::{Error, Result};
-
-const LONGEST_QUOTE: usize = 60;
+use crate::text::quote;
 
 pub struct Document<'a> {
     name: &'a str,
@@ -144,6 +144,17 @@ impl<'a> Value<'a> {
         (self.value.and_then(DeValue::as_bool)).ok_or_else(|| self.expected("true or false"))
     }
 
+    /// A file's name, which is relative to the document's folder.
+    pub fn path(&self) -> Result<PathBuf> {
+        let name = (self.value.and_then(DeValue::as_str))
+            .filter(|name| !name.is_empty() && !name.contains(char::is_control))
+            .ok_or_else(|| {
+                self.expected("a file's name, in single quotes if it has backslashes")
+            })?;
+        let folder = Path::new(self.document.name).parent();
+        Ok(folder.unwrap_or(Path::new("")).join(name))
+    }
+
     /// The error for a value that is missing, or is not what is `allowed`.
     pub fn expected(&self, allowed: impl Display) -> Error {
         let found = match (self.value, &self.span) {
@@ -188,20 +199,4 @@ impl<'a> Value<'a> {
 
 fn line_number(text: &str, offset: usize) -> usize {
     1 + text.bytes().take(offset).filter(|&b| b == b'\n').count()
-}
-
-/// The user's own text, cut to fit in one line, with invisible characters spelled out.
-fn quote(text: &str) -> String {
-    let mut quoted = String::new();
-    for (count, letter) in text.trim_ascii().chars().enumerate() {
-        match letter {
-            _ if count == LONGEST_QUOTE => return quoted + "...",
-            ' ' | '\t' => quoted.push(' '),
-            _ if letter.is_whitespace() || letter.is_control() => {
-                quoted.extend(letter.escape_default());
-            }
-            _ => quoted.push(letter),
-        }
-    }
-    quoted
 }

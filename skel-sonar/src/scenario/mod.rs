@@ -3,15 +3,23 @@
 mod array;
 mod document;
 mod motion;
+mod propagation;
+mod recording;
 mod source;
-mod text;
 
+use std::ops::RangeInclusive;
 use std::path::Path;
+use std::sync::Arc;
 
 use self::document::{Document, Table};
+pub use self::propagation::{Propagation, Ray};
+pub use self::recording::Recording;
 use crate::error::Result;
 use crate::geometry::{Motion, Track, Vec3};
-use crate::wav;
+use crate::{text, wav};
+
+pub const USUAL_SOUND_SPEED: f64 = 1500.0;
+pub const SOUND_SPEEDS: RangeInclusive<f64> = 100.0..=10_000.0;
 
 /// In metres, seconds, hertz and pascals.
 #[derive(Clone, Debug, PartialEq)]
@@ -24,9 +32,12 @@ pub struct Scenario {
     pub sound_speed: f64,
     pub seed: u64,
     pub platform: Motion,
+    /// Of the bow, in degrees clockwise from north.
+    pub heading: f64,
     /// Offsets from the platform, along the world's axes.
     pub hydrophones: Vec<Vec3>,
     pub sea: Option<Sea>,
+    pub propagation: Propagation,
     pub sources: Vec<Source>,
 }
 
@@ -42,6 +53,7 @@ pub struct Source {
     pub motion: Motion,
     pub tones: Vec<Tone>,
     pub band: Option<Band>,
+    pub wav: Option<Looped>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -59,6 +71,16 @@ pub struct Band {
     pub pressure: f64,
 }
 
+/// A recording that is played over and over.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Looped {
+    pub recording: Arc<Recording>,
+    /// The frequency above which it holds nothing, or would be heard aliased.
+    pub top: f64,
+    /// RMS of the whole recording, at 1 m.
+    pub pressure: f64,
+}
+
 impl Scenario {
     pub const BUILT_IN: &str = include_str!("built_in.toml");
 
@@ -66,6 +88,7 @@ impl Scenario {
         Self::parse(&path.display().to_string(), &text::read(path)?)
     }
 
+    /// Files that `text` names are looked for beside `name`.
     pub fn parse(name: &str, text: &str) -> Result<Self> {
         let document = Document::parse(name, text)?;
         let root = document.root().table(&[
@@ -79,14 +102,14 @@ impl Scenario {
             "source",
             "propagation",
         ])?;
-        refuse_propagation(&root)?;
 
         let sample_rate = root.get("sample_rate").whole(1000..=1_000_000)? as u32;
         let sound_speed = root
             .get("sound_speed")
-            .number_or(1500.0, 100.0..=10_000.0)?;
+            .number_or(USUAL_SOUND_SPEED, SOUND_SPEEDS)?;
         let (platform, heading) = motion::platform(&root.get("platform"), sound_speed)?;
-        let hydrophones = array::read(&root.get("array"), heading, sample_rate)?;
+        let array = array::read(&root.get("array"), sample_rate)?;
+        let hydrophones: Vec<Vec3> = array.iter().map(|h| h.turned(heading)).collect();
         let seed = root.get("seed").optional(|seed| seed.whole(0..=u64::MAX))?;
         let mut scenario = Self {
             name: name.to_owned(),
@@ -95,10 +118,13 @@ impl Scenario {
             sound_speed,
             seed: seed.unwrap_or(0),
             platform,
+            heading,
             hydrophones,
             sea: sea(&root)?,
+            propagation: Propagation::read(&root.get("propagation"))?,
             sources: Vec::new(),
         };
+        propagation::keep_array_under_water(&root.get("platform"), &scenario)?;
         scenario.sources = source::read_all(&root.get("source"), &scenario)?;
         Ok(scenario)
     }
@@ -111,12 +137,18 @@ impl Scenario {
         Track::new(source, self.platform, self.sound_speed)
     }
 
-    /// The centre and radius of a sphere that holds every hydrophone.
-    pub fn array_bounds(&self) -> (Vec3, f64) {
-        let sum = (self.hydrophones.iter()).fold(Vec3::default(), |sum, &h| sum + h);
-        let centre = sum * (1.0 / self.hydrophones.len() as f64);
-        let distances = self.hydrophones.iter().map(|&h| (h - centre).length());
-        (centre, distances.fold(0.0, f64::max))
+    /// The hydrophones along the array's own axes.
+    pub fn array(&self) -> Vec<Vec3> {
+        (self.hydrophones.iter().map(|h| h.turned(-self.heading))).collect()
+    }
+
+    /// Where a source's sound comes from at `time`, in degrees clockwise from the bow.
+    /// That is where the source was when the sound left it.
+    pub fn bearing(&self, source: &Source, centre: Vec3, time: f64) -> f64 {
+        let track = self.track(source.motion);
+        let now = track.start + track.drift * time - centre;
+        let then = now - source.motion.velocity * track.delay(centre, time);
+        (then.y.atan2(then.x).to_degrees() - self.heading).rem_euclid(360.0)
     }
 }
 
@@ -145,15 +177,4 @@ fn sea(root: &Table) -> Result<Option<Sea>> {
             shipping: noise.get("shipping").number(0.0..=1.0)?,
         })
     })
-}
-
-fn refuse_propagation(root: &Table) -> Result<()> {
-    let effects = ["absorption", "surface_reflection"];
-    let propagation = root.get("propagation").table_or_empty(&effects)?;
-    for effect in effects.map(|key| propagation.get(key)) {
-        if effect.optional(|effect| effect.boolean())? == Some(true) {
-            return Err(effect.error("not supported yet; only false is allowed"));
-        }
-    }
-    Ok(())
 }

@@ -2,9 +2,8 @@
 
 use super::document::Value;
 use crate::error::Result;
-use crate::geometry::{Motion, Vec3};
+use crate::geometry::{FARTHEST, Motion, Vec3};
 
-const FARTHEST: f64 = 1e7;
 /// Nearer to the speed of sound, the delay's quadratic is ill-conditioned.
 const HIGHEST_MACH: f64 = 0.99;
 

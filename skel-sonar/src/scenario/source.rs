@@ -1,7 +1,8 @@
 //! The `[[source]]` tables, checked against the array that hears them.
 
 use super::document::Value;
-use super::{Band, Scenario, Source, Tone, motion};
+use super::recording::Library;
+use super::{Band, Looped, Scenario, Source, Tone, motion, propagation};
 use crate::error::Result;
 use crate::geometry::{Motion, Track};
 
@@ -13,30 +14,27 @@ const NEAREST: f64 = 1.0;
 
 pub fn read_all(value: &Value, scenario: &Scenario) -> Result<Vec<Source>> {
     let sources = value.optional(|list| list.list(0..=MOST_SOURCES, "[[source]] tables"))?;
+    let mut library = Library::default();
     (sources.iter().flatten())
-        .map(|source| read(source, scenario))
+        .map(|source| read(source, scenario, &mut library))
         .collect()
 }
 
-fn read(value: &Value, scenario: &Scenario) -> Result<Source> {
+fn read(value: &Value, scenario: &Scenario, library: &mut Library) -> Result<Source> {
     let table = value.table(&["position", "velocity", "tones", "band", "wav"])?;
-    let wav = table.get("wav");
-    if wav.is_given() {
-        return Err(wav.error("not supported yet; use tones or band"));
-    }
-
     let position = table.get("position");
     let motion = Motion {
         position: motion::vector(&position)?,
         velocity: motion::velocity(&table.get("velocity"), scenario.sound_speed)?,
     };
-    let track = scenario.track(motion);
-    keep_clear(&position, &track, scenario)?;
+    keep_clear(&position, &scenario.track(motion), scenario)?;
+    propagation::keep_under_water(&position, "the source", motion, scenario)?;
 
     let nyquist = Nyquist {
         frequency: 0.5 * f64::from(scenario.sample_rate),
-        doppler: (scenario.hydrophones.iter())
-            .map(|&hydrophone| track.highest_doppler(hydrophone))
+        doppler: (scenario.propagation.paths(motion))
+            .map(|(motion, _)| scenario.track(motion))
+            .flat_map(|track| (scenario.hydrophones.iter()).map(move |&h| track.highest_doppler(h)))
             .fold(0.0, f64::max),
     };
     let tones = (table.get("tones")).optional(|list| list.list(0..=MOST_TONES, "tones"))?;
@@ -46,6 +44,7 @@ fn read(value: &Value, scenario: &Scenario) -> Result<Source> {
             .map(|value| tone(value, &nyquist))
             .collect::<Result<_>>()?,
         band: table.get("band").optional(|value| band(value, &nyquist))?,
+        wav: (table.get("wav")).optional(|value| looped(value, &nyquist, library))?,
     })
 }
 
@@ -83,6 +82,18 @@ fn band(value: &Value, nyquist: &Nyquist) -> Result<Band> {
         low,
         high,
         pressure: pressure(&table.get("level"))?,
+    })
+}
+
+fn looped(value: &Value, nyquist: &Nyquist, library: &mut Library) -> Result<Looped> {
+    let table = value.table(&["file", "level"])?;
+    let pressure = pressure(&table.get("level"))?;
+    let file = table.get("file");
+    let recording = (library.open(&file.path()?)).map_err(|error| file.error(error))?;
+    Ok(Looped {
+        top: (0.5 * recording.sample_rate).min(nyquist.frequency / nyquist.doppler),
+        recording,
+        pressure,
     })
 }
 

@@ -3,7 +3,7 @@
 use std::f64::consts::PI;
 
 use realfft::num_complex::Complex64;
-use skel_sonar::band::pulse::{self, PHASES, ROLL_OFF};
+use skel_sonar::waveform::pulse::{self, PHASES, ROLL_OFF};
 
 use crate::signal::{
     Spectrum, correlation, decibels, error_level, largest_autocorrelation, mean, power,

@@ -1,12 +1,19 @@
 //! The simulator's tests, on the backend that `SKEL_BACKEND` names.
 
+mod array_file;
 mod bands;
+mod beams;
+mod bearings;
 mod blocks;
 mod command;
 mod noise;
+mod outputs;
+mod propagation;
+mod recordings;
 mod scenario;
 mod signal;
 mod tones;
+mod wav;
 
 use skel_sonar::scenario::Scenario;
 use skel_sonar::simulator::Simulator;

@@ -8,16 +8,16 @@ use skel_sonar::noise::filter::Filter;
 use skel_sonar::noise::warm_up_samples;
 use skel_sonar::scenario::Sea;
 
-use crate::signal::{Spectrum, correlation, decibels, error_level, mean};
+use crate::signal::{Spectrum, coherence, correlation, decibels, error_level, mean};
 use crate::{simulate, simulate_in_blocks};
 
-const MODERATE: Sea = Sea {
+pub const MODERATE: Sea = Sea {
     wind_speed: 5.0,
     shipping: 0.5,
 };
 
 /// In µPa²/Hz, written with powers where the simulator has logarithms.
-fn formula(sea: Sea, hertz: f64) -> f64 {
+pub fn formula(sea: Sea, hertz: f64) -> f64 {
     let f = hertz / 1000.0;
     let ten_to = |x: f64| 10_f64.powf(x);
     ten_to(1.7) / f.powi(3)
@@ -159,6 +159,10 @@ fn channels_and_seeds_are_independent() {
     for (i, a) in channels.iter().enumerate() {
         for b in &channels[..i] {
             assert!(correlation(a, b).abs() < 0.1);
+            // Of 125 segments, chance gives a mean of 1/125, and over 0.12 once in 10⁷.
+            let bins = coherence(a, b, 64);
+            assert!(bins.iter().all(|&bin| bin < 0.12), "{bins:?}");
+            assert!(mean(bins) < 0.015);
         }
     }
 }

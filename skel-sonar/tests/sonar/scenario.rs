@@ -172,7 +172,7 @@ fn missing_and_unknown_keys_are_refused() {
 
 #[test]
 fn an_array_has_one_form_and_a_sane_count() {
-    let one = "a.toml:3: array: must have exactly one of circle, line and positions";
+    let one = "a.toml:3: array: must have exactly one of circle, line, positions and file";
     assert_refused(CIRCLE, "", one);
     assert_refused(CIRCLE, &format!("{CIRCLE}\npositions = [[0, 0, 0]]"), one);
     let count = "a.toml:4: array.circle.count: must be a whole number from 1 to 4096";
@@ -183,28 +183,40 @@ fn an_array_has_one_form_and_a_sane_count() {
 }
 
 #[test]
-fn what_is_not_built_is_refused_rather_than_ignored() {
-    let propagation = |key| format!("[propagation]\n{key} = true\n[noise]");
-    for (old, new, place) in [
-        (CIRCLE, "file = 'array.csv'", "4: array.file"),
-        (
-            "band",
-            "wav = { file = 'a.wav' }\nband",
-            "12: source[1].wav",
+fn a_file_that_cannot_be_read_is_named_with_its_key() {
+    assert_refused(
+        CIRCLE,
+        "file = 'absent.csv'",
+        "a.toml:4: array.file: cannot read absent.csv: ",
+    );
+    assert_refused(
+        CIRCLE,
+        "file = 3",
+        "a.toml:4: array.file: must be a file's name",
+    );
+    assert_refused(
+        "band",
+        "wav = { file = 'absent.wav', level = 100 }\nband",
+        "a.toml:12: source[1].wav.file: cannot read absent.wav: ",
+    );
+}
+
+#[test]
+fn a_reflecting_surface_keeps_everything_under_water() {
+    let reflecting = "[propagation]\nsurface_reflection = true";
+    assert_refused(
+        "velocity = [0, 5, 0]\ntones = [{ frequency = 1000, level = 150 }]\nband",
+        &format!("velocity = [0, 0, -1]\n{reflecting}\n#"),
+        "a.toml:9: source[1].position: with surface_reflection, the source must stay under \
+         water (z at least 0), but has z = -2.000 at 2.000 s",
+    );
+    assert_refused(
+        CIRCLE,
+        &format!(
+            "positions = [[0, 0, 0], [0, 0, -3]]\n[platform]\nposition = [0, 0, 2]\n{reflecting}"
         ),
-        (
-            "[noise]",
-            &propagation("absorption"),
-            "6: propagation.absorption",
-        ),
-        (
-            "[noise]",
-            &propagation("surface_reflection"),
-            "6: propagation.surface_reflection",
-        ),
-    ] {
-        assert_refused(old, new, &format!("a.toml:{place}: not supported yet"));
-    }
+        "a.toml:5: platform: with surface_reflection, hydrophone 2 must stay under water",
+    );
 }
 
 #[test]

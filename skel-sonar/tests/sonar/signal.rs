@@ -3,6 +3,7 @@
 use std::f64::consts::PI;
 
 use realfft::RealFftPlanner;
+use realfft::num_complex::Complex64;
 
 pub fn decibels(power_ratio: f64) -> f64 {
     10.0 * power_ratio.log10()
@@ -48,6 +49,36 @@ pub fn largest_autocorrelation(signal: &[f64], lags: std::ops::Range<usize>) -> 
         .fold(0.0, f64::max)
 }
 
+/// The magnitude-squared coherence in each bin, from Hann windows that do not overlap.
+pub fn coherence(a: &[f64], b: &[f64], size: usize) -> Vec<f64> {
+    let fft = RealFftPlanner::new().plan_fft_forward(size);
+    let spectrum = |segment: &[f64]| {
+        let mut input: Vec<f64> = segment.iter().zip(hann(size)).map(|(x, w)| x * w).collect();
+        let mut bins = fft.make_output_vec();
+        fft.process(&mut input, &mut bins).unwrap();
+        bins
+    };
+    let mut sums = vec![(Complex64::ZERO, 0.0, 0.0); size / 2 + 1];
+    for (a, b) in a.chunks_exact(size).zip(b.chunks_exact(size)) {
+        for ((sum, a), b) in sums.iter_mut().zip(spectrum(a)).zip(spectrum(b)) {
+            *sum = (
+                sum.0 + a * b.conj(),
+                sum.1 + a.norm_sqr(),
+                sum.2 + b.norm_sqr(),
+            );
+        }
+    }
+    sums.iter()
+        .map(|(ab, aa, bb)| ab.norm_sqr() / (aa * bb))
+        .collect()
+}
+
+fn hann(size: usize) -> Vec<f64> {
+    (0..size)
+        .map(|i| (PI * i as f64 / size as f64).sin().powi(2))
+        .collect()
+}
+
 /// A one-sided power density by Welch's method, averaged over channels.
 pub struct Spectrum {
     densities: Vec<f64>,
@@ -57,9 +88,7 @@ pub struct Spectrum {
 impl Spectrum {
     pub fn of(channels: &[Vec<f64>], sample_rate: f64, size: usize) -> Self {
         let fft = RealFftPlanner::new().plan_fft_forward(size);
-        let hann: Vec<f64> = (0..size)
-            .map(|i| (PI * i as f64 / size as f64).sin().powi(2))
-            .collect();
+        let hann = hann(size);
         let segments: Vec<&[f64]> = (channels.iter())
             .flat_map(|channel| channel.windows(size).step_by(size / 2))
             .collect();

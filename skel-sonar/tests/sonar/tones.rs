@@ -21,11 +21,11 @@ pub fn emission(source: (Point, Point), hydrophone: Point, time: f64, c: f64) ->
     (time - range / c, range)
 }
 
-fn tone(frequency: f64, level: f64, (sent, range): (f64, f64)) -> f64 {
+pub fn tone(frequency: f64, level: f64, (sent, range): (f64, f64)) -> f64 {
     SQRT_2 * 1e-6 * 10_f64.powf(level / 20.0) * (TAU * frequency * sent).sin() / range
 }
 
-fn assert_exact(signal: &[f64], rate: f64, formula: impl Fn(f64) -> f64) {
+pub fn assert_exact(signal: &[f64], rate: f64, formula: impl Fn(f64) -> f64) {
     let exact: Vec<f64> = (0..signal.len())
         .map(|i| formula(i as f64 / rate))
         .collect();

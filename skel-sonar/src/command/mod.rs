@@ -1,0 +1,11 @@
+//! What the two subcommands do, from their inputs to their files and report.
+
+mod analysis;
+mod beamform;
+mod progress;
+mod report;
+mod simulate;
+
+pub use self::beamform::{Beamform, beamform};
+pub use self::progress::stop_on_signals;
+pub use self::simulate::simulate;

@@ -1,0 +1,169 @@
+//! What the files hold, and that they appear whole or not at all.
+
+use std::fs::{self, File};
+use std::io::BufReader;
+use std::path::Path;
+
+use skel_sonar::output::Part;
+use tempfile::{TempDir, tempdir};
+
+use crate::command::{OUTPUTS, SMALL, names, report, run, with_scenario};
+
+#[test]
+fn the_table_and_the_picture_show_the_source_where_it_is() {
+    // 1 Pa from 120°, for three looks of 16 frames of 256 samples.
+    let directory = with_scenario(
+        "sample_rate = 8000\nduration = 0.784\narray.circle = { count = 5, radius = 0.4 }
+        [[source]]
+        position = [-500, 866.025, 0]
+        tones = [{ frequency = 1500, level = 180 }]",
+    );
+    report(run(directory.path(), "simulate a.toml --out ."));
+
+    let text = fs::read_to_string(directory.path().join("beams.csv")).unwrap();
+    let mut lines = text.lines();
+    assert_eq!(lines.next(), Some("time_s,bearing_deg,level_db"));
+    let rows: Vec<Vec<f64>> = lines
+        .map(|line| line.split(',').map(|cell| cell.parse().unwrap()).collect())
+        .collect();
+    assert_eq!(rows.len(), 3 * 360);
+    for (look, time) in rows.chunks(360).zip([0.136, 0.392, 0.648]) {
+        assert!(
+            look.iter()
+                .zip(0..)
+                .all(|(row, beam)| row[..2] == [time, f64::from(beam)])
+        );
+        assert!(look.iter().all(|row| row[2] <= look[120][2]));
+        assert!((look[120][2] - 120.0).abs() < 0.05, "{:?}", look[120]);
+    }
+
+    // Along a row of the map, the top colour and the red track lie a third of the way across.
+    let file = BufReader::new(File::open(directory.path().join("bearings.png")).unwrap());
+    let mut png = png::Decoder::new(file).read_info().unwrap();
+    let mut bytes = vec![0; png.output_buffer_size().unwrap()];
+    let width = png.next_frame(&mut bytes).unwrap().width as usize;
+    let is_red = |pixel: &[u8; 3]| pixel[0] > 240 && pixel[1] < 80;
+    let is_grey = |pixel: &[u8; 3]| pixel[0] == pixel[1] && pixel[1] == pixel[2];
+    let mut rows = bytes.as_chunks::<3>().0.chunks(width).skip(200);
+    let row = rows.find(|row| row.iter().any(is_red)).unwrap();
+    let map = row.split(is_grey).max_by_key(|run| run.len()).unwrap();
+    let bearing = |x: usize| 360.0 * x as f64 / map.len() as f64;
+    assert!((bearing(map.iter().position(is_red).unwrap()) - 120.0).abs() < 1.0);
+    let is_yellow = |pixel: &[u8; 3]| pixel[0] > 200 && pixel[1] > 200;
+    let edges = [
+        map.iter().position(is_yellow),
+        map.iter().rposition(is_yellow),
+    ];
+    let [left, right] = edges.map(|x| bearing(x.unwrap()));
+    // So small an array has its half-power points 26° to each side.
+    assert!(
+        right - left < 60.0 && (0.5 * (left + right) - 120.0).abs() < 1.0,
+        "{left} {right}"
+    );
+}
+
+#[test]
+fn what_cannot_be_beamformed_is_still_simulated() {
+    for (array, duration, reason) in [
+        (
+            "positions = [[0, 0, 0]]",
+            0.1,
+            "two hydrophones that differ",
+        ),
+        (
+            "line = { count = 2, spacing = 1 }",
+            0.001,
+            "at least 16 samples",
+        ),
+    ] {
+        let directory = with_scenario(&format!(
+            "sample_rate = 1000\nduration = {duration}\narray.{array}"
+        ));
+        let report = report(run(directory.path(), "simulate a.toml"));
+        assert!(
+            report.contains("none found: ") && report.contains(reason),
+            "{report}"
+        );
+        assert_eq!(names(&directory.path().join("sonar-out")), OUTPUTS);
+    }
+}
+
+#[test]
+fn two_runs_cannot_share_a_file() {
+    let directory = tempdir().unwrap();
+    let _first = Part::claim(directory.path(), "a").unwrap();
+    let second = Part::claim(directory.path(), "a").err().unwrap();
+    assert!(second.to_string().ends_with("another run is writing it"));
+    assert_eq!(names(directory.path()), ["a.part"]);
+}
+
+#[cfg(unix)]
+mod stopped {
+    use std::process::{Command, Stdio};
+    use std::thread;
+    use std::time::Duration;
+
+    use super::*;
+    use crate::command::{PROGRAM, assert_fails};
+
+    fn after_an_earlier_run(scenario: &str) -> TempDir {
+        let directory = with_scenario(scenario);
+        fs::create_dir(directory.path().join("sonar-out")).unwrap();
+        for name in OUTPUTS {
+            fs::write(directory.path().join("sonar-out").join(name), name).unwrap();
+        }
+        directory
+    }
+
+    fn assert_untouched(directory: &Path) {
+        let out = directory.join("sonar-out");
+        assert_eq!(names(&out), OUTPUTS);
+        for name in OUTPUTS {
+            assert_eq!(fs::read_to_string(out.join(name)).unwrap(), name);
+        }
+    }
+
+    /// A limit on the size of files fails a write as a full disk does. Device compilers write
+    /// files too, so this runs on the CPU.
+    #[test]
+    fn a_full_disk_leaves_the_earlier_files() {
+        let directory = after_an_earlier_run(SMALL);
+        // In blocks of 512 bytes: too few for any file, and then for the last alone.
+        for (blocks, failed) in [(1, "signals.wav"), (20, "bearings.png")] {
+            let script = format!("trap '' XFSZ; ulimit -f {blocks}; exec \"$0\" \"$@\"");
+            let mut shell = Command::new("sh");
+            shell.args([
+                "-c",
+                &script,
+                PROGRAM,
+                "simulate",
+                "a.toml",
+                "--backend",
+                "sequential",
+            ]);
+            let output = shell.current_dir(&directory).output().unwrap();
+            assert_fails(output, 1, &format!("cannot write sonar-out/{failed}: "));
+            assert_untouched(directory.path());
+        }
+    }
+
+    #[test]
+    fn ctrl_c_leaves_the_earlier_files() {
+        let directory = after_an_earlier_run(&SMALL.replace("0.05", "3600"));
+        let mut command = Command::new(PROGRAM);
+        command.args(["simulate", "a.toml"]).current_dir(&directory);
+        let mut child = command.stderr(Stdio::piped()).spawn().unwrap();
+        let part = directory.path().join("sonar-out/bearings.png.part");
+        while !part.exists() && child.try_wait().unwrap().is_none() {
+            thread::sleep(Duration::from_millis(10));
+        }
+
+        let interrupt = format!("kill -INT {}", child.id());
+        Command::new("sh")
+            .args(["-c", &interrupt])
+            .status()
+            .unwrap();
+        assert_fails(child.wait_with_output().unwrap(), 130, "interrupted");
+        assert_untouched(directory.path());
+    }
+}
