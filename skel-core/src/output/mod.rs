@@ -9,7 +9,7 @@ pub use fields::{Outputs, Unzip};
 pub use placed::Placed;
 
 use crate::container::{Extent, Storage};
-use crate::lanes::{Group, Lanes};
+use crate::lanes::{Group, LANES, Lanes};
 use crate::plan::{Operand, Runner, Target, Visit};
 use crate::sealed::Sealed;
 use crate::skeleton::{Source, store};
@@ -84,6 +84,12 @@ pub trait Put<T> {
     unsafe fn one(&self, item: usize, value: T);
 
     unsafe fn group(&self, group: Group, values: Lanes<T>);
+
+    /// How many items from `item` on to write before groups start on cache lines. Fewer than a group.
+    #[inline(always)]
+    fn unaligned(&self, _item: usize) -> usize {
+        0
+    }
 }
 
 const BOTH: &str = "the input and the output";
@@ -129,5 +135,10 @@ impl<T: Element> Put<T> for *mut T {
     unsafe fn group(&self, group: Group, values: Lanes<T>) {
         // SAFETY: the items are the caller's.
         unsafe { values.write(self.wrapping_add(group.start), group.count) }
+    }
+
+    #[inline(always)]
+    fn unaligned(&self, item: usize) -> usize {
+        self.wrapping_add(item).addr().wrapping_neg() % 64 / size_of::<T>() % LANES
     }
 }

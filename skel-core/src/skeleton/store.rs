@@ -3,11 +3,15 @@
 use std::mem::ManuallyDrop;
 use std::ops::Range;
 
-use super::{Source, dispatch, groups};
-use crate::lanes::LANES;
+use super::{Source, dispatch};
+use crate::lanes::{Group, LANES};
 use crate::output::{Put, Sink};
 use crate::plan::{Action, Description, DeviceCode, Footprint, Mode, Part, Pass, Runner};
 use crate::{Element, Result};
+
+/// So many items repay one more group, by stores that straddle no cache lines. Large
+/// allocations lie alike within their pages, so most loads then do the same.
+const WORTH_ALIGNING: usize = 2048;
 
 pub(crate) fn store<S: Source<Item: Element>, O: Sink<S::Item>>(
     source: &S,
@@ -25,7 +29,14 @@ pub(crate) fn store<S: Source<Item: Element>, O: Sink<S::Item>>(
         },
         // SAFETY: the executor has made the operands ready, and these items of the output ours.
         action: Action::Each(&|items, mode| unsafe {
-            pour(source, &mut source.bind(mode), items, mode, &output.bind());
+            pour(
+                source,
+                &mut source.bind(mode),
+                items,
+                mode,
+                &output.bind(),
+                false,
+            );
         }),
         device: DeviceCode::of::<(S, O)>(&|| Description {
             template: include_str!("../emit/templates/store.cl"),
@@ -41,7 +52,8 @@ pub(crate) fn store<S: Source<Item: Element>, O: Sink<S::Item>>(
 /// Writes `items` side by side from `to` on.
 ///
 /// # Safety
-/// The contract of [`Source`] holds, `bound` was made for `mode`, and `to` has room.
+/// The contract of [`Source`] holds, `bound` was made for `mode`, and `to` has room
+/// that the source does not read.
 #[inline(always)]
 pub(crate) unsafe fn compute<S: Source<Item: Element>>(
     source: &S,
@@ -52,11 +64,12 @@ pub(crate) unsafe fn compute<S: Source<Item: Element>>(
 ) {
     let origin = to.wrapping_sub(items.start);
     // SAFETY: the caller's promise is passed on.
-    unsafe { pour(source, bound, items, mode, &origin) }
+    unsafe { pour(source, bound, items, mode, &origin, true) }
 }
 
 /// All that needs a run of items in memory calls this, so a chain's kernels are
-/// compiled into one loop for each mode.
+/// compiled into one loop for each mode. `may_repeat` lets the last group overlap the one
+/// before, as a full group costs less than a partial one.
 #[inline(never)]
 unsafe fn pour<S: Source<Item: Element>, P: Put<S::Item>>(
     source: &S,
@@ -64,6 +77,7 @@ unsafe fn pour<S: Source<Item: Element>, P: Put<S::Item>>(
     items: Range<usize>,
     mode: Mode,
     output: &P,
+    may_repeat: bool,
 ) {
     let (bound, output) = (&raw mut *bound, &raw const *output);
     // SAFETY: by the caller's promise. The loops work on copies, which can stay in registers.
@@ -82,8 +96,24 @@ unsafe fn pour<S: Source<Item: Element>, P: Put<S::Item>>(
             #[inline(always)]
             || {
                 let local = ManuallyDrop::new((bound.read(), output.read()));
-                for group in groups(items.clone()) {
-                    local.1.group(group, source.group(&local.0, group));
+                let (mut start, end) = (items.start, items.end);
+                let mut count = match local.1.unaligned(start) {
+                    head @ 1.. if end - start >= WORTH_ALIGNING => head,
+                    _ => LANES.min(end - start),
+                };
+                while count > 0 {
+                    // A short first group is computed in full too, and the surplus dropped.
+                    let full = Group {
+                        start,
+                        count: LANES.min(end - start),
+                    };
+                    let values = source.group(&local.0, full);
+                    local.1.group(Group { start, count }, values);
+                    start += count;
+                    count = LANES.min(end - start);
+                    if count < LANES && count > 0 && may_repeat {
+                        (start, count) = (end - LANES, LANES);
+                    }
                 }
                 bound.write(ManuallyDrop::into_inner(local).0);
             },

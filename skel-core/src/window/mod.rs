@@ -1,6 +1,7 @@
 //! The neighbourhood that a stencil's kernel reads.
 
 mod border;
+mod crossing;
 mod edge;
 mod frame;
 mod offset;
@@ -11,11 +12,12 @@ use std::ops::Index;
 
 pub use border::Border;
 pub(crate) use border::{Point, Shift};
+pub use crossing::Room;
 pub(crate) use edge::{Axis, fold};
 pub use edge::{Edge, Edges};
 pub use frame::{Frame, Spot, Stretch};
 use offset::Offset;
-pub use wide::{Room, WideWindow};
+pub use wide::WideWindow;
 
 use crate::Element;
 use crate::fault::{self, Site};

@@ -3,44 +3,11 @@
 use std::marker::PhantomData;
 use std::mem::MaybeUninit;
 
-use super::{Border, Offset, Point, Shift, Spot};
+use super::crossing::{across_any, across_side};
+use super::{Offset, Room, Shift, Spot};
 use crate::fault::Site;
 use crate::lanes::{self, Builtin, Call, LANES, Lanes, Mask, Place, Wide, op};
 use crate::{Element, Shape};
-
-/// The least and the greatest offsets at which a group's sixteen items lie side by side.
-#[derive(Clone, Copy)]
-pub struct Room([Shift; 2]);
-
-impl Room {
-    pub(crate) const NONE: Self = Self([[1; 3], [-1; 3]]);
-
-    /// For a full group with these first and last centres.
-    #[inline(always)]
-    pub(crate) fn between<T: Element>(border: &Border<T>, first: Point, last: Point) -> Self {
-        let mut room = [[0; 3]; 2];
-        // Once the group spans several places of one axis, it touches both ends of the next.
-        let mut spans = false;
-        for (k, axis) in border.axes.iter().enumerate() {
-            if !spans {
-                (room[0][k], room[1][k]) =
-                    (-(first[k] as isize), (axis.len - 1 - last[k]) as isize);
-                spans = first[k] != last[k];
-            } else if axis.margin() > 0 {
-                return Self::NONE;
-            }
-        }
-        Self(room)
-    }
-
-    #[inline(always)]
-    fn has(&self, offset: Shift) -> bool {
-        let [least, greatest] = self.0;
-        (least[0] <= offset[0] && offset[0] <= greatest[0])
-            && (least[1] <= offset[1] && offset[1] <= greatest[1])
-            && (least[2] <= offset[2] && offset[2] <= greatest[2])
-    }
-}
 
 #[derive(Clone, Copy)]
 pub struct WideWindow<T: Copy, O> {
@@ -66,60 +33,35 @@ impl<T: Element, O: Offset> WideWindow<T, O> {
     unsafe fn read_at(self, offset: Shift, site: Site) -> Lanes<T> {
         let Self { first, count, .. } = self;
         first.check(offset, site);
-        let mut copies = MaybeUninit::uninit();
+        let (level, right) = ([offset[0], offset[1], 0], offset[2]);
         // SAFETY: the sixteen items at a checked offset are side by side where no edge
         // comes between them, and else copied.
         unsafe {
-            Lanes::read_all(match first.interior || self.room.has(offset) {
-                true => first.inside(offset),
-                false => {
-                    let (items, centre) = (first.items, first.centre);
-                    across_edge(first.border(), items, centre, count, offset, &mut copies)
-                }
-            })
+            if first.interior || self.room.has(offset) {
+                return Lanes::read_all(first.inside(offset));
+            }
+            let (border, mut values) = (first.border(), MaybeUninit::uninit());
+            if self.room.has(level) && border.axes[2].len >= right.unsigned_abs().max(LANES) {
+                across_side(
+                    border,
+                    first.inside(level),
+                    first.centre[2],
+                    right,
+                    &mut values,
+                );
+            } else {
+                across_any(
+                    border,
+                    first.items,
+                    first.centre,
+                    count,
+                    offset,
+                    &mut values,
+                );
+            }
+            values.assume_init()
         }
     }
-}
-
-/// The address of the items at one checked offset from a group's centres:
-/// in the input if they lie side by side there, else in `copies`.
-#[inline(never)]
-unsafe fn across_edge<T: Element>(
-    border: &Border<T>,
-    items: *const T,
-    first: Point,
-    count: usize,
-    offset: Shift,
-    copies: &mut MaybeUninit<[T; LANES]>,
-) -> *const T {
-    let (copies, width) = (copies.as_mut_ptr().cast::<T>(), border.axes[2].len as isize);
-    let mut result = copies.cast_const();
-    // SAFETY: a checked offset leads to an item or a fill, and each lane has a place.
-    unsafe {
-        border.segments(first, count, |centre, lanes| {
-            let row = match border.row(items, centre, offset) {
-                Ok(row) => row,
-                Err(fill) => return lanes.for_each(|lane| copies.add(lane).write(*fill)),
-            };
-            // Lane `n` wants column `left + n`.
-            let left = centre[2] as isize + offset[2] - lanes.start as isize;
-            let lane = |col: isize| (col - left).clamp(lanes.start as isize, lanes.end as isize);
-            let inside = lane(0) as usize..lane(width) as usize;
-            let from = row.wrapping_offset(left + inside.start as isize);
-            if inside.len() == LANES {
-                return result = from;
-            }
-            if !inside.is_empty() {
-                from.copy_to_nonoverlapping(copies.add(inside.start), inside.len());
-            }
-            for lane in (lanes.start..inside.start).chain(inside.end..lanes.end) {
-                let item = border.in_row(row, left + lane as isize);
-                copies.add(lane).write(*item);
-            }
-        });
-        (count..LANES).for_each(|lane| copies.add(lane).write(*copies.add(count - 1)));
-    }
-    result
 }
 
 /// Reads lane by lane, where the offsets differ.

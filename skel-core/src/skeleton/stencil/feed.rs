@@ -100,7 +100,7 @@ impl<T: Element, S: Source<Item = T>, D: Shape> Feed<S, D> {
         }
         self.input.earlier(runner)?;
         // Each call computes the slabs round its first window again.
-        let grain = share.min(window.saturating_mul(8)) * slab;
+        let grain = share.min(window.saturating_mul(32)) * slab;
         self.fused
             .store(grain.max(self.input.grain()), Ordering::Relaxed);
         Ok(())

@@ -5,6 +5,8 @@ use std::mem::MaybeUninit;
 use std::ops::Range;
 
 use crate::Element;
+use crate::lanes::LANES;
+use crate::output::Put;
 use crate::plan::Mode;
 use crate::skeleton::{Source, compute};
 use crate::window::Axis;
@@ -17,7 +19,9 @@ const BATCH: usize = 2048;
 pub struct Ring<S: Source> {
     input: S::Bound,
     mode: Mode,
-    buffer: Box<[MaybeUninit<S::Item>]>,
+    /// The slabs start at the first of its items that lies on a cache line.
+    buffer: Vec<MaybeUninit<S::Item>>,
+    first: usize,
     /// The items in a slab.
     slab: usize,
     /// The input's slabs.
@@ -41,16 +45,32 @@ impl<S: Source<Item: Element>> Ring<S> {
         let padding = if first.wraps() { radius } else { 0 };
         // A window, a batch, and twice what is moved. Where a group spans several slabs, it grows.
         let slabs = (2 * radius + 1) + Self::batch(slab) + 4 * radius;
-        Box::new(UnsafeCell::new(Self {
+        let mut ring = Self {
             // SAFETY: the caller's promise is passed on.
             input: unsafe { input.bind(mode) },
             mode,
-            buffer: Box::new_uninit_slice(slabs.min(len + 2 * padding) * slab),
+            buffer: Vec::new(),
+            first: 0,
             slab,
             len,
             padding,
             held: 0..0,
-        }))
+        };
+        ring.make_room(slabs.min(len + 2 * padding));
+        Box::new(UnsafeCell::new(ring))
+    }
+
+    /// Moves to a new buffer for so many slabs.
+    fn make_room(&mut self, slabs: usize) {
+        let mut buffer = Box::new_uninit_slice(slabs * self.slab + LANES).into_vec();
+        let first = buffer.as_mut_ptr().cast::<S::Item>().unaligned(0);
+        let kept = &self.buffer[self.first..][..self.held.len() * self.slab];
+        buffer[first..][..kept.len()].copy_from_slice(kept);
+        (self.buffer, self.first) = (buffer, first);
+    }
+
+    fn has_room(&self, end: usize) -> bool {
+        self.first + (end - self.held.start) * self.slab <= self.buffer.len()
     }
 
     pub(super) fn held(&self) -> Range<usize> {
@@ -73,7 +93,9 @@ impl<S: Source<Item: Element>> Ring<S> {
     #[inline(always)]
     fn origin(&mut self) -> *mut S::Item {
         let first = self.buffer.as_mut_ptr().cast::<S::Item>();
-        first.wrapping_sub(self.held.start * self.slab)
+        first
+            .wrapping_add(self.first)
+            .wrapping_sub(self.held.start * self.slab)
     }
 
     #[inline(never)]
@@ -85,15 +107,13 @@ impl<S: Source<Item: Element>> Ring<S> {
         if !self.held.contains(&wanted.start) {
             self.held = wanted.start..wanted.start;
         }
-        if (end - self.held.start) * slab > self.buffer.len() {
+        if !self.has_room(end) {
             let kept = (wanted.start - self.held.start) * slab..self.held.len() * slab;
-            self.buffer.copy_within(kept, 0);
+            self.buffer[self.first..].copy_within(kept, 0);
             self.held.start = wanted.start;
         }
-        if (end - self.held.start) * slab > self.buffer.len() {
-            let mut larger = std::mem::take(&mut self.buffer).into_vec();
-            larger.resize(2 * (end - self.held.start) * slab, MaybeUninit::uninit());
-            self.buffer = larger.into_boxed_slice();
+        if !self.has_room(end) {
+            self.make_room(2 * (end - self.held.start));
         }
         while self.held.end < end {
             let from = (self.held.end + len - padding) % len;

@@ -13,6 +13,7 @@ use std::ops::Range;
 use super::previous::with_detour;
 use crate::container::{Extent, Storage};
 use crate::lanes::LANES;
+use crate::output::Put;
 use crate::plan::{Action, Footprint, Mode, Operand, Pass, Runner};
 use crate::skeleton::{Source, compute};
 use crate::{Element, Error, ErrorKind, Result};
@@ -30,6 +31,9 @@ const TILE: usize = 1 << 14;
 const MOST_STEPS: usize = 16;
 
 const STRIPS_PER_THREAD: usize = 4;
+
+/// Computes a range of the items of a step, counted from 1.
+type Step<'a> = &'a mut dyn FnMut(usize, Range<usize>);
 
 pub(super) struct Blocks {
     len: usize,
@@ -92,15 +96,20 @@ impl Blocks {
         runner: Runner<'_>,
     ) -> Result<()> {
         source.earlier(runner)?;
-        let pass = |schedule: fn(&Self, usize, &mut dyn FnMut(usize, Range<usize>))| {
+        let pass = |schedule: fn(&Self, Range<usize>, Step<'_>)| {
             // SAFETY: the executor has made the operands ready. The schedules compute an item
             // only when those within its halo are at the step before, and stay so meanwhile.
             let code = |strips: Range<usize>, mode: Mode| unsafe {
                 let items = [first.host::<S::Item>(), second.host()];
                 let bind = |step: usize| with_detour(first, items[step % 2], || source.bind(mode));
+                let start = |strip| match self.len / self.strips * strip {
+                    0 => 0,
+                    _ if strip == self.strips => self.len,
+                    about => about + items[0].unaligned(about),
+                };
                 for strip in strips {
                     let mut bound: Vec<_> = (0..self.steps).map(bind).collect();
-                    schedule(self, strip, &mut |step, range| {
+                    schedule(self, start(strip)..start(strip + 1), &mut |step, range| {
                         let to = items[step % 2].add(range.start);
                         compute(source, &mut bound[step - 1], range, mode, to);
                     });
@@ -126,35 +135,26 @@ impl Blocks {
         }
     }
 
-    fn start(&self, strip: usize) -> usize {
-        match strip == self.strips {
-            true => self.len,
-            false => self.len / self.strips * strip / LANES * LANES,
-        }
-    }
-
-    /// Visits each step, from 1, and range of items of a strip, in an order that is safe.
-    fn strip(&self, strip: usize, visit: &mut dyn FnMut(usize, Range<usize>)) {
-        let (start, end) = (self.start(strip), self.start(strip + 1));
-        for front in (start..end).step_by(self.tile) {
+    /// Computes a strip, in tiles that are aligned as its end is.
+    fn strip(&self, Range { start, end }: Range<usize>, compute: Step<'_>) {
+        for left in (0..(end - start).div_ceil(self.tile)).rev() {
             for step in 1..=self.steps {
                 let lag = step * self.halo;
-                let from = front.saturating_sub(lag).max(start + lag);
-                let to = (front + self.tile).min(end).saturating_sub(lag);
+                let to = (end - left * self.tile).saturating_sub(lag);
+                let from = to.saturating_sub(self.tile).max(start + lag);
                 if from < to {
-                    visit(step, from..to);
+                    compute(step, from..to);
                 }
             }
         }
     }
 
-    /// The same for the seam at the start of a strip.
-    fn seam(&self, strip: usize, visit: &mut dyn FnMut(usize, Range<usize>)) {
-        let start = self.start(strip);
-        let before = if strip == 0 { self.len } else { start };
+    /// Computes the seam at the start of a strip.
+    fn seam(&self, Range { start, .. }: Range<usize>, compute: Step<'_>) {
+        let before = if start == 0 { self.len } else { start };
         for step in 1..=self.steps {
-            visit(step, before - step * self.halo..before);
-            visit(step, start..start + step * self.halo);
+            compute(step, before - step * self.halo..before);
+            compute(step, start..start + step * self.halo);
         }
     }
 }
