@@ -30,11 +30,7 @@ impl Example {
     /// The `main` of an example that takes `[SIZE [FILE]]` and draws a picture.
     pub fn draw(&self, draw: impl FnOnce(usize) -> Result<Picture>) -> ExitCode {
         self.main("[SIZE [FILE]]", |size, [path]| {
-            let (picture, path) = (draw(size)?, path.unwrap_or(format!("{}.png", self.name)));
-            picture::save(&picture, &path)
-                .map_err(|error| format!("cannot write {path}: {error}"))?;
-            println!("Wrote {path}: {} × {}.", picture.cols(), picture.rows());
-            Ok(())
+            picture::save(&draw(size)?, &path.unwrap_or(format!("{}.png", self.name)))
         })
     }
 
@@ -48,13 +44,7 @@ impl Example {
             Ok((size, rest)) => self.announce(size).and_then(|()| work(size, rest)),
             Err(problem) => Err(format!("{problem}\nusage: {} {usage}", self.name).into()),
         };
-        match outcome {
-            Ok(()) => ExitCode::SUCCESS,
-            Err(error) => {
-                eprintln!("{}: {error}", self.name);
-                ExitCode::FAILURE
-            }
-        }
+        report(self.name, outcome)
     }
 
     fn announce(&self, size: usize) -> Result<()> {
@@ -73,6 +63,17 @@ impl Example {
         match words.next() {
             Some(extra) => Err(format!("unexpected argument `{extra}`").into()),
             None => Ok((size, rest)),
+        }
+    }
+}
+
+/// Ends a program, with a message if it has failed.
+pub fn report(name: &str, outcome: Result<()>) -> ExitCode {
+    match outcome {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            eprintln!("{name}: {error}");
+            ExitCode::FAILURE
         }
     }
 }

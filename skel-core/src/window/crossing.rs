@@ -1,0 +1,130 @@
+//! Reading one offset for a group whose windows cross an edge.
+
+use std::mem::MaybeUninit;
+
+use super::{Border, Point, Shift};
+use crate::Element;
+use crate::lanes::{self, LANES, Lanes};
+
+/// The least and the greatest offsets at which a group's sixteen items lie side by side.
+#[derive(Clone, Copy)]
+pub struct Room([Shift; 2]);
+
+impl Room {
+    pub(crate) const NONE: Self = Self([[1; 3], [-1; 3]]);
+
+    /// For a full group with these first and last centres.
+    #[inline(always)]
+    pub(crate) fn between<T: Element>(border: &Border<T>, first: Point, last: Point) -> Self {
+        let mut room = [[0; 3]; 2];
+        // Once the group spans several places of one axis, it touches both ends of the next.
+        let mut spans = false;
+        for (k, axis) in border.axes.iter().enumerate() {
+            if !spans {
+                (room[0][k], room[1][k]) =
+                    (-(first[k] as isize), (axis.len - 1 - last[k]) as isize);
+                spans = first[k] != last[k];
+            } else if axis.margin() > 0 {
+                return Self::NONE;
+            }
+        }
+        Self(room)
+    }
+
+    #[inline(always)]
+    pub(super) fn has(&self, offset: Shift) -> bool {
+        let [least, greatest] = self.0;
+        (least[0] <= offset[0] && offset[0] <= greatest[0])
+            && (least[1] <= offset[1] && offset[1] <= greatest[1])
+            && (least[2] <= offset[2] && offset[2] <= greatest[2])
+    }
+}
+
+/// The items `right` places beside sixteen that lie side by side from `items` on. The first
+/// of those is in column `col`. A row has at least sixteen items, and at least `right`.
+/// This is the common case, at the ends of rows.
+#[inline(never)]
+pub(super) unsafe fn across_side<T: Element>(
+    border: &Border<T>,
+    items: *const T,
+    col: usize,
+    right: isize,
+    values: &mut MaybeUninit<Lanes<T>>,
+) {
+    // SAFETY: the contract of lane code is passed on, and each address is of an item or a fill.
+    unsafe {
+        lanes::with_simd(
+            #[inline(always)]
+            move || {
+                let mut from = [items; LANES];
+                for (lane, from) in from.iter_mut().enumerate() {
+                    *from = items.wrapping_offset(lane as isize + right);
+                }
+                let width = border.axes[2].len as isize;
+                let outside = if right < 0 {
+                    0..-right
+                } else {
+                    width - right..width
+                };
+                // The group touches at most two rows, whose column 0 would be in these lanes.
+                for start in [-(col as isize), width - col as isize] {
+                    let row = items.wrapping_offset(start);
+                    for lane in
+                        (start + outside.start).max(0)..(start + outside.end).min(LANES as isize)
+                    {
+                        from[lane as usize] = border.in_row(row, lane - start + right);
+                    }
+                }
+                values.write(Lanes::gather(
+                    #[inline(always)]
+                    |lane| from[lane],
+                ));
+            },
+        );
+    }
+}
+
+/// The items at one checked offset from the centres of `count` outputs.
+#[inline(never)]
+pub(super) unsafe fn across_any<T: Element>(
+    border: &Border<T>,
+    items: *const T,
+    first: Point,
+    count: usize,
+    offset: Shift,
+    values: &mut MaybeUninit<Lanes<T>>,
+) {
+    let (mut from, width) = ([items; LANES], border.axes[2].len);
+    // SAFETY: the contract of lane code is passed on. A checked offset leads to an item or a fill.
+    unsafe {
+        lanes::with_simd(
+            #[inline(always)]
+            move || {
+                let col = first[2] as isize + offset[2];
+                if count == LANES
+                    && first[2] + LANES + border.axes[2].margin() <= width
+                    && (0..=width as isize - LANES as isize).contains(&col)
+                    && let Ok(row) = border.row(items, first, offset)
+                {
+                    values.write(Lanes::read_all(row.offset(col)));
+                    return;
+                }
+                border.segments(first, count, |centre, lanes| {
+                    match border.row(items, centre, offset) {
+                        Ok(row) => {
+                            let cols = centre[2] as isize + offset[2]..;
+                            for (from, col) in from[lanes].iter_mut().zip(cols) {
+                                *from = border.in_row(row, col);
+                            }
+                        }
+                        Err(fill) => from[lanes].fill(fill),
+                    }
+                });
+                values.write(Lanes::gather(
+                    #[inline(always)]
+                    |lane| from[lane.min(count - 1)],
+                ));
+            },
+        );
+    }
+}
