@@ -95,6 +95,8 @@ pub mod prelude {
 #[cfg(doctest)]
 #[doc = include_str!("../README.md")]
 #[doc = include_str!("../docs/skeletons.md")]
+#[doc = include_str!("../docs/stencils.md")]
+#[doc = include_str!("../docs/views.md")]
 #[doc = include_str!("../docs/backends.md")]
 #[doc = include_str!("../docs/language.md")]
 struct Manual;

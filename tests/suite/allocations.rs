@@ -2,10 +2,11 @@
 
 use std::alloc::{GlobalAlloc, Layout, System};
 use std::cell::Cell;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use skel::prelude::*;
 
-use crate::support::{is_device, is_small, on_device};
+use crate::support::{in_process_with, is_device, is_small, on_device, on_threads};
 
 struct Counting;
 
@@ -13,15 +14,25 @@ thread_local! {
     static BYTES: Cell<usize> = const { Cell::new(0) };
 }
 
+/// The bytes that all threads hold, and the most that they have held.
+static HELD: AtomicUsize = AtomicUsize::new(0);
+static PEAK: AtomicUsize = AtomicUsize::new(0);
+
 // SAFETY: it passes everything on to the system's allocator.
 unsafe impl GlobalAlloc for Counting {
     unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
         BYTES.set(BYTES.get().wrapping_add(layout.size()));
+        PEAK.fetch_max(
+            HELD.fetch_add(layout.size(), Relaxed)
+                .wrapping_add(layout.size()),
+            Relaxed,
+        );
         // SAFETY: the caller's promise is passed on.
         unsafe { System.alloc(layout) }
     }
 
     unsafe fn dealloc(&self, memory: *mut u8, layout: Layout) {
+        HELD.fetch_sub(layout.size(), Relaxed);
         // SAFETY: the caller's promise is passed on.
         unsafe { System.dealloc(memory, layout) }
     }
@@ -62,4 +73,34 @@ fn a_chain_stores_only_its_result_and_only_where_it_is_made() {
     let on_host = if on_device() { 0 } else { 8 * len };
     let bytes = allocated(|| chain.collect().map(drop));
     assert!((on_host..on_host + 10_000).contains(&bytes), "{bytes}");
+}
+
+#[test]
+fn a_fused_chain_of_stencils_needs_under_a_tenth_of_an_image() {
+    // Devices store each stage. Unoptimised code takes a smaller image, which is the harder case.
+    if on_device() {
+        return;
+    }
+    let side = if cfg!(debug_assertions) { 1024 } else { 4096 };
+    // In a process of its own, so that no other test allocates meanwhile.
+    in_process_with(&[], || {
+        let ramp = generate((side, side), kernel!(|row: usize, _: usize| row as f32));
+        let (image, mut output) = (ramp.collect().unwrap(), Matrix::filled((side, side), 0.0));
+        let mean = kernel!(|w: Window2<f32>| 0.5 * (w[(-1, -1)] + w[(1, 1)]));
+        let chain = (image.stencil((1, 1), Edge::Clamp, mean))
+            .stencil((1, 1), Edge::Clamp, mean)
+            .stencil((1, 1), Edge::Clamp, mean);
+        let extra = on_threads(4, || {
+            let before = HELD.load(Relaxed);
+            PEAK.store(before, Relaxed);
+            chain.collect_into(&mut output).unwrap();
+            PEAK.load(Relaxed) - before
+        });
+        println!("{extra} bytes beside an image of {}", 4 * side * side);
+        assert!(extra < 4 * side * side / 10, "{extra}");
+        assert_eq!(
+            output.slice((3..side - 3, 0..1)).sum().unwrap() as usize,
+            (3..side - 3).sum()
+        );
+    });
 }

@@ -40,3 +40,19 @@ fn a_container_shows_its_shape_and_items() {
 fn a_column_past_the_end_does_not_reach_the_next_row() {
     let _ = Matrix::filled((2, 2), 0)[(0, 2)];
 }
+
+#[test]
+fn the_standard_traits_see_what_a_device_wrote() -> skel::Result<()> {
+    let mut x: Vector<i32> = (1..=3).collect();
+    x.update(kernel!(|x: i32| 10 * x))?;
+    let copy = x.clone();
+    x[1] += 1;
+    assert_eq!((x.sum()?, copy.sum()?), (61, 60));
+    assert_ne!(x, copy);
+    assert_ne!(Matrix::filled((2, 3), 0), Matrix::filled((3, 2), 0));
+    assert_eq!(
+        format!("{:?}", Tensor::<u8>::default()),
+        "Tensor { shape: (0, 0, 0), items: [] }"
+    );
+    Ok(())
+}

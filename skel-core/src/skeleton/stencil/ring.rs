@@ -43,7 +43,7 @@ impl<S: Source<Item: Element>> Ring<S> {
     pub(super) unsafe fn boxed(input: &S, first: Axis, mode: Mode) -> Box<UnsafeCell<Self>> {
         let (slab, Axis { len, radius, .. }) = (input.extent().cols(), first);
         let padding = if first.wraps() { radius } else { 0 };
-        // A window, a batch, and twice what is moved. Where a group spans several slabs, it grows.
+        // A window, a batch, and twice what is moved. It grows if a group spans more.
         let slabs = (2 * radius + 1) + Self::batch(slab) + 4 * radius;
         let mut ring = Self {
             // SAFETY: the caller's promise is passed on.
