@@ -104,3 +104,37 @@ fn a_fused_chain_of_stencils_needs_under_a_tenth_of_an_image() {
         );
     });
 }
+
+/// Sums `n * n` pairs of 16 bytes by rows, and checks the sums.
+fn sum_pairs(n: usize) -> skel::Result<()> {
+    let points = generate(n, kernel!(|i: usize| (i as u32, 1_u32)));
+    let term = kernel!(|a: (u32, u32), b: (u32, u32)| (a.0 * b.1) as u64);
+    let sums = points
+        .pairs(points)
+        .map(term)
+        .reduce_rows(0, kernel!(|a: u64, b: u64| a + b));
+    let sums = sums.collect()?;
+    assert!((0..n).all(|i| sums[i] == (i * n) as u64));
+    Ok(())
+}
+
+#[test]
+fn pairs_with_a_row_reduction_need_linear_memory() {
+    // With one thread in the pool, this one does all the work and so all the allocating.
+    for n in if is_small() { [60, 120] } else { [600, 1200] } {
+        let bytes = on_threads(1, || allocated(|| sum_pairs(n)));
+        assert!(bytes < 64 * n + 12_000, "{bytes} bytes for {n}");
+    }
+}
+
+#[test]
+fn pairs_with_a_row_reduction_fit_on_a_small_device() {
+    // Only the stand-in's memory can be made this small. The matrix of terms has 288 MB.
+    if std::env::var("SKEL_TEST_BACKENDS").is_ok_and(|present| present.contains("cuda")) {
+        let variables = [
+            ("SKEL_BACKEND", "cuda"),
+            ("SKEL_STAND_IN_MEMORY", "1000000"),
+        ];
+        in_process_with(&variables, || sum_pairs(6000).unwrap());
+    }
+}

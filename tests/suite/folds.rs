@@ -77,11 +77,19 @@ pub fn cols_of<T: Copy>(items: &[T], (rows, cols): (usize, usize)) -> Vec<Vec<T>
 /// reader's runs, and then random ones.
 pub fn lengths(seed: u64) -> Vec<usize> {
     let (boundaries, longest): (&[usize], u32) = match is_small() {
-        true => (&[1, 16, 64, 256], 1500),
-        false => (&[1, 16, 64, 256, 1024, 2048, 4096, 8192, 16384], 70_000),
+        true => (&[1, 16, 64, 272], 1500),
+        false => (
+            &[1, 16, 64, 272, 4 * 272, 2048, 4096, 16 * 272, 64 * 272],
+            70_000,
+        ),
     };
     let mut rng = Rng::new(seed, 3);
     let random = (0..4).map(|_| (rng.next_u32() % longest) as usize);
     let round = boundaries.iter().flat_map(|&len| [len - 1, len, len + 1]);
     round.chain(random).collect()
+}
+
+/// The least odd multiple of 16 from `len` up.
+pub fn odd_groups(len: usize) -> usize {
+    (len..).find(|len| len % 32 == 16).unwrap()
 }

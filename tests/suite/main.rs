@@ -10,6 +10,7 @@ mod edges;
 mod failures;
 mod filter;
 mod folds;
+mod folds_together;
 mod foreign;
 mod fusion;
 mod iterate;

@@ -16,7 +16,7 @@ fn line_shapes() -> Vec<(usize, usize)> {
         false => (
             &[0, 1, 3, 8, 15, 16, 17, 33],
             &[
-                0, 1, 5, 63, 64, 81, 128, 129, 256, 257, 1023, 1024, 1025, 2049, 4097, 9000,
+                0, 1, 5, 63, 64, 81, 128, 129, 256, 257, 1023, 1024, 1025, 2049, 4096, 4097, 9000,
             ],
         ),
     };
@@ -48,7 +48,13 @@ fn grouped(lines: Vec<Vec<f32>>, initial: Option<f32>, are_rows: bool) -> Vec<f3
         Some(segment[interleaved..].iter().fold(totals[0], |a, b| a + b))
     };
     let segment = len.div_ceil(32768_usize.div_ceil(count.max(1)));
-    let segment = segment.max(1024).next_multiple_of(16);
+    let segment = segment
+        .max(if are_rows && initial.is_none() {
+            4096
+        } else {
+            1024
+        })
+        .next_multiple_of(16);
     if len <= segment {
         return lines.iter().flat_map(|line| fold(line, initial)).collect();
     }

@@ -3,12 +3,14 @@
 use skel::ErrorKind;
 use skel::prelude::*;
 
-use crate::folds::{FIRST, addition, affine, compose, composition, lengths, to_affine, words};
-use crate::support::{assert_error, assert_same_bits, floats, is_small};
+use crate::folds::{
+    FIRST, addition, affine, compose, composition, lengths, odd_groups, to_affine, words,
+};
+use crate::support::{assert_error, assert_same_bits, floats, is_small, on_threads};
 
 /// The grouping of docs/reductions.md, with `initial` in front.
 fn grouped(initial: f32, items: &[f32]) -> Vec<f32> {
-    let block = items.len().div_ceil(16384).max(256).next_multiple_of(16);
+    let block = odd_groups(items.len().div_ceil(16384).max(256));
     let mut results = vec![initial];
     for block in items.chunks(block) {
         let (carry, mut total) = (results[results.len() - 1], None);
@@ -46,10 +48,42 @@ fn scans_keep_the_order_of_items() -> skel::Result<()> {
     Ok(())
 }
 
+/// Scalars of each width take a path of their own.
+#[test]
+fn scalars_of_any_width_keep_their_order() -> skel::Result<()> {
+    fn check<T: Element + Default + PartialEq>(
+        items: Vec<T>,
+        latest: impl Kernel<(T, T), Output = T> + Copy,
+    ) -> skel::Result<()> {
+        let (zero, mut expected) = (T::default(), vec![T::default()]);
+        for (i, &item) in items.iter().enumerate() {
+            expected.push(if item == zero { expected[i] } else { item });
+        }
+        let (len, x) = (items.len(), Vector::from(items));
+        assert!(x.scan(zero, latest).collect()?.as_slice()? == &expected[1..]);
+        assert!(x.scan_exclusive(zero, latest).collect()?.as_slice()? == &expected[..len]);
+        Ok(())
+    }
+    let words = words(if is_small() { 600 } else { 20_000 }, 26);
+    let sparse = || {
+        words
+            .iter()
+            .map(|&word| if word % 9 == 0 { (word >> 8) as u8 } else { 0 })
+    };
+    check(
+        sparse().collect(),
+        kernel!(|a: u8, b: u8| if b == 0 { a } else { b }),
+    )?;
+    check(
+        sparse().map(f64::from).collect(),
+        kernel!(|a: f64, b: f64| if b == 0.0 { a } else { b }),
+    )
+}
+
 #[test]
 fn floats_follow_the_documented_grouping() -> skel::Result<()> {
     // Its blocks are longer than the shortest.
-    let long = (!is_small()).then_some(16384 * 256 + 1);
+    let long = (!is_small()).then_some(16384 * 272 + 1);
     (lengths(22).into_iter().chain(long)).try_for_each(|len| check_floats(floats(len, 23)))
 }
 
@@ -57,8 +91,7 @@ fn floats_follow_the_documented_grouping() -> skel::Result<()> {
 fn the_number_of_threads_changes_no_bit() -> skel::Result<()> {
     let items = floats(if is_small() { 1500 } else { 300_007 }, 24);
     for threads in [1, 3, 8] {
-        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build();
-        pool.unwrap().install(|| check_floats(items.clone()))?;
+        on_threads(threads, || check_floats(items.clone()))?;
     }
     Ok(())
 }
@@ -96,7 +129,7 @@ fn a_fault_in_any_step_spoils_the_result() {
     });
     // Within a block, between the blocks' totals, and where a carry joins an item.
     let many = if is_small() { 2000 } else { 200_000 };
-    for (len, item) in [(300, 5), (many, 1), (500, 2)] {
+    for (len, item) in [(300, 5), (many, 1), (520, 2)] {
         let (x, mut output) = (Vector::filled(len, item), Vector::filled(len, 0));
         _ = x.scan(0, bounded).collect_into(&mut output);
         assert_error(output.as_slice(), ErrorKind::Fault, &["too large"]);

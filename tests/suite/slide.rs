@@ -3,7 +3,7 @@
 use skel::ErrorKind;
 use skel::prelude::*;
 
-use crate::folds::{addition, cols_of, lengths, rows_of, shapes, words};
+use crate::folds::{addition, cols_of, lengths, odd_groups, rows_of, shapes, words};
 use crate::support::{assert_error, assert_same_bits, floats, is_small};
 
 fn edges<T>(constant: T) -> [Edge<T>; 6] {
@@ -71,10 +71,10 @@ fn settings<T: Copy>(case: usize, constant: T) -> [(usize, Edge<T>); 2] {
 
 fn slide_shapes() -> Vec<(usize, usize)> {
     match is_small() {
-        true => shapes(&[0, 1, 5], &[1, 17, 257], 40),
+        true => shapes(&[0, 1, 5], &[1, 17, 273], 40),
         false => shapes(
             &[0, 1, 2, 5, 16, 19],
-            &[0, 1, 3, 15, 40, 256, 257, 700, 4200],
+            &[0, 1, 3, 15, 40, 64, 65, 272, 273, 700, 4200],
             40,
         ),
     }
@@ -155,10 +155,10 @@ fn a_radius_may_exceed_the_lines() -> skel::Result<()> {
     Ok(())
 }
 
-/// The steps of docs/reductions.md.
+/// The steps of docs/reductions.md, for a small matrix.
 fn slid(line: &[f64], radius: usize, edge: Edge<f64>) -> Vec<f64> {
     let (items, width) = (padded(line, radius, edge), 2 * radius + 1);
-    let (segment, mut total) = ((8 * width).max(256).next_multiple_of(16), 0.0);
+    let (segment, mut total) = (odd_groups((8 * width).max(256)), 0.0);
     let step = |(i, window): (usize, &[f64])| {
         total = match i % segment {
             0 => window.iter().fold(0.25, |total, x| total + x),
@@ -190,6 +190,20 @@ fn floats_take_the_documented_steps() -> skel::Result<()> {
             (radius, edge),
         )?;
     }
+    Ok(())
+}
+
+#[test]
+fn a_large_input_has_longer_segments() -> skel::Result<()> {
+    if is_small() {
+        return Ok(());
+    }
+    // A window that removes nothing counts the steps since it started afresh.
+    let (count, keep) = (kernel!(|n: u16, _x: u8| n + 1), kernel!(|n: u16, _x: u8| n));
+    let x = Vector::filled(8192 * 280, 0);
+    let counts = x.slide(0, Edge::Clamp, 0, count, keep).collect()?;
+    let expected = (1..=odd_groups(280) as u16).cycle().take(x.len());
+    assert!(counts.as_slice()?.iter().copied().eq(expected));
     Ok(())
 }
 

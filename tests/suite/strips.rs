@@ -5,8 +5,9 @@ use std::ops::Range;
 
 use skel::prelude::*;
 use skel_core::plan::{Executor, Pass};
-use skel_core::terminal::{collect, collect_into};
+use skel_core::terminal::{collect, collect_into, histogram};
 
+use crate::folds::addition;
 use crate::support::{floats, on_device};
 
 /// Runs the rows before `split` on one backend, and the rest on another.
@@ -95,6 +96,48 @@ fn an_unfold_splits_by_state() -> skel::Result<()> {
             [10, 11, 12, 11, 13, 15]
         );
         assert_eq!(states.as_slice()?, [10, 12, 14]);
+    }
+    Ok(())
+}
+
+/// Splits each pass after one row and after two.
+fn check_split<S: Skeleton<Item = f32> + Copy>(chain: S) -> skel::Result<()> {
+    let whole = chain.collect()?;
+    for strips in [1, 2].into_iter().flat_map(Strips::both_ways) {
+        let split = collect(chain, &strips)?;
+        assert!(
+            split.as_slice()? == whole.as_slice()?,
+            "at {}",
+            strips.split
+        );
+    }
+    Ok(())
+}
+
+#[test]
+fn lines_split_by_segment() -> skel::Result<()> {
+    let subtraction = kernel!(|a: f32, b: f32| a - b);
+    for shape in [(3, 20), (2, 1030), (1030, 2)] {
+        let m = Matrix::from_vec(shape, floats(shape.0 * shape.1, 12))?;
+        check_split(m.reduce_rows(0.5, addition()))?;
+        check_split(m.reduce_cols(0.5, addition()))?;
+        check_split(m.slide_rows(2, Edge::Wrap, 0.0, addition(), subtraction))?;
+        check_split(m.slide_cols(2, Edge::Mirror, 0.0, addition(), subtraction))?;
+    }
+    let x = Vector::from(floats(20, 13));
+    check_split(x.pairs(&x).map(subtraction).sum_rows())
+}
+
+#[test]
+fn scans_filters_and_histograms_split() -> skel::Result<()> {
+    let x = Vector::from(floats(700, 14));
+    check_split(x.scan(0.5, addition()))?;
+    check_split(x.scan_exclusive(0.5, addition()))?;
+    check_split(x.filter(kernel!(|x: f32| x > 0.0)))?;
+    let sign = kernel!(|x: f32| (x > 0.0) as usize);
+    for strips in Strips::both_ways(9) {
+        let split = histogram(&x, 2, sign, &strips)?;
+        assert_eq!(split.as_slice()?, x.histogram(2, sign)?.as_slice()?);
     }
     Ok(())
 }

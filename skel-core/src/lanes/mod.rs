@@ -26,6 +26,7 @@ mod arch;
 mod call;
 mod index;
 mod place;
+mod planes;
 mod primitive;
 mod strands;
 mod value;
@@ -36,8 +37,9 @@ pub use arch::{Mask, supported, with_simd};
 pub use call::*;
 pub use index::*;
 pub use place::*;
+pub(crate) use planes::Planes;
 pub use primitive::{NotScalar, Primitive, Simd};
-pub(crate) use strands::{QUAD, Strands};
+pub(crate) use strands::{QUAD, Strands, prefetch, staggered};
 pub(crate) use value::Aligned;
 pub use value::{Group, Lanes, Leaves};
 

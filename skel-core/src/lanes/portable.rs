@@ -99,9 +99,9 @@ impl Simd for u64 {}
 #[inline(always)]
 pub(super) unsafe fn read_quads<T: Element>(
     firsts: &[*const T; LANES],
-    index: isize,
+    index: usize,
 ) -> [Lanes<T>; 4] {
-    [0, 1, 2, 3].map(|n| Lanes::gather(|lane| firsts[lane].offset(index + n)))
+    [0, 1, 2, 3].map(|n| Lanes::gather(|lane| firsts[lane].add(index + n)))
 }
 
 /// Overwrites the four scalars from `index` on at each lane's address.
@@ -114,3 +114,7 @@ pub(super) unsafe fn write_quads<T>(firsts: &[*const T; LANES], index: usize, qu
         }
     }
 }
+
+/// Stable Rust has no portable hint that an address will soon be used.
+#[inline(always)]
+pub(super) fn prefetch<T>(_: *const T) {}

@@ -9,35 +9,12 @@ use crate::Element;
 /// How many neighbouring items of each strand are moved at once.
 pub(crate) const QUAD: usize = 4;
 
-/// Where each lane's sequence starts, and how far apart its items lie.
-pub(crate) struct Strands<T> {
-    firsts: [*const T; LANES],
-    steps: [isize; LANES],
-    /// The step, if all lanes have the same.
-    common: Option<isize>,
-}
+/// Where each lane's sequence starts.
+pub(crate) struct Strands<T>(pub(crate) [*const T; LANES]);
 
 impl<T: Element> Strands<T> {
-    /// Whether a quad of neighbours moves faster than its items do one by one.
+    /// Whether a quad moves faster than its items do one by one.
     pub(crate) const HAS_QUADS: bool = is_scalar::<T>() && matches!(size_of::<T>(), 4 | 8);
-
-    #[inline(always)]
-    pub(crate) fn new(firsts: [*const T; LANES], step: usize) -> Self {
-        Self {
-            firsts,
-            steps: [step as isize; LANES],
-            common: Some(step as isize),
-        }
-    }
-
-    #[inline(always)]
-    pub(crate) fn with_steps(firsts: [*const T; LANES], steps: [isize; LANES]) -> Self {
-        Self {
-            firsts,
-            steps,
-            common: (steps == [steps[0]; LANES]).then_some(steps[0]),
-        }
-    }
 
     /// `count` runs of `len` items, end to end. Spare lanes repeat the last.
     #[inline(always)]
@@ -49,42 +26,30 @@ impl<T: Element> Strands<T> {
                 next = next.wrapping_add(len);
             }
         }
-        Self::new(firsts, 1)
+        Self(firsts)
     }
 
     /// Item `index` of each.
     #[inline(always)]
     pub(crate) unsafe fn get(&self, index: usize) -> Lanes<T> {
-        match self.common {
-            Some(step) => Lanes::gather(
-                #[inline(always)]
-                |lane| self.firsts[lane].offset(index as isize * step),
-            ),
-            None => Lanes::gather(
-                #[inline(always)]
-                |lane| self.firsts[lane].offset(index as isize * self.steps[lane]),
-            ),
-        }
+        Lanes::gather(
+            #[inline(always)]
+            |lane| self.0[lane].add(index),
+        )
     }
 
     /// The items from `index` on.
     #[inline(always)]
     pub(crate) unsafe fn quad(&self, index: usize) -> [Lanes<T>; QUAD] {
-        let mut quad = [Lanes::uninit(); QUAD];
-        match self.common {
-            Some(1) if Self::HAS_QUADS => quad = arch::read_quads(&self.firsts, index as isize),
-            Some(-1) if Self::HAS_QUADS => {
-                let [a, b, c, d] = arch::read_quads(&self.firsts, -(index as isize) - 3);
-                quad = [d, c, b, a];
-            }
-            Some(0) => quad = [self.get(0); QUAD],
-            _ => {
-                for (n, items) in quad.iter_mut().enumerate() {
-                    *items = self.get(index + n);
-                }
-            }
+        if Self::HAS_QUADS {
+            return arch::read_quads(&self.0, index);
         }
-        quad
+        [
+            self.get(index),
+            self.get(index + 1),
+            self.get(index + 2),
+            self.get(index + 3),
+        ]
     }
 
     /// Visits these items in order.
@@ -94,7 +59,7 @@ impl<T: Element> Strands<T> {
         mut indices: Range<usize>,
         mut visit: impl FnMut(Lanes<T>),
     ) {
-        while Self::HAS_QUADS && matches!(self.common, Some(-1..=1)) && indices.len() >= QUAD {
+        while Self::HAS_QUADS && indices.len() >= QUAD {
             for items in self.quad(indices.start) {
                 visit(items);
             }
@@ -105,24 +70,39 @@ impl<T: Element> Strands<T> {
         }
     }
 
-    /// Overwrites item `index` of each. The strands are writable, and come from [`Self::new`].
+    /// Overwrites item `index` of each. The strands are writable.
     #[inline(always)]
     pub(crate) unsafe fn set(&self, index: usize, items: Lanes<T>) {
         let mut all = std::mem::MaybeUninit::<[T; LANES]>::uninit();
         items.write(all.as_mut_ptr().cast(), LANES);
-        for (first, item) in self.firsts.iter().zip(all.assume_init_ref()) {
-            (first.cast_mut().offset(index as isize * self.steps[0])).write(*item);
+        for (first, item) in self.0.iter().zip(all.assume_init_ref()) {
+            first.cast_mut().add(index).write(*item);
         }
     }
 
-    /// Overwrites the items from `index` on, as [`Self::set`] does.
+    /// Overwrites the items from `index` on. The strands are writable.
     #[inline(always)]
     pub(crate) unsafe fn set_quad(&self, index: usize, quad: [Lanes<T>; QUAD]) {
-        if Self::HAS_QUADS && self.common == Some(1) {
-            return arch::write_quads(&self.firsts, index, quad);
+        if Self::HAS_QUADS {
+            return arch::write_quads(&self.0, index, quad);
         }
         for (n, items) in quad.into_iter().enumerate() {
             self.set(index + n, items);
         }
     }
+}
+
+/// Hints that `len` items from `first` on will soon be used. They need not exist.
+#[inline(always)]
+pub(crate) fn prefetch<T>(first: *const T, len: usize) {
+    const CACHE_LINE: usize = 64;
+    for line in 0..(len * size_of::<T>()).div_ceil(CACHE_LINE) {
+        arch::prefetch(first.wrapping_byte_add(line * CACHE_LINE));
+    }
+}
+
+/// The least length from `len` up that is an odd number of groups. Strands that lie
+/// this far apart do not crowd into a few sets of the cache.
+pub(crate) fn staggered(len: usize) -> usize {
+    (len.div_ceil(LANES) | 1) * LANES
 }

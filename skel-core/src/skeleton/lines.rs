@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use crate::container::Extent;
 use crate::lanes::{Group, LANES};
+use crate::plan::Runner;
 
 /// Which lines of a matrix a skeleton works along.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -83,11 +84,18 @@ impl Lines {
         self.len.div_ceil(self.segment).max(1)
     }
 
-    /// The fewest segments for a thread: they fill its lanes, and span several cache lines of a row.
-    pub(super) fn grain(self) -> usize {
-        match self.along {
-            Along::Rows => LANES,
-            Along::Cols => self.count.clamp(LANES, 256),
+    /// Whether a group of lanes can take neighbouring lines from neighbouring items.
+    pub(super) fn has_wide_bands(self) -> bool {
+        self.along == Along::Cols && self.count >= LANES
+    }
+
+    /// The fewest segments for a thread. They fill its lanes, and as memory is read fastest
+    /// in long runs, columns come in the widest bands that give each thread a few.
+    pub(super) fn grain(self, runner: Runner<'_>) -> usize {
+        let share = self.segments() * self.count / (2 * runner.host_threads.unwrap_or(1));
+        match self.has_wide_bands() {
+            true => 1 << share.clamp(2 * LANES, 4096).ilog2(),
+            false => LANES,
         }
     }
 

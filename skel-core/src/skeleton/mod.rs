@@ -410,8 +410,8 @@ pub trait Skeleton: Sealed + Sized {
     ///
     /// A total starts as `initial`, and `add` puts the window's items in from left to right.
     /// To move on by one item, `remove` takes the oldest out and `add` puts the next in.
-    /// The total starts afresh at places that depend on the radius alone, so floats give
-    /// the same bits on every backend. If `self` is a chain, its items are stored first.
+    /// The total starts afresh at places that the shape and the radius fix, so floats
+    /// give the same bits on every backend. If `self` is a chain, its items are stored first.
     ///
     /// ```
     /// use skel::prelude::*;

@@ -1,10 +1,12 @@
 //! Pairs.
 
+use std::sync::atomic::{AtomicBool, Ordering};
+
 use super::stored::Stored;
 use super::{Skeleton, Source, Staging};
-use crate::container::{Cursor, Extent};
-use crate::lanes::{Group, LANES, Lanes};
-use crate::plan::{Footprint, Mode, Node, Operand, Runner, Visit};
+use crate::container::{Cursor, Extent, Storage};
+use crate::lanes::{Group, LANES, Lanes, Planes, Primitive};
+use crate::plan::{Action, Footprint, Mode, Node, Operand, Pass, Runner, Visit};
 use crate::sealed::Sealed;
 use crate::{Element, Result};
 
@@ -33,6 +35,8 @@ impl<A: Skeleton<Shape = usize>, B: Skeleton<Shape = usize>> Skeleton for Pairs<
         let (rows, cols) = (self.rows.stage(staging)?, self.cols.stage(staging)?);
         Ok(Crossed {
             extent: Extent::of((rows.extent().items(), cols.extent().items()))?,
+            planes: Storage::vacant::<B::Item>(cols.extent()),
+            has_planes: AtomicBool::new(false),
             rows: Stored::new(rows),
             cols: Stored::new(cols),
         })
@@ -44,14 +48,49 @@ pub struct Crossed<A, B> {
     rows: Stored<A>,
     cols: Stored<B>,
     extent: Extent,
+    /// A copy of the columns' items as [`Planes`], which lane code reads faster than structs.
+    planes: Storage,
+    has_planes: AtomicBool,
 }
 
 pub struct Bound<A, B> {
     rows: *const A,
     cols: *const B,
+    planes: Option<Planes<B>>,
     cursor: Cursor,
     /// The items of the rows that were last chosen.
     chosen: Lanes<A>,
+}
+
+impl<A: Source<Item: Element>, B: Source<Item: Element>> Crossed<A, B> {
+    const HAS_STRUCTS: bool = <B::Item as Element>::Primitive::SCALAR.is_none();
+
+    #[inline(always)]
+    fn planes(&self) -> Planes<B::Item> {
+        Planes {
+            memory: self.planes.host(),
+            len: self.extent.cols(),
+        }
+    }
+
+    /// A pass for the CPU only. Its items are the columns.
+    fn copy_to_planes(&self, runner: Runner<'_>) -> Result<()> {
+        runner.run(&Pass {
+            extent: self.cols.extent(),
+            grain: 4096,
+            calls_per_item: 1,
+            operands: &|cols, visit| {
+                visit(Operand::scattered(&self.planes, &cols));
+                self.cols.operands(Footprint::point(cols), visit);
+            },
+            // SAFETY: the executor has made the operands ready, and these columns ours.
+            action: Action::Each(&|cols, _| unsafe {
+                let (planes, items) = (self.planes(), self.cols.address());
+                cols.for_each(|col| planes.set(col, items.add(col)));
+            }),
+            device: None,
+        })
+    }
 }
 
 impl<A: Source<Item: Element>, B: Source<Item: Element>> Source for Crossed<A, B> {
@@ -65,7 +104,14 @@ impl<A: Source<Item: Element>, B: Source<Item: Element>> Source for Crossed<A, B
 
     fn earlier(&self, runner: Runner<'_>) -> Result<()> {
         self.rows.earlier(runner)?;
-        self.cols.earlier(runner)
+        self.cols.earlier(runner)?;
+        let is_large = self.extent.rows().min(self.extent.cols()) >= 2 * LANES;
+        let copies = Self::HAS_STRUCTS && is_large && runner.host_threads.is_some();
+        self.has_planes.store(copies, Ordering::Relaxed);
+        match copies {
+            true => self.copy_to_planes(runner),
+            false => Ok(()),
+        }
     }
 
     fn operands(&self, Footprint { items, .. }: Footprint, visit: Visit<'_>) {
@@ -74,6 +120,9 @@ impl<A: Source<Item: Element>, B: Source<Item: Element>> Source for Crossed<A, B
         visit(Operand::value(&width));
         self.rows.operands(Footprint::among(rows), visit);
         self.cols.operands(Footprint::among(0..width), visit);
+        if self.has_planes.load(Ordering::Relaxed) {
+            visit(Operand::Reads(&self.planes, Footprint::among(0..width)));
+        }
     }
 
     fn describe(&self) -> Node {
@@ -86,6 +135,10 @@ impl<A: Source<Item: Element>, B: Source<Item: Element>> Source for Crossed<A, B
         Bound {
             rows: self.rows.address(),
             cols: self.cols.address(),
+            planes: self
+                .has_planes
+                .load(Ordering::Relaxed)
+                .then(|| self.planes()),
             cursor: Cursor::new(self.extent.cols()),
             chosen: Lanes::uninit(),
         }
@@ -105,7 +158,10 @@ impl<A: Source<Item: Element>, B: Source<Item: Element>> Source for Crossed<A, B
         // SAFETY: the items' rows and all columns are current on the host.
         unsafe {
             if group.count == LANES && col + LANES <= width {
-                let cols = Lanes::read_all(bound.cols.add(col));
+                let cols = match bound.planes {
+                    Some(planes) if Self::HAS_STRUCTS => planes.read(col),
+                    _ => Lanes::read_all(bound.cols.add(col)),
+                };
                 return Lanes::zip(Lanes::splat(bound.rows.add(row)), cols);
             }
             let (mut rows, mut cols) = ([bound.rows; LANES], [bound.cols; LANES]);

@@ -3,16 +3,18 @@
 mod histogram;
 mod iterate;
 mod number;
+mod ordered;
 mod reduce;
 mod reduction;
+mod tree;
 mod update_rows;
 
 pub use histogram::histogram;
 pub use iterate::{Previous, iterate, iterate_until};
 pub use number::Number;
 pub(crate) use number::add;
-pub(crate) use reduce::halve;
 pub use reduction::*;
+pub(crate) use tree::halve;
 pub use update_rows::update_rows;
 
 use crate::container::Storage;

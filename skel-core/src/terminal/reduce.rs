@@ -3,18 +3,18 @@
 use std::mem::MaybeUninit;
 use std::ops::Range;
 
-use smallvec::SmallVec;
-
+use super::ordered;
+use super::tree::{Tree, halve};
 use crate::container::Storage;
 use crate::lanes::{Group, LANES, Lanes};
 use crate::plan::{
     ACCUMULATORS, Action, Description, DeviceCode, Executor, FAN_IN, Footprint, LEAF, Mode,
     Operand, Part, Pass, RUN, Reduce,
 };
-use crate::skeleton::{Source, dispatch, groups, with_scratch};
+use crate::skeleton::{Source, apply, dispatch, groups, with_scratch};
 use crate::{Element, Kernel, Result};
 
-const _: () = assert!(RUN == LANES && ACCUMULATORS.is_multiple_of(LANES));
+const _: () = assert!(ACCUMULATORS.is_multiple_of(LANES));
 
 /// If it is commutative, `initial` is the operator's identity and starts every
 /// accumulator. Otherwise it joins the first item, from the left.
@@ -86,56 +86,39 @@ where
     /// The node of the tree over `items`, which start at a leaf.
     unsafe fn subtree(&self, items: Range<usize>, mode: Mode) -> T {
         // SAFETY: the caller has made the operands current, and the room is what they ask for.
-        with_scratch(
-            if COMMUTATIVE { 2 * ACCUMULATORS } else { RUN },
-            |room| unsafe {
+        unsafe {
+            if !COMMUTATIVE {
+                return ordered::subtree(&self.source, self.initial, &self.operator, items, mode);
+            }
+            with_scratch(2 * ACCUMULATORS, |room| {
                 dispatch(
                     mode,
                     #[inline(always)]
-                    || self.walk::<false>(items.clone(), mode, room),
+                    || self.leaves::<false>(items.clone(), mode, room),
                     #[inline(always)]
-                    || self.walk::<true>(items.clone(), mode, room),
+                    || self.leaves::<true>(items.clone(), mode, room),
                 )
-            },
-        )
+            })
+        }
     }
 
-    /// It is lane code if `WIDE`. `room` holds a run, or twice the accumulators.
+    /// It is lane code if `WIDE`. `room` holds the accumulators twice.
     #[inline(always)]
-    unsafe fn walk<const WIDE: bool>(&self, items: Range<usize>, mode: Mode, room: *mut T) -> T {
-        // SAFETY: the caller's promises are passed on. All of `room` is written before it is read.
+    unsafe fn leaves<const WIDE: bool>(&self, items: Range<usize>, mode: Mode, room: *mut T) -> T {
+        // SAFETY: the caller's promises are passed on. The totals are written before they are read.
         unsafe {
             let (bound, env) = (self.source.bind(mode), self.operator.bind());
             let join = |left, right| self.operator.one(&env, (left, right));
             let mut tree = Tree::new();
-            if COMMUTATIVE {
-                for start in items.clone().step_by(LEAF) {
-                    let leaf = start..items.end.min(start + LEAF);
-                    if WIDE {
-                        self.accumulate_in_lanes(&bound, &env, leaf, room);
-                    } else {
-                        self.accumulate(&bound, &env, leaf, room);
-                    }
-                    let totals = std::slice::from_raw_parts_mut(room, ACCUMULATORS);
-                    tree.push(halve(totals, join), join);
-                }
-                return tree.root(join);
-            }
-            for group in groups(items) {
+            for start in items.clone().step_by(LEAF) {
+                let leaf = start..items.end.min(start + LEAF);
                 if WIDE {
-                    self.source.group(&bound, group).write(room, group.count);
+                    self.accumulate_in_lanes(&bound, &env, leaf, room);
                 } else {
-                    for lane in 0..group.count {
-                        let value = self.source.one(&bound, group.start + lane);
-                        room.add(lane).write(value);
-                    }
+                    self.accumulate(&bound, &env, leaf, room);
                 }
-                let run = std::slice::from_raw_parts(room, group.count);
-                let first = match group.start {
-                    0 => join(self.initial, run[0]),
-                    _ => run[0],
-                };
-                tree.push(run[1..].iter().copied().fold(first, join), join);
+                let totals = std::slice::from_raw_parts_mut(room, ACCUMULATORS);
+                tree.push(halve(totals, join), join);
             }
             tree.root(join)
         }
@@ -186,10 +169,7 @@ where
                     break;
                 }
                 let total = wide.add(group.start / LANES % GROUPS);
-                total.write(
-                    self.operator
-                        .group(env, &mut Lanes::zip(total.read(), values)),
-                );
+                total.write(apply(&self.operator, env, total.read(), values));
             }
             for i in 0..GROUPS {
                 wide.add(i).read().write(totals.add(i * LANES), LANES);
@@ -199,53 +179,5 @@ where
                 total.write(self.operator.one(env, (total.read(), value.read())));
             }
         }
-    }
-}
-
-/// Joins the upper half of `totals` to the lower until one is left. Their number is a power of two.
-#[inline(always)]
-pub(crate) fn halve<T: Copy>(totals: &mut [T], join: impl Fn(T, T) -> T) -> T {
-    for half in (0..totals.len().ilog2()).rev().map(|level| 1 << level) {
-        let (lower, upper) = totals.split_at_mut(half);
-        for (a, b) in lower.iter_mut().zip(upper) {
-            *a = join(*a, *b);
-        }
-    }
-    totals[0]
-}
-
-/// Joins values in a binary tree that is aligned on powers of two, as they arrive.
-struct Tree<T> {
-    /// The roots of the finished subtrees, one for each set bit of `count`, the largest first.
-    roots: SmallVec<[T; 8]>,
-    count: usize,
-}
-
-impl<T: Copy> Tree<T> {
-    #[inline(always)]
-    fn new() -> Self {
-        Self {
-            roots: SmallVec::new(),
-            count: 0,
-        }
-    }
-
-    #[inline(always)]
-    fn push(&mut self, value: T, join: impl Fn(T, T) -> T) {
-        let kept = self.roots.len() - self.count.trailing_ones() as usize;
-        let joined = self.roots[kept..]
-            .iter()
-            .rfold(value, |right, left| join(*left, right));
-        self.roots.truncate(kept);
-        self.roots.push(joined);
-        self.count += 1;
-    }
-
-    #[inline(always)]
-    fn root(&self, join: impl Fn(T, T) -> T) -> T {
-        let roots = self.roots.iter().rev().copied();
-        roots
-            .reduce(|right, left| join(left, right))
-            .expect("a pass has items")
     }
 }

@@ -31,6 +31,14 @@ pub unsafe fn with_simd<R>(code: impl FnOnce() -> R) -> R {
     code()
 }
 
+/// Hints that this address will soon be used. It need not be valid.
+#[inline(always)]
+pub(super) fn prefetch<T>(address: *const T) {
+    use std::arch::x86_64::{_MM_HINT_T1, _mm_prefetch};
+    // SAFETY: every x86-64 CPU has the instruction, and it never faults.
+    unsafe { _mm_prefetch::<_MM_HINT_T1>(address.cast()) }
+}
+
 /// Register number `index` of a value.
 #[inline(always)]
 unsafe fn register<V, P>(lanes: &Lanes<P>, index: usize) -> V {

@@ -28,9 +28,9 @@ unsafe fn transpose_wide([a, b]: [__m256d; 2]) -> [__m256d; 2] {
 #[inline(always)]
 pub(in crate::lanes) unsafe fn read_quads<T>(
     firsts: &[*const T; LANES],
-    index: isize,
+    index: usize,
 ) -> [Lanes<T>; 4] {
-    let at = |lane: usize| firsts[lane].offset(index);
+    let at = |lane: usize| firsts[lane].add(index);
     if size_of::<T>() == 4 {
         let halves = registers!(2, |half| transpose(registers!(4, |n| {
             _mm256_loadu2_m128(at(8 * half + n + 4).cast(), at(8 * half + n).cast())

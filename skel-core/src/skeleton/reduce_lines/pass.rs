@@ -17,6 +17,9 @@ const SEGMENTS: usize = 32768;
 
 const SHORTEST_SEGMENT: usize = 1024;
 
+/// A sum along rows takes one segment at a time, and memory streams best in long runs.
+const SHORTEST_SUMMED_ROW: usize = 4096;
+
 /// Shorter rows do not repay joining a sum's accumulators.
 const SHORTEST_INTERLEAVED: usize = 64;
 
@@ -58,9 +61,13 @@ where
     K: Kernel<(T, T), Output = T>,
 {
     fn new(source: &'a S, along: Along, initial: T, operator: &'a K) -> Self {
+        let shortest = match along {
+            Along::Rows if SUM => SHORTEST_SUMMED_ROW,
+            _ => SHORTEST_SEGMENT,
+        };
         let lines = Lines::new(source.extent(), along, |count, len| {
             let segment = len.div_ceil(SEGMENTS.div_ceil(count.max(1)));
-            segment.max(SHORTEST_SEGMENT).next_multiple_of(LANES)
+            segment.max(shortest).next_multiple_of(LANES)
         });
         Self {
             source,
@@ -104,7 +111,7 @@ where
             extent: (partials.as_ref()).map_or(Extent::column(lines.count), Storage::extent),
             grain: match lines.along {
                 Along::Rows if self.is_interleaved() && !S::HAS_COLUMNS => 1,
-                _ => lines.grain(),
+                _ => lines.grain(runner),
             }
             .max(self.source.grain() / lines.segment),
             calls_per_item: lines.segment,

@@ -100,11 +100,11 @@ where
             if let Some(seed) = self.seed() {
                 (0..width).for_each(|col| to.add(col).write(seed));
             } else {
-                to.copy_from_nonoverlapping(self.row(reader, &band, rows.start), width);
+                to.copy_from_nonoverlapping(self.crossing(reader, &band, rows.start, 1).0, width);
                 rows.start += 1;
             }
             for row in rows {
-                let values = slice::from_raw_parts(self.row(reader, &band, row), width);
+                let values = slice::from_raw_parts(self.crossing(reader, &band, row, 1).0, width);
                 for (total, value) in slice::from_raw_parts_mut(to, width).iter_mut().zip(values) {
                     *total = self.operator.one(env, (*total, *value));
                 }
@@ -112,20 +112,29 @@ where
         }
     }
 
-    /// Where a band of columns crosses `row`.
+    /// Where a band of columns crosses `row`, and how many rows lie in memory from there
+    /// on, up to `wanted`.
     #[inline(always)]
-    pub(super) unsafe fn row(
+    pub(super) unsafe fn crossing(
         &self,
         reader: &mut Reader<'_, S>,
         band: &Band,
         row: usize,
-    ) -> *const T {
+        wanted: usize,
+    ) -> (*const T, usize) {
         let (start, width) = (self.lines.item(band.lines.start, row), band.lines.len());
-        let limit = match width == self.lines.count {
-            true => self.lines.item(0, band.positions.end),
-            false => start + width,
+        let (stride, capacity) = (self.lines.count, Reader::<S>::CAPACITY);
+        // To compute a few items that lie between the band's rows costs less than to skip them.
+        let is_dense = stride - width <= 2 * LANES && wanted * stride <= capacity;
+        let (rows, limit) = match S::STORED || is_dense {
+            true => (
+                wanted.min(band.positions.end - row),
+                self.lines.item(0, band.positions.end),
+            ),
+            false => (1, 0),
         };
-        // SAFETY: these items lie in the band, which fits in the reader.
-        unsafe { reader.run(start..start + width, limit) }
+        let end = start + (rows - 1) * stride + width;
+        // SAFETY: these items lie in the band's whole rows, and fit in the reader.
+        (unsafe { reader.run(start..end, limit) }, rows)
     }
 }

@@ -11,6 +11,9 @@ use crate::skeleton::{Source, apply, groups, with_scratch};
 use crate::terminal::halve;
 use crate::{Element, Kernel};
 
+/// A group of columns stays in registers for this many rows.
+const ROWS_AT_ONCE: usize = 8;
+
 /// The callers have made the operands current, and own these items of the output.
 /// The lines are not empty, and the contract of lane code holds.
 impl<T, S, K, const SUM: bool> Fold<'_, S, K, SUM>
@@ -34,7 +37,7 @@ where
                     || self.short_rows(reader, items, output),
                 );
             }
-            if lines.along == Along::Cols && lines.count >= LANES {
+            if lines.has_wide_bands() {
                 return with_scratch(capacity / LANES, |totals| {
                     for band in lines.bands(items, capacity) {
                         lanes::with_simd(
@@ -115,11 +118,17 @@ where
                     };
                     (firsts[lane], held) = (run.add(col), Some((start, run)));
                 }
-                let strands = Strands::new(firsts, step);
+                let strands = Strands(firsts);
                 if done == 0 && self.seed().is_none() {
                     (total, steps.start) = (strands.get(0), 1);
                 }
-                total = self.fold(&env, total, &strands, steps);
+                if step == 1 {
+                    total = self.fold(&env, total, &strands, steps);
+                    continue;
+                }
+                for index in steps {
+                    total = apply(self.operator, &env, total, strands.get(index * step));
+                }
             }
             total.write(output.add(bundle.items.start), bundle.items.len());
         }
@@ -143,18 +152,23 @@ where
                     totals.add(index).write(Lanes::splat(&seed));
                 }
             } else {
-                let values = self.row(reader, &band, rows.start);
+                let (values, _) = self.crossing(reader, &band, rows.start, 1);
                 for (index, group) in band.groups() {
                     totals.add(index).write(Lanes::read(values, group));
                 }
                 rows.start += 1;
             }
-            for row in rows {
-                let values = self.row(reader, &band, row);
+            while !rows.is_empty() {
+                let (values, count) = self.crossing(reader, &band, rows.start, ROWS_AT_ONCE);
                 for (index, group) in band.groups() {
-                    let (total, values) = (totals.add(index), Lanes::read(values, group));
-                    total.write(apply(self.operator, &env, total.read(), values));
+                    let mut total = totals.add(index).read();
+                    for row in 0..count {
+                        let values = Lanes::read(values.add(row * self.lines.count), group);
+                        total = apply(self.operator, &env, total, values);
+                    }
+                    totals.add(index).write(total);
                 }
+                rows.start += count;
             }
             for (index, Group { start, count }) in band.groups() {
                 (totals.add(index).read()).write(output.add(band.first + start), count);

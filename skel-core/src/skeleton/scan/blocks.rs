@@ -4,10 +4,10 @@ use std::marker::PhantomData;
 use std::ops::Range;
 use std::{array, slice};
 
-use crate::lanes::LANES;
+use crate::lanes::{self, LANES, Primitive, QUAD, Strands, staggered};
 use crate::plan::Mode;
 
-use crate::skeleton::{Source, compute, in_scalars};
+use crate::skeleton::{Source, apply, compute, in_scalars};
 use crate::{Element, Kernel};
 
 /// Enough blocks to fill a device, and few enough for one thread to scan their totals.
@@ -16,7 +16,7 @@ const MOST_BLOCKS: usize = 16384;
 const SHORTEST_BLOCK: usize = 256;
 
 /// This many blocks are scanned in step, so that none waits for its own last result.
-pub(super) const IN_STEP: usize = 4;
+const IN_STEP: usize = 4;
 
 /// The callers of its `unsafe` methods have made the operands current. They pass the
 /// addresses of output item 0 and of block 0's total, and own those of their blocks.
@@ -30,11 +30,18 @@ pub(super) struct Blocks<'a, T, K> {
 }
 
 impl<'a, T: Element, K: Kernel<(T, T), Output = T>> Blocks<'a, T, K> {
+    /// An integer operator's result is ready at once, so one block at a time keeps a core
+    /// busy, and memory streams best that way.
+    const IS_INTEGER: bool = matches!(T::Primitive::SCALAR, Some(scalar) if scalar.is_integer());
+
+    /// Whether a block in each lane repays transposing the items.
+    const IN_LANES: bool = Strands::<T>::HAS_QUADS && (size_of::<T>() == 4 || !Self::IS_INTEGER);
+
     pub(super) fn new(len: usize, operator: &'a K, exclusive: bool) -> Self {
         let size = len.div_ceil(MOST_BLOCKS).max(SHORTEST_BLOCK);
         Self {
             len,
-            size: size.next_multiple_of(LANES),
+            size: staggered(size),
             operator,
             exclusive,
             item: PhantomData,
@@ -58,8 +65,8 @@ impl<'a, T: Element, K: Kernel<(T, T), Output = T>> Blocks<'a, T, K> {
         mode: Mode,
         [output, totals]: [*mut T; 2],
     ) {
-        for start in blocks.clone().step_by(IN_STEP) {
-            let blocks = start..blocks.end.min(start + IN_STEP);
+        for start in blocks.clone().step_by(LANES) {
+            let blocks = start..blocks.end.min(start + LANES);
             // SAFETY: by the caller's promise. A chain's items are scanned where they are computed.
             unsafe {
                 let mut input = source.address();
@@ -68,7 +75,24 @@ impl<'a, T: Element, K: Kernel<(T, T), Output = T>> Blocks<'a, T, K> {
                     compute(source, bound, items.clone(), mode, output.add(items.start));
                     input = output;
                 }
-                self.scan_stored(input, blocks, mode, [output, totals]);
+                if Self::IN_LANES
+                    && mode == Mode::Lanes
+                    && self.items(blocks.clone()).len() == LANES * self.size
+                {
+                    lanes::with_simd(
+                        #[inline(always)]
+                        || self.in_lanes(input, start, [output, totals]),
+                    );
+                    continue;
+                }
+                for start in blocks.clone().step_by(IN_STEP) {
+                    self.scan_stored(
+                        input,
+                        start..blocks.end.min(start + IN_STEP),
+                        mode,
+                        [output, totals],
+                    );
+                }
             }
         }
     }
@@ -88,7 +112,8 @@ impl<'a, T: Element, K: Kernel<(T, T), Output = T>> Blocks<'a, T, K> {
                 #[inline(always)]
                 || {
                     let env = self.operator.bind();
-                    if self.items(blocks.clone()).len() == IN_STEP * self.size {
+                    if !Self::IS_INTEGER && self.items(blocks.clone()).len() == IN_STEP * self.size
+                    {
                         return self.in_step::<IN_STEP>(&env, input, blocks.start, to);
                     }
                     for block in blocks {
@@ -96,6 +121,31 @@ impl<'a, T: Element, K: Kernel<(T, T), Output = T>> Blocks<'a, T, K> {
                     }
                 },
             );
+        }
+    }
+
+    /// Scans a whole block in each lane, from `first` on. The input may be the output.
+    #[inline(always)]
+    unsafe fn in_lanes(&self, input: *const T, first: usize, [output, totals]: [*mut T; 2]) {
+        let (size, exclusive) = (self.size, self.exclusive);
+        // SAFETY: these items lie in the blocks, and each is read before its place is written.
+        unsafe {
+            let env = self.operator.bind();
+            let [from, to] =
+                [input, output].map(|items| Strands::evenly(items.add(first * size), size, LANES));
+            let mut running = from.get(0);
+            for at in (0..size).step_by(QUAD) {
+                let mut quad = from.quad(at);
+                for (n, items) in quad.iter_mut().enumerate() {
+                    let before = running;
+                    if at + n > 0 {
+                        running = apply(self.operator, &env, running, *items);
+                    }
+                    *items = if exclusive { before } else { running };
+                }
+                to.set_quad(at, quad);
+            }
+            running.write(totals.add(first), LANES);
         }
     }
 

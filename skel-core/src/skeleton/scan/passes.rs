@@ -1,6 +1,6 @@
 //! A scan as three passes, which any backend can run or split.
 
-use super::blocks::{Blocks, IN_STEP};
+use super::blocks::Blocks;
 use crate::container::{Extent, Storage};
 use crate::lanes::LANES;
 use crate::plan::{Action, Description, DeviceCode, Footprint, Operand, Part, Pass, Runner};
@@ -35,7 +35,7 @@ impl<T: Element, K: Kernel<(T, T), Output = T>> Blocks<'_, T, K> {
     ) -> Result<()> {
         runner.run(&Pass {
             extent: totals.extent(),
-            grain: IN_STEP.max(source.grain() / self.size),
+            grain: LANES.max(source.grain() / self.size),
             calls_per_item: self.size,
             operands: &|blocks, visit| {
                 let items = self.items(blocks.clone());

@@ -9,8 +9,9 @@ use std::slice;
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicPtr, AtomicUsize, Ordering};
 
-use super::blocks::{Blocks, IN_STEP};
+use super::blocks::Blocks;
 use crate::container::{Extent, Storage};
+use crate::lanes::LANES;
 use crate::plan::{Action, Footprint, Mode, Operand, Pass, Runner};
 use crate::skeleton::{Source, with_scratch};
 use crate::{Element, Kernel, Result};
@@ -46,7 +47,7 @@ impl<T: Element, K: Kernel<(T, T), Output = T>> Blocks<'_, T, K> {
         runner: Runner<'_>,
     ) -> Result<()> {
         let items_per_tile = (TILE_BYTES / size_of::<T>()).max(source.grain());
-        let blocks_per_tile = items_per_tile.div_ceil(self.size).next_multiple_of(IN_STEP);
+        let blocks_per_tile = items_per_tile.div_ceil(self.size).next_multiple_of(LANES);
         let tiles = self.count().div_ceil(blocks_per_tile);
         with_scratch(self.count(), |totals| {
             with_scratch(tiles, |flags: *mut bool| {

@@ -1,8 +1,9 @@
 //! A sliding window.
 
+mod bands;
+mod bundles;
 mod pass;
 mod scalar;
-mod wide;
 
 use std::fmt;
 
@@ -11,7 +12,7 @@ use super::load::Load;
 use super::stored::Stored;
 use super::{Skeleton, Source, Staging};
 use crate::container::{Extent, Storage};
-use crate::lanes::LANES;
+use crate::lanes::staggered;
 use crate::sealed::Sealed;
 use crate::window::Axis;
 use crate::{Edge, Element, Error, ErrorKind, Kernel, Result};
@@ -19,7 +20,10 @@ use crate::{Edge, Element, Error, ErrorKind, Kernel, Result};
 /// A segment is this many windows long, so filling its first window is a fixed share of the work.
 const WINDOWS_PER_SEGMENT: usize = 8;
 
-const SHORTEST_SEGMENT: usize = 256;
+/// Segments of a narrow window grow within these bounds while there are enough to fill a
+/// device, as memory streams best in long runs.
+const SEGMENT_BOUNDS: (usize, usize) = (256, 2048);
+const SEGMENTS: usize = 8192;
 
 /// The skeleton that [`Skeleton::slide`], [`Skeleton::slide_rows`] and
 /// [`Skeleton::slide_cols`] build. `T` is the type of its results.
@@ -103,7 +107,8 @@ where
         let width = 2 * radius + 1;
         let lines = Lines::new(extent, along, |_, len| {
             let segment = width.saturating_mul(WINDOWS_PER_SEGMENT).min(len);
-            segment.max(SHORTEST_SEGMENT).next_multiple_of(LANES)
+            let (least, most) = SEGMENT_BOUNDS;
+            staggered(segment.max((extent.items() / SEGMENTS).clamp(least, most)))
         });
         let sliding = pass::Sliding {
             input: Stored::new(input),

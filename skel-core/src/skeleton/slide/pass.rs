@@ -59,7 +59,7 @@ where
         };
         runner.run(&Pass {
             extent: Extent::of((lines.segments(), lines.count))?,
-            grain: lines.grain(),
+            grain: lines.grain(runner),
             calls_per_item: self.width + 2 * lines.segment,
             operands: &|items, visit| {
                 let wanted = Footprint::among(self.footprint(items.clone()));
@@ -80,7 +80,8 @@ where
             // SAFETY: the executor has made the operands ready, and segments share no output.
             action: Action::Each(&|items, mode| unsafe {
                 match mode {
-                    Mode::Lanes => self.in_lanes(items, output.host()),
+                    Mode::Lanes if lines.has_wide_bands() => self.in_bands(items, output.host()),
+                    Mode::Lanes => self.in_bundles(items, output.host()),
                     _ => self.in_scalars(items, mode, output.host()),
                 }
             }),
