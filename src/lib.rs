@@ -96,6 +96,7 @@ pub mod prelude {
 #[doc = include_str!("../README.md")]
 #[doc = include_str!("../docs/skeletons.md")]
 #[doc = include_str!("../docs/stencils.md")]
+#[doc = include_str!("../docs/reductions.md")]
 #[doc = include_str!("../docs/views.md")]
 #[doc = include_str!("../docs/backends.md")]
 #[doc = include_str!("../docs/language.md")]

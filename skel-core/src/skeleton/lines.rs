@@ -90,9 +90,9 @@ impl Lines {
     }
 
     /// The fewest segments for a thread. They fill its lanes, and as memory is read fastest
-    /// in long runs, columns come in the widest bands that give each thread a few.
+    /// in long runs, columns come in the widest bands that give each thread one.
     pub(super) fn grain(self, runner: Runner<'_>) -> usize {
-        let share = self.segments() * self.count / (2 * runner.host_threads.unwrap_or(1));
+        let share = self.segments() * self.count / runner.host_threads.unwrap_or(1);
         match self.has_wide_bands() {
             true => 1 << share.clamp(2 * LANES, 4096).ilog2(),
             false => LANES,
