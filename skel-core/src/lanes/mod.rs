@@ -10,7 +10,7 @@
 //! Every `unsafe` function in this module shares one contract, which the macros
 //! keep for generated code and the skeletons for theirs:
 //!
-//! - [`supported`] is true. On x86-64 the operations are AVX2 and FMA instructions.
+//! - [`supported`] is true. On x86-64 the operations are AVX2 or AVX-512 instructions.
 //! - The code mirrors scalar code that has passed the borrow checker, so each
 //!   address is live and nothing is written through a shared one.
 //! - At least one lane is active wherever a sequence is indexed.
@@ -18,7 +18,7 @@
 
 mod address;
 #[cfg(all(target_arch = "x86_64", not(skel_portable_lanes)))]
-#[path = "avx2/mod.rs"]
+#[path = "x86/mod.rs"]
 mod arch;
 #[cfg(not(all(target_arch = "x86_64", not(skel_portable_lanes))))]
 #[path = "portable.rs"]
@@ -33,7 +33,7 @@ mod value;
 
 pub(crate) use address::common;
 pub use address::{Address, Each, Local, Shared};
-pub use arch::{Mask, supported, with_simd};
+pub use arch::{Mask, instructions, supported, with_fma, with_simd};
 pub use call::*;
 pub use index::*;
 pub use place::*;

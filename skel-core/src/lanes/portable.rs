@@ -9,6 +9,17 @@ pub fn supported() -> bool {
     true
 }
 
+/// What lane code runs on, for people to read.
+pub fn instructions() -> &'static str {
+    "SIMD"
+}
+
+/// Runs scalar code.
+#[inline(always)]
+pub unsafe fn with_fma<R>(code: impl FnOnce() -> R) -> R {
+    code()
+}
+
 /// Runs `code` in a stack frame of its own, so that scalar code does not pay for that of lane code.
 #[inline(never)]
 pub unsafe fn with_simd<R>(code: impl FnOnce() -> R) -> R {

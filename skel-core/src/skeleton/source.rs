@@ -101,7 +101,7 @@ pub(crate) unsafe fn dispatch<R>(
     unsafe {
         match mode {
             Mode::Baseline => scalar(),
-            Mode::Scalar => lanes::with_simd(scalar),
+            Mode::Scalar => lanes::with_fma(scalar),
             Mode::Lanes => lanes::with_simd(wide),
         }
     }

@@ -7,10 +7,7 @@ use super::{Lanes, join, registers};
 
 /// The four 32-bit items at each lane's offset from `base`, transposed.
 #[inline(always)]
-pub(in crate::lanes) unsafe fn gather_quads(
-    base: *const u8,
-    offsets: Lanes<u64>,
-) -> [Lanes<f32>; 4] {
+pub unsafe fn gather_quads(base: *const u8, offsets: Lanes<u64>) -> [Lanes<f32>; 4] {
     let [low, high] = registers!(2, |half| {
         let quads = registers!(4, |lane| {
             let quad = |lane: usize| {

@@ -2,8 +2,9 @@
 
 use std::arch::x86_64::*;
 
+use super::super::copied;
 use super::mask::{half, narrow};
-use super::{Lanes, Mask, join, register, registers};
+use super::{Lanes, Ops, join, register, registers};
 use crate::ir::Scalar::{Float, Signed, Unsigned};
 use crate::lanes::Simd;
 use crate::lanes::primitive::convert_each;
@@ -13,9 +14,10 @@ const TWO_TO_52: f64 = (1_u64 << 52) as f64;
 const TWO_TO_63: f64 = (1_u64 << 63) as f64;
 const TWO_TO_84: f64 = (1_u128 << 84) as f64;
 
-/// `from as B`. The tests are constants, so each instance is one conversion.
-#[inline(always)]
-pub(in crate::lanes) unsafe fn convert<A: Simd, B: Simd>(from: Lanes<A>) -> Lanes<B> {
+/// `from as B`, where that changes the bits. The tests are constants, so each instance is one conversion.
+#[inline]
+#[target_feature(enable = "avx2,fma")]
+pub unsafe fn convert<A: Simd, B: Simd>(from: Lanes<A>) -> Lanes<B> {
     macro_rules! choose {
         ($(($a:pat, $b:pat) => $convert:expr,)*) => {
             $(if const { matches!((A::SCALAR, B::SCALAR), (Some($a), Some($b))) } {
@@ -26,13 +28,9 @@ pub(in crate::lanes) unsafe fn convert<A: Simd, B: Simd>(from: Lanes<A>) -> Lane
         };
     }
     choose! {
-        (Signed(32) | Unsigned(32), Signed(32) | Unsigned(32)) => from,
-        (Signed(64) | Unsigned(64), Signed(64) | Unsigned(64)) => from,
         (Signed(32), Signed(64) | Unsigned(64)) => i32_to_i64(from.cast()),
         (Unsigned(32), Signed(64) | Unsigned(64)) => u32_to_u64(from.cast()),
         (Signed(64) | Unsigned(64), Signed(32) | Unsigned(32)) => i64_to_i32(from.cast()),
-        (Float(32), Float(32)) => from,
-        (Float(64), Float(64)) => from,
         (Float(32), Float(64)) => f32_to_f64(from.cast()),
         (Float(64), Float(32)) => f64_to_f32(from.cast()),
         (Signed(32), Float(32)) => i32_to_f32(from.cast()),
@@ -56,8 +54,7 @@ unsafe fn convert_rare<A: Simd, B: Simd>(from: Lanes<A>) -> Lanes<B> {
         convert_each(from)
     }
     // The call takes addresses. Copies of their own keep the common path's values in registers.
-    let converted = each(A::select(Mask::all(), from, from));
-    B::select(Mask::all(), converted, converted)
+    copied(each(copied(from)))
 }
 
 /// AVX2 converts only 32-bit integers, and nearly all values fit in one.
@@ -68,11 +65,9 @@ unsafe fn long_to_f32<A: Simd>(from: Lanes<A>) -> Lanes<f32> {
     } else {
         0
     };
-    let excess = u64::shr_lanes(
-        u64::add_lanes(from.cast(), u64::splat(bias)),
-        u64::splat(31),
-    );
-    if super::identical(excess, u64::splat(0)) {
+    let splat = Ops::<u64>::splat;
+    let excess = Ops::<u64>::shr_lanes(Ops::<u64>::add_lanes(from.cast(), splat(bias)), splat(31));
+    if super::identical(excess, splat(0)) {
         i32_to_f32(i64_to_i32(from.cast()))
     } else {
         convert_rare(from)
@@ -83,11 +78,23 @@ unsafe fn long_to_f32<A: Simd>(from: Lanes<A>) -> Lanes<f32> {
 #[inline(always)]
 unsafe fn float_to_long<A: Simd, B: Simd>(from: Lanes<A>) -> Lanes<B> {
     let signed = const { matches!(B::SCALAR, Some(Signed(_))) };
-    let size = if signed { A::abs_lanes(from) } else { from };
-    if Mask::all()
-        .without(A::lt_lanes(size, A::splat(A::from_f64(TWO_TO_31))))
-        .any()
-    {
+    macro_rules! fitting {
+        ($ty:ty) => {{
+            let from = from.cast();
+            let size = if signed {
+                Ops::<$ty>::abs_lanes(from)
+            } else {
+                from
+            };
+            Ops::<$ty>::lt_lanes(size, Ops::<$ty>::splat(TWO_TO_31 as $ty))
+        }};
+    }
+    let fitting = if const { size_of::<A>() == 4 } {
+        fitting!(f32)
+    } else {
+        fitting!(f64)
+    };
+    if super::mask::bits(fitting) != 0xffff {
         return convert_rare(from);
     }
     // What is too negative for an `i32` becomes its least value.

@@ -1,0 +1,15 @@
+//! Lanes in AVX2 registers: two for a 32-bit scalar, and four for a 64-bit one.
+
+mod convert;
+mod gather;
+pub mod mask;
+mod operations;
+
+pub use convert::convert;
+pub use gather::gather_quads;
+pub use operations::{any_top_bit, identical};
+
+use super::{Lanes, Mask, join, register, registers};
+
+/// The operations on the scalar `P`.
+pub struct Ops<P>(P);
