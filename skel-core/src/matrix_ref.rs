@@ -6,8 +6,8 @@ use crate::fault::{self, Cause, Site};
 use crate::ir::Kind;
 use crate::kernel::{At, Typed, Value, never};
 use crate::lanes::{
-    self, Argument, Builtin, Call, Each, Handle, Lanes, Mask, Place, Ref, Shared, Simd, Slice,
-    Wide, op,
+    self, Argument, Builtin, Call, Each, Handle, Lanes, Lookup, Mask, Place, Ref, Shared, Simd,
+    Slice, Wide, op,
 };
 use crate::{Element, Error, Matrix};
 
@@ -180,6 +180,13 @@ impl<T: Element> lanes::Index<(usize, usize)> for WideMatrix<T> {
         // SAFETY: the contract of lane code is passed on, and both coordinates are checked.
         unsafe {
             let (row, col) = index.unzip();
+            if let Some(row) = lanes::common(row.cast()).map(|row| row as usize) {
+                fault::check_below(Cause::Row, site, row, self.0.rows);
+                let items = self.0.items.get_unchecked(row * self.0.cols..);
+                let mut lookup = Lookup::new(col, mask, site);
+                lookup.cause = Cause::Column;
+                return Slice::shared(items.get_unchecked(..self.0.cols)).look_up(lookup);
+            }
             let row = self.row(row, mask, site);
             row.item(lanes::below(
                 col.cast(),

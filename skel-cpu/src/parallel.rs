@@ -25,12 +25,11 @@ pub struct Rayon;
 
 impl Executor for Rayon {
     fn description(&self) -> String {
-        let lanes = if lanes::supported() {
-            "SIMD lanes"
-        } else {
-            "scalar code"
-        };
-        format!("{lanes} on {} threads", rayon::current_num_threads())
+        let threads = rayon::current_num_threads();
+        match lanes::supported() {
+            true => format!("{} lanes on {threads} threads", lanes::instructions()),
+            false => format!("scalar code on {threads} threads"),
+        }
     }
 
     fn host_threads(&self) -> Option<usize> {

@@ -72,6 +72,9 @@ pub struct Typed<R, M, A = Reads>(PhantomData<(R, M, A)>);
 pub trait Marker {
     type Receiver: Receiver;
 
+    /// Whether it is a primitive operation.
+    const IS_BUILTIN: bool = false;
+
     /// The description of a `#[kernel_fn]`. Evaluating it evaluates that of each
     /// callee, so rustc reports recursion as a cycle, under this name.
     const KERNEL_FN_CANNOT_RECURSE: &'static dyn Fn(&mut Function) = &|_| {};

@@ -1,8 +1,10 @@
 //! Where a place's data lies, and how all lanes read and write it.
 
+use std::ptr::{null, slice_from_raw_parts};
+
 use super::arch::{self, identical};
-use super::value::{is_scalar, leaf_at};
-use super::{LANES, Lanes, Leaves, Mask, Simd};
+use super::value::{is_made_of, is_scalar, leaf_at};
+use super::{LANES, Lanes, Leaves, Lookup, Mask, Simd};
 use crate::Element;
 
 /// Offsets are in bytes of the scalar layout, whatever the layout in memory.
@@ -20,6 +22,19 @@ pub trait Address: Copy {
     #[inline(always)]
     unsafe fn store<T: Element>(self, _: Lanes<T>, _: Mask) {
         const { panic!("a kernel cannot change a constant or a capture; copy it to a variable first") }
+    }
+
+    /// As [`Self::spread`], to places among the `len` items that start here.
+    #[inline(always)]
+    unsafe fn spread_among<T: Element>(self, _len: usize, offsets: Lanes<u64>) -> Self::Spread {
+        self.spread(offsets, size_of::<T>())
+    }
+
+    /// Checks an index among the `len` items that start here, and moves to it, if that can be done
+    /// more quickly than by checking each lane and spreading.
+    #[inline(always)]
+    unsafe fn look_up<T: Element>(self, _len: usize, _: Lookup) -> Option<Self::Spread> {
+        None
     }
 
     /// Moves to item `index` of four 32-bit items that every lane can read.
@@ -52,29 +67,21 @@ pub struct Each<A> {
     stride: usize,
     /// The place's index in a quad, if it is in one.
     quad: Option<usize>,
+    /// Memory around the places that can all be read, or none.
+    table: *const [f32],
 }
 
-const SCATTERED: usize = usize::MAX;
+pub(super) const SCATTERED: usize = usize::MAX;
 
 impl<A> Each<A> {
     #[inline(always)]
     unsafe fn new(base: A, offsets: Lanes<u64>, size: usize) -> Self {
-        let first = u64::splat(offsets.lane(0));
-        let span = offsets.lane(LANES - 1).wrapping_sub(offsets.lane(0)) as usize;
-        let stride = if span == 0 && identical(offsets, first) {
-            0
-        } else if span == (LANES - 1) * size
-            && identical(offsets, u64::add_lanes(first, Lanes::counting(size)))
-        {
-            size
-        } else {
-            SCATTERED
-        };
         Self {
             base,
             offsets,
-            stride,
+            stride: stride(offsets, size),
             quad: None,
+            table: slice_from_raw_parts(null(), 0),
         }
     }
 
@@ -132,8 +139,57 @@ impl Address for Shared {
     }
 
     #[inline(always)]
+    unsafe fn spread_among<T: Element>(self, len: usize, offsets: Lanes<u64>) -> Each<Self> {
+        Each {
+            table: self.table::<T>(len),
+            ..Each::new(self, offsets, size_of::<T>())
+        }
+    }
+
+    #[inline(always)]
+    unsafe fn look_up<T: Element>(self, len: usize, lookup: Lookup) -> Option<Each<Self>> {
+        let size = size_of::<T>();
+        let (stride, apart) = match lookup.step_within(len) {
+            Some(step) => (step * size, lookup.apart),
+            None => (SCATTERED, lookup.checked(len)),
+        };
+        Some(Each {
+            base: self.advance(lookup.shift.wrapping_mul(size)),
+            offsets: u64::mul_lanes(apart, u64::splat(size as u64)),
+            stride,
+            quad: None,
+            table: self.table::<T>(len),
+        })
+    }
+
+    #[inline(always)]
     unsafe fn load<T: Element>(self) -> Lanes<T> {
         Lanes::splat(self.0.cast())
+    }
+}
+
+impl Shared {
+    /// The `len` items from here as 32-bit words, if they are such.
+    #[inline(always)]
+    fn table<T: Element>(self, len: usize) -> *const [f32] {
+        let words = const { is_made_of::<T>(4) as usize * size_of::<T>() / 4 };
+        slice_from_raw_parts(self.0.cast(), len * words)
+    }
+}
+
+/// 0 if the lanes are equal, `size` if each is that much beyond the last, else `SCATTERED`.
+#[inline(always)]
+pub(super) unsafe fn stride(values: Lanes<u64>, size: usize) -> usize {
+    let first = u64::splat(values.lane(0));
+    let span = values.lane(LANES - 1).wrapping_sub(values.lane(0)) as usize;
+    if span == 0 && identical(values, first) {
+        0
+    } else if span == (LANES - 1) * size
+        && identical(values, u64::add_lanes(first, Lanes::counting(size)))
+    {
+        size
+    } else {
+        SCATTERED
     }
 }
 
@@ -162,7 +218,10 @@ macro_rules! each_moves {
 
         #[inline(always)]
         unsafe fn spread(self, offsets: Lanes<u64>, size: usize) -> Self {
-            Self::new(self.base, u64::add_lanes(self.offsets, offsets), size)
+            Self {
+                table: self.table,
+                ..Self::new(self.base, u64::add_lanes(self.offsets, offsets), size)
+            }
         }
 
         #[inline(always)]
@@ -197,8 +256,13 @@ impl Address for Each<Shared> {
         if let Some(place) = self.common() {
             return place.load();
         }
-        if const { is_scalar::<T>() } && self.stride == size_of::<T>() {
+        if self.stride == size_of::<T>() {
             return Lanes::read_all(base.0.wrapping_add(offsets.lane(0) as usize).cast());
+        }
+        if const { is_scalar::<T>() && size_of::<T>() == 4 }
+            && let Some(items) = arch::gather_near(self.table, base.0, offsets)
+        {
+            return items.cast();
         }
         // Reads of one quad, as in an interpolation, come to share their loads.
         if const { is_scalar::<T>() && size_of::<T>() == 4 }

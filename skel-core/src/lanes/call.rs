@@ -2,7 +2,7 @@
 
 use std::marker::PhantomData;
 
-use super::{Address, Lanes, Local, Mask, Place, Ref, Sequence, Simd, Wide, arch};
+use super::{Address, Lanes, Local, Mask, Place, Ref, Sequence, Simd, Wide, arch, divide};
 use crate::Element;
 use crate::fault::{self, Cause, Site};
 use crate::ir::{Callee, Op, Scalar};
@@ -91,6 +91,13 @@ pub unsafe fn receive<M: Marker, P: Place>(
     M::Receiver::pass(place)
 }
 
+/// The mask for a compound assignment that does not divide, where `spare` holds the lanes that
+/// may be overwritten. A user's operator must not run in idle lanes.
+#[inline(always)]
+pub unsafe fn updating<M: Marker>(_: Slot<M>, mask: Mask, spare: Mask) -> Mask {
+    if M::IS_BUILTIN { spare } else { mask }
+}
+
 /// The result of a comparison: a mask if it is built in, lanes if it is the user's.
 pub trait Condition {
     unsafe fn mask(self) -> Mask;
@@ -142,6 +149,7 @@ pub trait Operation: 'static {
 
 impl<O: Operation, T: 'static, U: 'static> Marker for Builtin<O, T, U> {
     type Receiver = O::Receiver;
+    const IS_BUILTIN: bool = true;
 
     fn callee() -> Callee {
         O::CALLEE
@@ -221,14 +229,14 @@ pub mod op {
     }
 
     macro_rules! binary {
-        ($($name:ident $lanes:ident $($check:ident)?,)*) => {$(
+        ($($name:ident $lanes:path $(: $check:ident)?,)*) => {$(
             declare!(ByValue: $name);
 
             impl Binary for $name {
                 #[inline(always)]
                 unsafe fn apply<P: Simd>(a: Lanes<P>, b: Lanes<P>, _mask: Mask, _site: Site) -> Lanes<P> {
                     $($check(a, b, _mask, _site);)?
-                    P::$lanes(a, b)
+                    $lanes(a, b)
                 }
             }
 
@@ -244,10 +252,11 @@ pub mod op {
     }
 
     binary! {
-        Add add_lanes, Sub sub_lanes, Mul mul_lanes,
-        Div div_lanes check_division, Rem rem_lanes check_division,
-        BitAnd and_lanes, BitOr or_lanes, BitXor xor_lanes, Shl shl_lanes, Shr shr_lanes,
-        Min min_lanes, Max max_lanes, Copysign copysign_lanes,
+        Add Simd::add_lanes, Sub Simd::sub_lanes, Mul Simd::mul_lanes,
+        Div divide::quotient: check_division, Rem divide::remainder: check_division,
+        BitAnd Simd::and_lanes, BitOr Simd::or_lanes, BitXor Simd::xor_lanes,
+        Shl Simd::shl_lanes, Shr Simd::shr_lanes,
+        Min Simd::min_lanes, Max Simd::max_lanes, Copysign Simd::copysign_lanes,
     }
 
     /// Operations whose operands all have the type `T`, with the primitive `P`.

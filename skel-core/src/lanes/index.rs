@@ -1,5 +1,6 @@
 //! Checked indexing. Only active lanes can fault, and idle ones are steered to item 0.
 
+use super::address::{SCATTERED, stride};
 use super::{Address, LANES, Lanes, Mask, Place, Ref, Simd, Slice, Wide, arch};
 use crate::Element;
 use crate::fault::{self, Cause, Site};
@@ -38,6 +39,87 @@ pub trait Index<I>: Place {
 
     unsafe fn same(self, index: I, mask: Mask, site: Site) -> Self::Same;
     unsafe fn each(self, index: Lanes<I>, mask: Mask, site: Site) -> Self::Each;
+
+    /// As [`Self::each`], given the terms of the index that all lanes share. They are only a hint.
+    #[inline(always)]
+    unsafe fn sum<const N: usize>(
+        self,
+        index: Lanes<I>,
+        _: [Term; N],
+        mask: Mask,
+        site: Site,
+    ) -> Self::Each {
+        self.each(index, mask, site)
+    }
+}
+
+/// What is added to an index, or subtracted from it.
+#[derive(Clone, Copy)]
+pub enum Term {
+    Add(usize),
+    Sub(usize),
+}
+
+/// The index `apart + shift`, not yet checked. In `a[i + k]`, what is found out about `i` holds
+/// for each `k`, and the optimiser takes it out of a loop.
+#[derive(Clone, Copy)]
+pub struct Lookup {
+    pub(super) apart: Lanes<u64>,
+    pub(super) shift: usize,
+    pub(crate) cause: Cause,
+    mask: Mask,
+    site: Site,
+}
+
+impl Lookup {
+    #[inline(always)]
+    pub(crate) unsafe fn new(index: Lanes<usize>, mask: Mask, site: Site) -> Self {
+        Self {
+            apart: index.cast(),
+            shift: 0,
+            cause: Cause::Index,
+            mask,
+            site,
+        }
+    }
+
+    /// The same index, with a term moved into the shift.
+    #[inline(always)]
+    unsafe fn taking(self, term: Term) -> Self {
+        let (apart, shift) = match term {
+            Term::Add(term) => (
+                u64::sub_lanes(self.apart, u64::splat(term as u64)),
+                self.shift.wrapping_add(term),
+            ),
+            Term::Sub(term) => (
+                u64::add_lanes(self.apart, u64::splat(term as u64)),
+                self.shift.wrapping_sub(term),
+            ),
+        };
+        Self {
+            apart,
+            shift,
+            ..self
+        }
+    }
+
+    /// 0 if all lanes' indices are equal and 1 if they are consecutive, provided that all are below `len`.
+    #[inline(always)]
+    pub(super) unsafe fn step_within(self, len: usize) -> Option<usize> {
+        let first = (self.apart.lane(0) as usize).wrapping_add(self.shift);
+        match stride(self.apart, 1) {
+            SCATTERED => None,
+            step => (first < len.saturating_sub((LANES - 1) * step)).then_some(step),
+        }
+    }
+
+    /// Checks each active lane, and gives `apart` with the idle ones steered to item 0.
+    #[inline(always)]
+    pub(super) unsafe fn checked(self, len: usize) -> Lanes<u64> {
+        let (shift, len) = (u64::splat(self.shift as u64), u64::splat(len as u64));
+        let index = u64::add_lanes(self.apart, shift);
+        u64::sub_lanes(below(index, len, self.mask, self.cause, self.site), shift)
+    }
 }
 
 /// Whether an active lane has its top bit set. No length reaches 2^63, so the
@@ -79,7 +161,11 @@ impl<T: Element, A: Address> Slice<T, A> {
     #[inline(always)]
     pub(crate) unsafe fn run(self, start: Lanes<u64>, len: Lanes<u64>) -> Slice<T, A::Spread> {
         let offsets = u64::mul_lanes(start, u64::splat(size_of::<T>() as u64));
-        let first = Ref::at(self.first.0.spread(offsets, size_of::<T>()));
+        let first = Ref::at(
+            self.first
+                .0
+                .spread_among::<T>(self.len.lane(0) as usize, offsets),
+        );
         Slice { first, len }
     }
 
@@ -88,6 +174,20 @@ impl<T: Element, A: Address> Slice<T, A> {
     unsafe fn readable(self, mask: Mask) -> Self {
         let first = Ref::at(self.first.0.only(mask));
         Self { first, ..self }
+    }
+
+    /// A checked index. Idle lanes' own slices may be empty.
+    #[inline(always)]
+    pub(crate) unsafe fn look_up(self, lookup: Lookup) -> Ref<T, A::Spread> {
+        if let Some(place) = self.first.0.look_up::<T>(self.len.lane(0) as usize, lookup) {
+            return Ref::at(place);
+        }
+        let Lookup {
+            mask, cause, site, ..
+        } = lookup;
+        let index = u64::add_lanes(lookup.apart, u64::splat(lookup.shift as u64));
+        self.readable(mask)
+            .item(below(index, self.len, mask, cause, site))
     }
 
     #[inline(always)]
@@ -119,8 +219,26 @@ impl<T: Element, A: Address> Index<usize> for Slice<T, A> {
 
     #[inline(always)]
     unsafe fn each(self, index: Lanes<usize>, mask: Mask, site: Site) -> Self::Each {
-        let index = below(index.cast(), self.len, mask, Cause::Index, site);
-        self.readable(mask).item(index)
+        self.look_up(Lookup::new(index, mask, site))
+    }
+
+    #[inline(always)]
+    unsafe fn sum<const N: usize>(
+        self,
+        index: Lanes<usize>,
+        terms: [Term; N],
+        mask: Mask,
+        site: Site,
+    ) -> Self::Each {
+        let mut lookup = Lookup::new(index, mask, site);
+        // A loop would be unrolled too late for the terms to cancel.
+        if const { N > 0 } {
+            lookup = lookup.taking(terms[0]);
+        }
+        if const { N > 1 } {
+            lookup = lookup.taking(terms[1]);
+        }
+        self.look_up(lookup)
     }
 }
 
@@ -137,6 +255,9 @@ impl<T: Element, A: Address, const N: usize> Index<usize> for Ref<[T; N], A> {
     #[inline(always)]
     unsafe fn each(mut self, index: Lanes<usize>, mask: Mask, site: Site) -> Self::Each {
         let items = Sequence::items(&raw mut self);
+        if A::SAME {
+            return items.each(index, mask, site);
+        }
         items.item(below(index.cast(), items.len, mask, Cause::Index, site))
     }
 }

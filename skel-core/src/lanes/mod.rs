@@ -24,6 +24,7 @@ mod arch;
 #[path = "portable.rs"]
 mod arch;
 mod call;
+mod divide;
 mod index;
 mod place;
 mod planes;

@@ -5,6 +5,7 @@ use std::marker::PhantomData;
 
 use super::{Address, Lanes, Local, Mask, Shared, Simd, arch};
 use crate::Element;
+use crate::ir::{Scalar, Type};
 use crate::kernel::{Slot, Value};
 
 /// A place that holds a `T`.
@@ -111,6 +112,15 @@ pub trait Wide: Copy {
     /// What a pattern binds for a part of this: a copy, or a reference.
     type Part<F: Element, A: Address>: Wide;
 
+    /// Whether it holds its value, as a reference does not.
+    const OWNS: bool = false;
+
+    /// Its first lane, if it is a `usize`.
+    #[inline(always)]
+    unsafe fn as_index(self) -> usize {
+        0
+    }
+
     /// The variable's storage, or what it refers to.
     unsafe fn place(variable: *mut Self) -> Self::Place;
     unsafe fn part<F: Element, A: Address>(part: Ref<F, A>) -> Self::Part<F, A>;
@@ -125,6 +135,7 @@ pub trait Place: Wide {
 impl<T: Element> Wide for Lanes<T> {
     type Place = Ref<T, Local>;
     type Part<F: Element, A: Address> = Lanes<F>;
+    const OWNS: bool = true;
 
     #[inline(always)]
     unsafe fn place(variable: *mut Self) -> Self::Place {
@@ -174,6 +185,15 @@ pub(crate) use opaque;
 
 impl<T: Element, A: Address> Wide for Ref<T, A> {
     refers!();
+
+    #[inline(always)]
+    unsafe fn as_index(self) -> usize {
+        if const { matches!(T::TYPE, Type::Scalar(Scalar::Unsigned(64))) } {
+            self.read().cast::<u64>().lane(0) as usize
+        } else {
+            0
+        }
+    }
 }
 
 impl<T: Element, A: Address> Place for Ref<T, A> {
@@ -262,6 +282,12 @@ impl<T: Element> Lanes<(T, T, T)> {
 #[inline(always)]
 pub unsafe fn store<T: Element, A: Address>(place: Ref<T, A>, value: Lanes<T>, mask: Mask) {
     place.0.store(value, mask);
+}
+
+/// The lanes that a write through `variable` may change, if idle ones never use it again.
+#[inline(always)]
+pub unsafe fn spare<W: Wide>(_variable: *const W, mask: Mask) -> Mask {
+    if W::OWNS { Mask::all() } else { mask }
 }
 
 /// Storage for a value that is about to be filled in.

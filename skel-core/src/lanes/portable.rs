@@ -99,6 +99,26 @@ pub(super) unsafe fn gather_quads(base: *const u8, offsets: Lanes<u64>) -> [Lane
     [0, 1, 2, 3].map(|item| Lanes::each(|lane| *quad(lane).add(item)))
 }
 
+/// Only x86-64 has quicker ways than to move scalars one by one.
+#[inline(always)]
+pub(super) unsafe fn gather_near(
+    _: *const [f32],
+    _: *const u8,
+    _: Lanes<u64>,
+) -> Option<Lanes<f32>> {
+    None
+}
+
+#[inline(always)]
+pub(super) unsafe fn read_records<T>(_: *const T) -> Option<Lanes<T>> {
+    None
+}
+
+#[inline(always)]
+pub(super) unsafe fn write_records<T>(_: Lanes<T>, _: *mut T) -> bool {
+    false
+}
+
 impl Simd for f32 {}
 impl Simd for f64 {}
 impl Simd for i32 {}

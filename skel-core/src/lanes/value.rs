@@ -2,8 +2,9 @@
 
 use std::mem::MaybeUninit;
 
-use super::{LANES, Mask, Simd};
+use super::{LANES, Mask, Simd, arch};
 use crate::Element;
+use crate::ir::Type;
 
 /// Sixteen values, stored scalar by scalar: the scalar at byte `n` of a `T` has
 /// its sixteen copies side by side from byte `16 * n`. So a field of a
@@ -158,6 +159,8 @@ impl<T: Element> Lanes<T> {
     pub(crate) unsafe fn read_all(from: *const T) -> Self {
         if const { is_scalar::<T>() } {
             from.cast::<Self>().read()
+        } else if let Some(records) = arch::read_records(from) {
+            records
         } else {
             Self::gather(
                 #[inline(always)]
@@ -209,7 +212,7 @@ impl<T: Element> Lanes<T> {
         }
         if const { is_scalar::<T>() } {
             to.cast::<Self>().write(self);
-        } else {
+        } else if !arch::write_records(self, to) {
             T::leaves(&Interleave(self.bytes(), to), 0);
         }
     }
@@ -243,4 +246,24 @@ impl<T: Element> Lanes<T> {
 
 pub(super) const fn is_scalar<T: Element>() -> bool {
     <T::Primitive as super::Primitive>::SCALAR.is_some()
+}
+
+/// Whether each byte of a `T` belongs to a scalar of this size.
+pub(super) const fn is_made_of<T: Element>(size: usize) -> bool {
+    const fn bytes(ty: &Type, size: usize) -> usize {
+        match ty {
+            Type::Scalar(_) if ty.size() == size => size,
+            Type::Scalar(_) => 0,
+            Type::Array(item, len) => bytes(item, size) * *len,
+            Type::Record { fields, .. } => {
+                let (mut total, mut field) = (0, 0);
+                while field < fields.len() {
+                    total += bytes(fields[field].ty, size);
+                    field += 1;
+                }
+                total
+            }
+        }
+    }
+    size_of::<T>() > 0 && bytes(T::TYPE, size) == size_of::<T>()
 }

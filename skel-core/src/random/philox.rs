@@ -3,9 +3,10 @@
 use crate::kernel_fn;
 
 const ROUNDS: u32 = 10;
+const LOW_HALF: u64 = 0xffff_ffff;
 const MULTIPLIERS: [u64; 2] = [0xd251_1f53, 0xcd9e_8d57];
 /// The fractional bits of the golden ratio and of √3.
-const KEY_STEPS: [u32; 2] = [0x9e37_79b9, 0xbb67_ae85];
+const KEY_STEPS: [u64; 2] = [0x9e37_79b9, 0xbb67_ae85];
 
 /// Philox4x32-10: four random words for each counter and key.
 ///
@@ -18,17 +19,20 @@ const KEY_STEPS: [u32; 2] = [0x9e37_79b9, 0xbb67_ae85];
 /// ```
 #[kernel_fn]
 pub fn philox4x32(counter: [u32; 4], key: [u32; 2]) -> [u32; 4] {
-    let (mut a, mut b, mut c, mut d) = (counter[0], counter[1], counter[2], counter[3]);
-    let (mut key_a, mut key_c) = (key[0], key[1]);
+    // The words are the low halves of 64-bit variables, so that in SIMD lanes no round has to
+    // widen or narrow them.
+    let (mut a, mut b) = (counter[0] as u64, counter[1] as u64);
+    let (mut c, mut d) = (counter[2] as u64, counter[3] as u64);
+    let (mut key_a, mut key_c) = (key[0] as u64, key[1] as u64);
     for _ in 0..ROUNDS {
-        let from_a = (a as u64).wrapping_mul(MULTIPLIERS[0]);
-        let from_c = (c as u64).wrapping_mul(MULTIPLIERS[1]);
-        a = (from_c >> 32) as u32 ^ b ^ key_a;
-        b = from_c as u32;
-        c = (from_a >> 32) as u32 ^ d ^ key_c;
-        d = from_a as u32;
+        let from_a = (a & LOW_HALF).wrapping_mul(MULTIPLIERS[0]);
+        let from_c = (c & LOW_HALF).wrapping_mul(MULTIPLIERS[1]);
+        a = (from_c >> 32) ^ b ^ key_a;
+        b = from_c;
+        c = (from_a >> 32) ^ d ^ key_c;
+        d = from_a;
         key_a = key_a.wrapping_add(KEY_STEPS[0]);
         key_c = key_c.wrapping_add(KEY_STEPS[1]);
     }
-    [a, b, c, d]
+    [a as u32, b as u32, c as u32, d as u32]
 }

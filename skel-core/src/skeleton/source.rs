@@ -117,7 +117,7 @@ pub(crate) unsafe fn in_scalars<R>(mode: Mode, code: impl FnOnce() -> R) -> R {
     match mode {
         Mode::Baseline => code(),
         // SAFETY: by the caller's promise.
-        Mode::Scalar | Mode::Lanes => unsafe { lanes::with_simd(code) },
+        Mode::Scalar | Mode::Lanes => unsafe { lanes::with_fma(code) },
     }
 }
 

@@ -71,6 +71,6 @@ unsafe fn scalar(mode: Mode, code: impl FnOnce()) {
     match mode {
         Mode::Baseline => code(),
         // SAFETY: by the caller's promise.
-        Mode::Scalar | Mode::Lanes => unsafe { lanes::with_simd(code) },
+        Mode::Scalar | Mode::Lanes => unsafe { lanes::with_fma(code) },
     }
 }

@@ -111,11 +111,11 @@ fn make_scalar(
 ) -> Result<()> {
     *block = rewrite(block, crate::generate::scalar)?;
     block.stmts.insert(0, syn::parse2(names::imports())?);
-    // Inlined into a pass, it gets that pass's CPU features.
+    // Only if it is inlined into a pass does it get that pass's CPU features.
     if !has(attributes, "inline") && !has(attributes, "cold") {
         attributes.extend(syn::parse::Parser::parse2(
             Attribute::parse_outer,
-            code!(signature.ident.span() => #[inline]),
+            code!(signature.ident.span() => #[cfg_attr(debug_assertions, inline)] #[cfg_attr(not(debug_assertions), inline(always))]),
         )?);
     }
     Ok(())

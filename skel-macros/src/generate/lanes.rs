@@ -98,6 +98,47 @@ impl Writer<'_> {
         }
     }
 
+    /// The lanes that an assignment may write, if they can be more than the active ones.
+    fn spare(&self, assignment: &Node, place: &Node) -> Option<TokenStream> {
+        let (Kind::Local(number), span) = (&place.root().kind, assignment.span) else {
+            return None;
+        };
+        let name = local(*number, span);
+        (self.varying.varies(*number) && !self.varying.is_masked(assignment))
+            .then(|| code!(span => __skel::spare(&raw const #name, __mask)))
+    }
+
+    /// An index that differs between lanes. `terms` gets what all lanes add to it, the last first.
+    fn index(&mut self, node: &Node, terms: &mut Vec<TokenStream>) -> Option<Ident> {
+        let Kind::Operator {
+            operator,
+            callee,
+            operands,
+        } = &node.kind
+        else {
+            return self.value(node);
+        };
+        let shared = match operator.name {
+            "Add" | "Sub" if self.varying.is_plain(&operands[1]) => 1,
+            "Add" if self.varying.is_plain(&operands[0]) => 0,
+            _ => return self.value(node),
+        };
+        let mut values = Vec::new();
+        for (number, operand) in operands.iter().enumerate() {
+            values.push(match number == shared {
+                true => self.argument(operand)?,
+                false => self.index(operand, terms)?,
+            });
+        }
+        let (span, term) = (node.span, &values[shared]);
+        let sign = Ident::new(operator.name, span);
+        terms.insert(
+            0,
+            code!(span => __skel::Term::#sign(__skel::Wide::as_index(#term))),
+        );
+        Some(self.call(*callee, values, span))
+    }
+
     /// A node whose value is not needed.
     pub(super) fn statement(&mut self, node: &Node) -> Option<()> {
         let span = node.span;
@@ -126,17 +167,28 @@ impl Writer<'_> {
                 emit!(self, span => let mut #name = __skel::blank(#ty););
             }
             Kind::Assign(place, value) => {
+                let mask = self.spare(node, place).unwrap_or(code!(span => __mask));
                 let (value, place) = (self.value(value)?, self.place(place, true)?);
-                emit!(self, span => __skel::store(#place, #value, __mask););
+                emit!(self, span => __skel::store(#place, #value, #mask););
             }
             Kind::Update {
+                operator,
                 callee,
                 place,
                 value,
-                ..
             } => {
+                let (marker, site) = (slot(*callee, span), self.generator.site(span));
+                let mask = match self.spare(node, place) {
+                    Some(spare) if !operator.divides() => {
+                        code!(span => __skel::updating(#marker, __mask, #spare))
+                    }
+                    _ => code!(span => __mask),
+                };
                 let (value, place) = (self.argument(value)?, self.place(place, true)?);
-                self.call(*callee, vec![place, value], span);
+                self.temporary(
+                    span,
+                    code!(span => __skel::call(#marker, (#place, #value), #mask, #site)),
+                );
             }
             Kind::Sequence(nodes) => nodes.iter().try_for_each(|node| self.statement(node))?,
             Kind::If(..) | Kind::Block(..) | Kind::Loop(_) | Kind::Break(..) => {
@@ -228,9 +280,13 @@ impl Writer<'_> {
             }
             Kind::Index(base, index) => {
                 let base = self.place(base, written)?;
+                let mut terms = Vec::new();
                 let (method, index) = match self.varying.is_plain(index) {
                     true => (code!(span => same), self.generator.plain(index)),
-                    false => (code!(span => each), self.value(index)?.into_token_stream()),
+                    false => match self.index(index, &mut terms)? {
+                        index if terms.is_empty() => (code!(span => each), code!(span => #index)),
+                        index => (code!(span => sum), code!(span => #index, [#(#terms),*])),
+                    },
                 };
                 self.temporary(
                     span,

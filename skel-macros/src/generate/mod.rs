@@ -3,6 +3,7 @@
 mod control;
 mod describe;
 mod lanes;
+mod mentions;
 mod rust;
 mod scalar;
 mod twins;

@@ -1,10 +1,11 @@
 //! Which values and which control flow can differ between lanes.
 //!
-//! Parameters differ. So does whatever is computed from them, assigned where only
-//! some lanes run, or borrowed mutably. The rest stays scalar in lane code.
+//! Parameters differ. So does whatever is computed from them, borrowed mutably, or
+//! assigned while lanes that will use it again are idle. The rest stays scalar in lane code.
 
 use std::collections::HashSet;
 
+use super::mentions::Mentions;
 use crate::names;
 use crate::tree::{Body, Kind, Label, Local, Node, Role};
 
@@ -14,13 +15,19 @@ pub(super) struct Varying<'a> {
     /// The blocks that lanes can leave at different times.
     blocks: HashSet<Label>,
     /// The branches and blocks around the node being visited, outermost first.
-    regions: Vec<Region>,
+    regions: Vec<Region<'a>>,
     /// How many regions lie around each local's declaration.
     depths: Vec<usize>,
+    mentions: Mentions,
+    /// The assignments to a local that a lane which is idle there may still use.
+    masked: HashSet<*const Node>,
     changed: bool,
 }
 
-struct Region {
+struct Region<'a> {
+    /// An arm of a branch, or what a block or a loop holds. Idle lanes go on after it.
+    inside: &'a Node,
+    repeats: bool,
     label: Option<Label>,
     /// Whether some of the lanes that entered it may be waiting at its end.
     divergent: bool,
@@ -40,6 +47,8 @@ impl<'a> Varying<'a> {
             blocks: HashSet::new(),
             regions: Vec::new(),
             depths,
+            mentions: Mentions::of(body),
+            masked: HashSet::new(),
             changed: true,
         };
         while std::mem::take(&mut varying.changed) {
@@ -54,6 +63,11 @@ impl<'a> Varying<'a> {
 
     pub(super) fn varies(&self, local: Local) -> bool {
         self.locals[local]
+    }
+
+    /// Whether an assignment must leave the idle lanes of its local as they are.
+    pub(super) fn is_masked(&self, assignment: &Node) -> bool {
+        self.masked.contains(&std::ptr::from_ref(assignment))
     }
 
     /// Whether `node` can run once for all lanes, as scalar code.
@@ -79,13 +93,27 @@ impl<'a> Varying<'a> {
         self.regions[depth..].iter().any(|region| region.divergent)
     }
 
-    fn inside(&mut self, region: Region, nodes: &[&Node]) {
-        self.regions.push(region);
-        nodes.iter().for_each(|node| self.visit(node));
+    /// Whether a lane that is idle here may use the local again.
+    fn is_awaited(&self, local: Local) -> bool {
+        let mut in_loop = false;
+        self.regions[self.depths[local]..].iter().any(|region| {
+            in_loop |= region.repeats;
+            region.divergent && (in_loop || self.mentions.follow(region.inside, local))
+        })
+    }
+
+    fn inside(&mut self, inside: &'a Node, label: Option<Label>, divergent: bool, repeats: bool) {
+        self.regions.push(Region {
+            inside,
+            repeats,
+            label,
+            divergent,
+        });
+        self.visit(inside);
         self.regions.pop();
     }
 
-    fn visit(&mut self, node: &Node) {
+    fn visit(&mut self, node: &'a Node) {
         let root = |place: &Node| {
             if let Kind::Local(local) = place.root().kind {
                 Some(local)
@@ -96,23 +124,14 @@ impl<'a> Varying<'a> {
         let written = match &node.kind {
             Kind::If(condition, then, otherwise) => {
                 self.visit(condition);
-                return self.inside(
-                    Region {
-                        label: None,
-                        divergent: !self.is_plain(condition),
-                    },
-                    &[then, otherwise],
-                );
+                let divergent = !self.is_plain(condition);
+                self.inside(then, None, divergent, false);
+                return self.inside(otherwise, None, divergent, false);
             }
             Kind::Block(label, inside) => {
-                return self.inside(
-                    Region {
-                        label: Some(*label),
-                        divergent: self.is_divergent(*label),
-                    },
-                    &[inside],
-                );
+                return self.inside(inside, Some(*label), self.is_divergent(*label), false);
             }
+            Kind::Loop(inside) => return self.inside(inside, None, false, true),
             Kind::Break(label, _) => {
                 let depth = self
                     .regions
@@ -129,8 +148,12 @@ impl<'a> Varying<'a> {
                 Some(*local).filter(|_| !self.is_plain(value))
             }
             Kind::Declare { local, .. } => Some(*local),
-            Kind::Assign(place, _) | Kind::Update { place, .. } => root(place)
-                .filter(|local| !self.is_plain(node) || self.diverged_since(self.depths[*local])),
+            Kind::Assign(place, _) | Kind::Update { place, .. } => root(place).filter(|local| {
+                if self.is_awaited(*local) {
+                    self.masked.insert(node);
+                }
+                self.is_masked(node) || !self.is_plain(node)
+            }),
             Kind::Borrow {
                 mutable: true,
                 place,

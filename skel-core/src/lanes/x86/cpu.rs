@@ -5,11 +5,12 @@ use std::arch::x86_64::{_MM_HINT_T1, _mm_prefetch};
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-/// Set once, before any lane code runs, and read only by [`has_avx512`].
+/// Set once, before any lane code runs.
 static AVX512: AtomicBool = AtomicBool::new(false);
 
-/// An unoptimised build would keep both forms of each operation, and run neither sooner.
-const TWO_FORMS: bool = !cfg!(debug_assertions);
+/// Without the optimiser a second copy of a pass would be no faster. Such a build has one, whose
+/// operations choose as they run, and uses AVX-512 only on request: for tests.
+const TWO_COPIES: bool = !cfg!(debug_assertions);
 
 /// Whether this CPU can run lane code.
 #[inline]
@@ -20,7 +21,7 @@ pub fn supported() -> bool {
             && is_x86_feature_detected!("avx512dq")
             && is_x86_feature_detected!("avx512bw")
             && is_x86_feature_detected!("avx512vl")
-            && std::env::var_os("SKEL_AVX512").is_none_or(|value| value != "0");
+            && std::env::var_os("SKEL_AVX512").map_or(TWO_COPIES, |value| value != "0");
         AVX512.store(avx512, Ordering::Relaxed);
         is_x86_feature_detected!("avx2") && is_x86_feature_detected!("fma")
     })
@@ -28,7 +29,7 @@ pub fn supported() -> bool {
 
 /// What lane code runs on, for people to read.
 pub fn instructions() -> &'static str {
-    match supported() && TWO_FORMS && AVX512.load(Ordering::Relaxed) {
+    match supported() && AVX512.load(Ordering::Relaxed) {
         true => "AVX-512",
         false => "AVX2",
     }
@@ -37,9 +38,6 @@ pub fn instructions() -> &'static str {
 /// Whether lane code uses AVX-512. To the optimiser all calls give one value, as no load's would.
 #[inline(always)]
 pub(super) fn has_avx512() -> bool {
-    if !TWO_FORMS {
-        return false;
-    }
     let flag: u32;
     // SAFETY: it reads a static, which is a constant by the time that lane code runs, so the
     // result depends on the operand alone. A read that was moved earlier would give `false`,
@@ -65,7 +63,7 @@ pub unsafe fn with_fma<R>(code: impl FnOnce() -> R) -> R {
 /// Runs lane code, which must be `#[inline(always)]`.
 #[inline(always)]
 pub unsafe fn with_simd<R>(code: impl FnOnce() -> R) -> R {
-    if TWO_FORMS && has_avx512() {
+    if TWO_COPIES && has_avx512() {
         with_avx512(code)
     } else {
         with_avx2(code)
@@ -75,7 +73,7 @@ pub unsafe fn with_simd<R>(code: impl FnOnce() -> R) -> R {
 #[inline(never)]
 #[target_feature(enable = "avx2,fma")]
 unsafe fn with_avx2<R>(code: impl FnOnce() -> R) -> R {
-    assert!(!has_avx512());
+    assert!(!TWO_COPIES || !has_avx512());
     code()
 }
 

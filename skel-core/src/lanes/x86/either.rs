@@ -156,7 +156,14 @@ pub unsafe fn convert<A: Simd, B: Simd>(from: Lanes<A>) -> Lanes<B> {
     unsafe fn vectors<A: Simd, B: Simd>(from: Lanes<A>) -> Lanes<B> {
         either!([convert::<A, B>](from))
     }
-    if const { size_of::<A>() < 4 || size_of::<B>() < 4 } {
+    if const { size_of::<A>() < 4 && size_of::<B>() >= 4 && !is_integer::<B>() } {
+        vectors(convert_each::<A, i32>(from))
+    } else if const { size_of::<B>() < 4 && size_of::<A>() >= 4 && !is_integer::<A>() } {
+        // The optimiser finds vector code for widening and narrowing integers, but not for saturation.
+        let [least, greatest] = [f64::MIN, f64::MAX].map(|end| B::from_f64(end).convert());
+        let whole = i32::max_lanes(vectors(from), i32::splat(least));
+        convert_each(i32::min_lanes(whole, i32::splat(greatest)))
+    } else if const { size_of::<A>() < 4 || size_of::<B>() < 4 } {
         convert_each(from)
     } else if const { size_of::<A>() == size_of::<B>() && is_integer::<A>() == is_integer::<B>() } {
         from.cast()
@@ -167,11 +174,4 @@ pub unsafe fn convert<A: Simd, B: Simd>(from: Lanes<A>) -> Lanes<B> {
 
 const fn is_integer<P: Primitive>() -> bool {
     matches!(P::SCALAR, Some(scalar) if scalar.is_integer())
-}
-
-/// The four 32-bit items at each lane's offset from `base`, transposed.
-#[inline(always)]
-pub unsafe fn gather_quads(base: *const u8, offsets: Lanes<u64>) -> [Lanes<f32>; 4] {
-    let [a, b, c, d] = avx2::gather_quads(base, offsets);
-    [copied(a), copied(b), copied(c), copied(d)]
 }

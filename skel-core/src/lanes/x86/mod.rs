@@ -12,10 +12,13 @@ mod avx2;
 mod avx512;
 mod cpu;
 mod either;
+mod memory;
 
+pub(super) use avx2::{read_quads, write_quads};
 pub use cpu::{instructions, prefetch, supported, with_fma, with_simd};
 pub use either::Mask;
-pub(super) use either::{any_top_bit, convert, gather_quads, identical};
+pub(super) use either::{any_top_bit, convert, identical};
+pub(super) use memory::{gather_near, gather_quads, read_records, write_records};
 
 use std::arch::x86_64::{__m512, __m512d, __m512i};
 

@@ -4,10 +4,12 @@ mod convert;
 mod gather;
 pub mod mask;
 mod operations;
+mod transpose;
 
 pub use convert::convert;
 pub use gather::gather_quads;
 pub use operations::{any_top_bit, identical};
+pub use transpose::{read_quads, write_quads};
 
 use super::{Lanes, Mask, join, register, registers};
 

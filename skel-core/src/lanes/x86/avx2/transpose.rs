@@ -26,10 +26,7 @@ unsafe fn transpose_wide([a, b]: [__m256d; 2]) -> [__m256d; 2] {
 
 /// The items from `index` on at each lane's address.
 #[inline(always)]
-pub(in crate::lanes) unsafe fn read_quads<T>(
-    firsts: &[*const T; LANES],
-    index: usize,
-) -> [Lanes<T>; 4] {
+pub unsafe fn read_quads<T>(firsts: &[*const T; LANES], index: usize) -> [Lanes<T>; 4] {
     let at = |lane: usize| firsts[lane].add(index);
     if size_of::<T>() == 4 {
         let halves = registers!(2, |half| transpose(registers!(4, |n| {
@@ -50,11 +47,7 @@ pub(in crate::lanes) unsafe fn read_quads<T>(
 
 /// Overwrites the items from `index` on at each lane's address.
 #[inline(always)]
-pub(in crate::lanes) unsafe fn write_quads<T>(
-    firsts: &[*const T; LANES],
-    index: usize,
-    quad: [Lanes<T>; 4],
-) {
+pub unsafe fn write_quads<T>(firsts: &[*const T; LANES], index: usize, quad: [Lanes<T>; 4]) {
     let at = |lane: usize| firsts[lane].cast_mut().add(index);
     if size_of::<T>() == 4 {
         for half in 0..2 {

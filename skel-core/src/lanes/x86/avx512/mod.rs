@@ -3,6 +3,7 @@
 mod convert;
 pub mod mask;
 mod operations;
+pub mod permute;
 
 pub use convert::convert;
 pub use operations::{any_top_bit, identical};

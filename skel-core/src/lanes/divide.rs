@@ -1,0 +1,56 @@
+//! Integer division, for which there is no vector instruction.
+
+use super::arch::convert;
+use super::{Lanes, Mask, Simd};
+use crate::ir::Scalar;
+
+/// `a / b`. A lane that divides by zero, or overflows, gets any value.
+#[inline(always)]
+pub(super) unsafe fn quotient<P: Simd>(a: Lanes<P>, b: Lanes<P>) -> Lanes<P> {
+    if const { matches!(P::SCALAR, Some(Scalar::Float(_))) } {
+        return P::div_lanes(a, b);
+    }
+    // The optimiser settles this for a constant divisor.
+    let first = b.lane(0);
+    if const { matches!(P::SCALAR, Some(Scalar::Unsigned(_))) }
+        && first.convert::<u64>().is_power_of_two()
+        && all(P::eq_lanes(b, P::splat(first)))
+    {
+        let bits = first.convert::<u64>().trailing_zeros();
+        return P::shr_lanes(a, P::splat(P::from_u64(bits.into())));
+    }
+    if const { size_of::<P>() < 4 } {
+        convert(through_floats::<i32>(convert(a), convert(b)))
+    } else if const { size_of::<P>() == 4 } {
+        through_floats(a, b)
+    } else if all(u64::lt_lanes(P::or_lanes(a, b).cast(), u64::splat(1 << 31))) {
+        convert(through_floats::<i32>(convert(a), convert(b)))
+    } else {
+        P::div_lanes(a, b)
+    }
+}
+
+/// `a % b`, with the same freedom.
+#[inline(always)]
+pub(super) unsafe fn remainder<P: Simd>(a: Lanes<P>, b: Lanes<P>) -> Lanes<P> {
+    if const { matches!(P::SCALAR, Some(Scalar::Float(_))) } {
+        P::rem_lanes(a, b)
+    } else {
+        P::sub_lanes(a, P::mul_lanes(quotient(a, b), b))
+    }
+}
+
+#[inline(always)]
+unsafe fn all(mask: Mask) -> bool {
+    !Mask::all().without(mask).any()
+}
+
+/// For 32 bits. With a half added to the dividend's size, the exact quotient lies at least 2⁻³³ of
+/// itself from any integer, which is far more than two roundings move it. The reciprocal of a
+/// divisor that does not change is computed once.
+#[inline(always)]
+unsafe fn through_floats<P: Simd>(a: Lanes<P>, b: Lanes<P>) -> Lanes<P> {
+    let (a, b) = (convert::<P, f64>(a), convert::<P, f64>(b));
+    let a = f64::add_lanes(a, f64::copysign_lanes(f64::splat(0.5), a));
+    convert(f64::mul_lanes(a, f64::div_lanes(f64::splat(1.0), b)))
+}
