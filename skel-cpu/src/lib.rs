@@ -4,6 +4,8 @@
 mod parallel;
 mod pass;
 #[cfg(feature = "rayon")]
+mod shares;
+#[cfg(feature = "rayon")]
 mod team;
 
 use std::ops::Range;

@@ -2,11 +2,13 @@
 
 use std::ops::Range;
 use std::sync::OnceLock;
-use std::sync::atomic::{AtomicPtr, AtomicUsize, Ordering};
+use std::sync::atomic::{AtomicPtr, Ordering};
 use std::time::{Duration, Instant};
 
 use skel_core::plan::{Action, Executor, Mode, Pass, Reduce};
 use skel_core::{Result, fault, lanes};
+
+use crate::shares::Shares;
 
 /// Chunks for each thread, so that uneven items and busy cores even out.
 const CHUNKS_PER_THREAD: usize = 16;
@@ -93,18 +95,15 @@ impl Chunks {
 
     /// Threads take the chunks from `first` on, one at a time.
     fn share(&self, first: usize, code: Code<'_>) -> Result<()> {
-        let (next, failure) = (AtomicUsize::new(first), OnceLock::new());
+        let threads = rayon::current_num_threads().min(self.count() - first);
+        let (shares, failure) = (Shares::new(first..self.count(), threads), OnceLock::new());
         let work = || {
-            while let chunk = next.fetch_add(1, Ordering::Relaxed)
-                && chunk < self.count()
-                && failure.get().is_none()
-            {
+            for chunk in shares.take().take_while(|_| failure.get().is_none()) {
                 if let Err(error) = fault::catch(|| code(chunk..chunk + 1)) {
                     _ = failure.set(error);
                 }
             }
         };
-        let threads = rayon::current_num_threads().min(self.count() - first);
         crate::team::work_together(threads, &work);
         failure.into_inner().map_or(Ok(()), Err)
     }

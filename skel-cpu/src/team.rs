@@ -7,6 +7,10 @@
 use std::any::Any;
 use std::panic::{self, AssertUnwindSafe};
 use std::sync::{Arc, Mutex, PoisonError, RwLock};
+use std::time::{Duration, Instant};
+
+/// A helper's last chunk often ends sooner than a thread could sleep and wake.
+const WORTH_SPINNING: Duration = Duration::from_micros(50);
 
 type Work<'a> = &'a (dyn Fn() + Sync);
 
@@ -31,7 +35,14 @@ struct Loan(Arc<Team>);
 
 impl Drop for Loan {
     fn drop(&mut self) {
-        *self.0.work.write().unwrap_or_else(PoisonError::into_inner) = None;
+        let (work, start) = (&self.0.work, Instant::now());
+        while start.elapsed() < WORTH_SPINNING {
+            if let Ok(mut work) = work.try_write() {
+                return *work = None;
+            }
+            std::hint::spin_loop();
+        }
+        *work.write().unwrap_or_else(PoisonError::into_inner) = None;
     }
 }
 
