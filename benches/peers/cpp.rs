@@ -63,6 +63,7 @@ functions! {
     fn saxpy(n: usize, a: f32, x: *const f32, y: *mut f32);
     fn sum(n: usize, x: *const f32, out: *mut f32);
     fn dot(n: usize, x: *const f32, y: *const f32, out: *mut f32);
+    fn scan(n: usize, x: *const u32, out: *mut u32);
 
     fn sobel(side: usize, image: *const f32, out: *mut f32);
     fn shallow_water(side: usize, cells: *const Cell, out: *mut Cell);

@@ -3,6 +3,7 @@
 //! `cargo bench --bench peers -- sobel sum` runs the rows whose names contain either word.
 
 mod arithmetic;
+mod chains;
 mod compare;
 mod cpp;
 mod delay;
@@ -76,6 +77,8 @@ fn cases() -> Vec<Case> {
         case("Saxpy, 2²⁶", streams::saxpy, BEYOND_CACHE).streams(3),
         case("Sum, 2²⁰", streams::sum, IN_CACHE),
         case("Sum, 2²⁶", streams::sum, BEYOND_CACHE).streams(1),
+        case("Scan, 2²⁰", streams::scan, IN_CACHE),
+        case("Scan, 2²⁶", streams::scan, BEYOND_CACHE),
         case("Sobel, 1024²", images::sobel, 1024).approximated(),
         case("Sobel, 8192²", images::sobel, 8192)
             .approximated()
@@ -128,6 +131,18 @@ fn summary(results: &[(Case, Times)]) {
 }
 
 fn others(wanted: &impl Fn(&str) -> bool) -> skel::Result<()> {
+    let name = "Fused blur, dilate, subtract, 4096²: share of separate calls' time";
+    if wanted(name) {
+        report::other(name, 100.0 * chains::fusion()?, "%", AtMost(60.0));
+    }
+    let name = "`iterate`, 100 five-point steps, 4096²: share of separate calls' time";
+    if wanted(name) {
+        report::other(name, 100.0 * chains::iterate()?, "%", AtMost(60.0));
+    }
+    let name = "Sliding mean, 2²²: time at width 255 over that at width 15";
+    if wanted(name) {
+        report::other(name, chains::sliding_mean()?, "×", AtMost(1.3));
+    }
     let name = "Overhead of a 16-item `collect_into`";
     if wanted(name) {
         let (seconds, allocations) = overhead::small_call()?;

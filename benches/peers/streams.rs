@@ -74,3 +74,31 @@ pub fn dot(n: usize) -> skel::Result<Times> {
         |out| unsafe { cpp::dot(n, xs.as_ptr(), ys.as_ptr(), out.as_mut_ptr()) },
     )
 }
+
+pub fn scan(n: usize) -> skel::Result<Times> {
+    let x = Vector::from(Vec::from_iter(
+        uniform(n, 1, 0.0, 16.0).iter().map(|&x| x as u32),
+    ));
+    let xs = x.as_slice()?;
+    let mut starts = vec![0; n.div_ceil(CHUNK)];
+    compare(
+        Vector::filled(n, 0),
+        0.0,
+        |out| x.scan(0, kernel!(|a: u32, b: u32| a + b)).collect_into(out),
+        |out| {
+            let totals = xs.par_chunks(CHUNK).map(|x| x.iter().sum::<u32>());
+            totals.collect_into_vec(&mut starts);
+            (starts.iter_mut()).fold(0, |sum, start| sum + std::mem::replace(start, sum));
+            let chunks = (out.par_chunks_mut(CHUNK), xs.par_chunks(CHUNK), &starts);
+            chunks.into_par_iter().for_each(|(out, x, &start)| {
+                let mut sum = start;
+                for (out, x) in out.iter_mut().zip(x) {
+                    sum += x;
+                    *out = sum;
+                }
+            });
+        },
+        // SAFETY: both arrays have `n` items.
+        |out| unsafe { cpp::scan(n, xs.as_ptr(), out.as_mut_ptr()) },
+    )
+}
