@@ -3,8 +3,8 @@
 use std::ptr::{null, slice_from_raw_parts};
 
 use super::arch::{self, identical};
-use super::value::{is_made_of, is_scalar, leaf_at};
-use super::{LANES, Lanes, Leaves, Lookup, Mask, Simd};
+use super::value::{is_made_of, is_scalar};
+use super::{Lanes, Lookup, Mask, Simd};
 use crate::Element;
 
 /// Offsets are in bytes of the scalar layout, whatever the layout in memory.
@@ -50,10 +50,6 @@ pub trait Address: Copy {
     }
 }
 
-/// A place in a [`Lanes`], where each lane has its own copy.
-#[derive(Clone, Copy)]
-pub struct Local(pub(super) *mut u8);
-
 /// A place in ordinary memory, which all lanes read.
 #[derive(Clone, Copy)]
 pub struct Shared(pub(super) *const u8);
@@ -61,66 +57,51 @@ pub struct Shared(pub(super) *const u8);
 /// A place that differs from lane to lane.
 #[derive(Clone, Copy)]
 pub struct Each<A> {
-    base: A,
-    offsets: Lanes<u64>,
+    pub(super) base: A,
+    pub(super) offsets: Lanes<u64>,
     /// The distance from each lane's place to the next, if that is 0 or one item, else `SCATTERED`.
-    stride: usize,
+    pub(super) stride: usize,
     /// The place's index in a quad, if it is in one.
-    quad: Option<usize>,
-    /// Memory around the places that can all be read, or none.
-    table: *const [f32],
+    pub(super) quad: Option<usize>,
+    /// Shared memory around the places that can all be read, or none.
+    pub(super) table: *const [f32],
+    /// How many items of a local array the offsets choose among, and their size, if they are few.
+    pub(super) choices: Option<(usize, usize)>,
 }
 
 pub(super) const SCATTERED: usize = usize::MAX;
 
 impl<A> Each<A> {
     #[inline(always)]
-    unsafe fn new(base: A, offsets: Lanes<u64>, size: usize) -> Self {
+    pub(super) unsafe fn new(base: A, offsets: Lanes<u64>, size: usize) -> Self {
         Self {
             base,
             offsets,
             stride: stride(offsets, size),
             quad: None,
             table: slice_from_raw_parts(null(), 0),
+            choices: None,
         }
+    }
+
+    /// A copy whose offsets can be read one by one, while the original's stay in registers.
+    #[inline(always)]
+    pub(super) unsafe fn apart(self) -> Self {
+        let offsets = arch::copied(self.offsets);
+        Self { offsets, ..self }
     }
 
     /// The base, moved to the one place of all lanes, if they agree.
     #[inline(always)]
-    unsafe fn common(&self) -> Option<A>
+    pub(super) unsafe fn common(&self) -> Option<A>
     where
         A: Address,
     {
         if self.stride == 0 {
-            Some(self.base.advance(self.offsets.lane(0) as usize))
+            Some(self.base.advance(self.offsets.first() as usize))
         } else {
             None
         }
-    }
-}
-
-impl Address for Local {
-    const SAME: bool = true;
-    type Spread = Each<Self>;
-
-    #[inline(always)]
-    unsafe fn advance(self, offset: usize) -> Self {
-        Self(self.0.wrapping_add(offset * LANES))
-    }
-
-    #[inline(always)]
-    unsafe fn spread(self, offsets: Lanes<u64>, size: usize) -> Each<Self> {
-        Each::new(self, offsets, size)
-    }
-
-    #[inline(always)]
-    unsafe fn load<T: Element>(self) -> Lanes<T> {
-        *self.0.cast()
-    }
-
-    #[inline(always)]
-    unsafe fn store<T: Element>(self, value: Lanes<T>, mask: Mask) {
-        value.blend_into(self.0.cast(), mask);
     }
 }
 
@@ -159,6 +140,7 @@ impl Address for Shared {
             stride,
             quad: None,
             table: self.table::<T>(len),
+            choices: None,
         })
     }
 
@@ -180,16 +162,13 @@ impl Shared {
 /// 0 if the lanes are equal, `size` if each is that much beyond the last, else `SCATTERED`.
 #[inline(always)]
 pub(super) unsafe fn stride(values: Lanes<u64>, size: usize) -> usize {
-    let first = u64::splat(values.lane(0));
-    let span = values.lane(LANES - 1).wrapping_sub(values.lane(0)) as usize;
-    if span == 0 && identical(values, first) {
-        0
-    } else if span == (LANES - 1) * size
-        && identical(values, u64::add_lanes(first, Lanes::counting(size)))
-    {
-        size
-    } else {
-        SCATTERED
+    let first = u64::splat(values.first());
+    // With no branch between them, the optimiser shares the tests among uses of one index.
+    let counts = identical(values, u64::add_lanes(first, Lanes::counting(size)));
+    match (counts, identical(values, first)) {
+        (true, _) => size,
+        (_, true) => 0,
+        _ => SCATTERED,
     }
 }
 
@@ -197,8 +176,8 @@ pub(super) unsafe fn stride(values: Lanes<u64>, size: usize) -> usize {
 /// scalar, as a function's arguments often are, the optimiser settles the test.
 #[inline(always)]
 pub(crate) unsafe fn common(values: Lanes<u64>) -> Option<u64> {
-    let first = values.lane(0);
-    (values.lane(LANES - 1) == first && identical(values, u64::splat(first))).then_some(first)
+    let first = values.first();
+    identical(values, u64::splat(first)).then_some(first)
 }
 
 macro_rules! each_moves {
@@ -226,18 +205,19 @@ macro_rules! each_moves {
 
         #[inline(always)]
         unsafe fn only(self, mask: Mask) -> Self {
-            let active = u64::splat(self.offsets.lane(mask.bits().trailing_zeros() as usize));
-            let offsets = u64::select(mask, self.offsets, active);
-            let unchanged = self.stride == 0 || mask.bits().count_ones() as usize == LANES;
-            let stride = if unchanged { self.stride } else { SCATTERED };
+            if self.stride == 0 || !Mask::all().without(mask).any() {
+                return self;
+            }
+            let active = arch::copied(self.offsets).lane(mask.bits().trailing_zeros() as usize);
             Self {
-                offsets,
-                stride,
+                offsets: u64::select(mask, self.offsets, u64::splat(active)),
+                stride: SCATTERED,
                 ..self
             }
         }
     };
 }
+pub(super) use each_moves;
 
 impl Address for Each<Shared> {
     each_moves!();
@@ -257,13 +237,14 @@ impl Address for Each<Shared> {
             return place.load();
         }
         if self.stride == size_of::<T>() {
-            return Lanes::read_all(base.0.wrapping_add(offsets.lane(0) as usize).cast());
+            return Lanes::read_all(base.0.wrapping_add(offsets.first() as usize).cast());
         }
         if const { is_scalar::<T>() && size_of::<T>() == 4 }
             && let Some(items) = arch::gather_near(self.table, base.0, offsets)
         {
             return items.cast();
         }
+        let offsets = self.apart().offsets;
         // Reads of one quad, as in an interpolation, come to share their loads.
         if const { is_scalar::<T>() && size_of::<T>() == 4 }
             && let Some(index) = self.quad
@@ -274,57 +255,5 @@ impl Address for Each<Shared> {
             #[inline(always)]
             |lane| base.0.wrapping_add(offsets.lane(lane) as usize).cast(),
         )
-    }
-}
-
-impl Each<Local> {
-    /// Where `lane` keeps the scalar at `offset`.
-    #[inline(always)]
-    unsafe fn scalar<P>(&self, offset: usize, lane: usize) -> *mut P {
-        leaf_at::<P>(self.base.0, offset + self.offsets.lane(lane) as usize)
-            .cast::<P>()
-            .add(lane)
-    }
-}
-
-impl Address for Each<Local> {
-    each_moves!();
-
-    #[inline(always)]
-    unsafe fn load<T: Element>(self) -> Lanes<T> {
-        struct Pick(Each<Local>, *mut u8);
-        impl Leaves for Pick {
-            #[inline(always)]
-            unsafe fn leaf<P: Simd>(&self, offset: usize) {
-                *leaf_at(self.1, offset) = P::assemble(
-                    #[inline(always)]
-                    |lane| *self.0.scalar(offset, lane),
-                );
-            }
-        }
-        if let Some(place) = self.common() {
-            return place.load();
-        }
-        let mut value = Lanes::uninit();
-        T::leaves(&Pick(self, value.bytes()), 0);
-        value
-    }
-
-    #[inline(always)]
-    unsafe fn store<T: Element>(self, mut value: Lanes<T>, mask: Mask) {
-        struct Scatter(Each<Local>, *mut u8, u32);
-        impl Leaves for Scatter {
-            #[inline(always)]
-            unsafe fn leaf<P: Simd>(&self, offset: usize) {
-                let leaf = *leaf_at::<P>(self.1, offset);
-                for lane in (0..LANES).filter(|lane| self.2 >> lane & 1 == 1) {
-                    *self.0.scalar(offset, lane) = leaf.lane(lane);
-                }
-            }
-        }
-        match self.common() {
-            Some(place) => place.store(value, mask),
-            None => T::leaves(&Scatter(self, value.bytes(), mask.bits()), 0),
-        }
     }
 }

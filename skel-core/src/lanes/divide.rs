@@ -1,6 +1,6 @@
-//! Integer division, for which there is no vector instruction.
+//! Division and remainders, where there is no vector instruction.
 
-use super::arch::convert;
+use super::arch::{convert, copied};
 use super::{Lanes, Mask, Simd};
 use crate::ir::Scalar;
 
@@ -11,7 +11,7 @@ pub(super) unsafe fn quotient<P: Simd>(a: Lanes<P>, b: Lanes<P>) -> Lanes<P> {
         return P::div_lanes(a, b);
     }
     // The optimiser settles this for a constant divisor.
-    let first = b.lane(0);
+    let first = b.first();
     if const { matches!(P::SCALAR, Some(Scalar::Unsigned(_))) }
         && first.convert::<u64>().is_power_of_two()
         && all(P::eq_lanes(b, P::splat(first)))
@@ -26,7 +26,7 @@ pub(super) unsafe fn quotient<P: Simd>(a: Lanes<P>, b: Lanes<P>) -> Lanes<P> {
     } else if all(u64::lt_lanes(P::or_lanes(a, b).cast(), u64::splat(1 << 31))) {
         convert(through_floats::<i32>(convert(a), convert(b)))
     } else {
-        P::div_lanes(a, b)
+        copied(P::div_lanes(copied(a), copied(b)))
     }
 }
 
@@ -34,10 +34,25 @@ pub(super) unsafe fn quotient<P: Simd>(a: Lanes<P>, b: Lanes<P>) -> Lanes<P> {
 #[inline(always)]
 pub(super) unsafe fn remainder<P: Simd>(a: Lanes<P>, b: Lanes<P>) -> Lanes<P> {
     if const { matches!(P::SCALAR, Some(Scalar::Float(_))) } {
-        P::rem_lanes(a, b)
+        float_remainder(a, b)
     } else {
         P::sub_lanes(a, P::mul_lanes(quotient(a, b), b))
     }
+}
+
+/// A small quotient rounds to the whole one or to the next, and either way the fused
+/// multiply-add is exact.
+#[inline(always)]
+unsafe fn float_remainder<P: Simd>(a: Lanes<P>, b: Lanes<P>) -> Lanes<P> {
+    let (size, step) = (P::abs_lanes(a), P::abs_lanes(b));
+    let steps = P::trunc_lanes(P::div_lanes(size, step));
+    let small = P::lt_lanes(steps, P::splat(P::from_u64(1 << 22)));
+    if !all(small.and(P::lt_lanes(step, P::splat(P::from_f64(f64::INFINITY))))) {
+        return copied(P::rem_lanes(copied(a), copied(b)));
+    }
+    let rest = P::mul_add_lanes(P::neg_lanes(steps), step, size);
+    let overshot = P::lt_lanes(rest, P::splat(P::default()));
+    P::copysign_lanes(P::select(overshot, P::add_lanes(rest, step), rest), a)
 }
 
 #[inline(always)]

@@ -1,6 +1,7 @@
 //! Checked indexing. Only active lanes can fault, and idle ones are steered to item 0.
 
 use super::address::{SCATTERED, stride};
+use super::arch::copied;
 use super::{Address, LANES, Lanes, Mask, Place, Ref, Simd, Slice, Wide, arch};
 use crate::Element;
 use crate::fault::{self, Cause, Site};
@@ -39,6 +40,12 @@ pub trait Index<I>: Place {
 
     unsafe fn same(self, index: I, mask: Mask, site: Site) -> Self::Same;
     unsafe fn each(self, index: Lanes<I>, mask: Mask, site: Site) -> Self::Each;
+
+    /// As [`Self::same`], for a literal.
+    #[inline(always)]
+    unsafe fn fixed(self, index: I, mask: Mask, site: Site) -> Self::Same {
+        self.same(index, mask, site)
+    }
 
     /// As [`Self::each`], given the terms of the index that all lanes share. They are only a hint.
     #[inline(always)]
@@ -106,7 +113,7 @@ impl Lookup {
     /// 0 if all lanes' indices are equal and 1 if they are consecutive, provided that all are below `len`.
     #[inline(always)]
     pub(super) unsafe fn step_within(self, len: usize) -> Option<usize> {
-        let first = (self.apart.lane(0) as usize).wrapping_add(self.shift);
+        let first = (self.apart.first() as usize).wrapping_add(self.shift);
         match stride(self.apart, 1) {
             SCATTERED => None,
             step => (first < len.saturating_sub((LANES - 1) * step)).then_some(step),
@@ -151,7 +158,11 @@ pub(crate) unsafe fn below(
     let room = u64::sub_lanes(u64::sub_lanes(len, u64::splat(1)), index);
     if any_negative(u64::or_lanes(index, room), mask) {
         let check = move |[index, len, _]: [usize; 3]| fault::check_below(cause, site, index, len);
-        find_fault([index, len, room], mask.bits(), check);
+        find_fault(
+            [copied(index), copied(len), Lanes::zeroed()],
+            mask.bits(),
+            check,
+        );
     }
     u64::select(mask, index, u64::splat(0))
 }
@@ -164,7 +175,7 @@ impl<T: Element, A: Address> Slice<T, A> {
         let first = Ref::at(
             self.first
                 .0
-                .spread_among::<T>(self.len.lane(0) as usize, offsets),
+                .spread_among::<T>(self.len.first() as usize, offsets),
         );
         Slice { first, len }
     }
@@ -179,7 +190,7 @@ impl<T: Element, A: Address> Slice<T, A> {
     /// A checked index. Idle lanes' own slices may be empty.
     #[inline(always)]
     pub(crate) unsafe fn look_up(self, lookup: Lookup) -> Ref<T, A::Spread> {
-        if let Some(place) = self.first.0.look_up::<T>(self.len.lane(0) as usize, lookup) {
+        if let Some(place) = self.first.0.look_up::<T>(self.len.first() as usize, lookup) {
             return Ref::at(place);
         }
         let Lookup {
@@ -203,18 +214,22 @@ impl<T: Element, A: Address> Index<usize> for Slice<T, A> {
     #[inline(always)]
     unsafe fn same(self, index: usize, mask: Mask, site: Site) -> Self::Same {
         if A::SAME {
-            fault::check_below(Cause::Index, site, index, self.len.lane(0) as usize);
+            fault::check_below(Cause::Index, site, index, self.len.first() as usize);
         } else {
             below(u64::splat(index as u64), self.len, mask, Cause::Index, site);
         }
-        let first = self.readable(mask).first.0;
+        Ref::at(self.readable(mask).first.0.advance(index * size_of::<T>()))
+    }
+
+    #[inline(always)]
+    unsafe fn fixed(self, index: usize, mask: Mask, site: Site) -> Self::Same {
         if const { !A::SAME && size_of::<T>() == 4 }
             && index < 4
             && !any_negative(u64::sub_lanes(self.len, u64::splat(4)), mask)
         {
-            return Ref::at(first.in_quad(index));
+            return Ref::at(self.readable(mask).first.0.in_quad(index));
         }
-        Ref::at(first.advance(index * size_of::<T>()))
+        self.same(index, mask, site)
     }
 
     #[inline(always)]
@@ -288,7 +303,11 @@ pub unsafe fn range<T: Element, A: Address>(
         mask,
     ) {
         let check = move |[start, end, len]: [usize; 3]| fault::check_range(site, start, end, len);
-        find_fault([start, end, items.len], mask.bits(), check);
+        find_fault(
+            [copied(start), copied(end), copied(items.len)],
+            mask.bits(),
+            check,
+        );
     }
     items.run(start, len)
 }

@@ -189,7 +189,7 @@ impl<T: Element, A: Address> Wide for Ref<T, A> {
     #[inline(always)]
     unsafe fn as_index(self) -> usize {
         if const { matches!(T::TYPE, Type::Scalar(Scalar::Unsigned(64))) } {
-            self.read().cast::<u64>().lane(0) as usize
+            self.read().cast::<u64>().first() as usize
         } else {
             0
         }

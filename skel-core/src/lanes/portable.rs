@@ -119,6 +119,16 @@ pub(super) unsafe fn write_records<T>(_: Lanes<T>, _: *mut T) -> bool {
     false
 }
 
+#[inline(always)]
+pub(super) unsafe fn copied<P>(lanes: Lanes<P>) -> Lanes<P> {
+    lanes
+}
+
+impl Simd for bool {}
+impl Simd for i8 {}
+impl Simd for u8 {}
+impl Simd for i16 {}
+impl Simd for u16 {}
 impl Simd for f32 {}
 impl Simd for f64 {}
 impl Simd for i32 {}

@@ -236,11 +236,6 @@ impl Primitive for NotScalar {
 }
 
 impl Simd for NotScalar {}
-impl Simd for bool {}
-impl Simd for i8 {}
-impl Simd for u8 {}
-impl Simd for i16 {}
-impl Simd for u16 {}
 
 /// `as`, one lane at a time.
 #[inline(always)]

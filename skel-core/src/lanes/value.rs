@@ -104,6 +104,12 @@ impl<P: Simd> Lanes<P> {
         unsafe { lanes.as_ptr().cast::<Self>().read() }
     }
 
+    /// Lane 0. Reading it from a copy keeps the optimiser from cutting the original into scalars.
+    #[inline(always)]
+    pub(crate) unsafe fn first(self) -> P {
+        arch::copied(self).lane(0)
+    }
+
     #[inline(always)]
     pub(crate) unsafe fn lane(&self, lane: usize) -> P {
         self.0.as_ptr().cast::<P>().add(lane).read()
@@ -113,10 +119,11 @@ impl<P: Simd> Lanes<P> {
 impl Lanes<u64> {
     /// `0, step, 2 * step, ..`
     #[inline(always)]
-    pub(crate) fn counting(step: usize) -> Self {
-        Self::each(
-            #[inline(always)]
-            |lane| (lane * step) as u64,
+    pub(crate) unsafe fn counting(step: usize) -> Self {
+        const COUNT: [u64; LANES] = [0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15];
+        u64::mul_lanes(
+            COUNT.as_ptr().cast::<Self>().read(),
+            u64::splat(step as u64),
         )
     }
 }

@@ -150,7 +150,14 @@ impl Writer<'_> {
         let waiting = self.temporary(span, code!(span => __mask));
         emit!(self, span => __mask = __skel::Mask::without(#entered, #holds););
         self.region(span, !self.is_cheap(otherwise), |this| {
-            this.produce(otherwise, result, true)
+            let Some(result) = result else {
+                return this.statement(otherwise);
+            };
+            // What idle lanes get does not matter, so the result need not wait for the mask.
+            let value = this.value(otherwise)?;
+            let others = code!(span => __skel::Mask::without(__skel::Mask::all(), #holds));
+            emit!(this, span => __skel::store(__skel::Ref::local(&raw mut #result), #value, #others););
+            Some(())
         });
         self.rejoin(node, &entered, &waiting);
         Some(())

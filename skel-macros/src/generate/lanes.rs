@@ -282,6 +282,9 @@ impl Writer<'_> {
                 let base = self.place(base, written)?;
                 let mut terms = Vec::new();
                 let (method, index) = match self.varying.is_plain(index) {
+                    true if matches!(index.kind, Kind::Literal(..)) => {
+                        (code!(span => fixed), self.generator.plain(index))
+                    }
                     true => (code!(span => same), self.generator.plain(index)),
                     false => match self.index(index, &mut terms)? {
                         index if terms.is_empty() => (code!(span => each), code!(span => #index)),

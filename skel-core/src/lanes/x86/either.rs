@@ -2,7 +2,7 @@
 
 use super::cpu::has_avx512;
 use super::{Lanes, avx2, avx512, copied};
-use crate::lanes::primitive::convert_each;
+use crate::ir::Scalar;
 use crate::lanes::{LANES, Primitive, Simd};
 
 /// The active lanes, as 32-bit -1 and 0.
@@ -134,7 +134,7 @@ impl Mask {
     /// Bit `n` is lane `n`.
     #[inline(always)]
     pub unsafe fn bits(self) -> u32 {
-        bits(self)
+        bits(self.whole())
     }
 
     #[inline(always)]
@@ -148,7 +148,7 @@ impl Mask {
     }
 }
 
-/// `from as B`.
+/// `from as B`. Scalars of 8 and 16 bits convert by way of `i32`.
 #[inline(always)]
 pub unsafe fn convert<A: Simd, B: Simd>(from: Lanes<A>) -> Lanes<B> {
     #[inline]
@@ -156,22 +156,34 @@ pub unsafe fn convert<A: Simd, B: Simd>(from: Lanes<A>) -> Lanes<B> {
     unsafe fn vectors<A: Simd, B: Simd>(from: Lanes<A>) -> Lanes<B> {
         either!([convert::<A, B>](from))
     }
-    if const { size_of::<A>() < 4 && size_of::<B>() >= 4 && !is_integer::<B>() } {
-        vectors(convert_each::<A, i32>(from))
-    } else if const { size_of::<B>() < 4 && size_of::<A>() >= 4 && !is_integer::<A>() } {
-        // The optimiser finds vector code for widening and narrowing integers, but not for saturation.
-        let [least, greatest] = [f64::MIN, f64::MAX].map(|end| B::from_f64(end).convert());
-        let whole = i32::max_lanes(vectors(from), i32::splat(least));
-        convert_each(i32::min_lanes(whole, i32::splat(greatest)))
-    } else if const { size_of::<A>() < 4 || size_of::<B>() < 4 } {
-        convert_each(from)
-    } else if const { size_of::<A>() == size_of::<B>() && is_integer::<A>() == is_integer::<B>() } {
+    if const { size_of::<A>() == size_of::<B>() && is_float::<A>() == is_float::<B>() } {
         from.cast()
+    } else if const { size_of::<A>() < 4 } {
+        let whole = vectors::<A, i32>(from);
+        if const { size_of::<B>() == 4 && !is_float::<B>() } {
+            whole.cast()
+        } else {
+            vectors(whole)
+        }
+    } else if const { size_of::<B>() < 4 && is_float::<A>() } {
+        let (least, greatest) = const { integer_range::<B>() };
+        let whole = i32::max_lanes(vectors(from), i32::splat(least));
+        vectors(i32::min_lanes(whole, i32::splat(greatest)))
+    } else if const { size_of::<B>() < 4 && size_of::<A>() == 8 } {
+        vectors(vectors::<A, i32>(from))
     } else {
         vectors(from)
     }
 }
 
-const fn is_integer<P: Primitive>() -> bool {
-    matches!(P::SCALAR, Some(scalar) if scalar.is_integer())
+const fn is_float<P: Primitive>() -> bool {
+    matches!(P::SCALAR, Some(Scalar::Float(_)))
+}
+
+/// The least and the greatest value of a small integer.
+const fn integer_range<P: Primitive>() -> (i32, i32) {
+    match P::SCALAR {
+        Some(scalar) => (scalar.range().0 as i32, scalar.range().1 as i32),
+        None => (0, 0),
+    }
 }

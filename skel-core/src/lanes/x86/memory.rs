@@ -28,8 +28,11 @@ pub unsafe fn gather_near(
     // Offsets and the base may each have wrapped round, but their sums lie in the table.
     let shift = (base.addr().wrapping_sub(table.addr()) / 4) as u32;
     let items = convert::<u64, u32>(u64::shr_lanes(offsets, u64::splat(2)));
-    let ends = items.lane(0).wrapping_add(items.lane(LANES - 1));
-    let middle = ends.wrapping_add(shift.wrapping_mul(2)) as usize / 2;
+    let [first, last] = [items.first(), copied(items).lane(LANES - 1)];
+    if last.wrapping_sub(first).wrapping_add(WINDOW as u32) > 2 * WINDOW as u32 {
+        return None;
+    }
+    let middle = first.wrapping_add(last).wrapping_add(shift.wrapping_mul(2)) as usize / 2;
     let last_start = table.len().saturating_sub(WINDOW);
     let start = middle.saturating_sub(WINDOW / 2).min(last_start);
     let indices = u32::add_lanes(items, u32::splat(shift.wrapping_sub(start as u32)));

@@ -13,6 +13,7 @@ mod avx512;
 mod cpu;
 mod either;
 mod memory;
+mod small;
 
 pub(super) use avx2::{read_quads, write_quads};
 pub use cpu::{instructions, prefetch, supported, with_fma, with_simd};
@@ -20,7 +21,7 @@ pub use either::Mask;
 pub(super) use either::{any_top_bit, convert, identical};
 pub(super) use memory::{gather_near, gather_quads, read_records, write_records};
 
-use std::arch::x86_64::{__m512, __m512d, __m512i};
+use std::arch::x86_64::{__m128i, __m256i, __m512, __m512d, __m512i};
 
 use super::{Lanes, Primitive};
 use crate::ir::Scalar::Float;
@@ -43,9 +44,13 @@ unsafe fn join<V, P, const N: usize>(registers: [V; N]) -> Lanes<P> {
 
 /// A copy, made of whole vectors. A call can take its address, and the original still stays in registers.
 #[inline(always)]
-unsafe fn copied<P: Primitive>(lanes: Lanes<P>) -> Lanes<P> {
-    if const { size_of::<P>() < 4 } {
+pub(super) unsafe fn copied<P: Primitive>(lanes: Lanes<P>) -> Lanes<P> {
+    if const { size_of::<P>() == 0 } {
         lanes
+    } else if const { size_of::<P>() == 1 } {
+        join::<__m128i, _, 1>([register(&lanes, 0)])
+    } else if const { size_of::<P>() == 2 } {
+        join::<__m256i, _, 1>([register(&lanes, 0)])
     } else if const { matches!(P::SCALAR, Some(Float(32))) } {
         join::<__m512, _, 1>([register(&lanes, 0)])
     } else if const { matches!(P::SCALAR, Some(Float(64))) } {

@@ -5,7 +5,7 @@ use std::arch::x86_64::*;
 use super::super::copied;
 use super::mask::{half, narrow};
 use super::{Lanes, Ops, join, register, registers};
-use crate::ir::Scalar::{Float, Signed, Unsigned};
+use crate::ir::Scalar::{Bool, Float, Signed, Unsigned};
 use crate::lanes::Simd;
 use crate::lanes::primitive::convert_each;
 
@@ -28,6 +28,12 @@ pub unsafe fn convert<A: Simd, B: Simd>(from: Lanes<A>) -> Lanes<B> {
         };
     }
     choose! {
+        (Signed(8), _) => i8_to_i32(from.cast()),
+        (Unsigned(8) | Bool, _) => u8_to_i32(from.cast()),
+        (Signed(16), _) => i16_to_i32(from.cast()),
+        (Unsigned(16), _) => u16_to_i32(from.cast()),
+        (_, Signed(8) | Unsigned(8)) => i16_to_i8(i32_to_i16(from.cast())),
+        (_, Signed(16) | Unsigned(16)) => i32_to_i16(from.cast()),
         (Signed(32), Signed(64) | Unsigned(64)) => i32_to_i64(from.cast()),
         (Unsigned(32), Signed(64) | Unsigned(64)) => u32_to_u64(from.cast()),
         (Signed(64) | Unsigned(64), Signed(32) | Unsigned(32)) => i64_to_i32(from.cast()),
@@ -125,6 +131,19 @@ macro_rules! conversions {
 }
 
 conversions! {
+    i8_to_i32(x: i8) -> i32, 2, |i| _mm256_cvtepi8_epi32(eight_bytes(register(&x, 0), i));
+    u8_to_i32(x: u8) -> i32, 2, |i| _mm256_cvtepu8_epi32(eight_bytes(register(&x, 0), i));
+    i16_to_i32(x: i16) -> i32, 2, |i| _mm256_cvtepi16_epi32(quarter(&x, i));
+    u16_to_i32(x: u16) -> i32, 2, |i| _mm256_cvtepu16_epi32(quarter(&x, i));
+    // Packing saturates, so the upper bits are cleared first.
+    i32_to_i16(x: i32) -> i16, 1, |_i| {
+        let [a, b] = registers!(2, |i| _mm256_and_si256(register(&x, i), _mm256_set1_epi32(0xffff)));
+        _mm256_permute4x64_epi64::<0b11_01_10_00>(_mm256_packus_epi32(a, b))
+    };
+    i16_to_i8(x: i16) -> i8, 1, |_i| {
+        let low = _mm256_and_si256(register(&x, 0), _mm256_set1_epi16(0xff));
+        _mm_packus_epi16(half(low, 0), half(low, 1))
+    };
     at_least_zero(x: i32) -> u32, 2, |i| _mm256_max_epi32(register(&x, i), _mm256_setzero_si256());
     i32_to_i64(x: i32) -> i64, 4, |i| _mm256_cvtepi32_epi64(quarter(&x, i));
     u32_to_u64(x: u32) -> u64, 4, |i| _mm256_cvtepu32_epi64(quarter(&x, i));
@@ -170,7 +189,17 @@ unsafe fn f64_to_i32(x: Lanes<f64>) -> Lanes<i32> {
     truncate_f64(at_most_i32(x))
 }
 
-/// Four lanes of a 32-bit value.
+/// The lower (0) or upper (1) half of a register, in the lower half.
+#[inline]
+#[target_feature(enable = "avx2,fma")]
+fn eight_bytes(bytes: __m128i, which: usize) -> __m128i {
+    match which {
+        0 => bytes,
+        _ => _mm_unpackhi_epi64(bytes, bytes),
+    }
+}
+
+/// Sixteen bytes of a value.
 #[inline]
 #[target_feature(enable = "avx2,fma")]
 unsafe fn quarter<P>(lanes: &Lanes<P>, index: usize) -> __m128i {

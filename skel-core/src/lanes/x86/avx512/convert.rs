@@ -3,7 +3,7 @@
 use std::arch::x86_64::*;
 
 use super::{Lanes, functions, join, register, registers};
-use crate::ir::Scalar::{Float, Signed, Unsigned};
+use crate::ir::Scalar::{Bool, Float, Signed, Unsigned};
 use crate::lanes::Simd;
 
 const TWO_TO_31: f32 = (1_u64 << 31) as f32;
@@ -44,6 +44,12 @@ functions! {
             };
         }
         choose! {
+            (Signed(8), _) => narrow |x| _mm512_cvtepi8_epi32(x),
+            (Unsigned(8) | Bool, _) => narrow |x| _mm512_cvtepu8_epi32(x),
+            (Signed(16), _) => narrow |x| _mm512_cvtepi16_epi32(x),
+            (Unsigned(16), _) => narrow |x| _mm512_cvtepu16_epi32(x),
+            (_, Signed(8) | Unsigned(8)) => narrow |x| _mm512_cvtepi32_epi8(x),
+            (_, Signed(16) | Unsigned(16)) => narrow |x| _mm512_cvtepi32_epi16(x),
             (Signed(32), Signed(64) | Unsigned(64)) => widen |x| _mm512_cvtepi32_epi64(x),
             (Unsigned(32), Signed(64) | Unsigned(64)) => widen |x| _mm512_cvtepu32_epi64(x),
             (Signed(64) | Unsigned(64), Signed(32) | Unsigned(32)) => shrink |x| _mm512_cvtepi64_epi32(x),
