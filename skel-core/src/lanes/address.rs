@@ -77,7 +77,11 @@ impl<A> Each<A> {
         Self {
             base,
             offsets,
-            stride: stride(offsets, size),
+            stride: match () {
+                () if steps_by(offsets, 0) => 0,
+                () if steps_by(offsets, size) => size,
+                () => SCATTERED,
+            },
             quad: None,
             table: slice_from_raw_parts(null(), 0),
             choices: None,
@@ -130,10 +134,14 @@ impl Address for Shared {
     #[inline(always)]
     unsafe fn look_up<T: Element>(self, len: usize, lookup: Lookup) -> Option<Each<Self>> {
         let size = size_of::<T>();
-        let (stride, apart) = match lookup.step_within(len) {
-            Some(step) => (step * size, lookup.apart),
-            None => (SCATTERED, lookup.checked(len)),
-        };
+        let mut stride = size;
+        let mut apart = lookup.apart;
+        if !lookup.steps_within(1, len) {
+            stride = 0;
+            if !lookup.steps_within(0, len) {
+                (stride, apart) = (SCATTERED, lookup.checked(len));
+            }
+        }
         Some(Each {
             base: self.advance(lookup.shift.wrapping_mul(size)),
             offsets: u64::mul_lanes(apart, u64::splat(size as u64)),
@@ -159,25 +167,18 @@ impl Shared {
     }
 }
 
-/// 0 if the lanes are equal, `size` if each is that much beyond the last, else `SCATTERED`.
+/// Whether each lane is `step` beyond the last.
 #[inline(always)]
-pub(super) unsafe fn stride(values: Lanes<u64>, size: usize) -> usize {
+pub(super) unsafe fn steps_by(values: Lanes<u64>, step: usize) -> bool {
     let first = u64::splat(values.first());
-    // With no branch between them, the optimiser shares the tests among uses of one index.
-    let counts = identical(values, u64::add_lanes(first, Lanes::counting(size)));
-    match (counts, identical(values, first)) {
-        (true, _) => size,
-        (_, true) => 0,
-        _ => SCATTERED,
-    }
+    identical(values, u64::add_lanes(first, Lanes::counting(step)))
 }
 
 /// The one value of all lanes, if they agree. Where the lanes are copies of one
 /// scalar, as a function's arguments often are, the optimiser settles the test.
 #[inline(always)]
 pub(crate) unsafe fn common(values: Lanes<u64>) -> Option<u64> {
-    let first = values.first();
-    identical(values, u64::splat(first)).then_some(first)
+    steps_by(values, 0).then_some(values.first())
 }
 
 macro_rules! each_moves {

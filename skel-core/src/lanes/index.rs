@@ -1,6 +1,8 @@
 //! Checked indexing. Only active lanes can fault, and idle ones are steered to item 0.
 
-use super::address::{SCATTERED, stride};
+use std::hint::select_unpredictable;
+
+use super::address::steps_by;
 use super::arch::copied;
 use super::{Address, LANES, Lanes, Mask, Place, Ref, Simd, Slice, Wide, arch};
 use crate::Element;
@@ -110,14 +112,13 @@ impl Lookup {
         }
     }
 
-    /// 0 if all lanes' indices are equal and 1 if they are consecutive, provided that all are below `len`.
+    /// Whether each lane's index is `step` beyond the last, and all are below `len`. In a loop
+    /// over the shift, that leaves one comparison.
     #[inline(always)]
-    pub(super) unsafe fn step_within(self, len: usize) -> Option<usize> {
-        let first = (self.apart.first() as usize).wrapping_add(self.shift);
-        match stride(self.apart, 1) {
-            SCATTERED => None,
-            step => (first < len.saturating_sub((LANES - 1) * step)).then_some(step),
-        }
+    pub(super) unsafe fn steps_within(self, step: usize, len: usize) -> bool {
+        let room = len.saturating_sub((LANES - 1) * step);
+        let room = select_unpredictable(steps_by(self.apart, step), room, 0);
+        (self.apart.first() as usize).wrapping_add(self.shift) < room
     }
 
     /// Checks each active lane, and gives `apart` with the idle ones steered to item 0.
