@@ -4,14 +4,14 @@
 
 #include "philox.h"
 
-extern "C" void wave(size_t n, const float *x, float *out) {
+extern "C" void wave(size_t n, const float* x, float* out) {
 #pragma omp parallel for simd
     for (size_t i = 0; i < n; i++) {
         out[i] = std::sin(x[i]) * std::exp(-0.3f * x[i]);
     }
 }
 
-extern "C" void mandelbrot(size_t side, uint32_t limit, uint32_t *out) {
+extern "C" void mandelbrot(size_t side, uint32_t limit, uint32_t* out) {
     const float step = 3.0f / side;
 #pragma omp parallel for schedule(dynamic)
     for (size_t row = 0; row < side; row++) {
@@ -37,8 +37,8 @@ static inline float normal(float d) {
     return d > 0 ? 1.0f - tail : tail;
 }
 
-extern "C" void black_scholes(size_t n, const float *spot, const float *strike, const float *years,
-                              float *out) {
+extern "C" void black_scholes(size_t n, const float* spot, const float* strike, const float* years,
+                              float* out) {
     constexpr float rate = 0.02f, volatility = 0.3f;
 #pragma omp parallel for simd
     for (size_t i = 0; i < n; i++) {
@@ -55,7 +55,7 @@ static inline uint32_t is_hit(uint32_t first, uint32_t second) {
 }
 
 // A block makes two darts. The compiler vectorises the loop over blocks.
-extern "C" void monte_carlo(size_t n, uint32_t darts, uint64_t seed, uint32_t *out) {
+extern "C" void monte_carlo(size_t n, uint32_t darts, uint64_t seed, uint32_t* out) {
 #pragma omp parallel for
     for (size_t stream = 0; stream < n; stream++) {
         uint32_t hits = 0;
@@ -69,8 +69,8 @@ extern "C" void monte_carlo(size_t n, uint32_t darts, uint64_t seed, uint32_t *o
 
 constexpr float softening = 0.01f, time_step = 0.01f;
 
-extern "C" void potential(size_t n, const float *x, const float *y, const float *z, const float *q,
-                          float *out) {
+extern "C" void potential(size_t n, const float* x, const float* y, const float* z, const float* q,
+                          float* out) {
 #pragma omp parallel for
     for (size_t i = 0; i < n; i++) {
         float sum = 0;
@@ -97,7 +97,7 @@ struct Body {
 };
 
 // GCC cannot vectorise loads from structs of seven floats, so the vectors run across bodies.
-extern "C" void nbody(size_t n, const Body *bodies, Body *out) {
+extern "C" void nbody(size_t n, const Body* bodies, Body* out) {
     constexpr size_t width = 16;
 #pragma omp parallel for
     for (size_t first = 0; first < n; first += width) {
@@ -105,7 +105,7 @@ extern "C" void nbody(size_t n, const Body *bodies, Body *out) {
         float x[width] = {}, y[width] = {}, z[width] = {};
         float ax[width] = {}, ay[width] = {}, az[width] = {};
         for (size_t i = 0; i < count; i++) {
-            const Vec3 &position = bodies[first + i].position;
+            const Vec3& position = bodies[first + i].position;
             x[i] = position.x, y[i] = position.y, z[i] = position.z;
         }
         for (size_t j = 0; j < n; j++) {
@@ -120,7 +120,7 @@ extern "C" void nbody(size_t n, const Body *bodies, Body *out) {
             }
         }
         for (size_t i = 0; i < count; i++) {
-            const Body &body = bodies[first + i];
+            const Body& body = bodies[first + i];
             const Vec3 velocity = body.velocity.plus(time_step, {ax[i], ay[i], az[i]});
             out[first + i] = {body.position.plus(time_step, velocity), velocity, body.mass};
         }

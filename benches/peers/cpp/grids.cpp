@@ -5,13 +5,13 @@
 // Stores `rule(above, level, below, left, col, right)` for each place of a square with clamped
 // edges. The interior has a loop of its own, which the compiler vectorises.
 template <typename T, typename Rule>
-static void stencil(size_t side, const T *grid, T *result, Rule rule) {
+static void stencil(size_t side, const T* grid, T* result, Rule rule) {
     const size_t last = side - 1;
 #pragma omp parallel for
     for (size_t row = 0; row < side; row++) {
-        const T *level = grid + row * side;
+        const T* level = grid + row * side;
         const T *above = row > 0 ? level - side : level, *below = row < last ? level + side : level;
-        T *out = result + row * side;
+        T* out = result + row * side;
         out[0] = rule(above, level, below, 0, 0, 1);
 #pragma GCC ivdep
         for (size_t col = 1; col < last; col++) {
@@ -21,9 +21,9 @@ static void stencil(size_t side, const T *grid, T *result, Rule rule) {
     }
 }
 
-extern "C" void sobel(size_t side, const float *image, float *out) {
+extern "C" void sobel(size_t side, const float* image, float* out) {
     stencil(side, image, out,
-            [](const float *a, const float *b, const float *c, size_t l, size_t m, size_t r) {
+            [](const float* a, const float* b, const float* c, size_t l, size_t m, size_t r) {
                 const float across = (a[r] - a[l]) + 2 * (b[r] - b[l]) + (c[r] - c[l]);
                 const float down = (c[l] - a[l]) + 2 * (c[m] - a[m]) + (c[r] - a[r]);
                 return std::sqrt(across * across + down * down);
@@ -39,7 +39,7 @@ struct Cell {
 
     INLINE Cell turned() const { return {h, n, m}; }
 
-    INLINE Cell plus(double factor, const Cell &other) const {
+    INLINE Cell plus(double factor, const Cell& other) const {
         return {h + factor * other.h, m + factor * other.m, n + factor * other.n};
     }
 
@@ -48,20 +48,21 @@ struct Cell {
         return {m, m * speed + 0.5 * gravity * h * h, n * speed};
     }
 
-    INLINE Cell through(const Cell &next) const {
+    INLINE Cell through(const Cell& next) const {
         const Cell middle = plus(0.5, next.plus(-1, *this));
         return middle.plus(-0.5 * courant, next.flux().plus(-1, flux())).flux();
     }
 
-    INLINE Cell outflow(const Cell &before, const Cell &after) const {
+    INLINE Cell outflow(const Cell& before, const Cell& after) const {
         return through(after).plus(-1, before.through(*this));
     }
 };
 
-extern "C" void shallow_water(size_t side, const Cell *cells, Cell *out) {
-    stencil(side, cells, out,
-            [](const Cell *a, const Cell *b, const Cell *c, size_t l, size_t m, size_t r) INLINE {
-                const Cell across = b[m].turned().outflow(b[l].turned(), b[r].turned());
-                return b[m].plus(-courant, b[m].outflow(a[m], c[m])).plus(-courant, across.turned());
-            });
+extern "C" void shallow_water(size_t side, const Cell* cells, Cell* out) {
+    stencil(
+        side, cells, out,
+        [](const Cell* a, const Cell* b, const Cell* c, size_t l, size_t m, size_t r) INLINE {
+            const Cell across = b[m].turned().outflow(b[l].turned(), b[r].turned());
+            return b[m].plus(-courant, b[m].outflow(a[m], c[m])).plus(-courant, across.turned());
+        });
 }

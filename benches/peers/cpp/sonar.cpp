@@ -10,17 +10,17 @@ struct Shape {
     size_t samples, channels, sources, table;
 };
 
-extern "C" void delay(const Shape *shape, const float *x, const float *y, const float *sources,
-                      const float *tables, float *out) {
+extern "C" void delay(const Shape* shape, const float* x, const float* y, const float* sources,
+                      const float* tables, float* out) {
     constexpr float samples_per_metre = 3;
     constexpr size_t lead = 1000;
     const size_t channels = shape->channels;
 #pragma omp parallel for
     for (size_t sample = 0; sample < shape->samples; sample++) {
-        float *row = out + sample * channels;
+        float* row = out + sample * channels;
         std::fill_n(row, channels, 0.0f);
         for (size_t source = 0; source < shape->sources; source++) {
-            const float *table = tables + source * shape->table;
+            const float* table = tables + source * shape->table;
             const float sx = sources[2 * source] + 1e-3f * sample, sy = sources[2 * source + 1];
             const float now = sample + lead;
 #pragma omp simd
@@ -50,7 +50,8 @@ struct Filter {
 };
 
 // The sine is a shifted cosine, as GCC would join the two into a `sincos` that it cannot vectorise.
-static inline void box_muller(uint32_t radius_bits, uint32_t angle_bits, float &first, float &second) {
+static inline void box_muller(uint32_t radius_bits, uint32_t angle_bits, float& first,
+                              float& second) {
     const float uniform = (int32_t(radius_bits >> 1) + 0.5f) * 0x1p-31f;
     const float radius = std::sqrt(-2 * std::log(uniform));
     constexpr float radians = 2 * M_PI * 0x1p-32;
@@ -61,12 +62,12 @@ static inline void box_muller(uint32_t radius_bits, uint32_t angle_bits, float &
 // Sixteen channels run side by side, so that both loops over them are vectorised. The channels
 // are a multiple of that, and `delays` has room for two numbers a section and channel.
 extern "C" void noisegen(size_t channels, size_t samples, size_t first, uint64_t seed,
-                         const Filter *shared, double *delays, float *out) {
+                         const Filter* shared, double* delays, float* out) {
     constexpr size_t width = 16;
 #pragma omp parallel for
     for (size_t start = 0; start < channels; start += width) {
         const Filter filter = *shared;
-        double *kept = delays + start * 2 * sections;
+        double* kept = delays + start * 2 * sections;
         alignas(64) double state[2 * sections * width];
         alignas(64) float normals[4][width] = {};
         std::copy_n(kept, 2 * sections * width, state);
@@ -85,7 +86,7 @@ extern "C" void noisegen(size_t channels, size_t samples, size_t first, uint64_t
                 double x = filter.gain * normals[number % 4][i];
 #pragma GCC unroll 13
                 for (int k = 0; k < sections; k++) {
-                    const Biquad &q = filter.biquads[k];
+                    const Biquad& q = filter.biquads[k];
                     double &near = state[2 * k * width + i], &far = state[(2 * k + 1) * width + i];
                     const double y = x + near;
                     near = q.b1 * x + far - q.a1 * y;
@@ -104,18 +105,18 @@ struct Source {
 };
 
 // `hydrophones` holds all x, then all y, then all z.
-extern "C" void edatacalc(const Shape *shape, double speed, double period,
-                          const double *hydrophones, const Source *sources, const float *tables,
-                          float *out) {
+extern "C" void edatacalc(const Shape* shape, double speed, double period,
+                          const double* hydrophones, const Source* sources, const float* tables,
+                          float* out) {
     const size_t channels = shape->channels;
     const double *x = hydrophones, *y = x + channels, *z = y + channels;
 #pragma omp parallel for
     for (size_t sample = 0; sample < shape->samples; sample++) {
         const double time = sample * period;
-        float *row = out + sample * channels;
+        float* row = out + sample * channels;
         for (size_t source = 0; source < shape->sources; source++) {
             const Source s = sources[source];
-            const float *table = tables + source * shape->table;
+            const float* table = tables + source * shape->table;
 #pragma omp simd
             for (size_t channel = 0; channel < channels; channel++) {
                 const double dx = s.start[0] + s.drift[0] * time - x[channel];

@@ -7,14 +7,14 @@
 #include <numeric>
 #include <vector>
 
-extern "C" void saxpy(size_t n, float a, const float *x, float *y) {
+extern "C" void saxpy(size_t n, float a, const float* x, float* y) {
 #pragma omp parallel for simd
     for (size_t i = 0; i < n; i++) {
         y[i] += a * x[i];
     }
 }
 
-extern "C" void sum(size_t n, const float *x, float *out) {
+extern "C" void sum(size_t n, const float* x, float* out) {
     float total = 0;
 #pragma omp parallel for reduction(+ : total)
     for (size_t i = 0; i < n; i++) {
@@ -23,7 +23,7 @@ extern "C" void sum(size_t n, const float *x, float *out) {
     *out = total;
 }
 
-extern "C" void dot(size_t n, const float *x, const float *y, float *out) {
+extern "C" void dot(size_t n, const float* x, const float* y, float* out) {
     float total = 0;
 #pragma omp parallel for reduction(+ : total)
     for (size_t i = 0; i < n; i++) {
@@ -33,7 +33,7 @@ extern "C" void dot(size_t n, const float *x, const float *y, float *out) {
 }
 
 // Each thread sums its share, and then scans it from the sum of those before.
-extern "C" void scan(size_t n, const uint32_t *x, uint32_t *out) {
+extern "C" void scan(size_t n, const uint32_t* x, uint32_t* out) {
     std::vector<uint32_t> totals(omp_get_max_threads());
 #pragma omp parallel
     {
