@@ -13,7 +13,7 @@ pub trait Call<Arguments, Output> {
     unsafe fn call(arguments: Arguments, mask: Mask, site: Site) -> Output;
 }
 
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub unsafe fn call<M: Call<A, R>, A, R>(_: Slot<M>, arguments: A, mask: Mask, site: Site) -> R {
     M::call(arguments, mask, site)
 }

@@ -5,7 +5,7 @@ use super::{Lanes, Mask, Simd};
 use crate::ir::Scalar;
 
 /// `a / b`. A lane that divides by zero, or overflows, gets any value.
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub(super) unsafe fn quotient<P: Simd>(a: Lanes<P>, b: Lanes<P>) -> Lanes<P> {
     if const { matches!(P::SCALAR, Some(Scalar::Float(_))) } {
         return P::div_lanes(a, b);
@@ -31,7 +31,7 @@ pub(super) unsafe fn quotient<P: Simd>(a: Lanes<P>, b: Lanes<P>) -> Lanes<P> {
 }
 
 /// `a % b`, with the same freedom.
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub(super) unsafe fn remainder<P: Simd>(a: Lanes<P>, b: Lanes<P>) -> Lanes<P> {
     if const { matches!(P::SCALAR, Some(Scalar::Float(_))) } {
         float_remainder(a, b)

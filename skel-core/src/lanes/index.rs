@@ -44,7 +44,7 @@ pub trait Index<I>: Place {
     unsafe fn each(self, index: Lanes<I>, mask: Mask, site: Site) -> Self::Each;
 
     /// As [`Self::same`], for a literal.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     unsafe fn fixed(self, index: I, mask: Mask, site: Site) -> Self::Same {
         self.same(index, mask, site)
     }
@@ -93,7 +93,7 @@ impl Lookup {
     }
 
     /// The same index, with a term moved into the shift.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     unsafe fn taking(self, term: Term) -> Self {
         let (apart, shift) = match term {
             Term::Add(term) => (
@@ -148,7 +148,7 @@ unsafe fn find_fault(values: [Lanes<u64>; 3], active: u32, check: impl Fn([usize
 }
 
 /// `index` in the active lanes, where it must be below `len`, and zero in the others.
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub(crate) unsafe fn below(
     index: Lanes<u64>,
     len: Lanes<u64>,
@@ -170,7 +170,7 @@ pub(crate) unsafe fn below(
 
 impl<T: Element, A: Address> Slice<T, A> {
     /// `len` items from `start`, unchecked.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) unsafe fn run(self, start: Lanes<u64>, len: Lanes<u64>) -> Slice<T, A::Spread> {
         let offsets = u64::mul_lanes(start, u64::splat(size_of::<T>() as u64));
         let first = Ref::at(
@@ -189,7 +189,7 @@ impl<T: Element, A: Address> Slice<T, A> {
     }
 
     /// A checked index. Idle lanes' own slices may be empty.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) unsafe fn look_up(self, lookup: Lookup) -> Ref<T, A::Spread> {
         if let Some(place) = self.first.0.look_up::<T>(self.len.first() as usize, lookup) {
             return Ref::at(place);
@@ -212,7 +212,7 @@ impl<T: Element, A: Address> Index<usize> for Slice<T, A> {
     type Same = Ref<T, A>;
     type Each = Ref<T, A::Spread>;
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     unsafe fn same(self, index: usize, mask: Mask, site: Site) -> Self::Same {
         if A::SAME {
             fault::check_below(Cause::Index, site, index, self.len.first() as usize);
@@ -222,7 +222,7 @@ impl<T: Element, A: Address> Index<usize> for Slice<T, A> {
         Ref::at(self.readable(mask).first.0.advance(index * size_of::<T>()))
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     unsafe fn fixed(self, index: usize, mask: Mask, site: Site) -> Self::Same {
         if const { !A::SAME && size_of::<T>() == 4 }
             && index < 4
@@ -262,7 +262,7 @@ impl<T: Element, A: Address, const N: usize> Index<usize> for Ref<[T; N], A> {
     type Same = Ref<T, A>;
     type Each = Ref<T, A::Spread>;
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     unsafe fn same(self, index: usize, _: Mask, site: Site) -> Self::Same {
         fault::check_below(Cause::Index, site, index, N);
         Ref::at(self.0.advance(index * size_of::<T>()))
@@ -285,7 +285,7 @@ pub unsafe fn whole<T: Element, S: Sequence<T>>(mut sequence: S) -> Slice<T, S::
 }
 
 /// `items[start..end]`. No end means the length.
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub unsafe fn range<T: Element, A: Address>(
     items: Slice<T, A>,
     start: Lanes<usize>,

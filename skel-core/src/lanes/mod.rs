@@ -5,6 +5,9 @@
 //! a [`Ref`] or a [`Slice`], whose [`Address`] says where the data lies. A
 //! [`Mask`] holds the lanes that control flow has brought to this point.
 //!
+//! An unoptimised build gives every inlined temporary a stack slot of its own, so there the
+//! larger operations stay functions.
+//!
 //! # Safety
 //!
 //! Every `unsafe` function in this module shares one contract, which the macros

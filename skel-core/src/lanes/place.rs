@@ -199,7 +199,7 @@ impl<T: Element, A: Address> Wide for Ref<T, A> {
 impl<T: Element, A: Address> Place for Ref<T, A> {
     type Value = Lanes<T>;
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     unsafe fn read(self) -> Lanes<T> {
         self.0.load()
     }
@@ -279,7 +279,7 @@ impl<T: Element> Lanes<(T, T, T)> {
 }
 
 /// Overwrites the active lanes of a place.
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub unsafe fn store<T: Element, A: Address>(place: Ref<T, A>, value: Lanes<T>, mask: Mask) {
     place.0.store(value, mask);
 }
@@ -315,7 +315,7 @@ pub unsafe fn repeat<T: Element, const N: usize>(_: Slot<[T; N]>, item: Lanes<T>
 }
 
 /// `from as B`.
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub unsafe fn convert<A: Element, B: Element>(_: Slot<B>, from: Lanes<A>) -> Lanes<B> {
     arch::convert::<A::Primitive, B::Primitive>(from.primitive()).cast()
 }

@@ -162,7 +162,7 @@ impl<T: Element> Lanes<T> {
     }
 
     /// Reads sixteen consecutive values.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) unsafe fn read_all(from: *const T) -> Self {
         if const { is_scalar::<T>() } {
             from.cast::<Self>().read()
@@ -205,7 +205,7 @@ impl<T: Element> Lanes<T> {
         }
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     unsafe fn write_all(mut self, to: *mut T) {
         struct Interleave<T>(*mut u8, *mut T);
         impl<T> Leaves for Interleave<T> {

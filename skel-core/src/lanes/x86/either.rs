@@ -149,7 +149,7 @@ impl Mask {
 }
 
 /// `from as B`. Scalars of 8 and 16 bits convert by way of `i32`.
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub unsafe fn convert<A: Simd, B: Simd>(from: Lanes<A>) -> Lanes<B> {
     #[inline]
     #[target_feature(enable = "avx2,fma")]

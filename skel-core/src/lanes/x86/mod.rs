@@ -43,7 +43,7 @@ unsafe fn join<V, P, const N: usize>(registers: [V; N]) -> Lanes<P> {
 }
 
 /// A copy, made of whole vectors. A call can take its address, and the original still stays in registers.
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub(super) unsafe fn copied<P: Primitive>(lanes: Lanes<P>) -> Lanes<P> {
     if const { size_of::<P>() == 0 } {
         lanes

@@ -55,11 +55,11 @@ functions! {
             let place = |apart, index| if apart { index * WIDTH + half } else { half * fields + index };
             for (index, sources) in sources[..fields].iter().enumerate() {
                 let sources = _mm512_loadu_epi32(sources.as_ptr().cast());
-                let mut words = _mm512_setzero_si512();
-                for source in 0..fields {
-                    let register = _mm512_loadu_si512(from.cast::<__m512i>().add(place(!TO_FIELDS, source)));
+                let load = |source| _mm512_loadu_si512(from.cast::<__m512i>().add(place(!TO_FIELDS, source)));
+                let mut words = _mm512_permutex2var_epi32(load(0), sources, load(1 % fields));
+                for source in 2..fields {
                     let here = _mm512_cmpeq_epi32_mask(_mm512_srli_epi32::<4>(sources), _mm512_set1_epi32(source as i32));
-                    words = _mm512_mask_permutexvar_epi32(words, here, sources, register);
+                    words = _mm512_mask_permutexvar_epi32(words, here, sources, load(source));
                 }
                 _mm512_storeu_si512(to.cast::<__m512i>().add(place(TO_FIELDS, index)), words);
             }
