@@ -97,26 +97,32 @@ unsafe fn pour<S: Source<Item: Element>, P: Put<S::Item>>(
             || {
                 let local = ManuallyDrop::new((bound.read(), output.read()));
                 let (mut start, end) = (items.start, items.end);
-                let mut count = match local.1.unaligned(start) {
+                let mut count = LANES.min(end - start);
+                // A short first group is computed in full too, and the surplus dropped.
+                let mut kept = match local.1.unaligned(start) {
                     head @ 1.. if end - start >= WORTH_ALIGNING => head,
-                    _ => LANES.min(end - start),
+                    _ => count,
                 };
                 while count > 0 {
-                    // A short first group is computed in full too, and the surplus dropped.
-                    let full = Group {
-                        start,
-                        count: LANES.min(end - start),
-                    };
-                    let values = source.group(&local.0, full);
-                    local.1.group(Group { start, count }, values);
-                    start += count;
-                    count = LANES.min(end - start);
-                    if count < LANES && count > 0 && may_repeat {
-                        (start, count) = (end - LANES, LANES);
+                    let values = source.group(&local.0, Group { start, count });
+                    local.1.group(Group { start, count: kept }, values);
+                    start += kept;
+                    count = LANES;
+                    if start + LANES > end {
+                        (start, count) = last_group(start..end, may_repeat);
                     }
+                    kept = count;
                 }
                 bound.write(ManuallyDrop::into_inner(local).0);
             },
         );
+    }
+}
+
+#[cold]
+fn last_group(rest: Range<usize>, may_repeat: bool) -> (usize, usize) {
+    match may_repeat && !rest.is_empty() {
+        true => (rest.end - LANES, LANES),
+        false => (rest.start, rest.len()),
     }
 }
