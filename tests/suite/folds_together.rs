@@ -4,7 +4,7 @@ use skel::ErrorKind;
 use skel::prelude::*;
 
 use crate::folds::addition;
-use crate::support::{assert_error, assert_same_bits, floats, is_small};
+use crate::support::{assert_error, assert_same_bits, floats, is_small, on_device};
 
 fn subtraction() -> impl Kernel<(f32, f32), Output = f32> + Copy {
     kernel!(|a: f32, b: f32| a - b)
@@ -84,4 +84,46 @@ fn iterate_refuses_a_filter() -> skel::Result<()> {
     assert_error(outcome, ErrorKind::Shape, &["`iterate`", "`filter`"]);
     assert_eq!(x.as_slice()?, [1, 2]);
     Ok(())
+}
+
+/// Only the first number of each item counts.
+fn check_large_items<const N: usize>(
+    add: impl Kernel<([u32; N], [u32; N]), Output = [u32; N]> + Copy,
+) -> skel::Result<()> {
+    let firsts = |items: Vec<[u32; N]>| items.iter().map(|item| item[0]).collect::<Vec<_>>();
+    let (zero, x) = ([0; N], Vector::filled(20, [1; N]));
+    let twos = x.pairs(&x).map(add);
+    assert_eq!(
+        firsts(twos.reduce_rows(zero, add).collect()?.into_vec()?),
+        [40; 20]
+    );
+    assert_eq!(
+        firsts(twos.reduce_cols(zero, add).collect()?.into_vec()?),
+        [40; 20]
+    );
+    assert_eq!(twos.reduce(zero, add)?[0], 800);
+    assert_eq!(twos.reduce_commutative(zero, add)?[0], 800);
+    assert_eq!(x.scan(zero, add).collect()?[19][0], 20);
+    let grid = Matrix::filled((20, 2), [1; N]);
+    assert_eq!(
+        grid.slide_rows(1, Edge::Clamp, zero, add, add).collect()?[(19, 1)][0],
+        5
+    );
+    Ok(())
+}
+
+#[test]
+fn large_items_fit_on_a_thread_s_stack() -> skel::Result<()> {
+    if on_device() {
+        return Ok(());
+    }
+    // The largest items that a chain computes in lanes, and the largest of which a kernel can take two.
+    check_large_items(kernel!(|mut a: [u32; 512], b: [u32; 512]| {
+        a[0] += b[0];
+        a
+    }))?;
+    check_large_items(kernel!(|mut a: [u32; 2048], b: [u32; 2048]| {
+        a[0] += b[0];
+        a
+    }))
 }

@@ -45,7 +45,7 @@ pub use local::Local;
 pub use place::*;
 pub(crate) use planes::Planes;
 pub use primitive::{NotScalar, Primitive, Simd};
-pub(crate) use strands::{QUAD, Strands, prefetch, staggered};
+pub(crate) use strands::{QUAD, Strands, is_light, prefetch, staggered};
 pub(crate) use value::Aligned;
 pub use value::{Group, Lanes, Leaves};
 

@@ -92,6 +92,12 @@ impl<T: Element> Strands<T> {
     }
 }
 
+/// Whether sixteen such items are worth gathering from far apart. Larger ones cost more to
+/// transpose than lanes save, and crowd the stack.
+pub(crate) const fn is_light<T>() -> bool {
+    size_of::<T>() <= 256
+}
+
 /// Hints that `len` items from `first` on will soon be used. They need not exist.
 #[inline(always)]
 pub(crate) fn prefetch<T>(first: *const T, len: usize) {

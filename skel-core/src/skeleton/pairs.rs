@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use super::stored::Stored;
 use super::{Skeleton, Source, Staging};
 use crate::container::{Cursor, Extent, Storage};
-use crate::lanes::{Group, LANES, Lanes, Planes, Primitive};
+use crate::lanes::{Group, LANES, Lanes, Planes, Primitive, is_light};
 use crate::plan::{Action, Footprint, Mode, Node, Operand, Pass, Runner, Visit};
 use crate::sealed::Sealed;
 use crate::{Element, Result};
@@ -58,8 +58,8 @@ pub struct Bound<A, B> {
     cols: *const B,
     planes: Option<Planes<B>>,
     cursor: Cursor,
-    /// The items of the rows that were last chosen.
-    chosen: Lanes<A>,
+    /// The items of the rows that were last chosen. Large ones would crowd the stack.
+    chosen: Option<Box<Lanes<A>>>,
 }
 
 impl<A: Source<Item: Element>, B: Source<Item: Element>> Crossed<A, B> {
@@ -96,7 +96,7 @@ impl<A: Source<Item: Element>, B: Source<Item: Element>> Crossed<A, B> {
 impl<A: Source<Item: Element>, B: Source<Item: Element>> Source for Crossed<A, B> {
     type Item = (A::Item, B::Item);
     type Bound = Bound<A::Item, B::Item>;
-    const HAS_COLUMNS: bool = true;
+    const HAS_COLUMNS: bool = is_light::<A::Item>() && is_light::<B::Item>();
 
     fn extent(&self) -> Extent {
         self.extent
@@ -140,7 +140,7 @@ impl<A: Source<Item: Element>, B: Source<Item: Element>> Source for Crossed<A, B
                 .load(Ordering::Relaxed)
                 .then(|| self.planes()),
             cursor: Cursor::new(self.extent.cols()),
-            chosen: Lanes::uninit(),
+            chosen: None,
         }
     }
 
@@ -178,13 +178,19 @@ impl<A: Source<Item: Element>, B: Source<Item: Element>> Source for Crossed<A, B
 
     #[inline(always)]
     unsafe fn choose_rows(&self, bound: &mut Self::Bound, rows: Group) {
+        let chosen = bound
+            .chosen
+            .get_or_insert_with(|| Box::new(Lanes::uninit()));
         // SAFETY: the rows are current on the host.
-        bound.chosen = unsafe { Lanes::read(bound.rows, rows) };
+        **chosen = unsafe { Lanes::read(bound.rows, rows) };
     }
 
     #[inline(always)]
     unsafe fn column(&self, bound: &Self::Bound, col: usize) -> Lanes<Self::Item> {
-        // SAFETY: all columns are current on the host.
-        unsafe { Lanes::zip(bound.chosen, Lanes::splat(bound.cols.add(col))) }
+        // SAFETY: the caller has chosen rows, and all columns are current on the host.
+        unsafe {
+            let chosen = bound.chosen.as_deref().unwrap_unchecked();
+            Lanes::zip(*chosen, Lanes::splat(bound.cols.add(col)))
+        }
     }
 }

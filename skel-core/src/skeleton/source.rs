@@ -70,7 +70,7 @@ pub trait Source: Sync + Sized {
 
     unsafe fn group(&self, bound: &Self::Bound, group: Group) -> Lanes<Self::Item>;
 
-    /// Sets the rows for [`Self::column`].
+    /// Sets the rows for [`Self::column`], and comes before it.
     unsafe fn choose_rows(&self, _bound: &mut Self::Bound, _rows: Group) {}
 
     /// One item of each chosen row, if it [has columns](Self::HAS_COLUMNS).

@@ -6,7 +6,7 @@ use std::ops::Range;
 use super::ordered;
 use super::tree::{Tree, halve};
 use crate::container::Storage;
-use crate::lanes::{Group, LANES, Lanes};
+use crate::lanes::{Group, LANES, Lanes, is_light};
 use crate::plan::{
     ACCUMULATORS, Action, Description, DeviceCode, Executor, FAN_IN, Footprint, LEAF, Mode,
     Operand, Part, Pass, RUN, Reduce,
@@ -85,6 +85,10 @@ where
 
     /// The node of the tree over `items`, which start at a leaf.
     unsafe fn subtree(&self, items: Range<usize>, mode: Mode) -> T {
+        let mode = match mode {
+            Mode::Lanes if !is_light::<T>() => Mode::Scalar,
+            mode => mode,
+        };
         // SAFETY: the caller has made the operands current, and the room is what they ask for.
         unsafe {
             if !COMMUTATIVE {
@@ -159,7 +163,9 @@ where
         // SAFETY: the caller's promises are passed on. A `Lanes` is as large as `LANES` items.
         unsafe {
             let wide = totals.add(ACCUMULATORS).cast::<Lanes<T>>();
-            (0..GROUPS).for_each(|i| wide.add(i).write(Lanes::splat(&self.initial)));
+            for i in 0..GROUPS {
+                wide.add(i).write(Lanes::splat(&self.initial));
+            }
             let mut rest = MaybeUninit::<[T; LANES]>::uninit();
             let rest = rest.as_mut_ptr().cast::<T>();
             for group in groups(leaf.clone()) {

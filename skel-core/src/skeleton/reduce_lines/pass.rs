@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use crate::container::{Extent, Storage};
-use crate::lanes::LANES;
+use crate::lanes::{LANES, is_light};
 use crate::plan::{Action, Description, DeviceCode, Footprint, Mode, Operand, Part, Pass, Runner};
 use crate::skeleton::Source;
 use crate::skeleton::lines::{Along, Lines};
@@ -154,20 +154,21 @@ where
     }
 
     unsafe fn run(&self, items: Range<usize>, mode: Mode, output: *mut T) {
+        let is_wide = mode == Mode::Lanes && is_light::<T>();
         // SAFETY: the caller has made the operands current, and these items of the output ours.
         unsafe {
             if self.lines.len == 0 {
                 return items.for_each(|item| output.add(item).write(self.initial));
             }
             if S::HAS_COLUMNS
-                && mode == Mode::Lanes
+                && is_wide
                 && self.lines.along == Along::Rows
                 && self.lines.count >= LANES / 2
             {
                 return self.by_columns(items, output);
             }
             Reader::with(self.source, mode, |reader| {
-                if mode == Mode::Lanes && !self.is_interleaved() {
+                if is_wide && !self.is_interleaved() {
                     return self.in_lanes(reader, items, output);
                 }
                 self.in_scalars(reader, items, mode, output);

@@ -179,7 +179,7 @@ where
     /// Rows of a source that has columns, with nothing in memory between it and the operator.
     pub(super) unsafe fn by_columns(&self, items: Range<usize>, output: *mut T) {
         // SAFETY: by the caller's promise. The rows and columns lie in the bands.
-        unsafe {
+        with_scratch(if SUM { LANES } else { 0 }, |totals| unsafe {
             lanes::with_simd(
                 #[inline(always)]
                 || {
@@ -187,21 +187,27 @@ where
                     for band in self.lines.bands(items, LANES) {
                         let (start, count) = (band.lines.start, band.lines.len());
                         self.source.choose_rows(&mut bound, Group { start, count });
-                        let total = self.fold_columns(&bound, &env, band.positions);
+                        let total = self.fold_columns(&bound, &env, band.positions, totals);
                         total.write(output.add(band.first), count);
                     }
                 },
             );
-        }
+        });
     }
 
     /// It takes the accumulators of an interleaved sum one after another, and then
     /// the columns that are left. One loop serves all, so the chain is compiled once.
     #[inline(always)]
-    unsafe fn fold_columns(&self, bound: &S::Bound, env: &K::Env, cols: Range<usize>) -> Lanes<T> {
-        // SAFETY: the rows are chosen, and have these columns. `totals` is written before it is read.
+    unsafe fn fold_columns(
+        &self,
+        bound: &S::Bound,
+        env: &K::Env,
+        cols: Range<usize>,
+        totals: *mut Lanes<T>,
+    ) -> Lanes<T> {
+        // SAFETY: the rows are chosen, and have these columns. A sum has room for its `totals`.
         unsafe {
-            let (seed, mut totals) = (Lanes::splat(&self.initial), [Lanes::uninit(); LANES]);
+            let seed = Lanes::splat(&self.initial);
             let (mut round, rest) = match SUM && self.is_interleaved() {
                 true => (0, cols.end - cols.len() % LANES),
                 false => (LANES, cols.start),
@@ -223,10 +229,11 @@ where
                 if !SUM || round == LANES {
                     return total;
                 }
-                (totals[round], total, round) = (total, seed, round + 1);
+                totals.add(round).write(total);
+                (total, round) = (seed, round + 1);
                 if round == LANES {
                     total = halve(
-                        &mut totals,
+                        std::slice::from_raw_parts_mut(totals, LANES),
                         #[inline(always)]
                         |left, right| apply(self.operator, env, left, right),
                     );

@@ -6,6 +6,7 @@ use std::ops::Range;
 use super::Total;
 use crate::container::{Extent, Storage};
 use crate::kernel::Value;
+use crate::lanes::is_light;
 use crate::plan::{Action, Description, DeviceCode, Footprint, Mode, Operand, Part, Pass, Runner};
 use crate::skeleton::Source;
 use crate::skeleton::lines::{Along, Lines};
@@ -80,6 +81,7 @@ where
             // SAFETY: the executor has made the operands ready, and segments share no output.
             action: Action::Each(&|items, mode| unsafe {
                 match mode {
+                    _ if !is_light::<(T, S::Item)>() => self.in_scalars(items, mode, output.host()),
                     Mode::Lanes if lines.has_wide_bands() => self.in_bands(items, output.host()),
                     Mode::Lanes => self.in_bundles(items, output.host()),
                     _ => self.in_scalars(items, mode, output.host()),
