@@ -25,7 +25,7 @@ pub use backend::Backend;
 #[doc(hidden)]
 pub use skel_core::__private;
 pub use skel_core::output::{Output, Outputs, Unzip};
-pub use skel_core::profile::{Report, profile};
+pub use skel_core::profile::{Event, EventKind, Report, profile};
 pub use skel_core::skeleton::{Enumerate, Reshape, Table, View, zip};
 pub use skel_core::skeleton::{Filter, Pairs, ReduceLines, Scan, Slide, SumLines};
 pub use skel_core::skeleton::{Generate, Map, MapArray, Stencil, Unfold, Zip, generate};

@@ -2,13 +2,14 @@
 
 use skel_core::terminal::{self, ToHost};
 
-use crate::{Backend, Container, Kernel, Number, Output, Outputs, Result, Skeleton, Unzip, Vector};
+use crate::backend::executor;
+use crate::{Container, Kernel, Number, Output, Outputs, Result, Skeleton, Unzip, Vector};
 
 /// The terminal calls of every [`Skeleton`].
 ///
 /// They fail if shapes do not match, the backend cannot start, memory runs out
 /// or a kernel faults. A device runs a kernel in the background, so it may
-/// report a fault only when the result is read, or at [`Backend::wait`].
+/// report a fault only when the result is read, or at [`Backend::wait`](crate::Backend::wait).
 pub trait Run: Skeleton {
     /// Computes the items into a new container.
     ///
@@ -19,8 +20,9 @@ pub trait Run: Skeleton {
     /// assert_eq!(squares.as_slice()?, [0, 1, 4]);
     /// # Ok::<(), skel::Error>(())
     /// ```
+    #[track_caller]
     fn collect(self) -> Result<Container<Self::Item, Self::Shape>> {
-        terminal::collect(self, Backend::current()?.executor())
+        terminal::collect(self, &*executor()?)
     }
 
     /// Computes the items into `output`, a container or a [`ViewMut`](crate::ViewMut), which must
@@ -35,11 +37,12 @@ pub trait Run: Skeleton {
     /// assert_eq!(squares.as_slice()?, [0, 1, 4]);
     /// # Ok::<(), skel::Error>(())
     /// ```
+    #[track_caller]
     fn collect_into<O>(self, output: &mut O) -> Result<()>
     where
         O: Output<Item = Self::Item, Shape = Self::Shape>,
     {
-        terminal::collect_into(self, output, Backend::current()?.executor())
+        terminal::collect_into(self, output, &*executor()?)
     }
 
     /// Computes items that are tuples into a new container for each field, in one pass.
@@ -52,11 +55,12 @@ pub trait Run: Skeleton {
     /// assert_eq!(odd.as_slice()?, [false, true, false]);
     /// # Ok::<(), skel::Error>(())
     /// ```
+    #[track_caller]
     fn unzip(self) -> Result<<Self::Item as Unzip<Self::Shape>>::Containers>
     where
         Self::Item: Unzip<Self::Shape>,
     {
-        terminal::unzip(self, Backend::current()?.executor())
+        terminal::unzip(self, &*executor()?)
     }
 
     /// Computes items that are tuples into an output for each field, in one pass.
@@ -69,8 +73,9 @@ pub trait Run: Skeleton {
     /// assert_eq!((halves[2], odd[1]), (1, true));
     /// # Ok::<(), skel::Error>(())
     /// ```
+    #[track_caller]
     fn unzip_into(self, outputs: impl Outputs<Self::Item, Self::Shape>) -> Result<()> {
-        terminal::unzip_into(self, outputs, Backend::current()?.executor())
+        terminal::unzip_into(self, outputs, &*executor()?)
     }
 
     /// Combines `initial` and then all items, row by row, with `operator`.
@@ -86,17 +91,12 @@ pub trait Run: Skeleton {
     /// assert_eq!(x.reduce(f32::MIN, kernel!(|a: f32, b: f32| a.max(b)))?, 7.5);
     /// # Ok::<(), skel::Error>(())
     /// ```
+    #[track_caller]
     fn reduce<K>(self, initial: Self::Item, operator: K) -> Result<Self::Item>
     where
         K: Kernel<(Self::Item, Self::Item), Output = Self::Item>,
     {
-        terminal::reduce(
-            self,
-            initial,
-            operator,
-            ToHost,
-            Backend::current()?.executor(),
-        )
+        terminal::reduce(self, initial, operator, ToHost, &*executor()?)
     }
 
     /// Adds all items, in an order that suits SIMD lanes and depends on their
@@ -108,11 +108,12 @@ pub trait Run: Skeleton {
     /// assert_eq!(Matrix::filled((2, 3), 0.5).sum()?, 3.0);
     /// # Ok::<(), skel::Error>(())
     /// ```
+    #[track_caller]
     fn sum(self) -> Result<Self::Item>
     where
         Self::Item: Number,
     {
-        terminal::sum(self, ToHost, Backend::current()?.executor())
+        terminal::sum(self, ToHost, &*executor()?)
     }
 
     /// Multiplies all items, in the order of [`sum`](Self::sum). Integers wrap. With no
@@ -124,11 +125,12 @@ pub trait Run: Skeleton {
     /// assert_eq!(Vector::from(vec![2, 3, 7]).product()?, 42);
     /// # Ok::<(), skel::Error>(())
     /// ```
+    #[track_caller]
     fn product(self) -> Result<Self::Item>
     where
         Self::Item: Number,
     {
-        terminal::product(self, ToHost, Backend::current()?.executor())
+        terminal::product(self, ToHost, &*executor()?)
     }
 
     /// The least item, or `None` if there are no items. It is NaN only if all items are.
@@ -139,11 +141,12 @@ pub trait Run: Skeleton {
     /// assert_eq!(Vector::from(vec![3.0, f32::NAN, -1.0]).min()?, Some(-1.0));
     /// # Ok::<(), skel::Error>(())
     /// ```
+    #[track_caller]
     fn min(self) -> Result<Option<Self::Item>>
     where
         Self::Item: Number,
     {
-        terminal::min(self, ToHost, Backend::current()?.executor())
+        terminal::min(self, ToHost, &*executor()?)
     }
 
     /// The greatest item, or `None` if there are no items. It is NaN only if all items are.
@@ -154,11 +157,12 @@ pub trait Run: Skeleton {
     /// assert_eq!(Vector::from(vec![3, 8, -1]).max()?, Some(8));
     /// # Ok::<(), skel::Error>(())
     /// ```
+    #[track_caller]
     fn max(self) -> Result<Option<Self::Item>>
     where
         Self::Item: Number,
     {
-        terminal::max(self, ToHost, Backend::current()?.executor())
+        terminal::max(self, ToHost, &*executor()?)
     }
 
     /// Combines all items in the order of [`sum`](Self::sum), which is faster than that
@@ -174,17 +178,12 @@ pub trait Run: Skeleton {
     /// assert_eq!(flags.reduce_commutative(0, kernel!(|a: u8, b: u8| a | b))?, 5);
     /// # Ok::<(), skel::Error>(())
     /// ```
+    #[track_caller]
     fn reduce_commutative<K>(self, identity: Self::Item, operator: K) -> Result<Self::Item>
     where
         K: Kernel<(Self::Item, Self::Item), Output = Self::Item>,
     {
-        terminal::reduce_commutative(
-            self,
-            identity,
-            operator,
-            ToHost,
-            Backend::current()?.executor(),
-        )
+        terminal::reduce_commutative(self, identity, operator, ToHost, &*executor()?)
     }
 
     /// Counts the items in each of `bins` bins. `bin_of` gives an item's bin, and one that
@@ -198,11 +197,12 @@ pub trait Run: Skeleton {
     /// assert_eq!(counts.as_slice()?, [2, 3]);
     /// # Ok::<(), skel::Error>(())
     /// ```
+    #[track_caller]
     fn histogram<K>(self, bins: usize, bin_of: K) -> Result<Vector<u64>>
     where
         K: Kernel<Self::Item, Output = usize>,
     {
-        terminal::histogram(self, bins, bin_of, Backend::current()?.executor())
+        terminal::histogram(self, bins, bin_of, &*executor()?)
     }
 
     /// As [`reduce`](Self::reduce), into a vector of one item. A device keeps the result
@@ -216,6 +216,7 @@ pub trait Run: Skeleton {
     /// assert_eq!(last[0], 9);
     /// # Ok::<(), skel::Error>(())
     /// ```
+    #[track_caller]
     fn reduce_into<K>(
         self,
         initial: Self::Item,
@@ -225,13 +226,7 @@ pub trait Run: Skeleton {
     where
         K: Kernel<(Self::Item, Self::Item), Output = Self::Item>,
     {
-        terminal::reduce(
-            self,
-            initial,
-            operator,
-            output,
-            Backend::current()?.executor(),
-        )
+        terminal::reduce(self, initial, operator, output, &*executor()?)
     }
 
     /// As [`reduce_commutative`](Self::reduce_commutative), into a vector of one item.
@@ -244,6 +239,7 @@ pub trait Run: Skeleton {
     /// assert_eq!(all[0], 5);
     /// # Ok::<(), skel::Error>(())
     /// ```
+    #[track_caller]
     fn reduce_commutative_into<K>(
         self,
         identity: Self::Item,
@@ -253,13 +249,7 @@ pub trait Run: Skeleton {
     where
         K: Kernel<(Self::Item, Self::Item), Output = Self::Item>,
     {
-        terminal::reduce_commutative(
-            self,
-            identity,
-            operator,
-            output,
-            Backend::current()?.executor(),
-        )
+        terminal::reduce_commutative(self, identity, operator, output, &*executor()?)
     }
 
     /// As [`sum`](Self::sum), into a vector of one item, which stays on the device.
@@ -273,11 +263,12 @@ pub trait Run: Skeleton {
     /// assert_eq!(x.as_slice()?, [0.25, 0.75]);
     /// # Ok::<(), skel::Error>(())
     /// ```
+    #[track_caller]
     fn sum_into(self, output: &mut Vector<Self::Item>) -> Result<()>
     where
         Self::Item: Number,
     {
-        terminal::sum(self, output, Backend::current()?.executor())
+        terminal::sum(self, output, &*executor()?)
     }
 
     /// As [`product`](Self::product), into a vector of one item.
@@ -290,11 +281,12 @@ pub trait Run: Skeleton {
     /// assert_eq!(product[0], 42);
     /// # Ok::<(), skel::Error>(())
     /// ```
+    #[track_caller]
     fn product_into(self, output: &mut Vector<Self::Item>) -> Result<()>
     where
         Self::Item: Number,
     {
-        terminal::product(self, output, Backend::current()?.executor())
+        terminal::product(self, output, &*executor()?)
     }
 
     /// As [`min`](Self::min), into a vector of one item. An input with no items is an error.
@@ -307,12 +299,12 @@ pub trait Run: Skeleton {
     /// assert_eq!(least[0], -1);
     /// # Ok::<(), skel::Error>(())
     /// ```
+    #[track_caller]
     fn min_into(self, output: &mut Vector<Self::Item>) -> Result<()>
     where
         Self::Item: Number,
     {
-        terminal::min(self, output, Backend::current()?.executor())?
-            .ok_or_else(|| terminal::no_items("min_into"))
+        terminal::min(self, output, &*executor()?)?.ok_or_else(|| terminal::no_items("min_into"))
     }
 
     /// As [`max`](Self::max), into a vector of one item. An input with no items is an error.
@@ -325,12 +317,12 @@ pub trait Run: Skeleton {
     /// assert_eq!(greatest[0], 8);
     /// # Ok::<(), skel::Error>(())
     /// ```
+    #[track_caller]
     fn max_into(self, output: &mut Vector<Self::Item>) -> Result<()>
     where
         Self::Item: Number,
     {
-        terminal::max(self, output, Backend::current()?.executor())?
-            .ok_or_else(|| terminal::no_items("max_into"))
+        terminal::max(self, output, &*executor()?)?.ok_or_else(|| terminal::no_items("max_into"))
     }
 }
 

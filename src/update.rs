@@ -2,9 +2,8 @@
 
 use skel_core::terminal;
 
-use crate::{
-    Backend, Container, Element, Kernel, Matrix, Output, Previous, Result, Shape, Skeleton,
-};
+use crate::backend::executor;
+use crate::{Container, Element, Kernel, Matrix, Output, Previous, Result, Shape, Skeleton};
 
 /// The terminal calls that change a container or a [`ViewMut`](crate::ViewMut) item by item.
 /// They fail as those of [`Run`](crate::Run) do.
@@ -20,17 +19,19 @@ use crate::{
 /// ```
 pub trait Update: Output + Sized {
     /// Replaces each item with `kernel` of it.
+    #[track_caller]
     fn update<K: Kernel<Self::Item, Output = Self::Item>>(&mut self, kernel: K) -> Result<()> {
-        terminal::update(self, kernel, Backend::current()?.executor())
+        terminal::update(self, kernel, &*executor()?)
     }
 
     /// Replaces each item with `kernel` of it and the item at the same place in `other`.
+    #[track_caller]
     fn update_with<O, K>(&mut self, other: O, kernel: K) -> Result<()>
     where
         O: Skeleton<Shape = Self::Shape>,
         K: Kernel<(Self::Item, O::Item), Output = Self::Item>,
     {
-        terminal::update_with(self, other, kernel, Backend::current()?.executor())
+        terminal::update_with(self, other, kernel, &*executor()?)
     }
 }
 
@@ -54,11 +55,12 @@ pub trait UpdateRows<T: Element>: Output {
 }
 
 impl<T: Element> UpdateRows<T> for Matrix<T> {
+    #[track_caller]
     fn update_rows<K>(&mut self, kernel: K) -> Result<()>
     where
         K: Kernel<(usize, &'static mut [T]), Output = ()>,
     {
-        terminal::update_rows(self, kernel, Backend::current()?.executor())
+        terminal::update_rows(self, kernel, &*executor()?)
     }
 }
 
@@ -112,20 +114,22 @@ pub trait Iterate<T: Element, S: Shape>: Output {
 }
 
 impl<T: Element, S: Shape> Iterate<T, S> for Container<T, S> {
+    #[track_caller]
     fn iterate<'a, C: Skeleton<Item = T, Shape = S>>(
         &'a mut self,
         steps: usize,
         step: impl FnOnce(&'a Previous<T, S>) -> C,
     ) -> Result<()> {
-        terminal::iterate(self, steps, step, Backend::current()?.executor())
+        terminal::iterate(self, steps, step, &*executor()?)
     }
 
+    #[track_caller]
     fn iterate_until<'a, C: Skeleton<Item = T, Shape = S>>(
         &'a mut self,
         limit: usize,
         step: impl FnOnce(&'a Previous<T, S>) -> C,
         is_done: impl FnMut(&Container<T, S>, &Container<T, S>) -> Result<bool>,
     ) -> Result<Option<usize>> {
-        terminal::iterate_until(self, limit, step, is_done, Backend::current()?.executor())
+        terminal::iterate_until(self, limit, step, is_done, &*executor()?)
     }
 }

@@ -65,6 +65,11 @@ Result cuDeviceGetName(char* name, int capacity, int device) {
     return find(device) ? SUCCESS : INVALID_DEVICE;
 }
 
+Result cuDeviceTotalMem_v2(size_t* bytes, int device) {
+    *bytes = settings().memory;
+    return find(device) ? SUCCESS : INVALID_DEVICE;
+}
+
 Result cuDeviceGetAttribute(int* value, int attribute, int index) {
     const Device* device = find(index);
     if (!device) {
@@ -105,8 +110,14 @@ Result cuStreamCreate(Stream** stream, unsigned) {
     return SUCCESS;
 }
 
-// Work is done by the time the call that queued it returns.
-Result cuStreamSynchronize(const Stream* stream) { return check_stream(stream); }
+Result cuStreamSynchronize(const Stream* stream) {
+    if (Result result = check_stream(stream)) {
+        return result;
+    }
+    std::lock_guard lock(work_mutex);
+    finish_copies();
+    return count(Call::WAIT);
+}
 
 Result cuStreamDestroy_v2(const Stream* stream) {
     Result result = check_stream(stream);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <mutex>
 
 // The values of CUresult that the stand-in returns.
@@ -15,6 +16,7 @@ enum Result {
     INVALID_CONTEXT = 201,
     INVALID_HANDLE = 400,
     NOT_FOUND = 500,
+    NOT_READY = 600,
     NOT_SUPPORTED = 801,
 };
 
@@ -39,3 +41,24 @@ extern std::mutex work_mutex;
 
 // Succeeds if this thread has a context and `stream` belongs to it.
 Result check_stream(const Stream* stream);
+
+// The kinds of call that tests can count, and make fail.
+enum class Call { ALLOCATE, LOAD, LAUNCH, UPLOAD, DOWNLOAD, WAIT, EVENT, PIN, PAGEABLE };
+
+// Counts a call, and gives the failure that a test has asked for, if any.
+Result count(Call call);
+
+// Notes that something which such a call makes was made or destroyed.
+void hold(Call call, long change);
+
+// The functions below need `work_mutex`.
+
+// Whether the range lies inside one allocation of the current device.
+bool is_allocated(const char* start, size_t bytes);
+
+// How many copies the process has queued, and how many of them are done.
+size_t queued_copies();
+size_t finished_copies();
+
+// Does the queued copies up to this number.
+void finish_copies(size_t position = SIZE_MAX);

@@ -23,27 +23,17 @@ struct Allocation {
 // By first byte. It is never destroyed, since other threads may run during exit.
 auto& allocations = *new std::map<const char*, Allocation>;
 
-// Whether the range lies inside one allocation of the current device.
-bool is_allocated(const char* start, size_t bytes) {
-    auto next = allocations.upper_bound(start);
-    if (next == allocations.begin()) {
-        return false;
-    }
-    const auto& [base, allocation] = *std::prev(next);
-    size_t offset = static_cast<size_t>(start - base);
-    return allocation.device == current && offset < allocation.bytes &&
-           bytes <= allocation.bytes - offset;
-}
-
-Result copy(void* to, const void* from, size_t bytes, const char* on_device, const Stream* stream) {
-    if (Result result = check_stream(stream)) {
-        return result;
-    }
+Result release(const char* pointer) {
     std::lock_guard lock(work_mutex);
-    if (!is_allocated(on_device, bytes)) {
+    auto found = allocations.find(pointer);
+    if (found == allocations.end() || found->second.device != current) {
         return INVALID_VALUE;
     }
-    std::memcpy(to, from, bytes);
+    finish_copies();
+    munmap(found->second.mapping, found->second.mapped_bytes);
+    current->allocated -= found->second.bytes;
+    allocations.erase(found);
+    hold(Call::ALLOCATE, -1);
     return SUCCESS;
 }
 
@@ -56,6 +46,17 @@ Result check_pool(const Stream* stream) {
 
 } // namespace
 
+bool is_allocated(const char* start, size_t bytes) {
+    auto next = allocations.upper_bound(start);
+    if (next == allocations.begin()) {
+        return false;
+    }
+    const auto& [base, allocation] = *std::prev(next);
+    size_t offset = static_cast<size_t>(start - base);
+    return allocation.device == current && offset < allocation.bytes &&
+           bytes <= allocation.bytes - offset;
+}
+
 extern "C" {
 
 Result cuMemAlloc_v2(char** pointer, size_t bytes) {
@@ -64,6 +65,9 @@ Result cuMemAlloc_v2(char** pointer, size_t bytes) {
     }
     if (bytes == 0) {
         return INVALID_VALUE;
+    }
+    if (Result result = count(Call::ALLOCATE)) {
+        return result;
     }
     std::lock_guard lock(work_mutex);
     if (bytes > settings().memory - current->allocated) {
@@ -85,22 +89,14 @@ Result cuMemAlloc_v2(char** pointer, size_t bytes) {
     *pointer = guard - bytes;
     allocations[*pointer] = {current, bytes, mapping, usable + page};
     current->allocated += bytes;
+    hold(Call::ALLOCATE, 1);
     return SUCCESS;
 }
 
+// CUDA may wait for the device here.
 Result cuMemFree_v2(const char* pointer) {
-    if (!current) {
-        return INVALID_CONTEXT;
-    }
-    std::lock_guard lock(work_mutex);
-    auto found = allocations.find(pointer);
-    if (found == allocations.end() || found->second.device != current) {
-        return INVALID_VALUE;
-    }
-    munmap(found->second.mapping, found->second.mapped_bytes);
-    current->allocated -= found->second.bytes;
-    allocations.erase(found);
-    return SUCCESS;
+    count(Call::WAIT);
+    return current ? release(pointer) : INVALID_CONTEXT;
 }
 
 Result cuMemAllocAsync(char** pointer, size_t bytes, const Stream* stream) {
@@ -110,14 +106,6 @@ Result cuMemAllocAsync(char** pointer, size_t bytes, const Stream* stream) {
 
 Result cuMemFreeAsync(const char* pointer, const Stream* stream) {
     Result result = check_pool(stream);
-    return result == SUCCESS ? cuMemFree_v2(pointer) : result;
-}
-
-Result cuMemcpyHtoDAsync_v2(char* to, const void* from, size_t bytes, const Stream* stream) {
-    return copy(to, from, bytes, to, stream);
-}
-
-Result cuMemcpyDtoHAsync_v2(void* to, const char* from, size_t bytes, const Stream* stream) {
-    return copy(to, from, bytes, from, stream);
+    return result == SUCCESS ? release(pointer) : result;
 }
 }

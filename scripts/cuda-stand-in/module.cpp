@@ -37,6 +37,9 @@ Result cuModuleLoadData(Module** module, const char* image) {
         std::fputs("CUDA stand-in: the image is not from the stand-in's libnvrtc.so\n", stderr);
         return INVALID_IMAGE;
     }
+    if (Result result = count(Call::LOAD)) {
+        return result;
+    }
     auto path = compile(image);
     if (!path) {
         std::fputs("CUDA stand-in: g++ could not compile a program\n", stderr);
@@ -48,6 +51,7 @@ Result cuModuleLoadData(Module** module, const char* image) {
         return INVALID_IMAGE;
     }
     *module = new Module{current, library, {}};
+    hold(Call::LOAD, 1);
     return SUCCESS;
 }
 
@@ -57,6 +61,7 @@ Result cuModuleUnload(Module* module) {
     }
     dlclose(module->library);
     delete module;
+    hold(Call::LOAD, -1);
     return SUCCESS;
 }
 
@@ -91,7 +96,11 @@ Result cuLaunchKernel(const Function* function, unsigned grid_x, unsigned grid_y
     if (grid_y != 1 || grid_z != 1 || block_y != 1 || block_z != 1 || shared_bytes != 0 || extra) {
         return NOT_SUPPORTED;
     }
+    if (Result result = count(Call::LAUNCH)) {
+        return result;
+    }
     std::lock_guard lock(work_mutex);
+    finish_copies();
     function->launcher(parameters, grid_x, block_x, settings().reverse);
     return SUCCESS;
 }

@@ -53,7 +53,7 @@ build_stand_in() {
     mkdir -p "$1" &&
         cp "$from/kernel.h" "$1" &&
         "${compile[@]}" "$from/nvrtc.cpp" -o "$1/libnvrtc.so" "$nvrtc/libnvrtc.so.13" -ldl &&
-        "${compile[@]}" "$from"/{compiler,device,memory,module,settings}.cpp \
+        "${compile[@]}" "$from"/{calls,compiler,copy,device,event,memory,module,settings}.cpp \
             -o "$1/libcuda.so" -ldl &&
         touch "$1/built"
 }

@@ -7,6 +7,7 @@ use cudarc::driver::{DriverError, result};
 use skel_core::Result;
 use skel_core::device::Buffer;
 
+use crate::event::timed;
 use crate::queue::Queue;
 
 /// Memory on a CUDA device. It is freed after the launches that use it.
@@ -30,7 +31,7 @@ impl CudaBuffer {
 
     /// Queues a copy and waits for it, so that the host memory is free again.
     fn copy(&self, start: impl FnOnce(CUstream) -> CUresult) -> Result<(), DriverError> {
-        start(self.queue.enter()?).result()?;
+        timed(&self.queue, |stream| start(stream).result())?;
         self.queue.wait()
     }
 

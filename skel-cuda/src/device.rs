@@ -10,6 +10,7 @@ use cudarc::driver::sys::CUdevice_attribute::{
 use skel_core::device::{Argument, Device, DeviceInfo, Dialect};
 use skel_core::{Error, ErrorKind, Result};
 
+use crate::event::timed;
 use crate::libraries::{libraries, unavailable};
 use crate::nvrtc::Compiler;
 use crate::queue::Queue;
@@ -103,7 +104,10 @@ impl Device for CudaDevice {
         arguments: &[Argument<'_, CudaBuffer>],
     ) -> Result<()> {
         // SAFETY: the caller gives the same promise.
-        unsafe { program.launch(entry, threads, arguments) }.map_err(|error| {
+        timed(&self.queue, |_| unsafe {
+            program.launch(entry, threads, arguments)
+        })
+        .map_err(|error| {
             let bytes = arguments.iter().map(|argument| match argument {
                 Argument::Buffer(buffer) => buffer.bytes,
                 Argument::Value(_) => 0,

@@ -6,6 +6,7 @@
 
 mod buffer;
 mod device;
+mod event;
 mod libraries;
 mod nvrtc;
 mod program;

@@ -4,6 +4,7 @@
 
 mod buffer;
 mod device;
+mod event;
 mod handle;
 mod platform;
 mod program;

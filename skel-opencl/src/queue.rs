@@ -4,14 +4,16 @@ use std::fmt::Display;
 use std::ptr;
 use std::sync::atomic::AtomicU64;
 
-use opencl3::command_queue::{create_command_queue, finish, flush, release_command_queue};
+use opencl3::command_queue::{
+    CL_QUEUE_PROFILING_ENABLE, create_command_queue, finish, flush, release_command_queue,
+};
 use opencl3::context::context::{CL_CONTEXT_PLATFORM, create_context, release_context};
 use opencl3::device::Device;
 use opencl3::error_codes::{CL_MEM_OBJECT_ALLOCATION_FAILURE, CL_OUT_OF_HOST_MEMORY, ClError};
-use opencl3::event::release_event;
 use opencl3::types::{cl_command_queue, cl_context, cl_context_properties, cl_event, cl_int};
-use skel_core::{Error, ErrorKind, Result};
+use skel_core::{Error, ErrorKind, Result, profile};
 
+use crate::event::Event;
 use crate::handle::Handle;
 use crate::turn::Turn;
 
@@ -36,9 +38,11 @@ impl Queue {
         let context = create_context(&[device.id()], properties.as_ptr(), None, ptr::null_mut())?;
         // SAFETY: the context is new.
         let context = unsafe { Handle::new(context, release_context) };
+        // A profile may begin at any time, and timing cannot be switched on later.
         // SAFETY: the device is the context's, and the queue is new.
         let queue = unsafe {
-            let queue = create_command_queue(context.raw(), device.id(), 0)?;
+            let queue =
+                create_command_queue(context.raw(), device.id(), CL_QUEUE_PROFILING_ENABLE)?;
             Handle::new(queue, release_command_queue)
         };
         Ok(Self {
@@ -55,7 +59,7 @@ impl Queue {
         self.context.raw()
     }
 
-    /// Runs a call that queues a command, and releases the command's event.
+    /// Runs a call that queues a command, and times the command if a profile wants that.
     ///
     /// # Safety
     /// `command` returns a new event.
@@ -63,12 +67,28 @@ impl Queue {
         &self,
         command: impl Fn(cl_command_queue) -> Result<cl_event, cl_int>,
     ) -> Result<(), cl_int> {
+        // SAFETY: the caller gives the same promise.
+        let event = unsafe { self.submit(command) }?;
+        if profile::wants_timer() {
+            profile::attach(event);
+        }
+        Ok(())
+    }
+
+    /// Runs a call that queues a command, and has the device start on it.
+    ///
+    /// # Safety
+    /// `command` returns a new event.
+    pub(crate) unsafe fn submit(
+        &self,
+        command: impl Fn(cl_command_queue) -> Result<cl_event, cl_int>,
+    ) -> Result<Event, cl_int> {
         let _turn = Turn::take();
         let event = self.with_room(|| command(self.queue.raw()))?;
         // The command is queued, so it must count as such. A lasting failure shows in the next call.
+        let _ = flush(self.queue.raw());
         // SAFETY: nobody else has the event.
-        let _ = unsafe { release_event(event) }.and(flush(self.queue.raw()));
-        Ok(())
+        Ok(unsafe { Event::new(event) })
     }
 
     /// Runs a call that may allocate. The driver frees a dropped buffer only when

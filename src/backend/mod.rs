@@ -5,10 +5,12 @@ mod registry;
 use std::cell::Cell;
 use std::env::{self, VarError};
 use std::fmt;
+use std::ops::Deref;
 use std::str::FromStr;
 use std::sync::OnceLock;
 
 use skel_core::plan::Executor;
+use skel_core::profile::Call;
 
 use crate::{Error, ErrorKind, Result};
 use registry::Started;
@@ -88,6 +90,30 @@ impl Backend {
     }
 }
 
+/// The current backend's executor, for one terminal call. A profile gives that call's
+/// events the location of the caller, so a terminal call has `#[track_caller]` too.
+#[inline]
+#[track_caller]
+pub(crate) fn executor() -> Result<impl Deref<Target = dyn Executor>> {
+    struct Calling {
+        executor: &'static dyn Executor,
+        _call: Call,
+    }
+    impl Deref for Calling {
+        type Target = dyn Executor;
+
+        #[inline]
+        fn deref(&self) -> &Self::Target {
+            self.executor
+        }
+    }
+    let Backend(started) = Backend::current()?;
+    Ok(Calling {
+        executor: &*started.executor,
+        _call: Call::enter(started.name),
+    })
+}
+
 fn default() -> Result<Backend> {
     let named = match env::var(VARIABLE) {
         Ok(name) if !name.trim().is_empty() => name.parse(),
@@ -111,7 +137,7 @@ impl FromStr for Backend {
 /// The name that parses to this backend, such as `rayon` or `cuda:0`.
 impl fmt::Display for Backend {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(&self.0.name)
+        f.pad(self.0.name)
     }
 }
 

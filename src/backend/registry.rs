@@ -8,7 +8,7 @@ use crate::{Error, ErrorKind, Result};
 
 /// A backend. It lasts as long as the process, as containers may hold its memory.
 pub(super) struct Started {
-    pub(super) name: String,
+    pub(super) name: &'static str,
     pub(super) executor: Box<dyn Executor>,
 }
 
@@ -22,7 +22,8 @@ struct Family {
 
 struct Driver {
     count: fn() -> Result<usize>,
-    open: fn(usize) -> Result<Box<dyn Executor>>,
+    /// Takes the device's index and the backend's name.
+    open: fn(usize, &str) -> Result<Box<dyn Executor>>,
 }
 
 macro_rules! family {
@@ -48,21 +49,28 @@ static FAMILIES: [Family; 4] = [
         has_devices: false,
         driver: Some(Driver {
             count: || Ok(1),
-            open: |_| Ok(Box::new(skel_cpu::Sequential)),
+            open: |_, _| Ok(Box::new(skel_cpu::Sequential)),
         }),
     },
-    family!("rayon", false, || Ok(1), |_| Ok(Box::new(skel_cpu::Rayon))),
-    family!("opencl", true, skel_opencl::count, |index| on_device(
-        skel_opencl::open(index)?
+    family!("rayon", false, || Ok(1), |_, _| Ok(Box::new(
+        skel_cpu::Rayon
+    ))),
+    family!("opencl", true, skel_opencl::count, |index, name| on_device(
+        skel_opencl::open(index)?,
+        name
     )),
-    family!("cuda", true, skel_cuda::count, |index| on_device(
-        skel_cuda::open(index)?
+    family!("cuda", true, skel_cuda::count, |index, name| on_device(
+        skel_cuda::open(index)?,
+        name
     )),
 ];
 
 #[cfg(any(feature = "opencl", feature = "cuda"))]
-fn on_device(device: impl skel_core::device::Device) -> Result<Box<dyn Executor>> {
-    Ok(Box::new(skel_core::device::DeviceExecutor::new(device)?))
+fn on_device(device: impl skel_core::device::Device, name: &str) -> Result<Box<dyn Executor>> {
+    let name = String::leak(name.into());
+    Ok(Box::new(skel_core::device::DeviceExecutor::new(
+        device, name,
+    )?))
 }
 
 impl Family {
@@ -85,8 +93,8 @@ impl Family {
             return Ok(known);
         }
         let backend = Box::leak(Box::new(Started {
-            name,
-            executor: (driver.open)(index)?,
+            executor: (driver.open)(index, &name)?,
+            name: name.leak(),
         }));
         started.push(backend);
         Ok(backend)

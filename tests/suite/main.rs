@@ -16,6 +16,7 @@ mod fusion;
 mod iterate;
 mod language;
 mod map;
+mod profile;
 mod reduce;
 mod reduce_into;
 mod reduce_lines;

@@ -79,12 +79,23 @@ pub fn assert_error<T>(result: skel::Result<T>, kind: skel::ErrorKind, words: &[
     }
 }
 
+const CHILD: &str = "SKEL_TEST_CHILD";
+
+/// Whether this process was started by [`in_child`].
+pub fn is_child() -> bool {
+    std::env::var_os(CHILD).is_some()
+}
+
 /// Runs the calling test again in a process with these variables, and there runs `check`.
 pub fn in_process_with(variables: &[(&str, &str)], check: impl FnOnce()) {
-    const CHILD: &str = "SKEL_TEST_CHILD";
-    if std::env::var_os(CHILD).is_some() {
+    if is_child() {
         return check();
     }
+    in_child(variables);
+}
+
+/// Runs the calling test again in a process with these variables, and gives what it printed.
+pub fn in_child(variables: &[(&str, &str)]) -> String {
     let thread = std::thread::current();
     let mut child = Command::new(std::env::current_exe().unwrap());
     child.args([
@@ -103,4 +114,5 @@ pub fn in_process_with(variables: &[(&str, &str)], check: impl FnOnce()) {
         printed.contains("ok. 1 passed") && !printed.contains("panicked"),
         "{printed}"
     );
+    printed
 }

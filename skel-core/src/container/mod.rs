@@ -101,6 +101,7 @@ impl<T: Element, S: Shape> Container<T, S> {
     }
 
     /// The items on the host, row by row. Copies on devices stay current.
+    #[track_caller]
     pub fn as_slice(&self) -> Result<&[T]> {
         self.storage.read_on_host(self.storage.all())?;
         // SAFETY: the items are current on the host, and stay so while `self` is borrowed.
@@ -108,6 +109,7 @@ impl<T: Element, S: Shape> Container<T, S> {
     }
 
     /// The items on the host, for writing. Copies on devices become stale.
+    #[track_caller]
     pub fn as_mut_slice(&mut self) -> Result<&mut [T]> {
         self.storage.change_on_host()?;
         // SAFETY: the items are current on the host, and `self` is borrowed exclusively.
@@ -115,6 +117,7 @@ impl<T: Element, S: Shape> Container<T, S> {
     }
 
     /// A copy of the items, row by row.
+    #[track_caller]
     pub fn to_vec(&self) -> Result<Vec<T>> {
         let (items, mut copy) = (self.as_slice()?, Vec::new());
         copy.try_reserve_exact(items.len())
@@ -124,6 +127,7 @@ impl<T: Element, S: Shape> Container<T, S> {
     }
 
     /// The items, row by row, without another copy on the host.
+    #[track_caller]
     pub fn into_vec(self) -> Result<Vec<T>> {
         // SAFETY: a container's storage owns its items, which are `T`s.
         unsafe { self.storage.into_vec() }

@@ -11,7 +11,7 @@ use super::Extent;
 use super::ranges::Ranges;
 use crate::device::{Buffer, Ticket};
 use crate::ir::Type;
-use crate::profile::{Counter, count};
+use crate::profile::{Call, Clock, EventKind, Span};
 use crate::{Element, Error, ErrorKind, Result};
 
 /// Items of any type. A row range is a range of items, so validity is kept by item.
@@ -41,6 +41,7 @@ struct State {
 
 struct Replica {
     device: usize,
+    backend: &'static str,
     current: Ranges,
     copy: DeviceCopy,
 }
@@ -58,6 +59,8 @@ pub(crate) struct DeviceCopy {
 /// A device, as storage sees it.
 pub(crate) trait Memory {
     fn id(&self) -> usize;
+    /// The name of its backend.
+    fn name(&self) -> &'static str;
     fn allocate(&self, bytes: usize) -> Result<Arc<dyn Buffer>>;
 }
 
@@ -66,6 +69,21 @@ pub(super) fn host_is_full(bytes: usize) -> Error {
         ErrorKind::OutOfMemory,
         format!("out of memory on the host: cannot allocate {bytes} bytes"),
     )
+}
+
+/// Runs a copy, as an event of any profile.
+fn transfer(
+    kind: EventKind,
+    backend: &'static str,
+    bytes: usize,
+    copy: impl FnOnce() -> Result<()>,
+) -> Result<()> {
+    let span = Span::begin(Clock::Device);
+    copy()?;
+    if let Some(span) = span {
+        span.record(kind, Some(backend), &|| bytes);
+    }
+    Ok(())
 }
 
 impl Storage {
@@ -124,6 +142,7 @@ impl Storage {
 
     /// # Safety
     /// The storage owns its items, which are `T`s.
+    #[track_caller]
     pub(crate) unsafe fn into_vec<T>(self) -> Result<Vec<T>> {
         self.read_on_host(self.all())?;
         let capacity = std::mem::take(&mut self.lock().capacity);
@@ -201,10 +220,17 @@ impl Storage {
 
     /// Makes `items` current on the host.
     #[inline]
+    #[track_caller]
     pub fn read_on_host(&self, items: Range<usize>) -> Result<()> {
         if self.all_on_host.load(Ordering::Acquire) {
             return Ok(());
         }
+        self.fetch(items)
+    }
+
+    #[track_caller]
+    fn fetch(&self, items: Range<usize>) -> Result<()> {
+        let _call = Call::read();
         self.download(&mut self.lock(), Ranges::of(items))
     }
 
@@ -216,20 +242,17 @@ impl Storage {
             if wanted.is_empty() {
                 continue;
             }
-            let copy = state.replicas[index].copy.clone();
+            let Replica { copy, backend, .. } = &state.replicas[index];
+            let (copy, backend) = (copy.clone(), *backend);
             copy.ticket.as_ref().map_or(Ok(()), Ticket::outcome)?;
             self.allocate_host(state)?;
             for range in wanted.iter() {
                 let (offset, bytes) = ((range.start - copy.held.start) * size, range.len() * size);
                 // SAFETY: both sides hold the range, and nobody reads it on the host while it is stale.
-                unsafe {
-                    copy.buffer.download(
-                        offset,
-                        self.host::<u8>().add(range.start * size),
-                        bytes,
-                    )?
-                };
-                count(Counter::BytesToHost, bytes);
+                transfer(EventKind::Download, backend, bytes, || unsafe {
+                    copy.buffer
+                        .download(offset, self.host::<u8>().add(range.start * size), bytes)
+                })?;
                 stale.remove(range.clone());
                 state.on_host.insert(range);
             }
@@ -273,6 +296,7 @@ impl Storage {
         };
         state.replicas.push(Replica {
             device: device.id(),
+            backend: device.name(),
             current: Ranges::default(),
             copy,
         });
@@ -310,11 +334,10 @@ impl Storage {
         for range in stale.iter() {
             let (offset, bytes) = ((range.start - copy.held.start) * size, range.len() * size);
             // SAFETY: both sides hold the range, and it is current on the host.
-            unsafe {
+            transfer(EventKind::Upload, device.name(), bytes, || unsafe {
                 copy.buffer
-                    .upload(offset, self.host::<u8>().add(range.start * size), bytes)?
-            };
-            count(Counter::BytesToDevice, bytes);
+                    .upload(offset, self.host::<u8>().add(range.start * size), bytes)
+            })?;
             current.insert(range);
         }
         Ok(copy.clone())
@@ -322,6 +345,7 @@ impl Storage {
 
     /// Makes all items current on the host, and nowhere else.
     #[inline]
+    #[track_caller]
     pub(crate) fn change_on_host(&mut self) -> Result<()> {
         self.read_on_host(self.all())?;
         let state = self.state.get_mut().unwrap_or_else(PoisonError::into_inner);

@@ -29,6 +29,7 @@ impl<T: Element, S: Shape> Default for Container<T, S> {
 /// Copies the items on the host. If that fails, reading the copy gives the error.
 /// `collect` makes a copy that stays on the device.
 impl<T: Element, S: Shape> Clone for Container<T, S> {
+    #[track_caller]
     fn clone(&self) -> Self {
         let extent = self.storage.extent();
         Self::new(match self.to_vec() {

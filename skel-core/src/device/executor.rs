@@ -15,12 +15,13 @@ use crate::Result;
 use crate::container::{DeviceCopy, Extent, Memory};
 use crate::emit::{self, Passing};
 use crate::plan::{Action, DeviceCode, Executor, Operand, Pass};
-use crate::profile::{Counter, count};
+use crate::profile::{Clock, EventKind, Span, outlast_drivers};
 
 /// Runs passes on one device, and compiles each program once.
 pub struct DeviceExecutor<D: Device> {
     device: D,
     id: usize,
+    name: &'static str,
     programs: Mutex<HashMap<TypeId, Arc<OnceCell<Compiled<D>>>>>,
     faults: Arc<FaultLog>,
     table: Arc<D::Buffer>,
@@ -51,7 +52,8 @@ pub(super) struct Launch<'a, D: Device> {
 }
 
 impl<D: Device> DeviceExecutor<D> {
-    pub fn new(device: D) -> Result<Self> {
+    /// `name` is the backend's, for profiles.
+    pub fn new(device: D, name: &'static str) -> Result<Self> {
         static DEVICES: AtomicUsize = AtomicUsize::new(0);
         let table = Arc::new(device.allocate(TABLE_BYTES)?);
         let (id, faults) = (
@@ -61,6 +63,7 @@ impl<D: Device> DeviceExecutor<D> {
         Ok(Self {
             device,
             id,
+            name,
             programs: Mutex::default(),
             faults,
             table,
@@ -68,6 +71,7 @@ impl<D: Device> DeviceExecutor<D> {
     }
 
     fn compile(&self, pass: &Pass<'_>, code: DeviceCode<'_>) -> Result<Compiled<D>> {
+        let span = Span::begin(Clock::Host);
         let emit::Program {
             source,
             passing,
@@ -78,7 +82,10 @@ impl<D: Device> DeviceExecutor<D> {
             Action::Reduce(_) => &["begin", "join"],
         };
         let program = self.device.compile(&source, entries)?;
-        count(Counter::Compilations, 1);
+        if let Some(span) = span {
+            span.record(EventKind::Compile, Some(self.name), &|| source.len());
+        }
+        outlast_drivers();
         Ok(Compiled {
             program,
             passing,
@@ -199,6 +206,10 @@ fn own<B: Buffer>(buffer: &dyn Buffer) -> Argument<'_, B> {
 impl<D: Device> Memory for DeviceExecutor<D> {
     fn id(&self) -> usize {
         self.id
+    }
+
+    fn name(&self) -> &'static str {
+        self.name
     }
 
     fn allocate(&self, bytes: usize) -> Result<Arc<dyn Buffer>> {

@@ -12,6 +12,7 @@ use bytemuck::{Pod, Zeroable};
 
 use super::Buffer;
 use crate::fault::{Cause, Fault, Site};
+use crate::profile::{Clock, Span};
 use crate::{Error, ErrorKind, Result};
 
 /// When all are taken, the next launch waits for the others. Slot 0 stays clear.
@@ -137,6 +138,8 @@ impl FaultLog {
         if ledger.open.is_empty() {
             return Ok(());
         }
+        // The wait is no part of the launch or the copy that needs it.
+        let _span = Span::begin(Clock::Host);
         let mut records = vec![Record::zeroed(); ledger.open.len() + 1];
         // SAFETY: the table has at least this many slots.
         unsafe {

@@ -11,7 +11,7 @@ pub use operand::{Footprint, Operand, Visit};
 pub use pass::{Action, DeviceCode, Mode, Pass, Reduce};
 
 use crate::Result;
-use crate::profile::{Counter, count};
+use crate::profile::{Clock, EventKind, Span};
 
 /// A reduction's leaves are this many consecutive items. They join in a binary
 /// tree that is aligned on powers of two, so the tree depends on the length alone.
@@ -38,15 +38,21 @@ pub trait Executor: Send + Sync {
 
     /// Runs a whole plan. A backend that looks across passes replaces this.
     fn execute(&self, plan: Plan<'_>) -> Result<()> {
+        let threads = self.host_threads();
+        let clock = threads.map_or(Clock::Device, |_| Clock::Host);
         let each = |pass: &Pass<'_>| {
-            count(Counter::Launches, 1);
-            match pass.all() {
+            let span = Span::begin(clock);
+            let outcome = match pass.all() {
                 items if items.is_empty() => Ok(()),
                 // SAFETY: these are the pass's own items.
                 items => unsafe { self.run(pass, items) }.inspect_err(|error| pass.fail(error)),
+            };
+            if let Some(span) = span {
+                span.record(EventKind::Launch, None, &|| pass.bytes());
             }
+            outcome
         };
-        plan(Runner::new(&each, self.host_threads()))
+        plan(Runner::new(&each, threads))
     }
 
     /// The number of its threads, if it runs all passes as CPU code in this process.

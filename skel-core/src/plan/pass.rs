@@ -120,6 +120,24 @@ impl Pass<'_> {
         }
     }
 
+    /// The size of the items that the pass may read, plus that of those that it may write.
+    pub(crate) fn bytes(&self) -> usize {
+        let mut bytes = 0_usize;
+        if self.all().is_empty() {
+            return bytes;
+        }
+        let mut add = |storage: &Storage, items: Range<usize>| {
+            bytes = bytes.saturating_add(items.len().saturating_mul(storage.item_size()));
+        };
+        (self.operands)(self.all(), &mut |operand| {
+            if let Some((storage, items)) = operand.needed() {
+                add(storage, items);
+            }
+        });
+        self.outputs(self.all(), add);
+        bytes
+    }
+
     /// Notes that the pass failed.
     pub fn fail(&self, error: &Error) {
         self.outputs(self.all(), |storage, _| storage.fail(error));
