@@ -1,140 +1,142 @@
-//! Noisegen and Edatacalc on every backend, beside the same algorithms in plain Rust.
+//! Noisegen and Edatacalc in every decomposition on every backend, beside the same
+//! algorithms in plain Rust. docs/sonar-benchmark.md describes it.
 
+#[path = "sonar/cases.rs"]
+mod cases;
+#[path = "sonar/contenders.rs"]
+mod contenders;
 #[path = "sonar/plain_edatacalc.rs"]
 mod plain_edatacalc;
 #[path = "sonar/plain_noisegen.rs"]
 mod plain_noisegen;
+#[path = "sonar/plots.rs"]
+mod plots;
+#[path = "sonar/record.rs"]
+mod record;
+#[path = "sonar/table.rs"]
+mod table;
+#[path = "sonar/targets.rs"]
+mod targets;
+#[path = "sonar/timing.rs"]
+mod timing;
 
-use std::hint::black_box;
+use std::collections::hash_map::{Entry, HashMap};
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
 
-use criterion::{Criterion, Throughput, criterion_group, criterion_main};
-use skel::prelude::*;
-use skel_sonar::edatacalc::Edatacalc;
-use skel_sonar::noise::Noisegen;
-use skel_sonar::scenario::Scenario;
-use skel_sonar::waveform::Waveforms;
+use clap::{Parser, ValueEnum};
+use skel::Backend;
 
-use plain_edatacalc::PlainEdatacalc;
-use plain_noisegen::PlainNoisegen;
+use cases::{Effort, Sweep};
+use record::{Record, Run};
 
-const SAMPLES: usize = 2205;
-const CHANNELS: usize = 96;
-const SOURCES: usize = 10;
+type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
 
-/// A moving circle of hydrophones, with moving bands all around it.
-fn base_case() -> Scenario {
-    let mut text = format!(
-        "sample_rate = 44100\nduration = 1\nseed = 1
-        array.circle = {{ count = {CHANNELS}, radius = 1.5 }}
-        platform = {{ position = [0, 0, 50], velocity = [2, 0, 0] }}
-        noise = {{ wind_speed = 5, shipping = 0.5 }}\n"
+/// Times the sonar kernels, and writes run.csv, table.md and a plot for each sweep.
+#[derive(Parser)]
+#[command(bin_name = "cargo bench --bench sonar --")]
+struct Options {
+    /// The sweeps to run [default: all]
+    sweeps: Vec<Sweep>,
+
+    /// Fewer sizes and fewer repeats
+    #[arg(long)]
+    quick: bool,
+
+    /// A backend to time; may be repeated [default: all that start]
+    #[arg(long, value_name = "NAME")]
+    backend: Vec<String>,
+
+    /// Time nothing: make the table and the plots of an earlier run, beside its file
+    #[arg(long, value_name = "RUN.csv")]
+    report: Option<PathBuf>,
+
+    /// In place of the sweeps, check the whole simulator's time, memory and bearings
+    #[arg(long)]
+    targets: bool,
+
+    /// `cargo bench` passes this. Without it, as under `cargo test`, the sizes are tiny.
+    #[arg(long, hide = true)]
+    bench: bool,
+}
+
+fn main() -> ExitCode {
+    let options = Options::parse();
+    let folder = Path::new(env!("CARGO_TARGET_TMPDIR"));
+    let outcome = match &options.report {
+        Some(path) => report(path),
+        None if options.targets => targets::check(&folder.join("sonar-targets")),
+        None if options.bench => measure(&options, &folder.with_file_name("sonar-bench")),
+        None => measure(&options, &folder.join("sonar-bench")),
+    };
+    outcome.map_or_else(
+        |error| {
+            eprintln!("error: {error}");
+            ExitCode::FAILURE
+        },
+        |()| ExitCode::SUCCESS,
+    )
+}
+
+fn measure(options: &Options, folder: &Path) -> Result<()> {
+    let effort = match (options.bench, options.quick) {
+        (false, _) => Effort::Smoke,
+        (true, true) => Effort::Quick,
+        (true, false) => Effort::Full,
+    };
+    let backends = match &options.backend[..] {
+        [] => Backend::available(),
+        names => names
+            .iter()
+            .map(|name| name.parse())
+            .collect::<skel::Result<_>>()?,
+    };
+    let is_chosen = |sweep: &&Sweep| options.sweeps.is_empty() || options.sweeps.contains(sweep);
+
+    let mut run = Run::new(&backends);
+    // The base case is in every sweep.
+    let mut known = HashMap::new();
+    for &sweep in Sweep::value_variants().iter().filter(is_chosen) {
+        for &kernel in sweep.kernels() {
+            for (value, case) in sweep.cases(effort) {
+                let timings = match known.entry((kernel, case)) {
+                    Entry::Occupied(timed) => timed.into_mut(),
+                    Entry::Vacant(place) => {
+                        eprintln!("{kernel}: {case}");
+                        let contenders = contenders::all(kernel, case, &backends)?;
+                        place.insert(timing::race(contenders, effort)?)
+                    }
+                };
+                let record = |timing| Record {
+                    sweep,
+                    value,
+                    kernel,
+                    timing,
+                };
+                run.records.extend(timings.iter().cloned().map(record));
+            }
+        }
+    }
+    fs::create_dir_all(folder)?;
+    let path = folder.join("run.csv");
+    run.save(&path)?;
+    report(&path)
+}
+
+fn report(path: &Path) -> Result<()> {
+    let run = Run::load(path).map_err(|error| format!("{}: {error}", path.display()))?;
+    let table = table::markdown(&run);
+    fs::write(path.with_file_name("table.md"), &table)?;
+    for &sweep in Sweep::value_variants()
+        .iter()
+        .filter(|&&sweep| sweep != Sweep::Base)
+    {
+        plots::draw(&run, sweep, &path.with_file_name(format!("{sweep}.png")))?;
+    }
+    println!(
+        "{table}\nThe table and the plots are beside {}.",
+        path.display()
     );
-    for source in 0..SOURCES {
-        let (east, north) = (source as f64).sin_cos();
-        let range = 500.0 + 100.0 * source as f64;
-        let (position, velocity) = ([range * north, range * east, 20.0], [east, -5.0, 0.0]);
-        text += &format!(
-            "[[source]]\nposition = {position:?}\nvelocity = {velocity:?}
-            band = {{ low = 500, high = 4000, level = 150 }}\n"
-        );
-    }
-    Scenario::parse("the base case", &text).unwrap()
+    Ok(())
 }
-
-fn silence() -> Matrix<f32> {
-    Matrix::filled((SAMPLES, CHANNELS), 0.0)
-}
-
-/// The difference must be 100 dB under the signal, which a silent one fails too.
-fn assert_same(name: &str, plain: impl Iterator<Item = f32>, skel: &Matrix<f32>) {
-    let (mut error, mut signal) = (0.0, 0.0);
-    for (plain, &skel) in plain.zip(skel.as_slice().unwrap()) {
-        error += f64::from(plain - skel).powi(2);
-        signal += f64::from(skel).powi(2);
-    }
-    assert!(error < 1e-10 * signal, "{name} differs from skel's result");
-}
-
-fn noisegen(criterion: &mut Criterion) {
-    let scenario = base_case();
-    let sea = scenario.sea.unwrap();
-    let mut group = criterion.benchmark_group("noisegen");
-    group.throughput(Throughput::Elements((SAMPLES * CHANNELS) as u64));
-
-    let mut first_block = silence();
-    let mut noisegen = Noisegen::new(&scenario, sea).unwrap();
-    noisegen.fill(&mut first_block).unwrap();
-
-    type Fill = fn(&mut PlainNoisegen, &mut [f32]);
-    let baselines: [(&str, Fill); 2] = [
-        ("plain/one-thread", PlainNoisegen::fill),
-        ("plain/rayon", PlainNoisegen::par_fill),
-    ];
-    for (name, fill) in baselines {
-        let mut plain = PlainNoisegen::new(&scenario, sea);
-        let mut block = vec![0.0; SAMPLES * CHANNELS];
-        fill(&mut plain, &mut block);
-        let by_rows = (0..block.len()).map(|i| block[i % CHANNELS * SAMPLES + i / CHANNELS]);
-        assert_same(name, by_rows, &first_block);
-        group.bench_function(name, |b| b.iter(|| fill(&mut plain, black_box(&mut block))));
-    }
-
-    for backend in Backend::available() {
-        backend.install(|| {
-            let mut noisegen = Noisegen::new(&scenario, sea).unwrap();
-            let mut block = silence();
-            noisegen.fill(&mut block).unwrap();
-            assert!(block.as_slice().unwrap() == first_block.as_slice().unwrap());
-            group.bench_function(format!("skel/{backend}"), |b| {
-                b.iter(|| {
-                    noisegen.fill(&mut block).unwrap();
-                    backend.wait().unwrap();
-                })
-            });
-        });
-    }
-    group.finish();
-}
-
-fn edatacalc(criterion: &mut Criterion) {
-    let scenario = base_case();
-    let mut group = criterion.benchmark_group("edatacalc");
-    group.throughput(Throughput::Elements((SAMPLES * CHANNELS * SOURCES) as u64));
-
-    let mut bands = Waveforms::new(&scenario, SAMPLES).unwrap();
-    bands.cover(0..SAMPLES).unwrap();
-    let edatacalc = Edatacalc::new(&scenario);
-    let mut first_block = silence();
-    edatacalc.add_to(&mut first_block, 0, &bands).unwrap();
-
-    type Add = fn(&PlainEdatacalc, &mut [f32]);
-    let baselines: [(&str, Add); 2] = [
-        ("plain/one-thread", PlainEdatacalc::add_to),
-        ("plain/rayon", PlainEdatacalc::par_add_to),
-    ];
-    let plain = PlainEdatacalc::new(&scenario, &bands);
-    for (name, add_to) in baselines {
-        let mut block = vec![0.0; SAMPLES * CHANNELS];
-        add_to(&plain, &mut block);
-        assert_same(name, block.iter().copied(), &first_block);
-        group.bench_function(name, |b| b.iter(|| add_to(&plain, black_box(&mut block))));
-    }
-
-    for backend in Backend::available() {
-        backend.install(|| {
-            let mut block = silence();
-            edatacalc.add_to(&mut block, 0, &bands).unwrap();
-            assert!(block.as_slice().unwrap() == first_block.as_slice().unwrap());
-            group.bench_function(format!("skel/{backend}"), |b| {
-                b.iter(|| {
-                    edatacalc.add_to(&mut block, 0, &bands).unwrap();
-                    backend.wait().unwrap();
-                })
-            });
-        });
-    }
-    group.finish();
-}
-
-criterion_group!(benches, noisegen, edatacalc);
-criterion_main!(benches);

@@ -17,6 +17,8 @@ pub mod beamformer;
 #[doc(hidden)]
 pub mod command;
 #[doc(hidden)]
+pub mod decomposition;
+#[doc(hidden)]
 pub mod edatacalc;
 #[doc(hidden)]
 pub mod error;

@@ -4,6 +4,7 @@ use std::time::{Duration, Instant};
 
 use skel::prelude::*;
 
+use crate::decomposition::Decomposition;
 use crate::edatacalc::Edatacalc;
 use crate::error::{Error, Result};
 use crate::noise::Noisegen;
@@ -33,6 +34,15 @@ pub struct Simulator {
 impl Simulator {
     /// Prepares to make `block` samples at a time, which must be at least one.
     pub fn new(scenario: &Scenario, block: usize) -> Result<Self> {
+        Self::split(
+            scenario,
+            block,
+            Decomposition::suited_to(&Backend::current()?),
+        )
+    }
+
+    /// The same, with the kernels split as `decomposition` says.
+    pub fn split(scenario: &Scenario, block: usize, decomposition: Decomposition) -> Result<Self> {
         let channels = scenario.hydrophones.len();
         let rows = block.min(scenario.samples);
         let most_rows = MOST_BLOCK_VALUES / channels;
@@ -43,8 +53,11 @@ impl Simulator {
         }
         Ok(Self {
             waveforms: Waveforms::new(scenario, rows)?,
-            noisegen: (scenario.sea.map(|sea| Noisegen::new(scenario, sea))).transpose()?,
-            edatacalc: Edatacalc::new(scenario),
+            noisegen: (scenario
+                .sea
+                .map(|sea| Noisegen::new(scenario, sea, decomposition.noisegen)))
+            .transpose()?,
+            edatacalc: Edatacalc::new(scenario, decomposition.edatacalc),
             block: Matrix::filled((rows, channels), 0.0),
             done: 0,
             samples: scenario.samples,

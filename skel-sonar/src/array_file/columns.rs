@@ -17,13 +17,15 @@ pub struct Columns {
 
 impl Columns {
     /// With no header, the columns are x, y and perhaps z.
-    pub fn unnamed(first: &Row) -> Result<Self, String> {
+    pub fn unnamed(first: &Row, body: &[Row]) -> Result<Self, String> {
         let width = first.cells.len();
-        let margin = first
-            .cells
+        let indent = |row: &Row| row.cells.iter().take_while(|cell| cell.is_empty()).count();
+        let margin = body
             .iter()
-            .take_while(|cell| cell.is_empty())
-            .count();
+            .filter(|row| !row.is_comment())
+            .map(indent)
+            .min()
+            .unwrap_or(0);
         match width - margin {
             2 | 3 => Ok(Self {
                 axes: (margin..width).collect(),

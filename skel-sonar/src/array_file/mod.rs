@@ -42,7 +42,9 @@ impl File<'_> {
     fn find_columns<'r>(&self, rows: &'r [Row], aligned: bool) -> Result<(Columns, &'r [Row])> {
         let mut headers = rows.iter().enumerate().filter_map(|(index, row)| {
             let names = columns::header(row, aligned)?;
-            let first = rows[index + 1..].iter().find(|row| !row.is_comment());
+            let first = rows[index + 1..]
+                .iter()
+                .find(|row| !row.is_comment() && !row.is_metres());
             // A sentence that mentions x and y is a title.
             let is_title = first.is_some_and(|first| {
                 columns::header(first, aligned).is_some()
@@ -55,12 +57,13 @@ impl File<'_> {
                 return Err(self.error(&rows[index], "the header must come before the positions"));
             }
             let columns = Columns::named(&names, first).map_err(|e| self.error(&rows[index], e))?;
-            return Ok((columns, &rows[index + 1..]));
+            let has_units = rows.get(index + 1).is_some_and(Row::is_metres);
+            return Ok((columns, &rows[index + 1 + usize::from(has_units)..]));
         }
 
         let (titles, body) = rows.split_at(rows.iter().take_while(|row| row.is_text()).count());
         let first = body.first().ok_or_else(|| self.miscounted(0))?;
-        let columns = Columns::unnamed(first).map_err(|e| self.error(first, e))?;
+        let columns = Columns::unnamed(first, body).map_err(|e| self.error(first, e))?;
         match titles.last() {
             Some(row) if !row.is_comment() && !aligned && row.cells.len() == columns.width => {
                 let found = quote(&row.cells.join(", "));

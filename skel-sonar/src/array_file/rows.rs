@@ -65,8 +65,21 @@ impl Rows {
 }
 
 impl Row {
+    /// A space must follow the `#`, or a spreadsheet's `#REF!` would hide a hydrophone.
     pub fn is_comment(&self) -> bool {
-        self.cells[0].starts_with('#')
+        let first_word = self.cells[0].split_whitespace().next();
+        first_word.is_some_and(|word| word.chars().all(|letter| letter == '#'))
+    }
+
+    /// Whether it says, under a header, that the unit is the metre.
+    pub fn is_metres(&self) -> bool {
+        let units = self
+            .cells
+            .iter()
+            .map(|cell| cell.trim_matches(['(', ')', '[', ']', '-']));
+        (units.filter(|unit| !unit.is_empty()))
+            .all(|unit| matches!(unit, "m" | "metres" | "meters"))
+            && self.cells.iter().any(|cell| cell.contains('m'))
     }
 
     /// Whether it has more words than numbers, as a title has and a mistyped position has not.

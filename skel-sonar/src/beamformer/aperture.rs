@@ -3,8 +3,8 @@
 use crate::geometry::{self, Vec3};
 
 pub struct Aperture {
-    /// Forward and to starboard of the array's centre.
-    pub places: Vec<[f64; 2]>,
+    /// From the array's centre.
+    pub places: Vec<Vec3>,
     /// The bearing along which it is longest, from 0° up to 180°.
     axis: f64,
     /// The diameter of a circle about the centre that holds it.
@@ -16,15 +16,15 @@ pub struct Aperture {
 impl Aperture {
     pub fn new(array: &[Vec3]) -> Self {
         let centre = geometry::bounds(array).0;
-        let places: Vec<_> = (array.iter().map(|h| [h.x - centre.x, h.y - centre.y])).collect();
-        let sum = |term: fn(&[f64; 2]) -> f64| places.iter().map(term).sum::<f64>();
-        let axis = 0.5 * sum(|[x, y]| 2.0 * x * y).atan2(sum(|[x, y]| x * x - y * y));
+        let places: Vec<Vec3> = array.iter().map(|&h| h - centre).collect();
+        let sum = |term: fn(&Vec3) -> f64| places.iter().map(term).sum::<f64>();
+        let axis = 0.5 * sum(|h| 2.0 * h.x * h.y).atan2(sum(|h| h.x * h.x - h.y * h.y));
         let (sin, cos) = axis.sin_cos();
         Self {
             // Rounding keeps a line along the keel at 0°, where the least error would give 180°.
             axis: ((axis.to_degrees() * 100.0).round() / 100.0).rem_euclid(180.0),
-            length: 2.0 * places.iter().map(|&[x, y]| x.hypot(y)).fold(0.0, f64::max),
-            off_axis: (places.iter().map(|[x, y]| (y * cos - x * sin).abs())).fold(0.0, f64::max),
+            length: 2.0 * places.iter().map(|h| h.x.hypot(h.y)).fold(0.0, f64::max),
+            off_axis: (places.iter().map(|h| (h.y * cos - h.x * sin).abs())).fold(0.0, f64::max),
             places,
         }
     }

@@ -22,11 +22,10 @@ pub fn measure(
     powers: &Vector<f32>,
     backgrounds: &mut Vector<f32>,
 ) -> skel::Result<()> {
-    let first = plan.bins.start;
-    let in_band = generate(plan.bins.len(), kernel!(|row: usize| powers[first + row]));
-    let strongest = in_band.reduce(0.0, kernel!(|a: f32, b: f32| a.max(b)))?;
+    let strongest =
+        (powers.slice(plan.bins.clone())).reduce(0.0, kernel!(|a: f32, b: f32| a.max(b)))?;
     let floor = (FLOOR * strongest).max(1e-30);
-    let channels = plan.leads.len() as f32;
+    let channels = plan.channels() as f32;
 
     let background = kernel!(|near: Window1<f32>| {
         let (mut below, mut above) = (0.0_f32, 0.0_f32);
@@ -46,6 +45,6 @@ pub fn measure(
         }
         level
     });
-    let all = powers.stencil(REACH, Edge::Clamp, background).collect()?;
-    generate(backgrounds.len(), kernel!(|row: usize| all[first + row])).collect_into(backgrounds)
+    let all = powers.stencil(REACH, Edge::Clamp, background);
+    all.slice(plan.bins.clone()).collect_into(backgrounds)
 }

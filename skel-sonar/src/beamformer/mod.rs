@@ -3,10 +3,12 @@
 mod aperture;
 mod background;
 mod detector;
+mod evidence;
 mod plan;
 mod spectra;
 mod steering;
 mod tracks;
+mod wavefront;
 
 use skel::prelude::*;
 
@@ -56,17 +58,17 @@ pub struct Beamformer {
 }
 
 impl Beamformer {
-    pub fn new(plan: &Plan) -> Self {
-        Self {
+    pub fn new(plan: &Plan) -> skel::Result<Self> {
+        Ok(Self {
             plan: plan.clone(),
-            samples: Matrix::filled(((FRAMES + 1) * plan.hop(), plan.leads.len()), 0.0),
+            samples: Matrix::filled(((FRAMES + 1) * plan.hop(), plan.channels()), 0.0),
             held: 0,
             looks_done: 0,
             spectra: Spectra::new(plan),
-            steering: Steering::new(plan),
+            steering: Steering::all_round(plan)?,
             powers: Matrix::filled((plan.bins.len(), plan.beams), 0.0),
             detector: Detector::new(plan),
-        }
+        })
     }
 
     /// Takes from the front of `values`, in which the channels of a sample are side by side,
@@ -91,7 +93,7 @@ impl Beamformer {
         let middle = (frames.start * hop) as f64 + 0.5 * (needed / channels) as f64;
         let look = Look {
             time: middle / self.plan.sample_rate,
-            powers: self.broadband()?,
+            powers: self.powers.sum_cols().collect()?.into_vec()?,
             bearings: self.sources(frames.len())?,
         };
 
@@ -102,17 +104,6 @@ impl Beamformer {
         Ok(Some(look))
     }
 
-    fn broadband(&self) -> skel::Result<Vec<f32>> {
-        let total = kernel!(|beam: usize| {
-            let mut sum = 0.0;
-            for row in 0..self.powers.rows() {
-                sum += self.powers[(row, beam)];
-            }
-            sum
-        });
-        generate(self.plan.beams, total).collect()?.into_vec()
-    }
-
     fn sources(&mut self, frames: usize) -> skel::Result<Vec<f64>> {
         let Self { plan, detector, .. } = self;
         let mut bearings = Vec::new();
@@ -121,11 +112,12 @@ impl Beamformer {
         }
         detector.start(plan, &self.powers, &self.spectra.powers)?;
         for _ in 0..MOST_SOURCES {
-            let Some(beam) = detector.strongest(frames)? else {
+            let Some((beam, span)) = detector.strongest(frames)? else {
                 break;
             };
-            detector.remove(plan, &self.steering, beam)?;
             let bearing = plan.bearing(beam);
+            let source = detector.focus(plan, &self.spectra, bearing, span)?;
+            detector.remove(plan, &self.steering, source)?;
             let bearing = plan.line.map_or(bearing, |line| line.fold(bearing));
             // A peak in the next beam is what was left of the same source.
             if (bearings.iter()).all(|&other| turn(other, bearing).abs() > plan.bearing(1.0)) {

@@ -5,8 +5,10 @@
 use std::ops::Range;
 
 use super::aperture::{Aperture, Line};
+use super::wavefront::Wavefront;
 use crate::error::{Error, Result};
 use crate::geometry::Vec3;
+use crate::scenario::Scenario;
 
 pub const FRAMES: usize = 16;
 
@@ -36,9 +38,12 @@ pub struct Signals<'a> {
 
 #[derive(Clone, Debug)]
 pub struct Plan {
-    /// For each hydrophone, how many turns of phase it leads by in bin 1, for sound from
-    /// ahead and from starboard.
-    pub leads: Vec<[f32; 2]>,
+    /// The hydrophones, from the array's centre.
+    places: Vec<Vec3>,
+    /// Of phase, in bin 1.
+    turns_a_metre: f64,
+    /// Of the array, as seen from above.
+    pub length: f64,
     pub sample_rate: f64,
     pub samples: usize,
     /// Samples in a frame: a power of two.
@@ -93,11 +98,10 @@ impl Plan {
             )));
         }
 
-        let turns_a_metre = spacing / signals.sound_speed;
         Ok(Self {
-            leads: (aperture.places.iter())
-                .map(|place| place.map(|x| (x * turns_a_metre) as f32))
-                .collect(),
+            places: aperture.places.clone(),
+            turns_a_metre: spacing / signals.sound_speed,
+            length: aperture.length,
             sample_rate: rate,
             samples: signals.samples,
             frame,
@@ -106,6 +110,25 @@ impl Plan {
             line: aperture.as_line(signals.sound_speed / high),
             blindness: blindness(signals, &aperture, frame),
         })
+    }
+
+    pub fn for_scenario(scenario: &Scenario, band: Option<(f64, f64)>) -> Result<Self> {
+        let signals = Signals {
+            array: &scenario.array(),
+            sound_speed: scenario.sound_speed,
+            sample_rate: scenario.sample_rate,
+            samples: scenario.samples,
+        };
+        Self::new(&signals, band)
+    }
+
+    pub fn channels(&self) -> usize {
+        self.places.len()
+    }
+
+    /// What aligns each channel for a wavefront, in turns of phase in bin 1.
+    pub(super) fn delays(&self, wavefront: Wavefront) -> impl Iterator<Item = f32> {
+        (wavefront.leads(&self.places)).map(|lead| (-lead * self.turns_a_metre) as f32)
     }
 
     /// The lowest and highest frequency of the bins.

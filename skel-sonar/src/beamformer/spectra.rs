@@ -22,7 +22,7 @@ pub struct Spectra {
 
 impl Spectra {
     pub fn new(plan: &Plan) -> Self {
-        let (bins, channels) = (plan.frame / 2, plan.leads.len());
+        let (bins, channels) = (plan.frame / 2, plan.channels());
         Self {
             values: Matrix::filled((bins, channels), [Complex::ZERO; FRAMES]),
             powers: Vector::filled(bins, 0.0),
@@ -73,14 +73,8 @@ impl Spectra {
         });
         generate(values.shape(), separate).collect_into(values)?;
 
-        let mean = kernel!(|bin: usize| {
-            let mut sum = 0.0;
-            for channel in 0..channels {
-                sum += total_power(&values[(bin, channel)]);
-            }
-            sum / channels as f32
-        });
-        generate(powers.len(), mean).collect_into(powers)
+        let share = kernel!(|spectra: [Complex; FRAMES]| total_power(&spectra) / channels as f32);
+        values.map(share).sum_rows().collect_into(powers)
     }
 }
 

@@ -1,46 +1,57 @@
 //! Delay and sum. In each bin a delay is a turn of phase, so that any fraction of a sample
 //! is exact. One work item is a bin of a beam.
 
-use std::f64::consts::TAU;
-
 use skel::prelude::*;
 
 use super::plan::{FRAMES, Plan};
 use super::spectra::{Spectra, total_power};
+use super::wavefront::Wavefront;
 use crate::complex::Complex;
 
-/// A unit vector: forward, and to starboard.
-type Direction = [f32; 2];
-
-/// In the matrices that it fills, a row is one of the plan's bins and a column a beam.
+/// A beam for each of some wavefronts. In the matrices that it fills, a row is a bin, from
+/// `first_bin` on, and a column a beam.
 pub struct Steering {
-    leads: Vector<[f32; 2]>,
-    directions: Vector<Direction>,
+    /// What aligns each channel (a row) in each beam, in turns of phase in bin 1.
+    delays: Matrix<f32>,
     first_bin: usize,
 }
 
 impl Steering {
-    pub fn new(plan: &Plan) -> Self {
-        let directions = (0..plan.beams).map(|beam| direction(plan.bearing(beam as f64)));
-        Self {
-            leads: Vector::from(plan.leads.clone()),
-            directions: Vector::from(directions.collect::<Vec<_>>()),
-            first_bin: plan.bins.start,
+    pub fn new(plan: &Plan, wavefronts: &[Wavefront], first_bin: usize) -> skel::Result<Self> {
+        let mut delays = vec![0.0; plan.channels() * wavefronts.len()];
+        for (beam, &wavefront) in wavefronts.iter().enumerate() {
+            let column = delays[beam..].iter_mut().step_by(wavefronts.len());
+            column
+                .zip(plan.delays(wavefront))
+                .for_each(|(place, delay)| *place = delay);
         }
+        Ok(Self {
+            delays: Matrix::from_vec((plan.channels(), wavefronts.len()), delays)?,
+            first_bin,
+        })
+    }
+
+    /// The plan's beams, all round the horizon.
+    pub fn all_round(plan: &Plan) -> skel::Result<Self> {
+        let beams = (0..plan.beams).map(|beam| Wavefront::level(plan.bearing(beam as f64)));
+        Self::new(plan, &beams.collect::<Vec<_>>(), plan.bins.start)
     }
 
     /// The power of the channels' mean, once they are aligned for each beam, in Pa².
     pub fn powers(&self, spectra: &Spectra, powers: &mut Matrix<f32>) -> skel::Result<()> {
-        let Self {
-            leads, directions, ..
-        } = self;
-        let scale = (leads.len() as f32).powi(-2);
+        let (delays, first_bin) = (&self.delays, self.first_bin);
+        let scale = (delays.rows() as f32).powi(-2);
         let steer = kernel!(|row: usize, beam: usize| {
-            let bin = self.first_bin + row;
-            let (channels, turns) = (spectra.values.row(bin), wave(directions[beam], bin));
+            let (channels, bin) = (
+                spectra.values.row(first_bin + row),
+                (first_bin + row) as i32 as f32,
+            );
             let mut sums = [Complex::ZERO; FRAMES];
-            for channel in 0..leads.len() {
-                let (shift, frames) = (delay(leads[channel], turns), &channels[channel]);
+            for channel in 0..delays.rows() {
+                let (shift, frames) = (
+                    Complex::phasor(bin * delays[(channel, beam)]),
+                    &channels[channel],
+                );
                 for frame in 0..FRAMES {
                     sums[frame] = sums[frame].plus_product(shift, frames[frame]);
                 }
@@ -50,42 +61,24 @@ impl Steering {
         generate(powers.shape(), steer).collect_into(powers)
     }
 
-    /// What [`Self::powers`] gives for a plane wave from `bearing`, of unit power in each bin.
-    pub fn pattern(&self, bearing: f64, pattern: &mut Matrix<f32>) -> skel::Result<()> {
-        let Self {
-            leads, directions, ..
-        } = self;
-        let (source, scale) = (direction(bearing), (leads.len() as f32).powi(-2));
+    /// What [`Self::powers`] gives for `source`, if it has unit power in each bin.
+    pub fn pattern(
+        &self,
+        plan: &Plan,
+        source: Wavefront,
+        pattern: &mut Matrix<f32>,
+    ) -> skel::Result<()> {
+        let (delays, first_bin) = (&self.delays, self.first_bin);
+        let own: Vec<f32> = plan.delays(source).collect();
+        let scale = (delays.rows() as f32).powi(-2);
         let respond = kernel!(|row: usize, beam: usize| {
-            let miss = [
-                directions[beam][0] - source[0],
-                directions[beam][1] - source[1],
-            ];
-            let turns = wave(miss, self.first_bin + row);
-            let mut sum = Complex::ZERO;
-            for channel in 0..leads.len() {
-                let shift = delay(leads[channel], turns);
+            let (mut sum, bin) = (Complex::ZERO, (first_bin + row) as i32 as f32);
+            for channel in 0..delays.rows() {
+                let shift = Complex::phasor(bin * (delays[(channel, beam)] - own[channel]));
                 sum = Complex::new(sum.re + shift.re, sum.im + shift.im);
             }
             scale * sum.power()
         });
         generate(pattern.shape(), respond).collect_into(pattern)
     }
-}
-
-fn direction(bearing: f64) -> Direction {
-    let (sin, cos) = (bearing / 360.0 * TAU).sin_cos();
-    [cos as f32, sin as f32]
-}
-
-#[kernel_fn]
-fn wave(direction: Direction, bin: usize) -> [f32; 2] {
-    let bin = bin as i32 as f32;
-    [bin * direction[0], bin * direction[1]]
-}
-
-/// What undoes a hydrophone's lead.
-#[kernel_fn]
-fn delay(lead: [f32; 2], turns: [f32; 2]) -> Complex {
-    Complex::phasor(-(lead[0] * turns[0] + lead[1] * turns[1]))
 }

@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 use super::Look;
 
 /// The most degrees by which a source's bearing may change between two sightings.
-const GATE: f64 = 10.0;
+const GATE: f64 = 20.0;
 /// A track ends when this many looks pass without it.
 const PATIENCE: usize = 10;
 /// Fewer sightings may be chance, unless there are hardly more looks.

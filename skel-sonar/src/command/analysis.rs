@@ -32,11 +32,11 @@ impl<'a> Analysis<'a> {
         Ok(Self {
             plan,
             out,
-            beamformer: Beamformer::new(plan),
+            beamformer: Beamformer::new(plan)?,
             tracks: Tracks::new(plan.looks()),
             csv: BeamsCsv::new(Part::claim(out, BEAMS)?)?,
             picture: Picture::new(Part::claim(out, PICTURE)?, plan),
-            bar: progress::bar(plan.samples * plan.leads.len()),
+            bar: progress::bar(plan.samples * plan.channels()),
             beamforming: Duration::ZERO,
             output: Duration::ZERO,
         })

@@ -5,7 +5,7 @@ use std::time::Instant;
 
 use super::analysis::Analysis;
 use super::report::Report;
-use crate::beamformer::{Plan, Signals};
+use crate::beamformer::Plan;
 use crate::error::Result;
 use crate::output::{Part, TrueTrack};
 use crate::scenario::Scenario;
@@ -20,13 +20,7 @@ const TRACK_STEPS: u32 = 101;
 pub fn simulate(scenario: &Scenario, block: usize, out: &Path) -> Result<String> {
     let mut report = Report::new("scenario", scenario.name.clone())?;
     let (channels, rate) = (scenario.hydrophones.len(), scenario.sample_rate);
-    let signals = Signals {
-        array: &scenario.array(),
-        sound_speed: scenario.sound_speed,
-        sample_rate: rate,
-        samples: scenario.samples,
-    };
-    let plan = Plan::new(&signals, None)?;
+    let plan = Plan::for_scenario(scenario, None)?;
     let mut simulator = Simulator::new(scenario, block)?;
     let mut wav = wav::Writer::new(Part::claim(out, SIGNALS)?, channels, rate)?;
     let mut analysis = Analysis::new(&plan, out)?;

@@ -19,11 +19,11 @@ pub struct Emitter {
     track: Track,
     sound_speed: f64,
     /// Its part of the list of all tones.
-    first_tone: usize,
-    end_tone: usize,
+    pub first_tone: usize,
+    pub end_tone: usize,
     /// Its part of the list of all stretches.
-    first_stretch: usize,
-    end_stretch: usize,
+    pub first_stretch: usize,
+    pub end_stretch: usize,
 }
 
 #[derive(Clone, Copy, Debug, Element)]
@@ -48,31 +48,57 @@ impl Emitter {
         stretches: &[Stretch],
         splines: MatrixRef<f32>,
     ) -> f32 {
-        let delay = self.track.delay(hydrophone, time);
-        let (sent, range) = (time - delay, (self.sound_speed * delay) as f32);
-
+        let arrival = self.arrival(hydrophone, time);
         let mut pressure = 0.0;
         for row in self.first_stretch..self.end_stretch {
-            let position = sent * stretches[row].sound.rate - stretches[row].first_sample;
-            let emitted = spline::read(splines.row(row), position);
-            pressure += absorbed(emitted, stretches[row].sound.absorption, range);
+            pressure += arrival.of_waveform(&stretches[row], splines.row(row));
         }
         for index in self.first_tone..self.end_tone {
-            let tone = tones[index];
-            let cycles = tone.frequency * sent;
-            let unit = spline::read(cycle, (cycles - cycles.floor()) * CYCLE as f64);
-            pressure += absorbed(tone.amplitude * unit, tone.absorption, range);
+            pressure += arrival.of_tone(&tones[index], cycle);
         }
-        pressure / range
+        pressure / arrival.range
+    }
+
+    pub fn arrival(&self, hydrophone: Vec3, time: f64) -> Arrival {
+        let delay = self.track.delay(hydrophone, time);
+        Arrival {
+            sent: time - delay,
+            range: (self.sound_speed * delay) as f32,
+        }
     }
 }
 
+/// When a sound left its emitter, and how far it has come.
+#[derive(Clone, Copy, Debug, Element)]
+#[repr(C)]
+pub struct Arrival {
+    sent: f64,
+    pub range: f32,
+}
+
+/// Pressures at 1 m, less what is absorbed on the way.
 #[kernel_fn]
-fn absorbed(pressure: f32, absorption: f32, range: f32) -> f32 {
-    if absorption == 0.0 {
-        pressure
-    } else {
-        pressure * (-absorption * range).exp()
+impl Arrival {
+    pub fn of_waveform(self, stretch: &Stretch, coefficients: &[f32]) -> f32 {
+        let position = self.sent * stretch.sound.rate - stretch.first_sample;
+        self.absorbed(
+            spline::read(coefficients, position),
+            stretch.sound.absorption,
+        )
+    }
+
+    pub fn of_tone(self, tone: &Sine, cycle: &[f32]) -> f32 {
+        let cycles = tone.frequency * self.sent;
+        let unit = spline::read(cycle, (cycles - cycles.floor()) * CYCLE as f64);
+        self.absorbed(tone.amplitude * unit, tone.absorption)
+    }
+
+    fn absorbed(self, pressure: f32, absorption: f32) -> f32 {
+        if absorption == 0.0 {
+            pressure
+        } else {
+            pressure * (-absorption * self.range).exp()
+        }
     }
 }
 

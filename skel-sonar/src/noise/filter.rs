@@ -15,6 +15,10 @@ use crate::scenario::Sea;
 
 pub const SECTIONS: usize = 13;
 
+/// The filter's state.
+pub type Delays = [[f64; 2]; SECTIONS];
+pub const AT_REST: Delays = [[0.0; 2]; SECTIONS];
+
 const LOWEST_NODE_HERTZ: f64 = 20.0;
 /// As a share of the sample rate.
 const HIGHEST_NODE: f64 = 0.475;
@@ -39,7 +43,7 @@ pub struct Filter {
 
 /// Filters one sample, in transposed direct form II.
 #[kernel_fn]
-pub fn step(filter: &Filter, delays: &mut [[f64; 2]; SECTIONS], input: f64) -> f64 {
+pub fn step(filter: &Filter, delays: &mut Delays, input: f64) -> f64 {
     let mut x = filter.gain * input;
     for k in 0..SECTIONS {
         let section = filter.sections[k];

@@ -16,6 +16,8 @@ fn read(text: &str) -> Result<Vec<[f64; 3]>, String> {
 fn every_way_to_save_a_table_gives_the_same_array() {
     for text in [
         "0.5,-1,2\n1.25,0,3\n",
+        "x,y,z\n(m),(m),(m)\n0.5,-1,2\n1.25,0,3",
+        "#x y z\n0.5 -1 2\n1.25 0 3",
         "x,y,z\n0.5,-1,2\n1.25,0,3",
         "\u{feff}X,Y,Z\r\n0.5,-1,2\r\n1.25,0,3\r\n",
         "x,y,z\r0.5,-1,2\r1.25,0,3\r",
@@ -74,6 +76,9 @@ fn a_mistake_is_refused_by_line_and_never_skipped() {
         ),
         ("O.5,1\n2,3", ":1: x: must be a number"),
         ("x,y,z\nO.5,l,0\n2,3,0", ":2: x: must be a number"),
+        ("x,y\n#REF!,1\n2,3", ":2: x: must be a number"),
+        (",1,2\n3,4,5", ":1: x: missing"),
+        ("x,y\nmm,mm\n1,2", ":2: x: must be a number"),
         ("1,2,3\n1,2\n", ":2: z: missing"),
         ("1,2\n1,2,3\n", ":2: must have 2 columns, not 3"),
         ("1,2\n3,4\nTotal,6", ":3: x: must be a number"),

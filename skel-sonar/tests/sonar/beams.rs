@@ -11,7 +11,7 @@ const SPACING: f64 = 0.11;
 const COUNT: usize = 5;
 
 pub fn looks(plan: &Plan, values: &[f32], piece: usize) -> Vec<Look> {
-    let mut beamformer = Beamformer::new(plan);
+    let mut beamformer = Beamformer::new(plan).unwrap();
     let mut looks = Vec::new();
     for mut piece in values.chunks(piece) {
         while let Some(look) = beamformer.next_look(&mut piece).unwrap() {

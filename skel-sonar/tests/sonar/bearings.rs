@@ -1,6 +1,6 @@
 //! Finding simulated sources again.
 
-use skel_sonar::beamformer::{Look, Plan, Signals, turn};
+use skel_sonar::beamformer::{Look, Plan, turn};
 use skel_sonar::scenario::Scenario;
 
 use crate::beams::looks;
@@ -12,14 +12,8 @@ use crate::{parse, simulate};
 fn listen(text: &str, band: Option<(f64, f64)>) -> Vec<Look> {
     let (scenario, channels) = (parse(text), simulate(text));
     let rows = (0..scenario.samples).flat_map(|row| channels.iter().map(move |c| c[row] as f32));
-    let signals = Signals {
-        array: &scenario.array(),
-        sound_speed: scenario.sound_speed,
-        sample_rate: scenario.sample_rate,
-        samples: scenario.samples,
-    };
     looks(
-        &Plan::new(&signals, band).unwrap(),
+        &Plan::for_scenario(&scenario, band).unwrap(),
         &rows.collect::<Vec<_>>(),
         usize::MAX,
     )
@@ -113,4 +107,18 @@ fn sidelobes_are_not_sources_and_do_not_hide_them() {
         &[0.4, 100.0, 130.0],
         1.0,
     );
+}
+
+/// Neither is the level plane wave that the beams assume.
+#[test]
+fn a_steep_source_and_a_near_one_have_one_bearing_each() {
+    for position in ["[0, 200, 120]", "[0, 8, 0]"] {
+        let text = format!(
+            "sample_rate = 8000\nduration = 0.15\narray.circle = {{ count = 16, radius = 1.5 }}
+            [[source]]
+            position = {position}
+            band = {{ low = 500, high = 3500, level = 150 }}"
+        );
+        assert_found(&listen(&text, None)[0], &[90.0], 1.0);
+    }
 }

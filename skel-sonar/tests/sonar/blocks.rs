@@ -1,10 +1,11 @@
 //! What must not depend on the block size or the backend, and what is copied.
 
 use skel::Backend;
+use skel_sonar::decomposition::Decomposition;
 use skel_sonar::simulator::Simulator;
 
 use crate::signal::error_level;
-use crate::{parse, simulate, simulate_in_blocks};
+use crate::{channels_of, parse, simulate, simulate_in_blocks};
 
 /// Long enough for the bands' stored stretch to move on.
 const EVERYTHING: &str = "sample_rate = 8000\nduration = 0.6\nseed = 3
@@ -38,10 +39,25 @@ fn a_block_may_be_one_sample() {
     assert!(error_level(&single.concat(), &whole.concat()) < -100.0);
 }
 
+/// Each backend has its own decomposition.
 #[test]
-fn the_backend_does_not_change_a_bit() {
+fn the_backend_does_not_change_the_signals() {
     let sequential: Backend = "sequential".parse().unwrap();
-    assert!(simulate(EVERYTHING) == sequential.install(|| simulate(EVERYTHING)));
+    let reference = sequential.install(|| simulate(EVERYTHING)).concat();
+    assert!(error_level(&simulate(EVERYTHING).concat(), &reference) < -100.0);
+}
+
+#[test]
+fn with_one_decomposition_the_backend_does_not_change_a_bit() {
+    let (scenario, backend) = (parse(EVERYTHING), Backend::current().unwrap());
+    let decomposition = Decomposition::suited_to(&backend);
+    let run = || {
+        channels_of(
+            &scenario,
+            Simulator::split(&scenario, 4096, decomposition).unwrap(),
+        )
+    };
+    assert!(run() == "sequential".parse::<Backend>().unwrap().install(run));
 }
 
 #[test]

@@ -6,6 +6,7 @@ mod beams;
 mod bearings;
 mod blocks;
 mod command;
+mod decompositions;
 mod noise;
 mod outputs;
 mod propagation;
@@ -25,7 +26,10 @@ fn parse(text: &str) -> Scenario {
 /// Each channel's samples, in pascals.
 fn simulate_in_blocks(text: &str, block: usize) -> Vec<Vec<f64>> {
     let scenario = parse(text);
-    let mut simulator = Simulator::new(&scenario, block).unwrap();
+    channels_of(&scenario, Simulator::new(&scenario, block).unwrap())
+}
+
+fn channels_of(scenario: &Scenario, mut simulator: Simulator) -> Vec<Vec<f64>> {
     let mut channels = vec![Vec::new(); scenario.hydrophones.len()];
     while let Some(block) = simulator.next_block().unwrap() {
         for row in block.as_slice().unwrap().chunks(channels.len()) {
