@@ -99,5 +99,6 @@ pub mod prelude {
 #[doc = include_str!("../docs/reductions.md")]
 #[doc = include_str!("../docs/views.md")]
 #[doc = include_str!("../docs/backends.md")]
+#[doc = include_str!("../docs/profiling.md")]
 #[doc = include_str!("../docs/language.md")]
 struct Manual;

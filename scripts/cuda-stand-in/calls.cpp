@@ -20,8 +20,8 @@ struct Counter {
 };
 
 // In the order of `Call`.
-Counter counters[] = {{"allocate"}, {"load"},  {"launch"}, {"upload"}, {"download"},
-                      {"wait"},     {"event"}, {"pin"},    {"pageable"}};
+Counter counters[] = {{"allocate"}, {"compile"}, {"load"},  {"launch"}, {"upload"},
+                      {"download"}, {"wait"},    {"event"}, {"pin"},    {"pageable"}};
 
 Counter& named(const char* name) {
     for (Counter& counter : counters) {

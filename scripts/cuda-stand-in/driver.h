@@ -6,7 +6,7 @@
 #include <mutex>
 
 // The values of CUresult that the stand-in returns.
-enum Result {
+enum Result : int {
     SUCCESS = 0,
     INVALID_VALUE = 1,
     OUT_OF_MEMORY = 2,
@@ -43,7 +43,7 @@ extern std::mutex work_mutex;
 Result check_stream(const Stream* stream);
 
 // The kinds of call that tests can count, and make fail.
-enum class Call { ALLOCATE, LOAD, LAUNCH, UPLOAD, DOWNLOAD, WAIT, EVENT, PIN, PAGEABLE };
+enum class Call { ALLOCATE, COMPILE, LOAD, LAUNCH, UPLOAD, DOWNLOAD, WAIT, EVENT, PIN, PAGEABLE };
 
 // Counts a call, and gives the failure that a test has asked for, if any.
 Result count(Call call);

@@ -2,6 +2,7 @@
 // its work, and the cubin is then swapped for the source that the stand-in driver
 // needs. Functions that are not defined here resolve to the real library.
 
+#include "driver.h"
 #include "image.h"
 
 #include <algorithm>
@@ -23,7 +24,6 @@ extern "C" int nvrtcGetPTX(Program program, char* ptx);
 
 namespace {
 
-constexpr int SUCCESS = 0;
 constexpr int INVALID_OPTION = 5;
 
 std::mutex sources_mutex;
@@ -61,6 +61,7 @@ int nvrtcCreateProgram(Program* program, const char* source, const char* name, i
     if (status == SUCCESS) {
         std::lock_guard lock(sources_mutex);
         sources[*program] = source;
+        hold(Call::COMPILE, 1);
     }
     return status;
 }
@@ -68,7 +69,7 @@ int nvrtcCreateProgram(Program* program, const char* source, const char* name, i
 int nvrtcDestroyProgram(Program* program) {
     {
         std::lock_guard lock(sources_mutex);
-        sources.erase(*program);
+        hold(Call::COMPILE, -static_cast<long>(sources.erase(*program)));
     }
     return REAL(nvrtcDestroyProgram)(program);
 }
@@ -79,6 +80,9 @@ int nvrtcCompileProgram(Program program, int count, const char* const* options) 
     if (std::none_of(options, options + count, stops_contraction)) {
         std::fputs("CUDA stand-in: programs must be compiled with --fmad=false\n", stderr);
         return INVALID_OPTION;
+    }
+    if (int status = ::count(Call::COMPILE)) {
+        return status;
     }
     return REAL(nvrtcCompileProgram)(program, count, options);
 }

@@ -8,6 +8,10 @@ source scripts/lib/install.sh
 target=${CARGO_TARGET_DIR:-target}
 [[ $target == /* ]] || target=$PWD/$target
 
+# Every program is compiled anew, as the cache's key does not cover a changed stand-in or
+# Oclgrind's options. The tests of the cache give it a folder of their own.
+export SKEL_CACHE=${SKEL_CACHE:-off}
+
 # Shows the OpenCL loader one driver: $1 names it and $2 is its library.
 use_opencl_driver() {
     export OCL_ICD_VENDORS=$target/opencl-vendors/$1/
@@ -52,9 +56,10 @@ build_stand_in() {
     say "Building the stand-in CUDA driver in $1"
     mkdir -p "$1" &&
         cp "$from/kernel.h" "$1" &&
-        "${compile[@]}" "$from/nvrtc.cpp" -o "$1/libnvrtc.so" "$nvrtc/libnvrtc.so.13" -ldl &&
         "${compile[@]}" "$from"/{calls,compiler,copy,device,event,memory,module,settings}.cpp \
             -o "$1/libcuda.so" -ldl &&
+        "${compile[@]}" "$from/nvrtc.cpp" -o "$1/libnvrtc.so" \
+            "$nvrtc/libnvrtc.so.13" -L"$1" -lcuda -ldl &&
         touch "$1/built"
 }
 

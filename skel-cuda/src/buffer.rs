@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use cudarc::driver::sys::{self, CUdeviceptr, CUresult, CUstream};
+use cudarc::driver::sys::{self, CUdeviceptr, CUresult};
 use cudarc::driver::{DriverError, result};
 use skel_core::Result;
 use skel_core::device::Buffer;
@@ -29,10 +29,36 @@ impl CudaBuffer {
         })
     }
 
-    /// Queues a copy and waits for it, so that the host memory is free again.
-    fn copy(&self, start: impl FnOnce(CUstream) -> CUresult) -> Result<(), DriverError> {
-        timed(&self.queue, |stream| start(stream).result())?;
-        self.queue.wait()
+    /// # Safety
+    /// The range lies inside the buffer, and `from` stays as it is until the stream has passed the copy.
+    pub(crate) unsafe fn queue_upload(
+        &self,
+        offset: usize,
+        from: *const u8,
+        bytes: usize,
+    ) -> Result<()> {
+        let (queue, to) = (&self.queue, self.address + offset as u64);
+        // SAFETY: the caller vouches for both ranges.
+        timed(queue, |stream| unsafe {
+            sys::cuMemcpyHtoDAsync_v2(to, from.cast(), bytes, stream).result()
+        })
+        .map_err(|error| queue.failure(format_args!("copy {bytes} bytes from the host"), error))
+    }
+
+    /// # Safety
+    /// The range lies inside the buffer, and nothing else uses `to` until the stream has passed the copy.
+    pub(crate) unsafe fn queue_download(
+        &self,
+        offset: usize,
+        to: *mut u8,
+        bytes: usize,
+    ) -> Result<()> {
+        let (queue, from) = (&self.queue, self.address + offset as u64);
+        // SAFETY: the caller vouches for both ranges.
+        timed(queue, |stream| unsafe {
+            sys::cuMemcpyDtoHAsync_v2(to.cast(), from, bytes, stream).result()
+        })
+        .map_err(|error| queue.failure(format_args!("copy {bytes} bytes to the host"), error))
     }
 
     /// # Safety
@@ -73,23 +99,15 @@ fn allocate(queue: &Queue, bytes: usize) -> Result<CUdeviceptr, DriverError> {
 
 impl Buffer for CudaBuffer {
     unsafe fn upload(&self, offset: usize, from: *const u8, bytes: usize) -> Result<()> {
-        let to = self.address + offset as u64;
-        // SAFETY: the caller vouches for both ranges, and `copy` waits until `from` is read.
-        self.copy(|stream| unsafe { sys::cuMemcpyHtoDAsync_v2(to, from.cast(), bytes, stream) })
-            .map_err(|error| {
-                self.queue
-                    .failure(format_args!("copy {bytes} bytes from the host"), error)
-            })
+        // SAFETY: the caller vouches for both ranges, and this waits until `from` is read.
+        unsafe { self.queue_upload(offset, from, bytes) }?;
+        self.queue.finish()
     }
 
     unsafe fn download(&self, offset: usize, to: *mut u8, bytes: usize) -> Result<()> {
-        let from = self.address + offset as u64;
-        // SAFETY: the caller vouches for both ranges, and `copy` waits until `to` is written.
-        self.copy(|stream| unsafe { sys::cuMemcpyDtoHAsync_v2(to.cast(), from, bytes, stream) })
-            .map_err(|error| {
-                self.queue
-                    .failure(format_args!("copy {bytes} bytes to the host"), error)
-            })
+        // SAFETY: the caller vouches for both ranges, and this waits until `to` is written.
+        unsafe { self.queue_download(offset, to, bytes) }?;
+        self.queue.finish()
     }
 }
 

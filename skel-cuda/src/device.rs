@@ -7,12 +7,13 @@ use cudarc::driver::result::device;
 use cudarc::driver::sys::CUdevice_attribute::{
     CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR,
 };
-use skel_core::device::{Argument, Device, DeviceInfo, Dialect};
+use skel_core::device::{Argument, Device, DeviceInfo, Dialect, Mark, Pinned};
 use skel_core::{Error, ErrorKind, Result};
 
-use crate::event::timed;
+use crate::event::{Event, timed};
 use crate::libraries::{libraries, unavailable};
 use crate::nvrtc::Compiler;
+use crate::pinned::PinnedMemory;
 use crate::queue::Queue;
 use crate::{CudaBuffer, CudaProgram};
 
@@ -34,32 +35,39 @@ pub fn open(index: usize) -> Result<CudaDevice> {
     if index >= libraries.devices {
         return Err(no_such_device(index, libraries.devices));
     }
-    let (queue, architecture) = start(index as i32).map_err(|error| {
+    let (queue, architecture, memory) = start(index as i32).map_err(|error| {
         unavailable(format!(
             "device cuda:{index} could not start: {:?}",
             error.0
         ))
     })?;
+    let compiler = Compiler::new(libraries, &queue.name, architecture)?;
     Ok(CudaDevice {
-        compiler: Compiler::new(libraries, &queue.name, architecture)?,
         info: DeviceInfo {
             name: queue.name.clone(),
             dialect: Dialect::Cuda,
+            memory: memory as u64,
+            compiler: compiler.identity(),
             has_f64: true,
             deviations: Vec::new(),
         },
         queue: Arc::new(queue),
+        compiler,
     })
 }
 
-/// The device's queue and the `XY` of its `sm_XY`.
-fn start(index: i32) -> Result<(Queue, i32), DriverError> {
+/// The device's queue, the `XY` of its `sm_XY`, and its memory in bytes.
+fn start(index: i32) -> Result<(Queue, i32, usize), DriverError> {
     let device = device::get(index)?;
     // SAFETY: `device` comes from the driver.
     unsafe {
         let major = device::get_attribute(device, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR)?;
         let minor = device::get_attribute(device, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR)?;
-        Ok((Queue::new(device)?, major * 10 + minor))
+        Ok((
+            Queue::new(device)?,
+            major * 10 + minor,
+            device::total_mem(device)?,
+        ))
     }
 }
 
@@ -84,6 +92,49 @@ impl Device for CudaDevice {
 
     fn allocate(&self, bytes: usize) -> Result<CudaBuffer> {
         CudaBuffer::new(&self.queue, bytes)
+    }
+
+    fn pin(&self, bytes: usize) -> Result<Box<dyn Pinned>> {
+        let failure = |error| self.queue.failure(format_args!("pin {bytes} bytes"), error);
+        Ok(Box::new(
+            PinnedMemory::new(&self.queue, bytes).map_err(failure)?,
+        ))
+    }
+
+    unsafe fn queue_upload(
+        &self,
+        buffer: &CudaBuffer,
+        offset: usize,
+        from: *const u8,
+        bytes: usize,
+    ) -> Result<()> {
+        // SAFETY: the caller gives the same promise.
+        unsafe { buffer.queue_upload(offset, from, bytes) }
+    }
+
+    unsafe fn queue_download(
+        &self,
+        buffer: &CudaBuffer,
+        offset: usize,
+        to: *mut u8,
+        bytes: usize,
+    ) -> Result<()> {
+        // SAFETY: the caller gives the same promise.
+        unsafe { buffer.queue_download(offset, to, bytes) }
+    }
+
+    fn mark(&self) -> Result<Box<dyn Mark>> {
+        let failure = |error| self.queue.failure("record an event", error);
+        Ok(Box::new(Event::mark(&self.queue).map_err(failure)?))
+    }
+
+    fn binary(&self, program: &CudaProgram) -> Option<Vec<u8>> {
+        Some(program.cubin.clone())
+    }
+
+    unsafe fn load(&self, binary: &[u8], entries: &[&str]) -> Result<CudaProgram> {
+        // SAFETY: `binary` gives only NVRTC's cubins.
+        unsafe { CudaProgram::load(&self.queue, binary, entries) }
     }
 
     fn compile(&self, source: &str, entries: &[&str]) -> Result<CudaProgram> {
@@ -121,8 +172,6 @@ impl Device for CudaDevice {
     }
 
     fn wait(&self) -> Result<()> {
-        self.queue
-            .wait()
-            .map_err(|error| self.queue.failure("finish its work", error))
+        self.queue.finish()
     }
 }

@@ -6,6 +6,7 @@ use std::time::Duration;
 use cudarc::driver::DriverError;
 use cudarc::driver::result::event;
 use cudarc::driver::sys::{self, CUevent, CUevent_flags, CUresult, CUstream};
+use skel_core::device::Mark;
 use skel_core::profile::{self, Timer};
 
 use crate::queue::Queue;
@@ -42,6 +43,12 @@ impl Event {
         Ok(Self { raw, queue })
     }
 
+    /// An untimed event at the end of the stream.
+    pub(crate) fn mark(queue: &Arc<Queue>) -> Result<Self, DriverError> {
+        let event = Self::new(queue, CUevent_flags::CU_EVENT_DISABLE_TIMING)?;
+        event.record().map(|()| event)
+    }
+
     /// Puts the event at the end of the stream.
     fn record(&self) -> Result<(), DriverError> {
         // SAFETY: the event and the stream are alive, and of the current context.
@@ -52,6 +59,13 @@ impl Event {
         self.queue.enter()?;
         // SAFETY: the event is alive.
         unsafe { event::synchronize(self.raw) }
+    }
+}
+
+impl Mark for Event {
+    fn wait(&self) -> skel_core::Result<()> {
+        self.synchronize()
+            .map_err(|error| self.queue.failure("finish a copy", error))
     }
 }
 

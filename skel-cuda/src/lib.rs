@@ -9,6 +9,7 @@ mod device;
 mod event;
 mod libraries;
 mod nvrtc;
+mod pinned;
 mod program;
 mod queue;
 

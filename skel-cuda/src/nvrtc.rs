@@ -6,16 +6,25 @@ use std::ffi::CString;
 use cudarc::nvrtc::result::{self, NvrtcError};
 use cudarc::nvrtc::sys;
 
-use crate::libraries::{Libraries, unavailable};
+use crate::libraries::{Libraries, Version, unavailable};
+
+/// IEEE arithmetic with no contraction, which gives the other backends' bits.
+const OPTIONS: [&str; 5] = [
+    "--fmad=false",
+    "--ftz=false",
+    "--prec-div=true",
+    "--prec-sqrt=true",
+    "--disable-warnings",
+];
 
 /// NVRTC, aimed at one architecture.
 pub(crate) struct Compiler {
-    /// The `XY` of `sm_XY`.
-    architecture: i32,
+    version: Version,
+    options: Vec<String>,
 }
 
 impl Compiler {
-    /// Fails if this NVRTC cannot compile for the device called `name`.
+    /// Fails if this NVRTC cannot compile for the device called `name`, which is `sm_{architecture}`.
     pub(crate) fn new(
         libraries: Libraries,
         name: &str,
@@ -26,7 +35,9 @@ impl Compiler {
             unavailable(format!("NVRTC {version} could not start: {:?}", error.0))
         })?;
         if supported.contains(&architecture) {
-            return Ok(Self { architecture });
+            let mut options = vec![format!("--gpu-architecture=sm_{architecture}")];
+            options.extend(OPTIONS.map(String::from));
+            return Ok(Self { version, options });
         }
         let age = if supported.iter().all(|&known| known > architecture) {
             "an older"
@@ -38,22 +49,19 @@ impl Compiler {
         )))
     }
 
+    /// All that shapes a cubin beside its source.
+    pub(crate) fn identity(&self) -> String {
+        format!("NVRTC {} {}", self.version, self.options.join(" "))
+    }
+
     /// The cubin, or NVRTC's status and log.
     pub(crate) fn compile(&self, source: &str) -> Result<Vec<u8>, String> {
         let source = CString::new(source).map_err(|error| error.to_string())?;
         let program = result::create_program(&source, Some(c"skel.cu"))
             .map(Program)
             .map_err(|error| format!("{:?}", error.0))?;
-        let options = [
-            &format!("--gpu-architecture=sm_{}", self.architecture),
-            "--fmad=false",
-            "--ftz=false",
-            "--prec-div=true",
-            "--prec-sqrt=true",
-            "--disable-warnings",
-        ];
         // SAFETY: the program is alive, and so is its source.
-        unsafe { result::compile_program(program.0, &options) }
+        unsafe { result::compile_program(program.0, &self.options) }
             .and_then(|()| program.cubin())
             .map_err(|error| format!("{:?}\n{}", error.0, program.log()))
     }

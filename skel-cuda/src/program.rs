@@ -20,6 +20,7 @@ const BLOCK_SIZE: u32 = 128;
 /// A program loaded on a CUDA device.
 pub struct CudaProgram {
     module: CUmodule,
+    pub(crate) cubin: Vec<u8>,
     kernels: Vec<Kernel>,
     queue: Arc<Queue>,
 }
@@ -50,6 +51,7 @@ impl CudaProgram {
             })?;
         let mut program = Self {
             module,
+            cubin: cubin.to_vec(),
             kernels: Vec::new(),
             queue: Arc::clone(queue),
         };

@@ -82,6 +82,12 @@ impl Queue {
         unsafe { stream::synchronize(stream) }
     }
 
+    /// As [`wait`](Self::wait), with an error for users.
+    pub(crate) fn finish(&self) -> Result<()> {
+        self.wait()
+            .map_err(|error| self.failure("finish its work", error))
+    }
+
     /// The error for a driver call that was to do `action`.
     pub(crate) fn failure(&self, action: impl Display, error: DriverError) -> Error {
         let name = &self.name;

@@ -10,7 +10,7 @@ use opencl3::error_codes::{
     CL_OUT_OF_RESOURCES, ClError,
 };
 use opencl3::memory::{CL_MEM_READ_WRITE, create_buffer, release_mem_object};
-use opencl3::types::{CL_BLOCKING, cl_int, cl_mem};
+use opencl3::types::{CL_BLOCKING, cl_bool, cl_int, cl_mem};
 use skel_core::device::Buffer;
 use skel_core::{Error, Result};
 
@@ -92,46 +92,54 @@ impl OpenClBuffer {
     fn failure(&self, action: &str, code: cl_int) -> Error {
         self.share.queue.command_failure(action, code, self.bytes())
     }
-}
 
-impl Buffer for OpenClBuffer {
-    unsafe fn upload(&self, offset: usize, from: *const u8, bytes: usize) -> Result<()> {
-        let (memory, from) = (self.raw(), from.cast());
-        // SAFETY: the caller vouches for both ranges, and the copy blocks until it has read `from`.
+    /// # Safety
+    /// The range lies inside the buffer, and `from` stays as it is until the copy is done.
+    pub(crate) unsafe fn write(
+        &self,
+        blocking: cl_bool,
+        offset: usize,
+        from: *const u8,
+        bytes: usize,
+    ) -> Result<()> {
+        let (memory, from, none) = (self.raw(), from.cast(), ptr::null());
+        // SAFETY: the caller vouches for both ranges, and the call returns a new event.
         unsafe {
             self.share.queue.enqueue(|queue| {
-                enqueue_write_buffer(
-                    queue,
-                    memory,
-                    CL_BLOCKING,
-                    offset,
-                    bytes,
-                    from,
-                    0,
-                    ptr::null(),
-                )
+                enqueue_write_buffer(queue, memory, blocking, offset, bytes, from, 0, none)
             })
         }
         .map_err(|code| self.failure("copy from the host", code))
     }
 
-    unsafe fn download(&self, offset: usize, to: *mut u8, bytes: usize) -> Result<()> {
-        let (memory, to) = (self.raw(), to.cast());
-        // SAFETY: the caller vouches for both ranges, and the copy blocks until it has written `to`.
+    /// # Safety
+    /// The range lies inside the buffer, and nothing else uses `to` until the copy is done.
+    pub(crate) unsafe fn read(
+        &self,
+        blocking: cl_bool,
+        offset: usize,
+        to: *mut u8,
+        bytes: usize,
+    ) -> Result<()> {
+        let (memory, to, none) = (self.raw(), to.cast(), ptr::null());
+        // SAFETY: the caller vouches for both ranges, and the call returns a new event.
         unsafe {
             self.share.queue.enqueue(|queue| {
-                enqueue_read_buffer(
-                    queue,
-                    memory,
-                    CL_BLOCKING,
-                    offset,
-                    bytes,
-                    to,
-                    0,
-                    ptr::null(),
-                )
+                enqueue_read_buffer(queue, memory, blocking, offset, bytes, to, 0, none)
             })
         }
         .map_err(|code| self.failure("copy to the host", code))
+    }
+}
+
+impl Buffer for OpenClBuffer {
+    unsafe fn upload(&self, offset: usize, from: *const u8, bytes: usize) -> Result<()> {
+        // SAFETY: the caller vouches for both ranges, and the copy blocks until it has read `from`.
+        unsafe { self.write(CL_BLOCKING, offset, from, bytes) }
+    }
+
+    unsafe fn download(&self, offset: usize, to: *mut u8, bytes: usize) -> Result<()> {
+        // SAFETY: the caller vouches for both ranges, and the copy blocks until it has written `to`.
+        unsafe { self.read(CL_BLOCKING, offset, to, bytes) }
     }
 }

@@ -6,9 +6,13 @@ use opencl3::device::{
     self as cl, CL_DEVICE_TYPE_CPU, CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT, CL_FP_DENORM,
 };
 use opencl3::error_codes::{CL_INVALID_KERNEL, ClError};
-use skel_core::device::{Argument, Device, DeviceInfo, Dialect};
+use opencl3::platform::Platform;
+use opencl3::types::CL_NON_BLOCKING;
+use skel_core::device::{Argument, Device, DeviceInfo, Dialect, Mark, Pinned};
 use skel_core::{Error, ErrorKind, Result};
 
+use crate::event::Marker;
+use crate::pinned::PinnedMemory;
 use crate::program::Compiler;
 use crate::queue::Queue;
 use crate::{OpenClBuffer, OpenClProgram};
@@ -58,10 +62,14 @@ impl OpenClDevice {
             _ => CPU_GROUP_SIZE,
         };
         let limit = device.max_work_item_sizes()?.first().copied().unwrap_or(1);
+        let platform = Platform::new(device.platform()?).version()?;
+        let (version, driver) = (device.version()?, device.driver_version()?);
         Ok(Self {
             info: DeviceInfo {
                 name: queue.name.clone(),
                 dialect: Dialect::OpenCl,
+                memory: queue.capacity,
+                compiler: format!("{platform}; {version}; {driver}; {options:?}"),
                 has_f64: device.double_fp_config().is_ok_and(|config| config != 0),
                 deviations: deviations.collect(),
             },
@@ -85,6 +93,49 @@ impl Device for OpenClDevice {
 
     fn allocate(&self, bytes: usize) -> Result<OpenClBuffer> {
         OpenClBuffer::new(&self.queue, bytes)
+    }
+
+    fn pin(&self, bytes: usize) -> Result<Box<dyn Pinned>> {
+        let failure = |code| self.queue.command_failure("pin memory", code, bytes);
+        Ok(Box::new(
+            PinnedMemory::new(&self.queue, bytes).map_err(failure)?,
+        ))
+    }
+
+    unsafe fn queue_upload(
+        &self,
+        buffer: &OpenClBuffer,
+        offset: usize,
+        from: *const u8,
+        bytes: usize,
+    ) -> Result<()> {
+        // SAFETY: the caller gives the same promise.
+        unsafe { buffer.write(CL_NON_BLOCKING, offset, from, bytes) }
+    }
+
+    unsafe fn queue_download(
+        &self,
+        buffer: &OpenClBuffer,
+        offset: usize,
+        to: *mut u8,
+        bytes: usize,
+    ) -> Result<()> {
+        // SAFETY: the caller gives the same promise.
+        unsafe { buffer.read(CL_NON_BLOCKING, offset, to, bytes) }
+    }
+
+    fn mark(&self) -> Result<Box<dyn Mark>> {
+        let failure = |code| self.queue.failure("queue a marker", code);
+        Ok(Box::new(Marker::new(&self.queue).map_err(failure)?))
+    }
+
+    fn binary(&self, program: &OpenClProgram) -> Option<Vec<u8>> {
+        program.binary()
+    }
+
+    unsafe fn load(&self, binary: &[u8], entries: &[&str]) -> Result<OpenClProgram> {
+        // SAFETY: the caller gives the same promise.
+        unsafe { self.compiler.load(&self.queue, binary, entries) }
     }
 
     fn compile(&self, source: &str, entries: &[&str]) -> Result<OpenClProgram> {

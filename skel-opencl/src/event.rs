@@ -1,16 +1,21 @@
 //! A queued command, and its time on the device.
 
+use std::ptr;
+use std::sync::Arc;
 use std::time::Duration;
 
+use opencl3::command_queue::enqueue_marker_with_wait_list;
 use opencl3::event::{
     CL_COMPLETE, CL_EVENT_COMMAND_EXECUTION_STATUS, CL_PROFILING_COMMAND_END,
     CL_PROFILING_COMMAND_START, get_event_info, get_event_profiling_info, release_event,
     wait_for_events,
 };
 use opencl3::types::{cl_event, cl_int};
+use skel_core::device::Mark;
 use skel_core::profile::Timer;
 
 use crate::handle::Handle;
+use crate::queue::Queue;
 use crate::turn::Turn;
 
 pub(crate) struct Event(Handle);
@@ -23,7 +28,7 @@ impl Event {
         Self(unsafe { Handle::new(event, release_event) })
     }
 
-    pub(crate) fn wait(&self) -> Result<(), cl_int> {
+    pub(crate) fn synchronize(&self) -> Result<(), cl_int> {
         let _turn = Turn::take();
         wait_for_events(&[self.0.raw()])
     }
@@ -39,10 +44,33 @@ impl Timer for Event {
 
     fn duration(&self) -> Option<Duration> {
         let _turn = Turn::take();
-        self.wait().ok()?;
+        self.synchronize().ok()?;
         let clock = |name| get_event_profiling_info(self.0.raw(), name).map(u64::from);
         let start = clock(CL_PROFILING_COMMAND_START).ok()?;
         let end = clock(CL_PROFILING_COMMAND_END).ok()?;
         end.checked_sub(start).map(Duration::from_nanos)
+    }
+}
+
+/// A command that does nothing but follow all earlier ones.
+pub(crate) struct Marker {
+    event: Event,
+    queue: Arc<Queue>,
+}
+
+impl Marker {
+    pub(crate) fn new(queue: &Arc<Queue>) -> Result<Self, cl_int> {
+        // SAFETY: the list of events is empty, and the call returns a new event.
+        let event =
+            unsafe { queue.submit(|queue| enqueue_marker_with_wait_list(queue, 0, ptr::null())) }?;
+        let queue = Arc::clone(queue);
+        Ok(Self { event, queue })
+    }
+}
+
+impl Mark for Marker {
+    fn wait(&self) -> skel_core::Result<()> {
+        let failure = |code| self.queue.failure("finish a copy", code);
+        self.event.synchronize().map_err(failure)
     }
 }

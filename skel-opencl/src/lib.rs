@@ -6,6 +6,7 @@ mod buffer;
 mod device;
 mod event;
 mod handle;
+mod pinned;
 mod platform;
 mod program;
 mod queue;

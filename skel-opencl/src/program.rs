@@ -12,8 +12,8 @@ use opencl3::kernel::{
     set_kernel_arg,
 };
 use opencl3::program::{
-    CL_PROGRAM_BUILD_LOG, build_program, create_program_with_source, get_program_build_info,
-    release_program,
+    CL_PROGRAM_BINARIES, CL_PROGRAM_BUILD_LOG, build_program, create_program_with_binary,
+    create_program_with_source, get_program_build_info, get_program_info, release_program,
 };
 use opencl3::types::{cl_int, cl_kernel, cl_mem, cl_uint};
 use skel_core::device::Argument;
@@ -26,7 +26,7 @@ use crate::turn::Turn;
 
 /// A program built for an OpenCL device.
 pub struct OpenClProgram {
-    /// Each keeps the program object alive.
+    handle: Handle,
     pub(crate) kernels: Vec<Kernel>,
 }
 
@@ -45,6 +45,16 @@ pub(crate) struct Compiler {
     pub(crate) group_size: usize,
 }
 
+impl OpenClProgram {
+    pub(crate) fn binary(&self) -> Option<Vec<u8>> {
+        let _turn = Turn::take();
+        let binaries = get_program_info(self.handle.raw(), CL_PROGRAM_BINARIES).ok()?;
+        Vec::<Vec<u8>>::from(binaries)
+            .pop()
+            .filter(|binary| !binary.is_empty())
+    }
+}
+
 impl Compiler {
     pub(crate) fn compile(
         &self,
@@ -56,7 +66,33 @@ impl Compiler {
         let program = create_program_with_source(queue.context(), &[source])
             .map_err(|code| queue.failure("create a program", code))?;
         // SAFETY: the program is new.
-        let program = unsafe { Handle::new(program, release_program) };
+        self.build(
+            queue,
+            unsafe { Handle::new(program, release_program) },
+            entries,
+        )
+    }
+
+    /// # Safety
+    /// `binary` is one that this device and driver gave.
+    pub(crate) unsafe fn load(
+        &self,
+        queue: &Queue,
+        binary: &[u8],
+        entries: &[&str],
+    ) -> Result<OpenClProgram> {
+        let _turn = Turn::take();
+        // SAFETY: the device is the context's, the caller vouches for the binary, and the program is new.
+        let program = unsafe {
+            create_program_with_binary(queue.context(), &[self.device.id()], &[binary])
+                .map(|program| Handle::new(program, release_program))
+        };
+        let program = program.map_err(|code| queue.failure("load a program", code))?;
+        self.build(queue, program, entries)
+    }
+
+    /// A program from a binary needs this step too.
+    fn build(&self, queue: &Queue, program: Handle, entries: &[&str]) -> Result<OpenClProgram> {
         let device = self.device.id();
         if let Err(code) = build_program(
             program.raw(),
@@ -80,6 +116,7 @@ impl Compiler {
         });
         Ok(OpenClProgram {
             kernels: kernels.collect::<Result<_>>()?,
+            handle: program,
         })
     }
 

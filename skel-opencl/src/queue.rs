@@ -81,7 +81,7 @@ impl Queue {
     /// `command` returns a new event.
     pub(crate) unsafe fn submit(
         &self,
-        command: impl Fn(cl_command_queue) -> Result<cl_event, cl_int>,
+        mut command: impl FnMut(cl_command_queue) -> Result<cl_event, cl_int>,
     ) -> Result<Event, cl_int> {
         let _turn = Turn::take();
         let event = self.with_room(|| command(self.queue.raw()))?;
@@ -93,7 +93,10 @@ impl Queue {
 
     /// Runs a call that may allocate. The driver frees a dropped buffer only when
     /// its launches have finished, so a full device gets a second try after them.
-    pub(crate) fn with_room<T>(&self, call: impl Fn() -> Result<T, cl_int>) -> Result<T, cl_int> {
+    pub(crate) fn with_room<T>(
+        &self,
+        mut call: impl FnMut() -> Result<T, cl_int>,
+    ) -> Result<T, cl_int> {
         match call() {
             Err(CL_MEM_OBJECT_ALLOCATION_FAILURE) => finish(self.queue.raw()).and_then(|()| call()),
             outcome => outcome,

@@ -58,8 +58,36 @@ impl Backend {
         registry::all().map(Self).collect()
     }
 
-    /// The hardware, for people to read. It says so if a device lacks `f64`, or
-    /// departs from IEEE 754 so that its bits can differ from other backends'.
+    /// Tries to start every backend, and gives each one's name with the outcome. A kind
+    /// of backend that has no devices, or is not compiled in, appears once with the reason.
+    ///
+    /// ```
+    /// for (name, outcome) in skel::Backend::survey() {
+    ///     match outcome {
+    ///         Ok(backend) => println!("{name}: {}", backend.description()),
+    ///         Err(reason) => println!("{name} cannot start: {reason}"),
+    ///     }
+    /// }
+    /// ```
+    pub fn survey() -> Vec<(String, Result<Self>)> {
+        let outcomes = registry::survey();
+        outcomes
+            .map(|(name, started)| (name, started.map(Self)))
+            .collect()
+    }
+
+    /// The device's memory in bytes, or `None` if the backend works in the host's.
+    pub fn device_memory(&self) -> Option<u64> {
+        self.0.executor.device().map(|device| device.memory)
+    }
+
+    /// Whether kernels may compute in `f64`. Only some OpenCL devices cannot.
+    pub fn has_f64(&self) -> bool {
+        self.0.executor.device().is_none_or(|device| device.has_f64)
+    }
+
+    /// The hardware, for people to read. For a device, that is its name, its memory,
+    /// whether it has `f64`, and where it departs from IEEE 754 so that its bits can differ.
     pub fn description(&self) -> String {
         self.0.executor.description()
     }

@@ -74,6 +74,14 @@ fn on_device(device: impl skel_core::device::Device, name: &str) -> Result<Box<d
 }
 
 impl Family {
+    fn backend_name(&self, index: usize) -> String {
+        if self.has_devices {
+            format!("{}:{index}", self.name)
+        } else {
+            self.name.into()
+        }
+    }
+
     fn start(&self, index: usize) -> Result<&'static Started> {
         static STARTED: Mutex<Vec<&Started>> = Mutex::new(Vec::new());
         let Some(driver) = &self.driver else {
@@ -83,11 +91,7 @@ impl Family {
             );
             return Err(Error::new(ErrorKind::Unavailable, message));
         };
-        let name = if self.has_devices {
-            format!("{}:{index}", self.name)
-        } else {
-            self.name.into()
-        };
+        let name = self.backend_name(index);
         let mut started = STARTED.lock().unwrap_or_else(PoisonError::into_inner);
         if let Some(known) = started.iter().find(|known| known.name == name) {
             return Ok(known);
@@ -100,13 +104,23 @@ impl Family {
         Ok(backend)
     }
 
-    fn all(&self) -> impl Iterator<Item = &'static Started> {
-        let count = self
-            .driver
-            .as_ref()
-            .and_then(|driver| (driver.count)().ok());
-        (0..count.unwrap_or(0)).filter_map(|index| self.start(index).ok())
+    /// With no devices, the attempt to start the first gives the reason.
+    fn survey(&self) -> impl Iterator<Item = (String, Result<&'static Started>)> {
+        let driver = self.driver.as_ref();
+        let count = driver.and_then(|driver| (driver.count)().ok()).unwrap_or(0);
+        (0..count.max(1)).map(move |index| match count {
+            0 => (self.name.into(), self.start(index)),
+            _ => (self.backend_name(index), self.start(index)),
+        })
     }
+
+    fn all(&self) -> impl Iterator<Item = &'static Started> {
+        self.survey().filter_map(|(_, outcome)| outcome.ok())
+    }
+}
+
+pub(super) fn survey() -> impl Iterator<Item = (String, Result<&'static Started>)> {
+    FAMILIES.iter().flat_map(Family::survey)
 }
 
 pub(super) fn all() -> impl Iterator<Item = &'static Started> {

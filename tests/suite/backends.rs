@@ -4,7 +4,7 @@ use std::thread;
 
 use skel::prelude::*;
 
-use crate::support::{assert_same_bits, floats, in_process_with, sizes};
+use crate::support::{assert_same_bits, floats, in_process_with, is_device, sizes};
 
 fn names() -> Vec<String> {
     Backend::available()
@@ -27,6 +27,33 @@ fn the_expected_backends_are_there_and_parse() {
         assert_eq!(backend.to_string().parse::<Backend>().unwrap(), backend);
         assert!(!backend.description().is_empty());
     }
+}
+
+#[test]
+fn each_backend_describes_itself_or_says_why_it_cannot_start() {
+    let variables = [("SKEL_STAND_IN_DEVICES", "0")];
+    for backend in Backend::available() {
+        assert_eq!(backend.device_memory().is_some(), is_device(&backend));
+        let sum = backend.install(|| Vector::filled(3, 0.5_f64).sum());
+        assert_eq!(sum.is_ok(), backend.has_f64(), "{backend}");
+        if let Some(bytes) = backend.device_memory() {
+            let description = backend.description();
+            assert!(
+                description.contains(&format!("; {} MiB; ", bytes >> 20)),
+                "{description}"
+            );
+        }
+    }
+    in_process_with(&variables, || {
+        let mut families = Vec::new();
+        for (name, outcome) in Backend::survey() {
+            let text = |outcome: skel::Result<Backend>| outcome.map_err(|error| error.to_string());
+            assert_eq!(text(outcome), text(name.parse()));
+            families.extend(name.split(':').next().map(String::from));
+        }
+        families.dedup();
+        assert_eq!(families, ["sequential", "rayon", "opencl", "cuda"]);
+    });
 }
 
 #[test]

@@ -111,5 +111,10 @@ fn a_program_compiles_once_whatever_its_captures_hold() {
             assert_eq!(scaled.sum().unwrap(), gain * LEN as i32);
         }
     });
-    assert_eq!(report.compilations(), u64::from(on_device()));
+    let events = report.events().iter();
+    let cached = events.filter(|event| event.kind() == skel::EventKind::CacheHit);
+    assert_eq!(
+        report.compilations() + cached.count() as u64,
+        u64::from(on_device())
+    );
 }

@@ -3,6 +3,7 @@
 
 mod allocations;
 mod backends;
+mod cache;
 mod containers;
 mod copies;
 mod dice;
@@ -17,11 +18,13 @@ mod iterate;
 mod language;
 mod map;
 mod profile;
+mod queue;
 mod reduce;
 mod reduce_into;
 mod reduce_lines;
 mod scan;
 mod slide;
+mod stand_in;
 mod stencil;
 mod strips;
 mod support;

@@ -1,6 +1,7 @@
 //! What a driver provides: memory, a compiler and launches.
 
 use std::any::Any;
+use std::fmt;
 
 use crate::Result;
 
@@ -20,10 +21,29 @@ pub struct DeviceInfo {
     pub name: String,
     /// The language of its programs.
     pub dialect: Dialect,
+    /// Its memory in bytes.
+    pub memory: u64,
+    /// The compiler's version, target and options. With the name and the source, they
+    /// determine a program's binary.
+    pub compiler: String,
     /// Whether it computes in `f64`.
     pub has_f64: bool,
     /// How its floats differ from IEEE 754, and so from the other backends'.
     pub deviations: Vec<&'static str>,
+}
+
+impl fmt::Display for DeviceInfo {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let f64 = if self.has_f64 {
+            "has f64"
+        } else {
+            "has no f64"
+        };
+        write!(f, "{}; {} MiB; {f64}", self.name, self.memory >> 20)?;
+        self.deviations
+            .iter()
+            .try_for_each(|text| write!(f, "; {text}"))
+    }
 }
 
 /// One argument of a launch.
@@ -53,6 +73,18 @@ pub trait Buffer: Any + Send + Sync {
     unsafe fn download(&self, offset: usize, to: *mut u8, bytes: usize) -> Result<()>;
 }
 
+/// Host memory that a device copies in the background. Dropping it waits for those copies.
+pub trait Pinned: Send {
+    /// Its first byte.
+    fn start(&self) -> *mut u8;
+}
+
+/// A point in a device's queue.
+pub trait Mark: Send {
+    /// Waits for the work that was queued before it.
+    fn wait(&self) -> Result<()>;
+}
+
 /// A device with one in-order queue that all threads share. No method panics.
 pub trait Device: Send + Sync + 'static {
     /// Its memory.
@@ -65,6 +97,47 @@ pub trait Device: Send + Sync + 'static {
 
     /// Allocates `bytes` bytes, at least one, and leaves them uninitialised.
     fn allocate(&self, bytes: usize) -> Result<Self::Buffer>;
+
+    /// Allocates `bytes` bytes of pinned host memory. It may wait for queued work.
+    fn pin(&self, bytes: usize) -> Result<Box<dyn Pinned>>;
+
+    /// Queues a copy of `bytes` bytes to `offset` of `buffer`, and returns without waiting.
+    ///
+    /// # Safety
+    /// As [`Buffer::upload`]. `from` is in this device's pinned memory, and is not
+    /// written until the queue has passed the copy.
+    unsafe fn queue_upload(
+        &self,
+        buffer: &Self::Buffer,
+        offset: usize,
+        from: *const u8,
+        bytes: usize,
+    ) -> Result<()>;
+
+    /// Queues a copy of `bytes` bytes at `offset` of `buffer`, and returns without waiting.
+    ///
+    /// # Safety
+    /// As [`Buffer::download`]. `to` is in this device's pinned memory, and is not used
+    /// until the queue has passed the copy.
+    unsafe fn queue_download(
+        &self,
+        buffer: &Self::Buffer,
+        offset: usize,
+        to: *mut u8,
+        bytes: usize,
+    ) -> Result<()>;
+
+    /// The present end of the queue.
+    fn mark(&self) -> Result<Box<dyn Mark>>;
+
+    /// A program's compiled form, if the driver gives it out.
+    fn binary(&self, program: &Self::Program) -> Option<Vec<u8>>;
+
+    /// Loads a program without compiling it.
+    ///
+    /// # Safety
+    /// [`binary`](Self::binary) gave these bytes, on a device of the same name and compiler.
+    unsafe fn load(&self, binary: &[u8], entries: &[&str]) -> Result<Self::Program>;
 
     /// Compiles `source` with no contraction and with correctly rounded
     /// division and roots. `entries` names its kernels.

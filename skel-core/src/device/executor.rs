@@ -8,18 +8,21 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use once_cell::sync::OnceCell;
 
+use super::compile::build;
 use super::faults::{FaultLog, Sites, TABLE_BYTES};
+use super::pool::{Pool, Pooled};
 use super::reduce::Reduction;
 use super::{Argument, Buffer, Device, DeviceInfo, Ticket};
 use crate::Result;
 use crate::container::{DeviceCopy, Extent, Memory};
 use crate::emit::{self, Passing};
 use crate::plan::{Action, DeviceCode, Executor, Operand, Pass};
-use crate::profile::{Clock, EventKind, Span, outlast_drivers};
+use crate::profile::{Clock, Span};
 
 /// Runs passes on one device, and compiles each program once.
 pub struct DeviceExecutor<D: Device> {
-    device: D,
+    device: Arc<D>,
+    pool: Arc<Pool<D>>,
     id: usize,
     name: &'static str,
     programs: Mutex<HashMap<TypeId, Arc<OnceCell<Compiled<D>>>>>,
@@ -55,12 +58,14 @@ impl<D: Device> DeviceExecutor<D> {
     /// `name` is the backend's, for profiles.
     pub fn new(device: D, name: &'static str) -> Result<Self> {
         static DEVICES: AtomicUsize = AtomicUsize::new(0);
+        let device = Arc::new(device);
         let table = Arc::new(device.allocate(TABLE_BYTES)?);
         let (id, faults) = (
             DEVICES.fetch_add(1, Ordering::Relaxed),
             FaultLog::new(table.clone())?,
         );
         Ok(Self {
+            pool: Pool::new(device.clone()),
             device,
             id,
             name,
@@ -81,11 +86,12 @@ impl<D: Device> DeviceExecutor<D> {
             Action::Each(_) => &["run"],
             Action::Reduce(_) => &["begin", "join"],
         };
-        let program = self.device.compile(&source, entries)?;
+        let (program, kind) = self
+            .pool
+            .with_room(|| build(&*self.device, &source, entries))?;
         if let Some(span) = span {
-            span.record(EventKind::Compile, Some(self.name), &|| source.len());
+            span.record(kind, Some(self.name), &|| source.len());
         }
-        outlast_drivers();
         Ok(Compiled {
             program,
             passing,
@@ -175,32 +181,29 @@ impl<D: Device> DeviceExecutor<D> {
         for bound in bounds() {
             match bound {
                 Bound::Items(copy, _) => {
-                    arguments.extend([own(&*copy.buffer)].into_iter().chain(spans.next()))
+                    arguments.extend([own::<D>(&*copy.buffer)].into_iter().chain(spans.next()))
                 }
                 Bound::Value(bytes) => arguments.push(Argument::Value(bytes)),
-                Bound::Spilled(buffer) => arguments.push(own(&**buffer)),
+                Bound::Spilled(buffer) => arguments.push(own::<D>(&**buffer)),
             }
         }
         // SAFETY: the arguments follow the operands, as the emitted parameters do. The
         // buffers hold the footprints, and emitted code checks every other index.
-        unsafe {
+        self.pool.with_room(|| unsafe {
             self.device.launch(
                 &launch.compiled.program,
                 launch.entry,
                 launch.threads,
                 &arguments,
-            )?
-        };
+            )
+        })?;
         Ok(ticket)
     }
 }
 
-fn own<B: Buffer>(buffer: &dyn Buffer) -> Argument<'_, B> {
-    Argument::Buffer(
-        (buffer as &dyn Any)
-            .downcast_ref()
-            .expect("the buffer is this device's"),
-    )
+fn own<D: Device>(buffer: &dyn Buffer) -> Argument<'_, D::Buffer> {
+    let pooled = (buffer as &dyn Any).downcast_ref::<Pooled<D>>();
+    Argument::Buffer(&pooled.expect("the buffer is this device's").buffer)
 }
 
 impl<D: Device> Memory for DeviceExecutor<D> {
@@ -213,7 +216,7 @@ impl<D: Device> Memory for DeviceExecutor<D> {
     }
 
     fn allocate(&self, bytes: usize) -> Result<Arc<dyn Buffer>> {
-        Ok(Arc::new(self.device.allocate(bytes)?))
+        Ok(Arc::new(self.pool.allocate(bytes)?))
     }
 }
 
@@ -255,19 +258,11 @@ impl<D: Device> Executor for DeviceExecutor<D> {
     }
 
     fn description(&self) -> String {
-        let DeviceInfo {
-            name,
-            has_f64,
-            deviations,
-            ..
-        } = self.device.info();
-        let lacks = (!has_f64).then_some("has no f64");
-        [name.as_str()]
-            .into_iter()
-            .chain(lacks)
-            .chain(deviations.iter().copied())
-            .collect::<Vec<_>>()
-            .join("; ")
+        self.device.info().to_string()
+    }
+
+    fn device(&self) -> Option<&DeviceInfo> {
+        Some(self.device.info())
     }
 
     fn wait(&self) -> Result<()> {

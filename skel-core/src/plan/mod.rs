@@ -11,6 +11,7 @@ pub use operand::{Footprint, Operand, Visit};
 pub use pass::{Action, DeviceCode, Mode, Pass, Reduce};
 
 use crate::Result;
+use crate::device::DeviceInfo;
 use crate::profile::{Clock, EventKind, Span};
 
 /// A reduction's leaves are this many consecutive items. They join in a binary
@@ -62,6 +63,11 @@ pub trait Executor: Send + Sync {
 
     /// The hardware, for people to read.
     fn description(&self) -> String;
+
+    /// The device, if it runs all passes on one.
+    fn device(&self) -> Option<&DeviceInfo> {
+        None
+    }
 
     /// Waits for queued work, and reports a fault of this thread's that no read has.
     fn wait(&self) -> Result<()> {

@@ -1,0 +1,132 @@
+//! Compiled programs on disk, which processes share with no lock.
+//!
+//! An entry is written under a name of its own and then renamed, so a reader sees all of
+//! it or none. Whatever else goes wrong, the entry counts as missing.
+
+mod entry;
+#[cfg(test)]
+mod tests;
+
+use std::fs::{self, DirBuilder, File};
+use std::io::{self, Read, Write};
+use std::path::{self, Path, PathBuf};
+use std::sync::LazyLock;
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::time::SystemTime;
+use std::{env, process};
+
+pub(super) use entry::digest;
+
+const VARIABLE: &str = "SKEL_CACHE";
+
+/// The most bytes that the entries take.
+const LIMIT: u64 = 256 << 20;
+
+/// The cache removes no file whose name ends otherwise.
+const SUFFIX: &str = ".skel-program";
+
+pub(super) struct Cache {
+    folder: PathBuf,
+    limit: u64,
+}
+
+/// Where this system keeps a user's caches.
+fn user_caches() -> Option<PathBuf> {
+    let named = |name| env::var_os(name).map(PathBuf::from);
+    let folder = if cfg!(windows) {
+        named("LOCALAPPDATA")
+    } else if cfg!(target_os = "macos") {
+        env::home_dir().map(|home| home.join("Library/Caches"))
+    } else {
+        let named = named("XDG_CACHE_HOME").filter(|folder| folder.is_absolute());
+        named.or_else(|| Some(env::home_dir()?.join(".cache")))
+    };
+    folder.filter(|folder| folder.is_absolute())
+}
+
+impl Cache {
+    /// The process's cache, unless it is switched off or has nowhere to be.
+    pub(super) fn get() -> Option<&'static Self> {
+        static CACHE: LazyLock<Option<Cache>> = LazyLock::new(|| {
+            let folder = match env::var_os(VARIABLE).filter(|value| !value.is_empty()) {
+                Some(value) if value.eq_ignore_ascii_case("off") => return None,
+                Some(folder) => path::absolute(folder).ok()?,
+                None => user_caches()?.join("skel").join("programs"),
+            };
+            let limit = LIMIT;
+            Some(Cache { folder, limit })
+        });
+        CACHE.as_ref()
+    }
+
+    fn path(&self, key: &str) -> PathBuf {
+        let name = format!("{:016x}{SUFFIX}", digest(key.as_bytes()));
+        self.folder.join(name)
+    }
+
+    /// The binary that was written under exactly this key, if it is undamaged.
+    pub(super) fn read(&self, key: &str) -> Option<Vec<u8>> {
+        let (path, mut contents) = (self.path(key), Vec::new());
+        let mut file = File::open(&path).ok()?.take(self.limit);
+        file.read_to_end(&mut contents).ok()?;
+        let binary = entry::decode(&contents, key)?.to_vec();
+        // The time says which entries are in use. A read-only cache works without it.
+        let file = File::options().write(true).open(path);
+        _ = file.and_then(|file| file.set_modified(SystemTime::now()));
+        Some(binary)
+    }
+
+    /// A driver may take long to give a binary, so it is asked only if the folder takes files.
+    pub(super) fn write(
+        &self,
+        key: &str,
+        binary: impl FnOnce() -> Option<Vec<u8>>,
+    ) -> io::Result<()> {
+        static DRAFTS: AtomicU64 = AtomicU64::new(0);
+        create_private(&self.folder)?;
+        let number = DRAFTS.fetch_add(1, Ordering::Relaxed);
+        let name = format!("draft-{}-{number}{SUFFIX}", process::id());
+        let draft = self.folder.join(name);
+        let mut file = File::create_new(&draft)?;
+        let contents = binary().map(|binary| entry::encode(key, &binary));
+        let written = match contents {
+            Some(contents) if contents.len() as u64 <= self.limit => file.write_all(&contents),
+            _ => Err(io::ErrorKind::InvalidData.into()),
+        };
+        drop(file);
+        written
+            .and_then(|()| fs::rename(&draft, self.path(key)))
+            .inspect_err(|_| _ = fs::remove_file(&draft))?;
+        self.trim()
+    }
+
+    /// Removes the entries that were used longest ago, until the rest fit. The drafts of
+    /// processes that were killed go the same way.
+    fn trim(&self) -> io::Result<()> {
+        let mut files: Vec<_> = fs::read_dir(&self.folder)?
+            .flatten()
+            .filter(|file| file.file_name().to_string_lossy().ends_with(SUFFIX))
+            .filter_map(|file| {
+                let metadata = file.metadata().ok()?;
+                Some((metadata.modified().ok()?, metadata.len(), file.path()))
+            })
+            .collect();
+        files.sort_unstable();
+        let mut newer = 0_u64;
+        for (_, bytes, path) in files.into_iter().rev() {
+            newer = newer.saturating_add(bytes);
+            if newer > self.limit {
+                _ = fs::remove_file(path);
+            }
+        }
+        Ok(())
+    }
+}
+
+/// Entries are code that gets run, so nobody else may write them.
+fn create_private(folder: &Path) -> io::Result<()> {
+    let mut builder = DirBuilder::new();
+    #[cfg(unix)]
+    std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
+    builder.recursive(true).create(folder)
+}

@@ -1,0 +1,129 @@
+//! Device buffers that are used again, so that a loop of calls stops allocating.
+//!
+//! The queue runs in order. A buffer can therefore go to a new owner at once, while
+//! launches of its old owner are still queued.
+
+use std::collections::VecDeque;
+use std::mem::ManuallyDrop;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+use super::staging::Staging;
+use super::{Buffer, Device};
+use crate::{ErrorKind, Result};
+
+/// The most buffers that lie idle.
+const MOST_IDLE: usize = 256;
+
+/// They take at most the device's memory over this, as other programs may need it.
+const IDLE_SHARE: u64 = 4;
+
+pub(super) struct Pool<D: Device> {
+    idle: Mutex<Idle<D::Buffer>>,
+    staging: Staging,
+    device: Arc<D>,
+}
+
+struct Idle<B> {
+    /// With their sizes, from the oldest.
+    buffers: VecDeque<(usize, B)>,
+    bytes: u64,
+}
+
+/// A buffer that goes back to its pool, and whose copies go through pinned memory.
+pub(super) struct Pooled<D: Device> {
+    pub(super) buffer: ManuallyDrop<D::Buffer>,
+    bytes: usize,
+    pool: Arc<Pool<D>>,
+}
+
+impl<B> Idle<B> {
+    fn remove(&mut self, index: usize) -> Option<B> {
+        let (bytes, buffer) = self.buffers.remove(index)?;
+        self.bytes -= bytes as u64;
+        Some(buffer)
+    }
+
+    /// Only the exact size will do. A loop asks for the same sizes again, no memory is
+    /// lost to rounding, and tools that check a kernel's bounds see the true ones.
+    fn take(&mut self, bytes: usize) -> Option<B> {
+        self.remove(self.buffers.iter().rposition(|idle| idle.0 == bytes)?)
+    }
+}
+
+impl<D: Device> Pool<D> {
+    pub(super) fn new(device: Arc<D>) -> Arc<Self> {
+        Arc::new(Self {
+            idle: Mutex::new(Idle {
+                buffers: VecDeque::new(),
+                bytes: 0,
+            }),
+            staging: Staging::new(&*device),
+            device,
+        })
+    }
+
+    fn lock(&self) -> MutexGuard<'_, Idle<D::Buffer>> {
+        self.idle.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    pub(super) fn allocate(self: &Arc<Self>, bytes: usize) -> Result<Pooled<D>> {
+        let idle = self.lock().take(bytes);
+        let buffer = idle.map_or_else(|| self.with_room(|| self.device.allocate(bytes)), Ok)?;
+        Ok(Pooled {
+            buffer: ManuallyDrop::new(buffer),
+            bytes,
+            pool: Arc::clone(self),
+        })
+    }
+
+    /// Runs a call of the driver's. If the device is full, it frees the idle buffers and
+    /// runs the call again. Drivers also allocate when they load, launch and copy.
+    ///
+    /// `call` must not drop a [`Pooled`]: the lock is held for the second try, so that
+    /// no memory lies idle while that fails.
+    pub(super) fn with_room<T>(&self, call: impl Fn() -> Result<T>) -> Result<T> {
+        match call() {
+            Err(error) if error.kind() == ErrorKind::OutOfMemory => {
+                let mut idle = self.lock();
+                while idle.remove(0).is_some() {}
+                call()
+            }
+            outcome => outcome,
+        }
+    }
+
+    fn give_back(&self, buffer: D::Buffer, bytes: usize) {
+        let limit = self.device.info().memory / IDLE_SHARE;
+        if bytes as u64 > limit {
+            return;
+        }
+        let mut idle = self.lock();
+        idle.buffers.push_back((bytes, buffer));
+        idle.bytes += bytes as u64;
+        while idle.bytes > limit || idle.buffers.len() > MOST_IDLE {
+            idle.remove(0);
+        }
+    }
+}
+
+impl<D: Device> Buffer for Pooled<D> {
+    unsafe fn upload(&self, offset: usize, from: *const u8, bytes: usize) -> Result<()> {
+        let (pool, to) = (&self.pool, (&*self.buffer, offset));
+        // SAFETY: the caller gives the same promise, and all parts are of one device.
+        pool.with_room(|| unsafe { pool.staging.upload(&*pool.device, to, from, bytes) })
+    }
+
+    unsafe fn download(&self, offset: usize, to: *mut u8, bytes: usize) -> Result<()> {
+        let (pool, from) = (&self.pool, (&*self.buffer, offset));
+        // SAFETY: the caller gives the same promise, and all parts are of one device.
+        pool.with_room(|| unsafe { pool.staging.download(&*pool.device, from, to, bytes) })
+    }
+}
+
+impl<D: Device> Drop for Pooled<D> {
+    fn drop(&mut self) {
+        // SAFETY: nothing uses the field after this.
+        let buffer = unsafe { ManuallyDrop::take(&mut self.buffer) };
+        self.pool.give_back(buffer, self.bytes);
+    }
+}
