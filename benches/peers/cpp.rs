@@ -69,4 +69,6 @@ functions! {
     fn shallow_water(side: usize, cells: *const Cell, out: *mut Cell);
 
     fn delay(shape: *const [usize; 4], x: *const f32, y: *const f32, sources: *const [f32; 2], tables: *const f32, out: *mut f32);
+    fn noisegen(channels: usize, samples: usize, first: usize, seed: u64, filter: *const f64, delays: *mut f64, out: *mut f32);
+    fn edatacalc(shape: *const [usize; 4], speed: f64, period: f64, hydrophones: *const f64, sources: *const f64, tables: *const f32, out: *mut f32);
 }

@@ -11,6 +11,7 @@ mod images;
 mod overhead;
 mod particles;
 mod report;
+mod sonar;
 mod streams;
 mod timing;
 mod water;
@@ -71,6 +72,8 @@ fn cases() -> Vec<Case> {
             .approximated(),
         case("N-body over structs, 4096", particles::nbody, 4096).approximated(),
         case("Delay and cubic, 2205 × 96 × 10", delay::delay, 2205).approximated(),
+        case("Noisegen, 2205 × 96", sonar::noisegen, 2205).times_rayon(4.0),
+        case("Edatacalc, 2205 × 96 × 10", sonar::edatacalc, 2205).times_rayon(3.0),
         case("Dot product, 2²⁰", streams::dot, IN_CACHE).times_rayon(6.0),
         case("Dot product, 2²⁶", streams::dot, BEYOND_CACHE),
         case("Saxpy, 2²⁰", streams::saxpy, IN_CACHE),

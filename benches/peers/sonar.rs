@@ -1,0 +1,114 @@
+//! Noisegen and Edatacalc, in the base case of the sonar benchmark.
+
+#[path = "../sonar/cases.rs"]
+#[allow(dead_code, reason = "the sweeps are not run here")]
+mod cases;
+#[path = "../sonar/plain_edatacalc.rs"]
+#[allow(dead_code, reason = "the one-thread form is not timed here")]
+mod plain_edatacalc;
+#[path = "../sonar/plain_noisegen.rs"]
+mod plain_noisegen;
+
+use std::hint::black_box;
+
+use skel::prelude::*;
+use skel_sonar::decomposition::{NoiseItem, SignalItem};
+use skel_sonar::edatacalc::Edatacalc;
+use skel_sonar::noise::filter::{Filter, SECTIONS};
+use skel_sonar::noise::{Noisegen, warm_up_samples};
+use skel_sonar::scenario::Scenario;
+use skel_sonar::waveform::Waveforms;
+
+use crate::compare::{Times, check, compare};
+use crate::cpp;
+use crate::timing::{direct, in_pool, race};
+use plain_edatacalc::PlainEdatacalc;
+use plain_noisegen::PlainNoisegen;
+
+const CHANNELS: usize = 96;
+const SOURCES: usize = 10;
+const TOLERANCE: f64 = 1e-5;
+
+fn base_case(samples: usize) -> Scenario {
+    let case = cases::Case {
+        samples,
+        channels: CHANNELS,
+        sources: SOURCES,
+        run_length: NoiseItem::USUAL_RUN,
+    };
+    case.scenario().expect("the base case is valid")
+}
+
+pub fn noisegen(samples: usize) -> skel::Result<Times> {
+    let scenario = base_case(samples);
+    let sea = scenario.sea.expect("the base case has noise");
+    let mut ours = Noisegen::new(&scenario, sea, NoiseItem::Channel)?;
+    let mut plain = PlainNoisegen::new(&scenario, sea);
+
+    let filter = Filter::fit(sea, scenario.sample_rate.into());
+    let (mut delays, mut made) = (vec![0.0; CHANNELS * 2 * SECTIONS], 0);
+    let mut fill = |block: &mut [f32]| {
+        let (rows, filter) = (block.len() / CHANNELS, (&raw const filter).cast());
+        let (delays, out) = (delays.as_mut_ptr(), block.as_mut_ptr());
+        // SAFETY: C++ shares the filter's layout, and the arrays have room for all channels.
+        unsafe { cpp::noisegen(CHANNELS, rows, made, scenario.seed, filter, delays, out) };
+        made += rows;
+    };
+    let warm_up = warm_up_samples(scenario.sample_rate);
+    fill(&mut vec![0.0; warm_up * CHANNELS]);
+
+    let mut block = Matrix::filled((samples, CHANNELS), 0.0);
+    let [mut of_rayon, mut of_cpp] = [block.to_vec()?, block.to_vec()?];
+    ours.fill(&mut block)?;
+    plain.par_fill(&mut of_rayon);
+    fill(&mut of_cpp);
+    // Rayon's block holds one channel after another.
+    let by_rows = (0..block.len()).map(|i| of_rayon[i % CHANNELS * samples + i / CHANNELS]);
+    check(
+        "rayon",
+        &Vec::from_iter(by_rows),
+        block.as_slice()?,
+        TOLERANCE,
+    );
+    check("C++", &of_cpp, block.as_slice()?, TOLERANCE);
+    Ok(race([
+        direct(|| ours.fill(&mut block).unwrap()),
+        in_pool(|| plain.par_fill(black_box(&mut of_rayon))),
+        direct(|| fill(&mut of_cpp)),
+    ]))
+}
+
+pub fn edatacalc(samples: usize) -> skel::Result<Times> {
+    let scenario = base_case(samples);
+    let mut bands = Waveforms::new(&scenario, samples).expect("the bands are valid");
+    bands.cover(0..samples)?;
+    let mut ours = Edatacalc::new(&scenario, SignalItem::SampleChannel);
+    let plain = PlainEdatacalc::new(&scenario, &bands);
+
+    let places = || scenario.hydrophones.iter();
+    let hydrophones = places().map(|place| place.x);
+    let hydrophones = hydrophones.chain(places().map(|place| place.y));
+    let hydrophones = Vec::from_iter(hydrophones.chain(places().map(|place| place.z)));
+    let mut sources = Vec::new();
+    for (source, voice) in scenario.sources.iter().zip(bands.stretches.as_slice()?) {
+        let track = scenario.track(source.motion);
+        let vectors = [track.start, track.drift, track.lead];
+        sources.extend(vectors.iter().flat_map(|v| [v.x, v.y, v.z]));
+        sources.extend([track.stretch, voice.sound.rate, voice.first_sample]);
+    }
+    let tables = bands.splines.as_slice()?;
+    let shape = [samples, CHANNELS, SOURCES, bands.splines.cols()];
+    let (speed, period) = (scenario.sound_speed, 1.0 / f64::from(scenario.sample_rate));
+    compare(
+        Matrix::filled((samples, CHANNELS), 0.0),
+        TOLERANCE,
+        |block| ours.add_to(block, 0, &bands),
+        |block| plain.par_add_to(block),
+        |block| {
+            let (hydrophones, sources) = (hydrophones.as_ptr(), sources.as_ptr());
+            let (tables, out) = (tables.as_ptr(), block.as_mut_ptr());
+            // SAFETY: the arrays have this shape, and skel has read the same places with checks.
+            unsafe { cpp::edatacalc(&shape, speed, period, hydrophones, sources, tables, out) }
+        },
+    )
+}
