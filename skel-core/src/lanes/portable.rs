@@ -159,3 +159,5 @@ pub(super) unsafe fn write_quads<T>(firsts: &[*const T; LANES], index: usize, qu
 /// Stable Rust has no portable hint that an address will soon be used.
 #[inline(always)]
 pub(super) fn prefetch<T>(_: *const T) {}
+
+pub(super) use self::prefetch as prefetch_near;

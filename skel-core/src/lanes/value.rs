@@ -23,6 +23,12 @@ impl<T: Copy> Copy for Lanes<T> {}
 /// The largest value of which each lane can have a copy on a thread's stack.
 const LARGEST: usize = 16 * 1024;
 
+/// How many bytes ahead of a group to prefetch. The hardware does not look past a page's end.
+const AHEAD: usize = 4096;
+
+/// Groups of larger items are too far apart for that.
+const LARGEST_PREFETCHED: usize = 64;
+
 /// For what stays in memory through a hot loop: no vector then straddles two cache lines.
 #[repr(align(64))]
 pub(crate) struct Aligned<T>(pub(crate) T);
@@ -176,6 +182,16 @@ impl<T: Element> Lanes<T> {
         }
     }
 
+    /// Hints that the groups after the one at `from` will be read in turn.
+    #[inline(always)]
+    pub(crate) fn read_ahead(from: *const T) {
+        if const { size_of::<T>() <= LARGEST_PREFETCHED } {
+            for line in 0..size_of::<Self>().div_ceil(64) {
+                arch::prefetch_near(from.wrapping_byte_add(AHEAD + 64 * line));
+            }
+        }
+    }
+
     /// Reads a group's items from the array that starts at `items`.
     #[inline(always)]
     pub(crate) unsafe fn read(items: *const T, group: Group) -> Self {
@@ -186,6 +202,7 @@ impl<T: Element> Lanes<T> {
         }
         let mut padded = MaybeUninit::<[T; LANES]>::uninit();
         let mut from = items.add(group.start);
+        Self::read_ahead(from);
         if group.count < LANES {
             pad(items, group, padded.as_mut_ptr().cast());
             from = padded.as_ptr().cast();

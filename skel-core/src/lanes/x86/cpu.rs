@@ -1,7 +1,7 @@
 //! Which instructions this CPU has, and entering code that uses them.
 
 use std::arch::asm;
-use std::arch::x86_64::{_MM_HINT_T1, _mm_prefetch};
+use std::arch::x86_64::{_MM_HINT_T0, _MM_HINT_T1, _mm_prefetch};
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicBool, Ordering};
 
@@ -89,4 +89,11 @@ unsafe fn with_avx512<R>(code: impl FnOnce() -> R) -> R {
 pub fn prefetch<T>(address: *const T) {
     // SAFETY: every x86-64 CPU has the instruction, and it never faults.
     unsafe { _mm_prefetch::<_MM_HINT_T1>(address.cast()) }
+}
+
+/// As [`prefetch`], into the nearest cache.
+#[inline(always)]
+pub fn prefetch_near<T>(address: *const T) {
+    // SAFETY: every x86-64 CPU has the instruction, and it never faults.
+    unsafe { _mm_prefetch::<_MM_HINT_T0>(address.cast()) }
 }

@@ -16,7 +16,7 @@ mod memory;
 mod small;
 
 pub(super) use avx2::{read_quads, write_quads};
-pub use cpu::{instructions, prefetch, supported, with_fma, with_simd};
+pub use cpu::{instructions, prefetch, prefetch_near, supported, with_fma, with_simd};
 pub use either::Mask;
 pub(super) use either::{any_top_bit, convert, identical};
 pub(super) use memory::{gather_near, gather_quads, read_records, write_records};
