@@ -24,6 +24,7 @@ mod update;
 pub use backend::Backend;
 #[doc(hidden)]
 pub use skel_core::__private;
+pub use skel_core::device::limit_threads_per_block;
 pub use skel_core::output::{Output, Outputs, Unzip};
 pub use skel_core::profile::{Event, EventKind, Report, profile};
 pub use skel_core::skeleton::{Enumerate, Reshape, Table, View, zip};

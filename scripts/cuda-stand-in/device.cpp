@@ -11,6 +11,7 @@ std::mutex work_mutex;
 namespace {
 
 enum Attribute {
+    MULTIPROCESSOR_COUNT = 16,
     COMPUTE_CAPABILITY_MAJOR = 75,
     COMPUTE_CAPABILITY_MINOR = 76,
     MEMORY_POOLS_SUPPORTED = 115,
@@ -76,6 +77,9 @@ Result cuDeviceGetAttribute(int* value, int attribute, int index) {
         return INVALID_DEVICE;
     }
     switch (attribute) {
+    case MULTIPROCESSOR_COUNT:
+        *value = 4;
+        return SUCCESS;
     case COMPUTE_CAPABILITY_MAJOR:
         *value = 9;
         return SUCCESS;

@@ -4,6 +4,8 @@
 #define __global__
 #define __device__
 #define __constant__
+#define __shared__ static
+#define __launch_bounds__(...)
 #define __noinline__ __attribute__((noinline))
 #define __forceinline__ inline
 #define __align__(bytes) __attribute__((aligned(bytes)))
@@ -11,6 +13,14 @@
 using size_t = decltype(sizeof 0);
 
 namespace stand_in {
+
+// The driver's functions, which block.h describes.
+struct Scheduler {
+    void (*run_block)(void (*)(void*, unsigned), void*, unsigned, bool);
+    void (*barrier)();
+};
+static Scheduler scheduler;
+
 inline namespace builtins {
 
 struct Index {
@@ -19,6 +29,12 @@ struct Index {
 
 // The driver runs one launch at a time, and one thread of it at a time.
 static Index threadIdx, blockIdx, blockDim, gridDim;
+
+inline void __syncthreads() {
+    unsigned own = threadIdx.x;
+    scheduler.barrier();
+    threadIdx.x = own;
+}
 
 inline unsigned atomicCAS(unsigned* address, unsigned expected, unsigned value) {
     unsigned old = *address;
@@ -88,12 +104,14 @@ template <class T> T next(void**& parameters) {
 // Braces around a constructor's arguments have them evaluated from left to right.
 template <class... P> struct Grid {
     Grid(void (*kernel)(P...), bool reverse, P... arguments) {
+        auto call = [&] { kernel(arguments...); };
+        auto thread = [](void* context, unsigned index) {
+            threadIdx.x = index;
+            (*static_cast<decltype(call)*>(context))();
+        };
         for (unsigned block = 0; block < gridDim.x; ++block) {
             blockIdx.x = reverse ? gridDim.x - 1 - block : block;
-            for (unsigned thread = 0; thread < blockDim.x; ++thread) {
-                threadIdx.x = reverse ? blockDim.x - 1 - thread : thread;
-                kernel(arguments...);
-            }
+            scheduler.run_block(thread, &call, blockDim.x, reverse);
         }
     }
 };
@@ -113,6 +131,8 @@ using namespace stand_in::builtins;
 // The NVRTC shim appends one of these for each kernel.
 #define STAND_IN_ENTRY(name)                                                                       \
     extern "C" __attribute__((visibility("default"))) void stand_in_##name(                        \
-        void** parameters, unsigned blocks, unsigned threads, bool reverse) {                      \
+        void** parameters, unsigned blocks, unsigned threads, bool reverse,                        \
+        decltype(stand_in::scheduler.run_block) run_block, void (*barrier)()) {                    \
+        stand_in::scheduler = {run_block, barrier};                                                \
         stand_in::launch(::name, parameters, blocks, threads, reverse);                            \
     }

@@ -1,10 +1,12 @@
 // Modules and launches.
 
+#include "block.h"
 #include "compiler.h"
 #include "driver.h"
 #include "image.h"
 #include "settings.h"
 
+#include <algorithm>
 #include <cstdio>
 #include <cstring>
 #include <dlfcn.h>
@@ -12,7 +14,8 @@
 #include <string>
 
 // What STAND_IN_ENTRY in kernel.h defines for each kernel.
-using Launcher = void (*)(void** parameters, unsigned blocks, unsigned threads, bool reverse);
+using Launcher = void (*)(void** parameters, unsigned blocks, unsigned threads, bool reverse,
+                          decltype(&run_block), decltype(&barrier));
 
 struct Function {
     const Device* device;
@@ -81,6 +84,14 @@ Result cuFuncGetAttribute(int* value, int attribute, const Function*) {
     return attribute == MAX_THREADS_PER_BLOCK_ATTRIBUTE ? SUCCESS : NOT_SUPPORTED;
 }
 
+Result cuOccupancyMaxActiveBlocksPerMultiprocessor(int* blocks, const Function*, int size, size_t) {
+    if (size <= 0) {
+        return INVALID_VALUE;
+    }
+    *blocks = std::min(32, 2048 / size);
+    return SUCCESS;
+}
+
 Result cuLaunchKernel(const Function* function, unsigned grid_x, unsigned grid_y, unsigned grid_z,
                       unsigned block_x, unsigned block_y, unsigned block_z, unsigned shared_bytes,
                       const Stream* stream, void** parameters, const void* const* extra) {
@@ -101,7 +112,7 @@ Result cuLaunchKernel(const Function* function, unsigned grid_x, unsigned grid_y
     }
     std::lock_guard lock(work_mutex);
     finish_copies();
-    function->launcher(parameters, grid_x, block_x, settings().reverse);
+    function->launcher(parameters, grid_x, block_x, settings().reverse, run_block, barrier);
     return SUCCESS;
 }
 }

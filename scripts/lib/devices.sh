@@ -56,7 +56,7 @@ build_stand_in() {
     say "Building the stand-in CUDA driver in $1"
     mkdir -p "$1" &&
         cp "$from/kernel.h" "$1" &&
-        "${compile[@]}" "$from"/{calls,compiler,copy,device,event,memory,module,settings}.cpp \
+        "${compile[@]}" "$from"/{block,calls,compiler,copy,device,event,memory,module,settings}.cpp \
             -o "$1/libcuda.so" -ldl &&
         "${compile[@]}" "$from/nvrtc.cpp" -o "$1/libnvrtc.so" \
             "$nvrtc/libnvrtc.so.13" -L"$1" -lcuda -ldl &&

@@ -7,7 +7,7 @@ use cudarc::driver::result::device;
 use cudarc::driver::sys::CUdevice_attribute::{
     CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR,
 };
-use skel_core::device::{Argument, Device, DeviceInfo, Dialect, Mark, Pinned};
+use skel_core::device::{Argument, Device, DeviceInfo, Dialect, Grid, Mark, Pinned};
 use skel_core::{Error, ErrorKind, Result};
 
 use crate::event::{Event, timed};
@@ -151,12 +151,12 @@ impl Device for CudaDevice {
         &self,
         program: &CudaProgram,
         entry: usize,
-        threads: usize,
+        grid: Grid,
         arguments: &[Argument<'_, CudaBuffer>],
     ) -> Result<()> {
         // SAFETY: the caller gives the same promise.
         timed(&self.queue, |_| unsafe {
-            program.launch(entry, threads, arguments)
+            program.launch(entry, grid, arguments)
         })
         .map_err(|error| {
             let bytes = arguments.iter().map(|argument| match argument {
@@ -164,10 +164,8 @@ impl Device for CudaDevice {
                 Argument::Value(_) => 0,
             });
             let bytes = bytes.fold(0, usize::saturating_add);
-            self.queue.failure(
-                format_args!("launch {threads} threads on {bytes} bytes"),
-                error,
-            )
+            self.queue
+                .failure(format_args!("launch {grid} on {bytes} bytes"), error)
         })
     }
 

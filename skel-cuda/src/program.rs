@@ -5,17 +5,18 @@ use std::ptr;
 use std::sync::Arc;
 
 use cudarc::driver::DriverError;
-use cudarc::driver::result::{self, function, module};
+use cudarc::driver::result::{self, function, module, occupancy};
 use cudarc::driver::sys::CUfunction_attribute::CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK;
 use cudarc::driver::sys::{CUfunction, CUmodule, CUresult};
 use skel_core::Result;
-use skel_core::device::Argument;
+use skel_core::device::{Argument, Grid};
 
 use crate::CudaBuffer;
 use crate::queue::Queue;
 
-/// The block size of kernels that set no lower limit.
-const BLOCK_SIZE: u32 = 128;
+/// The block sizes to choose from, the most wanted last. Larger blocks only wait longer at barriers.
+const BLOCK_SIZES: [i32; 4] = [WARP, 64, 128, 256];
+const WARP: i32 = 32;
 
 /// A program loaded on a CUDA device.
 pub struct CudaProgram {
@@ -32,7 +33,8 @@ unsafe impl Sync for CudaProgram {}
 
 struct Kernel {
     function: CUfunction,
-    block_size: u32,
+    /// The size with which a multiprocessor holds the most threads.
+    block_size: usize,
 }
 
 impl CudaProgram {
@@ -72,7 +74,14 @@ impl CudaProgram {
         let limit = unsafe {
             function::get_function_attribute(function, CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK)
         }?;
-        let block_size = limit.unsigned_abs().clamp(1, BLOCK_SIZE);
+        let mut best = (0, limit.clamp(1, WARP));
+        for size in BLOCK_SIZES.into_iter().filter(|&size| size <= limit) {
+            // SAFETY: as above. The driver counts the kernel's registers and shared memory.
+            let blocks =
+                unsafe { occupancy::max_active_block_per_multiprocessor(function, size, 0) }?;
+            best = best.max((blocks * size, size));
+        }
+        let block_size = best.1.unsigned_abs() as usize;
         Ok(Kernel {
             function,
             block_size,
@@ -84,14 +93,15 @@ impl CudaProgram {
     pub(crate) unsafe fn launch(
         &self,
         entry: usize,
-        threads: usize,
+        grid: Grid,
         arguments: &[Argument<'_, CudaBuffer>],
     ) -> Result<(), DriverError> {
         let kernel = self
             .kernels
             .get(entry)
             .ok_or(DriverError(CUresult::CUDA_ERROR_NOT_FOUND))?;
-        let blocks = u32::try_from(threads.div_ceil(kernel.block_size as usize))
+        let size = grid.group_size(kernel.block_size, WARP as usize, self.queue.multiprocessors);
+        let blocks = u32::try_from(grid.groups(size))
             .map_err(|_| DriverError(CUresult::CUDA_ERROR_INVALID_VALUE))?;
         let mut parameters: Vec<*mut c_void> = arguments
             .iter()
@@ -101,7 +111,7 @@ impl CudaProgram {
             })
             .collect();
         let stream = self.queue.enter()?;
-        let (grid, block) = ((blocks, 1, 1), (kernel.block_size, 1, 1));
+        let (grid, block) = ((blocks, 1, 1), (size as u32, 1, 1));
         // SAFETY: the caller vouches for the kernel. The driver only reads the
         // parameters, and has copied them on return.
         unsafe { result::launch_kernel(kernel.function, grid, block, 0, stream, &mut parameters) }

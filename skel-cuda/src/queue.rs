@@ -9,7 +9,9 @@ use std::fmt::Display;
 use cudarc::driver::DriverError;
 use cudarc::driver::result::stream::{self, StreamKind};
 use cudarc::driver::result::{ctx, device, primary_ctx};
-use cudarc::driver::sys::CUdevice_attribute::CU_DEVICE_ATTRIBUTE_MEMORY_POOLS_SUPPORTED;
+use cudarc::driver::sys::CUdevice_attribute::{
+    CU_DEVICE_ATTRIBUTE_MEMORY_POOLS_SUPPORTED, CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT,
+};
 use cudarc::driver::sys::{CUcontext, CUdevice, CUresult, CUstream};
 use skel_core::{Error, ErrorKind, Result};
 
@@ -18,6 +20,7 @@ pub(crate) struct Queue {
     context: Context,
     /// The device's name, for messages.
     pub(crate) name: String,
+    pub(crate) multiprocessors: usize,
     /// Whether memory can be allocated and freed in the order of the stream.
     pub(crate) has_memory_pools: bool,
 }
@@ -57,6 +60,9 @@ impl Queue {
         let pools =
             unsafe { device::get_attribute(device, CU_DEVICE_ATTRIBUTE_MEMORY_POOLS_SUPPORTED) }?;
         // SAFETY: the device is valid.
+        let units =
+            unsafe { device::get_attribute(device, CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT) }?;
+        // SAFETY: the device is valid.
         let raw = unsafe { primary_ctx::retain(device) }?;
         let context = Context { device, raw };
         context.make_current()?;
@@ -64,6 +70,7 @@ impl Queue {
             stream: stream::create(StreamKind::NonBlocking)?,
             context,
             name,
+            multiprocessors: units.unsigned_abs() as usize,
             has_memory_pools: pools != 0,
         })
     }

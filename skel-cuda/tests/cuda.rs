@@ -3,7 +3,7 @@
 #[path = "../../skel-core/tests/driver_contract/mod.rs"]
 mod contract;
 
-use skel_core::device::{Argument, Device};
+use skel_core::device::{Argument, Device, Grid};
 use skel_cuda::{CudaDevice as Driver, count, open};
 
 const BACKEND: &str = "cuda";
@@ -85,7 +85,7 @@ fn built_in_functions_give_the_documented_bits() {
         // SAFETY: the buffer has a word for `swaps` and one for each case.
         let results = unsafe {
             device
-                .launch(&program, 0, 1, &[Argument::Buffer(&out)])
+                .launch(&program, 0, Grid::Threads(1), &[Argument::Buffer(&out)])
                 .unwrap();
             contract::download::<u64>(&out, cases.len() + 1)
         };

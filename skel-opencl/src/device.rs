@@ -8,18 +8,19 @@ use opencl3::device::{
 use opencl3::error_codes::{CL_INVALID_KERNEL, ClError};
 use opencl3::platform::Platform;
 use opencl3::types::CL_NON_BLOCKING;
-use skel_core::device::{Argument, Device, DeviceInfo, Dialect, Mark, Pinned};
+use skel_core::device::{Argument, Device, DeviceInfo, Dialect, Grid, Mark, Pinned};
 use skel_core::{Error, ErrorKind, Result};
 
 use crate::event::Marker;
 use crate::pinned::PinnedMemory;
-use crate::program::Compiler;
+use crate::program::{Compiler, Sizes};
 use crate::queue::Queue;
 use crate::{OpenClBuffer, OpenClProgram};
 
-/// Small, so that a short grid of long threads still reaches every core.
-const CPU_GROUP_SIZE: usize = 64;
-const GPU_GROUP_SIZE: usize = 128;
+/// The best and the least size of a group on a CPU. They are small, so that a short grid of long
+/// threads reaches every core, and equal, as PoCL compiles a kernel again for each size.
+const CPU_GROUP_SIZES: (usize, usize) = (64, 64);
+const GPU_GROUP_SIZES: (usize, usize) = (256, 32);
 
 /// An open OpenCL device.
 pub struct OpenClDevice {
@@ -57,9 +58,9 @@ impl OpenClDevice {
             0 => c"-cl-std=CL1.2 -w",
             _ => c"-cl-std=CL1.2 -w -cl-fp32-correctly-rounded-divide-sqrt",
         };
-        let preferred = match device.dev_type()? & CL_DEVICE_TYPE_CPU {
-            0 => GPU_GROUP_SIZE,
-            _ => CPU_GROUP_SIZE,
+        let (best, least) = match device.dev_type()? & CL_DEVICE_TYPE_CPU {
+            0 => GPU_GROUP_SIZES,
+            _ => CPU_GROUP_SIZES,
         };
         let limit = device.max_work_item_sizes()?.first().copied().unwrap_or(1);
         let platform = Platform::new(device.platform()?).version()?;
@@ -77,7 +78,11 @@ impl OpenClDevice {
             compiler: Compiler {
                 device,
                 options,
-                group_size: preferred.min(limit),
+                sizes: Sizes {
+                    best: best.min(limit),
+                    least,
+                    units: device.max_compute_units()? as usize,
+                },
             },
         })
     }
@@ -146,12 +151,12 @@ impl Device for OpenClDevice {
         &self,
         program: &OpenClProgram,
         entry: usize,
-        threads: usize,
+        grid: Grid,
         arguments: &[Argument<'_, OpenClBuffer>],
     ) -> Result<()> {
         let launched = match program.kernels.get(entry) {
             // SAFETY: the caller gives the same promise.
-            Some(kernel) => unsafe { kernel.launch(&self.queue, threads, arguments) },
+            Some(kernel) => unsafe { kernel.launch(&self.queue, grid, arguments) },
             None => Err(CL_INVALID_KERNEL),
         };
         launched.map_err(|code| {
@@ -159,7 +164,7 @@ impl Device for OpenClDevice {
                 Argument::Buffer(buffer) => buffer.bytes(),
                 Argument::Value(_) => 0,
             });
-            let action = format!("launch {threads} threads");
+            let action = format!("launch {grid}");
             self.queue
                 .command_failure(&action, code, bytes.fold(0, usize::saturating_add))
         })

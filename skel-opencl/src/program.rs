@@ -16,7 +16,7 @@ use opencl3::program::{
     create_program_with_source, get_program_build_info, get_program_info, release_program,
 };
 use opencl3::types::{cl_int, cl_kernel, cl_mem, cl_uint};
-use skel_core::device::Argument;
+use skel_core::device::{Argument, Grid};
 use skel_core::{Error, ErrorKind, Result};
 
 use crate::OpenClBuffer;
@@ -33,16 +33,23 @@ pub struct OpenClProgram {
 pub(crate) struct Kernel {
     /// Locked from the first argument to the launch, since the arguments live in the kernel.
     handle: Mutex<Handle>,
-    /// The same for every launch, since PoCL compiles a kernel again for each size.
-    group_size: usize,
+    sizes: Sizes,
+}
+
+/// The arguments of [`Grid::group_size`].
+#[derive(Clone, Copy)]
+pub(crate) struct Sizes {
+    pub(crate) best: usize,
+    pub(crate) least: usize,
+    pub(crate) units: usize,
 }
 
 /// How a device builds programs.
 pub(crate) struct Compiler {
     pub(crate) device: Device,
     pub(crate) options: &'static CStr,
-    /// The group size of kernels that set no lower limit.
-    pub(crate) group_size: usize,
+    /// For kernels whose registers set no lower limit.
+    pub(crate) sizes: Sizes,
 }
 
 impl OpenClProgram {
@@ -129,7 +136,10 @@ impl Compiler {
             get_kernel_work_group_info(kernel, self.device.id(), CL_KERNEL_WORK_GROUP_SIZE)?;
         Ok(Kernel {
             handle: Mutex::new(handle),
-            group_size: self.group_size.min(limit.into()).max(1),
+            sizes: Sizes {
+                best: self.sizes.best.min(limit.into()).max(1),
+                ..self.sizes
+            },
         })
     }
 }
@@ -140,13 +150,11 @@ impl Kernel {
     pub(crate) unsafe fn launch(
         &self,
         queue: &Queue,
-        threads: usize,
+        grid: Grid,
         arguments: &[Argument<'_, OpenClBuffer>],
     ) -> Result<(), cl_int> {
-        let group = self.group_size;
-        let grid = threads
-            .checked_next_multiple_of(group)
-            .ok_or(CL_INVALID_GLOBAL_WORK_SIZE)?;
+        let group = grid.group_size(self.sizes.best, self.sizes.least, self.sizes.units);
+        let grid = (grid.groups(group).checked_mul(group)).ok_or(CL_INVALID_GLOBAL_WORK_SIZE)?;
         let _turn = Turn::take();
         let handle = self.handle.lock().unwrap_or_else(PoisonError::into_inner);
         let kernel = handle.raw();

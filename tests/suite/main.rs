@@ -14,6 +14,7 @@ mod folds;
 mod folds_together;
 mod foreign;
 mod fusion;
+mod groups;
 mod iterate;
 mod language;
 mod map;

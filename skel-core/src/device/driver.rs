@@ -3,6 +3,7 @@
 use std::any::Any;
 use std::fmt;
 
+use super::Grid;
 use crate::Result;
 
 /// The flavour of C that a device compiles.
@@ -143,9 +144,8 @@ pub trait Device: Send + Sync + 'static {
     /// division and roots. `entries` names its kernels.
     fn compile(&self, source: &str, entries: &[&str]) -> Result<Self::Program>;
 
-    /// Queues entry number `entry` on a one-dimensional grid of at least `threads`
-    /// threads, at least one, and returns without waiting. Surplus threads
-    /// leave by themselves, and the device chooses the size of a group.
+    /// Queues entry number `entry` on a one-dimensional grid, which is not empty, and
+    /// returns without waiting.
     ///
     /// # Safety
     /// `arguments` match the entry's parameters, and the kernel stays inside its buffers.
@@ -153,7 +153,7 @@ pub trait Device: Send + Sync + 'static {
         &self,
         program: &Self::Program,
         entry: usize,
-        threads: usize,
+        grid: Grid,
         arguments: &[Argument<'_, Self::Buffer>],
     ) -> Result<()>;
 

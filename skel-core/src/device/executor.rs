@@ -12,11 +12,11 @@ use super::compile::build;
 use super::faults::{FaultLog, Sites, TABLE_BYTES};
 use super::pool::{Pool, Pooled};
 use super::reduce::Reduction;
-use super::{Argument, Buffer, Device, DeviceInfo, Ticket};
+use super::{Argument, Buffer, Device, DeviceInfo, Grid, Ticket};
 use crate::Result;
 use crate::container::{DeviceCopy, Extent, Memory};
 use crate::emit::{self, Passing};
-use crate::plan::{Action, DeviceCode, Executor, Operand, Pass};
+use crate::plan::{Action, DeviceCode, Executor, Operand, Pass, Threads};
 use crate::profile::{Clock, Span};
 
 /// Runs passes on one device, and compiles each program once.
@@ -34,6 +34,8 @@ pub(super) struct Compiled<D: Device> {
     program: D::Program,
     passing: Vec<Passing>,
     sites: Sites,
+    /// How many items a thread takes at once.
+    pub(super) pack: usize,
 }
 
 /// An operand, ready for a launch.
@@ -47,7 +49,7 @@ pub(super) enum Bound {
 pub(super) struct Launch<'a, D: Device> {
     pub(super) compiled: &'a Compiled<D>,
     pub(super) entry: usize,
-    pub(super) threads: usize,
+    pub(super) grid: Grid,
     pub(super) items: Range<usize>,
     /// The output and the input of a reduction's stage.
     pub(super) own: &'a [Bound],
@@ -81,6 +83,7 @@ impl<D: Device> DeviceExecutor<D> {
             source,
             passing,
             sites,
+            pack,
         } = emit::program(pass, (code.describe)(), self.device.info())?;
         let entries: &[_] = match pass.action {
             Action::Each(_) => &["run"],
@@ -96,6 +99,7 @@ impl<D: Device> DeviceExecutor<D> {
             program,
             passing,
             sites: sites.into(),
+            pack,
         })
     }
 
@@ -193,7 +197,7 @@ impl<D: Device> DeviceExecutor<D> {
             self.device.launch(
                 &launch.compiled.program,
                 launch.entry,
-                launch.threads,
+                launch.grid,
                 &arguments,
             )
         })?;
@@ -245,7 +249,10 @@ impl<D: Device> Executor for DeviceExecutor<D> {
             Action::Each(_) => self.launch(Launch {
                 compiled,
                 entry: 0,
-                threads: items.len() * code.threads_per_item,
+                grid: match code.threads {
+                    Threads::PerItem(n) => Grid::Threads((n * items.len()).div_ceil(compiled.pack)),
+                    Threads::Groups(groups) => Grid::Groups(groups(items.clone())),
+                },
                 items: items.clone(),
                 own: &[],
                 operands,

@@ -3,14 +3,15 @@
 use std::ops::Range;
 
 use super::executor::{Bound, Compiled, DeviceExecutor, Launch};
-use super::{Device, Ticket};
+use super::{Device, Grid, Ticket};
 use crate::Result;
 use crate::container::{DeviceCopy, Extent, Memory};
-use crate::plan::{ACCUMULATORS, FAN_IN, LEAF, RUN};
+use crate::plan::{ACCUMULATORS, FAN_IN, LARGEST_SHARED, LEAF};
 
-/// The most items whose partial results are in memory at once. A power of two,
-/// so each batch is a node of the tree.
-const BATCH: usize = 1 << 24;
+/// The most items whose partial results are in memory at once. Powers of two, so each batch
+/// is a node of the tree. Items that are too large for shared memory leave more of them.
+const BATCH: usize = 1 << 32;
+const BATCH_OF_LARGE: usize = 1 << 24;
 
 pub(super) struct Reduction<'a, D: Device> {
     pub(super) executor: &'a DeviceExecutor<D>,
@@ -22,18 +23,27 @@ pub(super) struct Reduction<'a, D: Device> {
 
 impl<D: Device> Reduction<'_, D> {
     pub(super) fn run(&self, items: Range<usize>, output: &DeviceCopy) -> Result<Option<Ticket>> {
-        if items.len() <= BATCH {
+        let batch_len = if self.is_large() {
+            BATCH_OF_LARGE
+        } else {
+            BATCH
+        };
+        if items.len() <= batch_len {
             return self.join(self.begin(items)?, output, 0);
         }
-        let mut batches = self.room(items.len().div_ceil(BATCH))?;
-        for (batch, start) in items.clone().step_by(BATCH).enumerate() {
+        let mut batches = self.room(items.len().div_ceil(batch_len))?;
+        for (batch, start) in items.clone().step_by(batch_len).enumerate() {
             batches.ticket = self.join(
-                self.begin(start..items.end.min(start + BATCH))?,
+                self.begin(start..items.end.min(start + batch_len))?,
                 &batches,
                 batch,
             )?;
         }
         self.join(batches, output, 0)
+    }
+
+    fn is_large(&self) -> bool {
+        self.item_size > LARGEST_SHARED
     }
 
     fn room(&self, values: usize) -> Result<DeviceCopy> {
@@ -50,7 +60,7 @@ impl<D: Device> Reduction<'_, D> {
     fn launch(
         &self,
         entry: usize,
-        threads: usize,
+        groups: usize,
         items: Range<usize>,
         own: &[&DeviceCopy],
     ) -> Result<Option<Ticket>> {
@@ -62,24 +72,30 @@ impl<D: Device> Reduction<'_, D> {
         self.executor.launch(Launch {
             compiled,
             entry,
-            threads,
+            grid: Grid::Groups(groups),
             items,
             own,
             operands,
         })
     }
 
-    /// The partial results of the first stage.
+    /// The results of the leaves.
     fn begin(&self, items: Range<usize>) -> Result<DeviceCopy> {
-        let threads = if self.commutative {
-            items.len().div_ceil(LEAF) * ACCUMULATORS
-        } else {
-            items.len().div_ceil(RUN)
+        let leaves = self.room(items.len().div_ceil(LEAF))?;
+        let groups = match self.commutative {
+            true => leaves
+                .held
+                .len()
+                .div_ceil(FAN_IN * self.compiled.pack / ACCUMULATORS),
+            false => leaves.held.len(),
         };
-        let partials = self.room(threads)?;
+        let scratch = match self.is_large() {
+            true => self.room(groups * FAN_IN)?,
+            false => leaves.clone(),
+        };
         Ok(DeviceCopy {
-            ticket: self.launch(0, threads, items, &[&partials])?,
-            ..partials
+            ticket: self.launch(0, groups, items, &[&leaves, &scratch])?,
+            ..leaves
         })
     }
 

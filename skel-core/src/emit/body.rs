@@ -51,6 +51,14 @@ impl<'a> Body<'a> {
         }
     }
 
+    /// The body of a function that calls no kernel.
+    pub(super) fn statements(module: &mut Module, write: impl FnOnce(&mut Body<'_>)) -> String {
+        let none = Function::describe(|_| {});
+        let mut body = Body::new(module, &none, None);
+        write(&mut body);
+        body.finish(None, None).0
+    }
+
     /// The statements, ending in the return of `result`, and whether they can fault.
     /// `returns` is the function's type if that may not be the result's.
     pub(super) fn finish(

@@ -5,7 +5,7 @@ use super::operands::Operands;
 use super::value::{Place, Value};
 use crate::Element;
 use crate::ir::{Function, Type};
-use crate::plan::{Node, Target};
+use crate::plan::Node;
 
 impl Operands {
     /// Item `i` of a node, as the arguments of a kernel.
@@ -13,15 +13,14 @@ impl Operands {
         let value = match node {
             Node::Load => {
                 let (n, ty, _) = self.next();
-                body.temporary(ty, &format!("operand{n}[{i} - span{n}.first]"))
-                    .into()
+                body.load(n, ty, i).into()
             }
             Node::Index => {
                 let shape = self.value().coordinates().into_iter();
                 index(body, split(i, &Vec::from_iter(shape.map(|len| len.code))))
             }
             Node::View(input, rank) => {
-                let place = self.place(body, *rank, i);
+                let place = body.place_in(&self.value(), *rank, i);
                 return self.node(body, input, &place);
             }
             Node::Zip(ty, inputs) => {
@@ -52,41 +51,6 @@ impl Operands {
         Some(vec![value])
     }
 
-    /// Where the next operand, a layout of this rank, has its item `i`.
-    fn place(&mut self, body: &mut Body<'_>, rank: usize, i: &str) -> String {
-        let layout = self.value();
-        let numbers = |name| {
-            (0..rank)
-                .map(|k| layout.field(name).item(&k.to_string()).code)
-                .collect()
-        };
-        let (lens, strides): (Vec<_>, Vec<_>) = (numbers("lens"), numbers("strides"));
-        let mut place = layout.field("offset").code;
-        for (index, stride) in split(i, &lens).iter().zip(strides) {
-            place += &format!(" + {index} * {stride}");
-        }
-        body.temporary(u64::TYPE, &place).code
-    }
-
-    /// Writes `value` as item `i` of a target.
-    pub(super) fn put(&mut self, body: &mut Body<'_>, target: &Target, i: &str, value: &Place) {
-        match target {
-            Target::Items => {
-                let n = self.next().0;
-                body.line(format!("operand{n}[{i} - span{n}.first] = {};", value.code));
-            }
-            Target::View(rank) => {
-                let place = self.place(body, *rank, i);
-                self.put(body, &Target::Items, &place, value);
-            }
-            Target::Fields(targets) => {
-                for (index, target) in targets.iter().enumerate() {
-                    self.put(body, target, i, &value.field(&index.to_string()));
-                }
-            }
-        }
-    }
-
     /// Several parameters take a tuple apart, and one parameter takes several arguments as a tuple.
     pub(super) fn apply(
         &mut self,
@@ -108,6 +72,23 @@ impl Operands {
             .map(|kind| self.whole(*kind));
         let inputs = captures.chain(arguments).collect();
         body.apply(kernel, inputs)
+    }
+}
+
+impl Body<'_> {
+    /// Where a layout of this rank has its item `i`.
+    pub(super) fn place_in(&mut self, layout: &Place, rank: usize, i: &str) -> String {
+        let numbers = |name| {
+            (0..rank)
+                .map(|k| layout.field(name).item(&k.to_string()).code)
+                .collect()
+        };
+        let (lens, strides): (Vec<_>, Vec<_>) = (numbers("lens"), numbers("strides"));
+        let mut place = layout.field("offset").code;
+        for (index, stride) in split(i, &lens).iter().zip(strides) {
+            place += &format!(" + {index} * {stride}");
+        }
+        self.temporary(u64::TYPE, &place).code
     }
 }
 

@@ -125,6 +125,7 @@ impl Body<'_> {
             }
             Expr::Block(label, inside) => self.block(label, inside),
             Expr::Loop(inside) => {
+                self.module.loops = true;
                 self.braces("for (;;)", |body| body.lower(inside));
                 None
             }

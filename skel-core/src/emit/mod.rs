@@ -10,6 +10,7 @@ mod expression;
 mod module;
 mod operands;
 mod operations;
+mod packs;
 mod pass;
 mod places;
 mod types;

@@ -5,6 +5,7 @@ use std::collections::HashMap;
 use std::fmt::Write;
 
 use super::body::Body;
+use super::packs::Packing;
 use super::value::{Form, Nature, Place, Value, View};
 use crate::device::Dialect;
 use crate::fault::{Cause, Site};
@@ -23,6 +24,9 @@ pub(super) struct Module {
     pub(super) uses_f64: bool,
     /// A function that calls itself, which no device can run.
     pub(super) recursive: Option<&'static str>,
+    /// Whether any function has a loop.
+    pub(super) loops: bool,
+    pub(super) packing: Packing,
     functions: usize,
 }
 

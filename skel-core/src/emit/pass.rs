@@ -5,12 +5,12 @@ use std::fmt::Write;
 use super::body::Body;
 use super::module::Module;
 use super::operands::{Operands, Passing};
-use super::value::{Form, Nature, Place, Space, Value};
+use super::value::{Form, Space, Value};
 use crate::device::DeviceInfo;
 use crate::fault::{Cause, Site};
 use crate::ir::{Function, Kind, Type};
 use crate::plan::{Description, Part, Pass};
-use crate::{Element, Error, ErrorKind, Result};
+use crate::{Error, ErrorKind, Result};
 
 pub(crate) struct Program {
     pub(crate) source: String,
@@ -18,6 +18,8 @@ pub(crate) struct Program {
     pub(crate) passing: Vec<Passing>,
     /// What each fault number means, from 1.
     pub(crate) sites: Vec<(Cause, Site)>,
+    /// How many items a thread takes at once.
+    pub(crate) pack: usize,
 }
 
 pub(crate) fn program(
@@ -55,6 +57,7 @@ pub(crate) fn program(
     Ok(Program {
         source,
         passing,
+        pack: module.packing.len(),
         sites: module.sites,
     })
 }
@@ -96,13 +99,18 @@ fn write_part(module: &mut Module, defines: &mut String, part: Part, mut operand
                 operands.apply(body, &kernel, arguments)
             });
         }
-        Part::Target(name, ty, target) => {
-            let parameters = format!("u64 i, {} value", module.type_name(ty));
-            write_function(module, name, &parameters, <()>::TYPE, |body| {
-                operands.put(body, &target, "i", &Place::new("value", ty, Nature::Fixed));
-                Some(Place::unit().into())
-            });
+        Part::Packs(name, ty, node) => {
+            module.write_packs(name, ty, |body| operands.node(body, &node, "i")?.pop());
+            define("PACK", &module.packing.len().to_string());
         }
+        Part::Tiled(name, ty, node) => {
+            for (name, value) in
+                module.write_tiled(name, ty, |body| operands.node(body, &node, "i")?.pop())
+            {
+                define(name, &value);
+            }
+        }
+        Part::Target(name, ty, target) => module.write_target(name, ty, &target, operands),
         Part::Type(name, ty) => define(name, &module.type_name(ty)),
         Part::Number(name, value) => define(name, &value.to_string()),
         Part::Fault(name, cause, site) => define(name, &module.site(cause, site).to_string()),
@@ -110,7 +118,7 @@ fn write_part(module: &mut Module, defines: &mut String, part: Part, mut operand
 }
 
 /// Emits a function that takes `parameters` and all operands.
-fn write_function(
+pub(super) fn write_function(
     module: &mut Module,
     name: &str,
     parameters: &str,
@@ -121,6 +129,7 @@ fn write_function(
     let mut body = Body::new(module, &none, None);
     let value = compute(&mut body).map(Value::place);
     let (statements, _) = body.finish(value.as_ref(), Some(result));
+    let parameters = [parameters, &module.packing.take_parameters()].concat();
     module.write_function(
         false,
         name,

@@ -81,6 +81,7 @@ impl Module {
             Space::Global => "GLOBAL const ",
             Space::Output => "GLOBAL ",
             Space::Constant => "CONSTANT ",
+            Space::Shared => "LOCAL const ",
         };
         let target = if ty.size() == 0 {
             "u8".into()

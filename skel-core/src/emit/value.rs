@@ -13,6 +13,8 @@ pub(super) enum Space {
     /// Global memory that the kernel may write.
     Output,
     Constant,
+    /// The memory of a group of threads.
+    Shared,
 }
 
 /// A C expression of an element's type.
@@ -86,10 +88,15 @@ impl View {
             Kind::Matrix(_) => numbers(&["rows", "cols"]),
             Kind::Tensor(_) => numbers(&["layers", "rows", "cols"]),
             Kind::Window(ty, rank) => {
-                let along = [("axis", Axis::TYPE), ("centre", u64::TYPE), ("fill", ty)];
+                let along = [
+                    ("axis", Axis::TYPE),
+                    ("centre", u64::TYPE),
+                    ("stride", i64::TYPE),
+                    ("fill", ty),
+                ];
                 let along =
                     (0..rank).flat_map(|k| along.map(|(name, ty)| (format!("{name}{k}"), ty)));
-                [("first".into(), u64::TYPE)]
+                [("interior".into(), bool::TYPE)]
                     .into_iter()
                     .chain(along)
                     .collect()
@@ -101,7 +108,7 @@ impl View {
     pub(super) fn item(&self, index: &str) -> Place {
         let nature = match self.space {
             Space::Private | Space::Output => Nature::Variable,
-            Space::Global | Space::Constant => Nature::Fixed,
+            Space::Global | Space::Constant | Space::Shared => Nature::Fixed,
         };
         let code = format!("{}[{index}]", self.pointer);
         Place {

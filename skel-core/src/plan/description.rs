@@ -27,7 +27,13 @@ pub enum Part {
         parameters: Vec<Kind>,
         result: &'static Type,
     },
-    /// The function `void name(Fault*, u64 i, T value ARGUMENTS)`, which writes item `i`.
+    /// The function `name_pack name(Fault*, u64 i, u32 n ARGUMENTS)`, which computes the `n`
+    /// items from `i` on, in `items[..]`. `PACK` is the most, so that a load takes up to 16 bytes.
+    Packs(&'static str, &'static Type, Node),
+    /// As `Packs`, of one item, whose first window is in shared memory. See `tile.cl`.
+    Tiled(&'static str, &'static Type, Node),
+    /// The function `void name(Fault*, u64 i, u32 n, pack ARGUMENTS)`, which writes what
+    /// the `Packs` or `Tiled` before it gives.
     Target(&'static str, &'static Type, Target),
     Type(&'static str, &'static Type),
     Number(&'static str, usize),
@@ -91,7 +97,9 @@ impl Part {
     pub(crate) fn operands(&self) -> usize {
         match self {
             Self::Operand(_) => 1,
-            Self::Chain(_, _, node) => node.operands(),
+            Self::Chain(_, _, node) | Self::Packs(_, _, node) | Self::Tiled(_, _, node) => {
+                node.operands()
+            }
             Self::Kernel { kernel, .. } => kernel.captures,
             Self::Target(_, _, target) => target.operands(),
             Self::Type(..) | Self::Number(..) | Self::Fault(..) => 0,

@@ -8,7 +8,7 @@ use std::ops::Range;
 
 pub use description::{Description, Node, Part, Target};
 pub use operand::{Footprint, Operand, Visit};
-pub use pass::{Action, DeviceCode, Mode, Pass, Reduce};
+pub use pass::{Action, DeviceCode, Mode, Pass, Reduce, Threads};
 
 use crate::Result;
 use crate::device::DeviceInfo;
@@ -25,9 +25,11 @@ pub(crate) const ACCUMULATORS: usize = 128;
 /// An ordered leaf folds runs of this many items from the left, and joins neighbours.
 pub(crate) const RUN: usize = 16;
 
-/// How many partial results of a reduction one device thread joins. A power of two,
-/// so it does not change the tree.
-pub(crate) const FAN_IN: usize = 16;
+/// How many partial results of a reduction a group of device threads joins: the runs of a leaf.
+pub(crate) const FAN_IN: usize = LEAF / RUN;
+
+/// A group keeps its partial results in shared memory if they have at most so many bytes each.
+pub(crate) const LARGEST_SHARED: usize = 64;
 
 /// A backend.
 pub trait Executor: Send + Sync {

@@ -50,17 +50,32 @@ pub struct DeviceCode<'a> {
     /// Equal for passes whose descriptions are equal.
     pub key: TypeId,
     pub describe: &'a dyn Fn() -> Description,
-    /// How many threads run each item of an [`Action::Each`].
-    pub threads_per_item: usize,
+    pub threads: Threads<'a>,
+}
+
+/// The threads of an [`Action::Each`].
+#[derive(Clone, Copy)]
+pub enum Threads<'a> {
+    /// So many for each item, or for each pack of items if the description has a [`Part::Packs`](super::Part).
+    PerItem(usize),
+    /// The number of groups for a range of items.
+    Groups(&'a dyn Fn(Range<usize>) -> usize),
 }
 
 impl<'a> DeviceCode<'a> {
     /// With a thread for each item. `Key` determines the description.
     pub(crate) fn of<Key>(describe: &'a dyn Fn() -> Description) -> Option<Self> {
+        Self::on::<Key>(Threads::PerItem(1), describe)
+    }
+
+    pub(crate) fn on<Key>(
+        threads: Threads<'a>,
+        describe: &'a dyn Fn() -> Description,
+    ) -> Option<Self> {
         Some(Self {
             key: typeid::of::<Key>(),
             describe,
-            threads_per_item: 1,
+            threads,
         })
     }
 }

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::{Skeleton, Source, Staging};
+use super::{Skeleton, Source, Staging, Tile};
 use crate::container::Extent;
 use crate::lanes::{Group, Lanes};
 use crate::plan::{Footprint, Mode, Node, Runner, Visit};
@@ -64,6 +64,10 @@ impl<S: Source, K: Kernel<S::Item>> Source for Map<S, K> {
     fn operands(&self, wanted: Footprint, visit: Visit<'_>) {
         self.input.operands(wanted, visit);
         self.kernel.operands(visit);
+    }
+
+    fn tile(&self) -> Option<Tile> {
+        self.input.tile()
     }
 
     fn describe(&self) -> Node {

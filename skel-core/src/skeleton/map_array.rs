@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::{Map, Skeleton, Source, Staging};
+use super::{Map, Skeleton, Source, Staging, Tile};
 use crate::container::{Extent, Held};
 use crate::kernel::Value;
 use crate::lanes::{Group, Lanes};
@@ -112,6 +112,10 @@ impl<S: Source, T: Element, D: Shape> Source for WithTable<'_, S, T, D> {
     fn operands(&self, wanted: Footprint, visit: Visit<'_>) {
         self.0.operands(wanted, visit);
         visit(Operand::Table(self.1.get().storage()));
+    }
+
+    fn tile(&self) -> Option<Tile> {
+        self.0.tile()
     }
 
     fn describe(&self) -> Node {

@@ -38,6 +38,7 @@ pub use slide::Slide;
 pub use source::Staging;
 pub(crate) use source::{Source, apply, dispatch, groups, in_scalars};
 pub use stencil::Stencil;
+use stencil::Tile;
 pub(crate) use store::{compute, store};
 pub use unfold::Unfold;
 pub(crate) use view::Selected;

@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use super::Tile;
 use crate::container::{Extent, Storage};
 use crate::lanes::{self, Group, LANES, Lanes};
 use crate::plan::{Executor, Footprint, Mode, Node, Runner, Visit};
@@ -61,6 +62,11 @@ pub trait Source: Sync + Sized {
 
     /// Visits what the `wanted` items use. They may be none.
     fn operands(&self, wanted: Footprint, visit: Visit<'_>);
+
+    /// The tiles of the chain's first stencil, if item `i` comes from its output `i`.
+    fn tile(&self) -> Option<Tile> {
+        None
+    }
 
     fn describe(&self) -> Node;
 

@@ -3,10 +3,10 @@
 use std::mem::ManuallyDrop;
 use std::ops::Range;
 
-use super::{Source, dispatch};
+use super::{Source, Tile, dispatch};
 use crate::lanes::{Group, LANES};
 use crate::output::{Put, Sink};
-use crate::plan::{Action, Description, DeviceCode, Footprint, Mode, Part, Pass, Runner};
+use crate::plan::{Action, Description, DeviceCode, Footprint, Mode, Part, Pass, Runner, Threads};
 use crate::{Element, Result};
 
 /// So many items repay one more group, by stores that straddle no cache lines. Large
@@ -19,6 +19,23 @@ pub(crate) fn store<S: Source<Item: Element>, O: Sink<S::Item>>(
     runner: Runner<'_>,
 ) -> Result<()> {
     source.earlier(runner.reading(true))?;
+    let (ty, tile) = (S::Item::TYPE, source.tile());
+    let describe = || {
+        let (template, item) = match tile {
+            Some(_) => (
+                include_str!("../emit/templates/tile.cl"),
+                Part::Tiled("item", ty, source.describe()),
+            ),
+            None => (
+                include_str!("../emit/templates/store.cl"),
+                Part::Packs("item", ty, source.describe()),
+            ),
+        };
+        let mut parts = vec![item, Part::Target("put", ty, output.describe())];
+        parts.extend(tile.into_iter().flat_map(Tile::parts));
+        Description { template, parts }
+    };
+    let tiles = |items| tile.map_or(0, |tile| tile.count(items));
     runner.run(&Pass {
         extent: source.extent(),
         grain: source.grain().max(LANES),
@@ -38,14 +55,10 @@ pub(crate) fn store<S: Source<Item: Element>, O: Sink<S::Item>>(
                 false,
             );
         }),
-        device: DeviceCode::of::<(S, O)>(&|| Description {
-            template: include_str!("../emit/templates/store.cl"),
-            parts: vec![
-                Part::Chain("item", S::Item::TYPE, source.describe()),
-                Part::Target("put", S::Item::TYPE, output.describe()),
-                Part::Type("ITEM", S::Item::TYPE),
-            ],
-        }),
+        device: match tile {
+            Some(_) => DeviceCode::on::<(S, O, Tile)>(Threads::Groups(&tiles), &describe),
+            None => DeviceCode::of::<(S, O)>(&describe),
+        },
     })
 }
 

@@ -1,6 +1,6 @@
 //! Zip.
 
-use super::{Skeleton, Source, Staging};
+use super::{Skeleton, Source, Staging, Tile};
 use crate::container::Extent;
 use crate::lanes::{Group, Lanes, Ref, field};
 use crate::plan::{Footprint, Mode, Node, Runner, Visit};
@@ -78,6 +78,10 @@ macro_rules! tuples {
 
             fn operands(&self, wanted: Footprint, visit: Visit<'_>) {
                 $(self.inputs.$index.operands(wanted.clone(), visit);)*
+            }
+
+            fn tile(&self) -> Option<Tile> {
+                self.inputs.0.tile()
             }
 
             fn describe(&self) -> Node {

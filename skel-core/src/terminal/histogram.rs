@@ -8,23 +8,26 @@ use crate::container::{Extent, Storage};
 use crate::fault::{self, Cause};
 use crate::plan::{
     Action, Description, DeviceCode, Executor, Footprint, Mode, Operand, Part, Pass, Runner,
+    Threads,
 };
 use crate::skeleton::{Reader, Source, Staging, generate, with_scratch};
-use crate::{Container, Element, Kernel, Matrix, Result, Skeleton, Vector, kernel};
+use crate::{Container, Element, Kernel, Result, Skeleton, Vector, kernel};
 
 /// An item of the pass counts this many items of the chain.
 const RUN: usize = 16;
 
-/// A device's threads share copies of the bins, so that few meet at one count. This
-/// bounds the counts in all copies.
-const SPREAD_COUNTS: usize = 1 << 16;
+/// A group of device threads counts so many bins in its shared memory.
+const PRIVATE_BINS: usize = 4096;
+
+/// Enough groups to fill a device. Each has to add its bins to the output.
+const MOST_GROUPS: usize = 1024;
 
 /// Up to this many bins, a CPU thread counts into [`TABLES`] tables in turn, as a count
 /// is slow to grow twice in a row.
 const FEW_BINS: usize = 1024;
 const TABLES: usize = 4;
 
-/// The most items that a thread counts in 32 bits before it adds them to the output.
+/// The most items that a CPU thread or a group counts in 32 bits before it adds them to the output.
 const BATCH: usize = 1 << 30;
 
 pub fn histogram<S: Skeleton>(
@@ -35,24 +38,8 @@ pub fn histogram<S: Skeleton>(
 ) -> Result<Vector<u64>> {
     let output = Storage::vacant::<u64>(Extent::of(bins)?);
     let source = chain.map(bin_of).stage(Staging::once(backend))?;
-    let copies = match backend.host_threads() {
-        Some(_) => 1,
-        None => (SPREAD_COUNTS.min(source.extent().items() / RUN) / bins.max(1)).clamp(1, 1024),
-    };
-    let histogram = Histogram {
-        source,
-        bins,
-        copies,
-    };
-    if copies == 1 {
-        backend.execute(&|runner| histogram.count(&output, backend, runner))?;
-    } else {
-        let spread = Matrix::<u64>::new(Storage::vacant::<u64>(Extent::of((copies, bins))?));
-        backend.execute(&|runner| {
-            histogram.count(spread.storage(), backend, runner)?;
-            (spread.sum_cols().stage(Staging::once(backend))?).store(&output, runner)
-        })?;
-    }
+    let histogram = Histogram { source, bins };
+    backend.execute(&|runner| histogram.count(&output, backend, runner))?;
     if bins == 0 && histogram.source.extent().items() > 0 {
         // The fault has no count to spoil, so no later read would report it.
         backend.wait()?;
@@ -69,15 +56,20 @@ struct Histogram<S> {
     /// Each item's bin.
     source: S,
     bins: usize,
-    copies: usize,
 }
 
 impl<S: Source<Item = usize>> Histogram<S> {
-    /// Fills `counts`, which holds the copies of the bins one after another.
     fn count(&self, counts: &Storage, backend: &dyn Executor, runner: Runner<'_>) -> Result<()> {
         let Self { source, bins, .. } = self;
         let len = source.extent().items();
         let items_of = |runs: Range<usize>| len.min(runs.start * RUN)..len.min(runs.end * RUN);
+        let groups = |runs| {
+            let items = items_of(runs).len();
+            items
+                .div_ceil(PRIVATE_BINS)
+                .min(MOST_GROUPS)
+                .max(items.div_ceil(BATCH))
+        };
         source.earlier(runner.reading(true))?;
         clear(counts, backend, runner)?;
         runner.run(&Pass {
@@ -89,7 +81,7 @@ impl<S: Source<Item = usize>> Histogram<S> {
             operands: &|runs, visit| {
                 source.operands(Footprint::among(items_of(runs)), visit);
                 visit(Operand::Changes(counts, counts.all()));
-                for number in [&len, bins, &self.copies] {
+                for number in [&len, bins] {
                     visit(Operand::value(number));
                 }
             },
@@ -102,7 +94,7 @@ impl<S: Source<Item = usize>> Histogram<S> {
                     self.run(start..items.end.min(start + BATCH), mode, counts);
                 }
             }),
-            device: DeviceCode::of::<Self>(&|| self.describe()),
+            device: DeviceCode::on::<Self>(Threads::Groups(&groups), &|| self.describe()),
         })
     }
 
@@ -114,7 +106,7 @@ impl<S: Source<Item = usize>> Histogram<S> {
                 Part::Operand("COUNTS"),
                 Part::Operand("LENGTH"),
                 Part::Operand("BINS"),
-                Part::Operand("COPIES"),
+                Part::Number("PRIVATE_BINS", PRIVATE_BINS),
                 Part::Fault("NO_SUCH_BIN", Cause::Bin, fault::here()),
                 Part::Number("RUN", RUN),
                 Part::Number("LOW_HALF", cfg!(target_endian = "big").into()),

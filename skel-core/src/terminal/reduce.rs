@@ -8,8 +8,8 @@ use super::tree::{Tree, halve};
 use crate::container::Storage;
 use crate::lanes::{Group, LANES, Lanes, is_light};
 use crate::plan::{
-    ACCUMULATORS, Action, Description, DeviceCode, Executor, FAN_IN, Footprint, LEAF, Mode,
-    Operand, Part, Pass, RUN, Reduce,
+    ACCUMULATORS, Action, Description, DeviceCode, Executor, FAN_IN, Footprint, LARGEST_SHARED,
+    LEAF, Mode, Operand, Part, Pass, RUN, Reduce,
 };
 use crate::skeleton::{Source, apply, dispatch, groups, with_scratch};
 use crate::{Element, Kernel, Result};
@@ -70,7 +70,7 @@ where
         Description {
             template: include_str!("../emit/templates/reduce.cl"),
             parts: vec![
-                Part::Chain("item", T::TYPE, self.source.describe()),
+                Part::Packs("item", T::TYPE, self.source.describe()),
                 Part::Operand("INITIAL"),
                 Part::operator(&self.operator),
                 Part::Type("ITEM", T::TYPE),
@@ -79,6 +79,7 @@ where
                 Part::Number("ACCUMULATORS", ACCUMULATORS),
                 Part::Number("RUN", RUN),
                 Part::Number("FAN_IN", FAN_IN),
+                Part::Number("IN_SHARED", (size_of::<T>() <= LARGEST_SHARED).into()),
             ],
         }
     }

@@ -3,7 +3,7 @@
 
 use std::thread;
 
-use skel_core::device::{Argument, Buffer, Device};
+use skel_core::device::{Argument, Buffer, Device, Grid};
 use skel_core::{Error, ErrorKind};
 
 use crate::{BACKEND, DIALECT, Driver, count, open};
@@ -86,7 +86,7 @@ unsafe fn affine(
         Argument::Buffer(from),
     ];
     // SAFETY: the arguments are those of `affine`, which touches `len` items.
-    unsafe { device.launch(program, AFFINE, len, &arguments) }.unwrap();
+    unsafe { device.launch(program, AFFINE, Grid::Threads(len), &arguments) }.unwrap();
 }
 
 fn ramp(len: usize) -> Vec<f32> {
@@ -146,7 +146,12 @@ fn division_and_roots_are_correctly_rounded() {
         // SAFETY: the arguments are those of `divide_root`, and the buffer holds `len` items.
         let result = unsafe {
             device
-                .launch(&program, DIVIDE_ROOT, items.len(), &arguments)
+                .launch(
+                    &program,
+                    DIVIDE_ROOT,
+                    Grid::Threads(items.len()),
+                    &arguments,
+                )
                 .unwrap();
             download::<f32>(&buffer, items.len())
         };
@@ -223,7 +228,12 @@ fn a_grid_may_exceed_32_bits() {
         // SAFETY: the arguments are those of `last_thread`, which writes one item.
         let result = unsafe {
             device
-                .launch(&program, LAST_THREAD, threads as usize, &arguments)
+                .launch(
+                    &program,
+                    LAST_THREAD,
+                    Grid::Threads(threads as usize),
+                    &arguments,
+                )
                 .unwrap();
             download::<u64>(&buffer, 1)
         };

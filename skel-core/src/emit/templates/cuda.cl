@@ -9,6 +9,14 @@ typedef unsigned long long u64;
 #define CONSTANT const
 #define CONSTANT_DATA static __device__ const
 #define THREAD ((u64)blockIdx.x * blockDim.x + threadIdx.x)
+#define GROUP ((u64)blockIdx.x)
+#define GROUPS ((u64)gridDim.x)
+#define IN_GROUP threadIdx.x
+#define GROUP_SIZE blockDim.x
+#define SHARED __shared__
+#define LOCAL
+#define BARRIER __syncthreads()
+#define ALIGNED(bytes) __align__(bytes)
 #define COMPARE_EXCHANGE atomicCAS
 #define ATOMIC_ADD atomicAdd
 #define F32_FROM_BITS __uint_as_float

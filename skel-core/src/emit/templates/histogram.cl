@@ -5,22 +5,35 @@ FUNCTION void tally(GLOBAL u64* total, u32 items) {
     if (ATOMIC_ADD(&halves[LOW_HALF], items) > ~items) ATOMIC_ADD(&halves[1 - LOW_HALF], 1u);
 }
 
-// A thread counts RUN items into one of the copies of the bins, and equal neighbours at once.
+#define ADD(bin, items) \
+    if ((bin) < PRIVATE_BINS) ATOMIC_ADD(&own[bin], items); else tally(&COUNTS_AT(bin), items)
+
+// A group counts the first bins by itself, and adds them to the output at the end.
+// Neighbouring threads have neighbouring items, and each adds a streak of one bin at once.
 KERNEL void run(LAUNCH PARAMETERS) {
-    if (THREAD >= count INHERIT) return;
-    u64 first = (start + THREAD) * RUN, copy = THREAD % COPIES * BINS, last = 0;
-    u32 repeats = 0;
+    SHARED u32 own[PRIVATE_BINS];
+    if (0 INHERIT) return;
+    u32 bins = (u32)LEAST(BINS, PRIVATE_BINS), repeats = 0;
+    EACH(v, bins) own[v] = 0;
+    BARRIER;
+    u64 end = LEAST((start + count) * RUN, LENGTH), last = 0;
     Fault fault = {0};
-    for (u64 i = first; i < first + RUN && i < LENGTH; i++) {
+    for (u64 i = start * RUN + THREAD; i < end; i += GROUPS * GROUP_SIZE) {
         u64 bin = item(&fault, i ARGUMENTS);
         if (fault.site == 0 && bin >= BINS) fail(&fault, NO_SUCH_BIN, bin, BINS);
-        if (report(faults, slot, &fault)) return;
+        if (report(faults, slot, &fault)) break;
         if (repeats != 0 && bin != last) {
-            tally(&COUNTS_AT(copy + last), repeats);
+            ADD(last, repeats);
             repeats = 0;
         }
         last = bin;
         repeats++;
     }
-    tally(&COUNTS_AT(copy + last), repeats);
+    if (repeats != 0) {
+        ADD(last, repeats);
+    }
+    BARRIER;
+    EACH(v, bins) {
+        if (own[v] != 0) tally(&COUNTS_AT(v), own[v]);
+    }
 }

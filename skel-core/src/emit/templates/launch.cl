@@ -8,6 +8,11 @@ typedef struct {
 // Every entry point takes these first: it runs `count` items from `start`.
 #define LAUNCH GLOBAL Fault* faults, u32 slot, u64 start, u64 count
 
+// Shares the numbers below `count` among the threads of a group, whatever its size.
+#define EACH(v, count) for (u32 v = IN_GROUP; v < (count); v += GROUP_SIZE)
+
+#define LEAST(a, b) ((a) < (b) ? (a) : (b))
+
 // Whether the item has faulted. The first thread to fault fills the launch's slot.
 FUNCTION int report(GLOBAL Fault* faults, u32 slot, const Fault* fault) {
     if (fault->site == 0) return 0;

@@ -14,6 +14,14 @@ typedef unsigned long u64;
 #define CONSTANT __constant
 #define CONSTANT_DATA __constant
 #define THREAD ((u64)get_global_id(0))
+#define GROUP ((u64)get_group_id(0))
+#define GROUPS ((u64)get_num_groups(0))
+#define IN_GROUP ((u32)get_local_id(0))
+#define GROUP_SIZE ((u32)get_local_size(0))
+#define SHARED __local
+#define LOCAL __local
+#define BARRIER barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE)
+#define ALIGNED(bytes) __attribute__((aligned(bytes)))
 #define COMPARE_EXCHANGE atomic_cmpxchg
 #define ATOMIC_ADD atomic_add
 #define F32_FROM_BITS as_float

@@ -1,53 +1,98 @@
 
-// The first stage leaves partial results whose neighbours join in the tree.
-#if COMMUTATIVE
-// A thread is one accumulator of one leaf. Halving the accumulators is joining
-// neighbours once their numbers are bit-reversed.
-KERNEL void begin(LAUNCH, GLOBAL ITEM* output, Span to PARAMETERS) {
-    u64 leaf = THREAD / ACCUMULATORS, accumulator = THREAD % ACCUMULATORS;
-    if (leaf * LEAF >= count INHERIT) return;
-    u64 end = count - leaf * LEAF < LEAF ? count : (leaf + 1) * LEAF;
-    Fault fault = {0};
-    ITEM total = INITIAL;
-    for (u64 i = leaf * LEAF + accumulator; i < end; i += ACCUMULATORS) {
-        ITEM value = item(&fault, start + i ARGUMENTS);
-        if (fault.site == 0) total = combine(&fault, total, value ARGUMENTS);
-        if (report(faults, slot, &fault)) return;
+// A group's partial results are in shared memory if they fit, and else in `scratch`.
+// A thread that faults goes on to the barriers, and leaves values that are real items.
+#if IN_SHARED
+#define PARTIALS(name, len, global) SHARED ITEM name[len]
+#else
+#define PARTIALS(name, len, global) GLOBAL ITEM* name = (global)
+#endif
+
+#define JOIN(left, right)                                           \
+    if (fault.site == 0) {                                          \
+        ITEM joined = combine(&fault, left, right ARGUMENTS);       \
+        if (fault.site == 0) left = joined;                         \
     }
-    u64 reversed = 0;
-    for (u64 bit = 1; bit < ACCUMULATORS; bit *= 2) reversed = 2 * reversed + ((accumulator & bit) != 0);
-    output[leaf * ACCUMULATORS + reversed] = total;
+
+// Joins neighbours among `len` partial results, at most FAN_IN, until the first is the whole.
+#define JOIN_NEIGHBOURS(partials, len)                              \
+    for (u32 gap = 1; gap < FAN_IN; gap *= 2) {                     \
+        report(faults, slot, &fault);                               \
+        BARRIER;                                                    \
+        EACH(v, FAN_IN / 2 / gap) {                                 \
+            u32 at = 2 * gap * v;                                   \
+            if (at + gap < (len)) JOIN(partials[at], partials[at + gap]) \
+        }                                                           \
+    }                                                               \
+    report(faults, slot, &fault)
+
+#if COMMUTATIVE
+#define LEAVES (FAN_IN * PACK / ACCUMULATORS)
+
+// A group reduces LEAVES leaves. A thread has a pack of one leaf's accumulators.
+KERNEL void begin(LAUNCH, GLOBAL ITEM* output, Span to, GLOBAL ITEM* scratch, Span spare PARAMETERS) {
+    PARTIALS(partials, FAN_IN * PACK, scratch + GROUP * FAN_IN);
+    if (0 INHERIT) return;
+    Fault fault = {0};
+    EACH(v, FAN_IN) {
+        u64 leaf = GROUP * LEAVES + v * PACK / ACCUMULATORS, end = LEAST((leaf + 1) * LEAF, count);
+        item_pack totals;
+        for (u32 k = 0; k < PACK; k++) totals.items[k] = INITIAL;
+        for (u64 i = leaf * LEAF + v * PACK % ACCUMULATORS; i < end && fault.site == 0; i += ACCUMULATORS) {
+            u32 n = (u32)LEAST(end - i, PACK);
+            item_pack values = item(&fault, start + i, n ARGUMENTS);
+            for (u32 k = 0; k < PACK; k++) {
+                if (k < n) JOIN(totals.items[k], values.items[k])
+            }
+        }
+        for (u32 k = 0; k < PACK; k++) partials[v * PACK + k] = totals.items[k];
+    }
+    for (u32 gap = ACCUMULATORS / 2; gap > 0; gap /= 2) {
+        report(faults, slot, &fault);
+        BARRIER;
+        EACH(v, LEAVES * gap) {
+            u32 at = v / gap * ACCUMULATORS + v % gap;
+            JOIN(partials[at], partials[at + gap])
+        }
+    }
+    report(faults, slot, &fault);
+    // In the last round, leaf `v` was this thread's.
+    EACH(v, LEAVES) {
+        if ((GROUP * LEAVES + v) * LEAF < count) output[GROUP * LEAVES + v] = partials[v * ACCUMULATORS];
+    }
 }
 #else
-// A thread folds one run.
-KERNEL void begin(LAUNCH, GLOBAL ITEM* output, Span to PARAMETERS) {
-    u64 first = THREAD * RUN;
-    if (first >= count INHERIT) return;
+// A group reduces one leaf. A thread folds one run.
+KERNEL void begin(LAUNCH, GLOBAL ITEM* output, Span to, GLOBAL ITEM* scratch, Span spare PARAMETERS) {
+    PARTIALS(partials, FAN_IN, scratch + GROUP * FAN_IN);
+    if (0 INHERIT) return;
+    u32 runs = (u32)(LEAST(count - GROUP * LEAF, LEAF) + RUN - 1) / RUN;
     Fault fault = {0};
-    ITEM total = INITIAL;
-    for (u64 i = first; i < first + RUN && i < count; i++) {
-        ITEM value = item(&fault, start + i ARGUMENTS);
-        if (i == first && start + i != 0) total = value;
-        else if (fault.site == 0) total = combine(&fault, total, value ARGUMENTS);
-        if (report(faults, slot, &fault)) return;
+    EACH(v, runs) {
+        u64 first = GROUP * LEAF + v * RUN, end = LEAST(first + RUN, count);
+        ITEM total = INITIAL;
+        for (u64 i = first; i < end && fault.site == 0; i += PACK) {
+            u32 n = (u32)LEAST(end - i, PACK);
+            item_pack values = item(&fault, start + i, n ARGUMENTS);
+            for (u32 k = 0; k < PACK; k++) {
+                if (i + k == first && start + first != 0 && fault.site == 0) total = values.items[k];
+                else if (k < n) JOIN(total, values.items[k])
+            }
+        }
+        partials[v] = total;
     }
-    output[THREAD] = total;
+    JOIN_NEIGHBOURS(partials, runs);
+    if (IN_GROUP == 0) output[GROUP] = partials[0];
 }
 #endif
 
-// A thread joins FAN_IN neighbours of the `count` partial results, in place.
+// A group joins FAN_IN neighbours of the `count` partial results.
 // The results go to the output from index `start` on.
 KERNEL void join(LAUNCH, GLOBAL ITEM* output, Span to, GLOBAL ITEM* input, Span from PARAMETERS) {
-    u64 first = THREAD * FAN_IN;
-    if (first >= count || inherit(faults, slot, from) || inherit(faults, slot, to)) return;
-    u64 end = count - first < FAN_IN ? count : first + FAN_IN;
+    PARTIALS(partials, FAN_IN, input + GROUP * FAN_IN);
+    if (inherit(faults, slot, from) || inherit(faults, slot, to)) return;
+    u32 len = (u32)LEAST(count - GROUP * FAN_IN, FAN_IN);
     Fault fault = {0};
-    for (u64 gap = 1; gap < FAN_IN; gap *= 2) {
-        for (u64 i = first; i + gap < end; i += 2 * gap) {
-            ITEM total = combine(&fault, input[i], input[i + gap] ARGUMENTS);
-            if (report(faults, slot, &fault)) return;
-            input[i] = total;
-        }
-    }
-    output[start + THREAD] = input[first];
+    if (IN_SHARED) EACH(v, len) partials[v] = input[GROUP * FAN_IN + v];
+    JOIN_NEIGHBOURS(partials, len);
+    if (IN_GROUP == 0) output[start + GROUP] = partials[0];
 }

@@ -1,18 +1,44 @@
 
-// A thread scans one block by itself. An exclusive scan leaves a stand-in at its start.
+// A group scans ROWS blocks, each by itself, CHUNK items at a time. All threads compute and
+// store neighbouring items; in between, a thread scans each row of the tile. A row has one
+// item more, so that those threads use different banks. An exclusive scan leaves a stand-in
+// at the start of a block.
 KERNEL void run(LAUNCH PARAMETERS) {
-    if (THREAD >= count INHERIT) return;
-    u64 block = start + THREAD, first = block * BLOCK;
-    u64 end = LENGTH - first < BLOCK ? LENGTH : first + BLOCK;
+    SHARED OUTPUT_TYPE tile[ROWS * (CHUNK + 1)];
+    SHARED u32 has_gaps;
+    if (0 INHERIT) return;
+    u64 first = start + GROUP * ROWS;
+    u32 rows = (u32)LEAST(start + count - first, ROWS);
     Fault fault = {0};
-    OUTPUT_TYPE total;
-    for (u64 i = first; i < end; i++) {
-        OUTPUT_TYPE value = item(&fault, i ARGUMENTS);
-        if (i == first) total = value;
-        OUTPUT_TYPE before = total;
-        if (i != first && fault.site == 0) total = combine(&fault, total, value ARGUMENTS);
-        if (report(faults, slot, &fault)) return;
-        OUTPUT_AT(i) = EXCLUSIVE ? before : total;
+    if (IN_GROUP == 0) has_gaps = 0;
+    BARRIER;
+    for (u64 done = 0; done < BLOCK; done += CHUNK) {
+        u32 len = (u32)LEAST(BLOCK - done, CHUNK);
+        EACH(v, rows * CHUNK) {
+            u64 i = (first + v / CHUNK) * BLOCK + done + v % CHUNK;
+            if (v % CHUNK < len && i < LENGTH && fault.site == 0) tile[v + v / CHUNK] = item(&fault, i ARGUMENTS);
+        }
+        if (report(faults, slot, &fault)) has_gaps = 1;
+        BARRIER;
+        EACH(row, has_gaps ? 0 : rows) {
+            // The spare item keeps the block's total.
+            LOCAL OUTPUT_TYPE* items = tile + row * (CHUNK + 1);
+            u64 i = (first + row) * BLOCK + done;
+            OUTPUT_TYPE total = items[done == 0 ? 0 : CHUNK];
+            for (u32 k = done == 0; k < len && i + k < LENGTH && fault.site == 0; k++) {
+                OUTPUT_TYPE before = total;
+                total = combine(&fault, total, items[k] ARGUMENTS);
+                items[k] = EXCLUSIVE ? before : total;
+            }
+            items[CHUNK] = total;
+        }
+        BARRIER;
+        // A thread stores the places that it fills next, so no barrier is needed between.
+        EACH(v, rows * CHUNK) {
+            u64 i = (first + v / CHUNK) * BLOCK + done + v % CHUNK;
+            if (v % CHUNK < len && i < LENGTH) OUTPUT_AT(i) = tile[v + v / CHUNK];
+        }
     }
-    TOTALS_AT(block) = total;
+    report(faults, slot, &fault);
+    EACH(row, rows) TOTALS_AT(first + row) = tile[row * (CHUNK + 1) + CHUNK];
 }

@@ -1,13 +1,22 @@
 
-// One thread replaces each block's total with the carry into that block.
+// One thread replaces each block's total with the carry into that block. The others
+// of its group move the totals to shared memory and back.
 KERNEL void run(LAUNCH PARAMETERS) {
-    if (THREAD >= count INHERIT) return;
+    SHARED TOTALS_TYPE tile[ROWS * CHUNK];
+    if (0 INHERIT) return;
     Fault fault = {0};
     TOTALS_TYPE carry = INITIAL;
-    for (u64 block = 0; block < BLOCKS; block++) {
-        TOTALS_TYPE total = TOTALS_AT(block);
-        TOTALS_AT(block) = carry;
-        if (block + 1 < BLOCKS) carry = combine(&fault, carry, total ARGUMENTS);
-        if (report(faults, slot, &fault)) return;
+    for (u64 first = 0; first < BLOCKS; first += ROWS * CHUNK) {
+        u32 len = (u32)LEAST(BLOCKS - first, ROWS * CHUNK);
+        EACH(v, len) tile[v] = TOTALS_AT(first + v);
+        BARRIER;
+        for (u32 k = 0; IN_GROUP == 0 && k < len && fault.site == 0; k++) {
+            TOTALS_TYPE total = tile[k];
+            tile[k] = carry;
+            if (first + k + 1 < BLOCKS) carry = combine(&fault, carry, total ARGUMENTS);
+        }
+        BARRIER;
+        EACH(v, len) TOTALS_AT(first + v) = tile[v];
     }
+    report(faults, slot, &fault);
 }

@@ -1,8 +1,10 @@
 
+// A thread computes one pack. Neighbouring threads have neighbouring packs.
 KERNEL void run(LAUNCH PARAMETERS) {
-    if (THREAD >= count INHERIT) return;
-    u64 i = start + THREAD;
+    u64 first = THREAD * PACK;
+    if (first >= count INHERIT) return;
+    u32 n = (u32)LEAST(count - first, PACK);
     Fault fault = {0};
-    ITEM value = item(&fault, i ARGUMENTS);
-    if (!report(faults, slot, &fault)) put(&fault, i, value ARGUMENTS);
+    item_pack values = item(&fault, start + first, n ARGUMENTS);
+    if (!report(faults, slot, &fault)) put(&fault, start + first, n, values ARGUMENTS);
 }

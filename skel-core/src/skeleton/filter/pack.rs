@@ -4,7 +4,9 @@ use std::ops::Range;
 
 use super::{WORD, items_of};
 use crate::container::Storage;
-use crate::plan::{Action, Description, DeviceCode, Footprint, Mode, Operand, Part, Pass, Runner};
+use crate::plan::{
+    Action, Description, DeviceCode, Footprint, Mode, Operand, Part, Pass, Runner, Threads,
+};
 use crate::skeleton::load::Producer;
 use crate::skeleton::reader::Reader;
 use crate::skeleton::{Source, in_scalars};
@@ -54,7 +56,7 @@ impl<S: Source<Item: Element>> Producer for Kept<S> {
                 });
             }),
             device: DeviceCode::of::<Self>(&describe).map(|code| DeviceCode {
-                threads_per_item: WORD,
+                threads: Threads::PerItem(WORD),
                 ..code
             }),
         })

@@ -3,7 +3,9 @@
 use super::blocks::Blocks;
 use crate::container::{Extent, Storage};
 use crate::lanes::LANES;
-use crate::plan::{Action, Description, DeviceCode, Footprint, Operand, Part, Pass, Runner};
+use crate::plan::{
+    Action, Description, DeviceCode, Footprint, Operand, Part, Pass, Runner, Threads,
+};
 use crate::skeleton::Source;
 use crate::{Element, Kernel, Result};
 
@@ -12,7 +14,17 @@ struct ScanBlocks;
 struct ScanTotals;
 struct AddCarries;
 
+/// The shared memory of a group of device threads. Items of over half of it take more.
+const TILE_BYTES: usize = 16 << 10;
+
 impl<T: Element, K: Kernel<(T, T), Output = T>> Blocks<'_, T, K> {
+    /// A tile has this many rows, and as many items in each.
+    const SIDE: usize = match (TILE_BYTES / size_of::<T>()).isqrt() {
+        ..=2 => 1,
+        side @ 3..=32 => side - 1,
+        _ => 32,
+    };
+
     pub(super) fn in_passes<S: Source<Item = T>>(
         &self,
         source: &S,
@@ -52,15 +64,18 @@ impl<T: Element, K: Kernel<(T, T), Output = T>> Blocks<'_, T, K> {
                 let to = [output.host(), totals.host()];
                 self.scan((source, &mut source.bind(mode)), blocks, mode, to);
             }),
-            device: DeviceCode::of::<(ScanBlocks, S, K)>(&|| {
-                let mut description = self.describe(
-                    include_str!("../../emit/templates/scan_blocks.cl"),
-                    &["OUTPUT", "TOTALS", "LENGTH", "BLOCK", "EXCLUSIVE"],
-                );
-                let chain = Part::Chain("item", T::TYPE, source.describe());
-                description.parts.push(chain);
-                description
-            }),
+            device: DeviceCode::on::<(ScanBlocks, S, K)>(
+                Threads::Groups(&|blocks| blocks.len().div_ceil(Self::SIDE)),
+                &|| {
+                    let mut description = self.describe(
+                        include_str!("../../emit/templates/scan_blocks.cl"),
+                        &["OUTPUT", "TOTALS", "LENGTH", "BLOCK", "EXCLUSIVE"],
+                    );
+                    let chain = Part::Chain("item", T::TYPE, source.describe());
+                    description.parts.push(chain);
+                    description
+                },
+            ),
         })
     }
 
@@ -79,7 +94,7 @@ impl<T: Element, K: Kernel<(T, T), Output = T>> Blocks<'_, T, K> {
             action: Action::Each(&|_, mode| unsafe {
                 self.carry(&mut { initial }, totals.all(), mode, totals.host());
             }),
-            device: DeviceCode::of::<(ScanTotals, T, K)>(&|| {
+            device: DeviceCode::on::<(ScanTotals, T, K)>(Threads::Groups(&|_| 1), &|| {
                 self.describe(
                     include_str!("../../emit/templates/scan_totals.cl"),
                     &["TOTALS", "BLOCKS", "INITIAL"],
@@ -118,6 +133,7 @@ impl<T: Element, K: Kernel<(T, T), Output = T>> Blocks<'_, T, K> {
     fn describe(&self, template: &'static str, operands: &[&'static str]) -> Description {
         let mut parts = vec![Part::operator(self.operator)];
         parts.extend(operands.iter().copied().map(Part::Operand));
+        parts.extend(["ROWS", "CHUNK"].map(|name| Part::Number(name, Self::SIDE)));
         Description { template, parts }
     }
 }

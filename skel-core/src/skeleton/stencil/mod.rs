@@ -2,6 +2,7 @@
 
 mod feed;
 mod ring;
+mod tile;
 mod windows;
 
 use std::fmt;
@@ -11,6 +12,7 @@ use crate::sealed::Sealed;
 use crate::window::Border;
 use crate::{Edge, Kernel, Result, Shape};
 use feed::Feed;
+pub use tile::Tile;
 use windows::Windows;
 
 /// The skeleton that [`Skeleton::stencil`] builds.

@@ -2,6 +2,7 @@
 
 use std::mem::MaybeUninit;
 
+use super::Tile;
 use super::feed::{Feed, Supply};
 use crate::container::Extent;
 use crate::lanes::{self, Group, LANES, Lanes};
@@ -77,6 +78,10 @@ impl<T: Element, S: Source<Item = T>, D: Shape, K: Kernel<D::Window<T>>> Source
         visit(Operand::value(&border.axes));
         visit(Operand::Value(<[T; 3]>::TYPE, border.fills.as_ptr().cast()));
         self.kernel.operands(visit);
+    }
+
+    fn tile(&self) -> Option<Tile> {
+        Tile::of(self.feed.border()).filter(|_| D::RANK == 2)
     }
 
     fn describe(&self) -> Node {
