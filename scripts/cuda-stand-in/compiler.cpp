@@ -58,6 +58,8 @@ std::optional<fs::path> compile(std::string_view source) {
               "-std=c++17",
               "-O1",
               "-ffp-contract=off",
+              "-fsanitize=alignment",
+              "-fsanitize-undefined-trap-on-error",
               "-fno-math-errno",
               "-fno-strict-aliasing",
               "-fno-exceptions",

@@ -1,11 +1,10 @@
-// The part of CUDA C++ that skel's kernels use, for g++. It goes in front of every
+// The part of CUDA C++ that skel's kernels and their peers use, for g++. It goes in front of every
 // program, and includes nothing so that programs compile fast.
 
 #define __global__
 #define __device__
 #define __constant__
 #define __shared__ static
-#define __launch_bounds__(...)
 #define __noinline__ __attribute__((noinline))
 #define __forceinline__ inline
 #define __align__(bytes) __attribute__((aligned(bytes)))
@@ -34,6 +33,28 @@ inline void __syncthreads() {
     unsigned own = threadIdx.x;
     scheduler.barrier();
     threadIdx.x = own;
+}
+
+// All warps of the block must shuffle together.
+template <class T> T __shfl_up_sync(unsigned, T value, unsigned gap) {
+    static T values[1024];
+    values[threadIdx.x] = value;
+    __syncthreads();
+    value = threadIdx.x % 32 >= gap ? values[threadIdx.x - gap] : value;
+    __syncthreads();
+    return value;
+}
+
+template <class T> struct alignas(16) Quad {
+    T x, y, z, w;
+};
+using float4 = Quad<float>;
+using uint4 = Quad<unsigned>;
+
+inline float logf(float x) { return __builtin_logf(x); }
+inline void sincospif(float x, float* sine, float* cosine) {
+    *sine = __builtin_sin(3.141592653589793 * x);
+    *cosine = __builtin_cos(3.141592653589793 * x);
 }
 
 inline unsigned atomicCAS(unsigned* address, unsigned expected, unsigned value) {

@@ -86,7 +86,8 @@ Result cuMemAlloc_v2(char** pointer, size_t bytes) {
         return OUT_OF_MEMORY;
     }
     std::memset(mapping, GARBAGE, usable);
-    *pointer = guard - bytes;
+    // The widest access is of 16 bytes, and the real driver aligns further.
+    *pointer = guard - (bytes + 15) / 16 * 16;
     allocations[*pointer] = {current, bytes, mapping, usable + page};
     current->allocated += bytes;
     hold(Call::ALLOCATE, 1);

@@ -7,15 +7,23 @@
 
 #include <algorithm>
 #include <cstdio>
+#include <cstdlib>
 #include <cstring>
 #include <dlfcn.h>
 #include <map>
 #include <mutex>
 #include <sstream>
 #include <string>
+#include <vector>
 
 using Program = struct Opaque*;
 
+extern "C" int nvrtcCreateProgram(Program*, const char*, const char*, int, const char* const*,
+                                  const char* const*);
+extern "C" int nvrtcCompileProgram(Program program, int count, const char* const* options);
+extern "C" int nvrtcDestroyProgram(Program* program);
+extern "C" int nvrtcGetProgramLogSize(Program program, size_t* size);
+extern "C" int nvrtcGetProgramLog(Program program, char* log);
 extern "C" int nvrtcGetPTXSize(Program program, size_t* size);
 extern "C" int nvrtcGetPTX(Program program, char* ptx);
 
@@ -25,17 +33,19 @@ extern "C" int nvrtcGetPTX(Program program, char* ptx);
 namespace {
 
 constexpr int INVALID_OPTION = 5;
+constexpr int COMPILATION_FAILED = 6;
 
 std::mutex sources_mutex;
 std::map<Program, std::string> sources;
 
+std::string source_of(Program program) {
+    std::lock_guard lock(sources_mutex);
+    return sources[program];
+}
+
 // The source, followed by a launcher for each kernel that the real compiler found.
 std::string image(Program program) {
-    std::string text(IMAGE_MARK);
-    {
-        std::lock_guard lock(sources_mutex);
-        text += sources[program] + "\n";
-    }
+    std::string text = std::string(IMAGE_MARK) + source_of(program) + "\n";
     size_t size = 0;
     nvrtcGetPTXSize(program, &size);
     std::string ptx(size, '\0');
@@ -48,6 +58,50 @@ std::string image(Program program) {
         }
     }
     return text;
+}
+
+// The assembler's warning about what SKEL_STAND_IN_FORBID names, or null.
+const char* forbidden() {
+    const char* text = std::getenv("SKEL_STAND_IN_FORBID");
+    if (!text) {
+        return nullptr;
+    }
+    if (std::strcmp(text, "spills") == 0) {
+        return "--ptxas-options=--warn-on-spills";
+    }
+    if (std::strcmp(text, "local") == 0) {
+        return "--ptxas-options=--warn-on-local-memory-usage";
+    }
+    std::fputs("CUDA stand-in: SKEL_STAND_IN_FORBID must be spills or local\n", stderr);
+    std::abort();
+}
+
+// Whether the source compiles for an old and a new GPU without that warning.
+bool is_clean(const std::string& source, std::vector<const char*> options, const char* warning) {
+    auto is_replaced = [](std::string_view option) {
+        return option == "--disable-warnings" || option.rfind("--gpu-architecture", 0) == 0;
+    };
+    options.erase(std::remove_if(options.begin(), options.end(), is_replaced), options.end());
+    options.insert(options.end(), {warning, "--ptxas-options=--warning-as-error", "--diag-suppress=177,550", nullptr});
+    for (const char* architecture : {"--gpu-architecture=sm_75", "--gpu-architecture=sm_90"}) {
+        options.back() = architecture;
+        Program copy = nullptr;
+        REAL(nvrtcCreateProgram)(&copy, source.c_str(), "strict.cu", 0, nullptr, nullptr);
+        int status = REAL(nvrtcCompileProgram)(copy, int(options.size()), options.data());
+        if (status != SUCCESS) {
+            size_t size = 0;
+            nvrtcGetProgramLogSize(copy, &size);
+            std::string log(size, '\0');
+            nvrtcGetProgramLog(copy, log.data());
+            std::fprintf(stderr, "%s\nCUDA stand-in: with %s,\n%s\n", source.c_str(), architecture,
+                         log.c_str());
+        }
+        REAL(nvrtcDestroyProgram)(&copy);
+        if (status != SUCCESS) {
+            return false;
+        }
+    }
+    return true;
 }
 
 } // namespace
@@ -84,7 +138,12 @@ int nvrtcCompileProgram(Program program, int count, const char* const* options) 
     if (int status = ::count(Call::COMPILE)) {
         return status;
     }
-    return REAL(nvrtcCompileProgram)(program, count, options);
+    int status = REAL(nvrtcCompileProgram)(program, count, options);
+    const char* warning = forbidden();
+    if (status == SUCCESS && warning && !is_clean(source_of(program), {options, options + count}, warning)) {
+        return COMPILATION_FAILED;
+    }
+    return status;
 }
 
 int nvrtcGetCUBINSize(Program program, size_t* size) {

@@ -234,7 +234,8 @@ fn a_fault_in_an_earlier_pass_spoils_the_output() {
     let call = generate(4, look_up(&table))
         .stencil(0, Edge::Clamp, centre)
         .collect_into(&mut output);
-    assert_eq!(call.is_ok(), on_device());
+    // A device knows of the fault by the second pass only if another thread has read from it.
+    assert!(call.is_err() || on_device());
     assert_bad_index(output.as_slice());
 }
 

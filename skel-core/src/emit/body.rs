@@ -15,6 +15,8 @@ pub(super) struct Body<'a> {
     pub(super) locals: Vec<Option<Value>>,
     /// The open blocks, innermost last.
     pub(super) blocks: Vec<(usize, Join)>,
+    /// Whether the innermost loop indexes an array that could stay in registers.
+    pub(super) wants_unrolling: bool,
     caller: Option<Site>,
     declarations: String,
     statements: String,
@@ -42,6 +44,7 @@ impl<'a> Body<'a> {
             function,
             locals,
             blocks: Vec::new(),
+            wants_unrolling: false,
             caller,
             declarations: String::new(),
             statements: String::new(),
@@ -99,6 +102,19 @@ impl<'a> Body<'a> {
         self.depth -= 1;
         self.line("}");
         result
+    }
+
+    /// Writes a loop. A compiler unrolls it only if it knows the number of rounds.
+    pub(super) fn repeat<R>(&mut self, inside: impl FnOnce(&mut Self) -> R) {
+        let (start, outer) = (
+            self.statements.len(),
+            std::mem::take(&mut self.wants_unrolling),
+        );
+        self.braces("for (;;)", inside);
+        if std::mem::replace(&mut self.wants_unrolling, outer) {
+            self.statements
+                .insert_str(start + 4 * self.depth, "UNROLL ");
+        }
     }
 
     /// A name that nothing else has: a temporary's if `stem` is empty.

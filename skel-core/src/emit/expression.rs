@@ -8,7 +8,7 @@ use crate::ir::{Expr, Fact, Type};
 impl Body<'_> {
     /// The value of `expr` now: a reference, or an element that later statements cannot change.
     pub(super) fn value(&mut self, expr: &Expr) -> Option<Value> {
-        Some(match self.lower(expr)? {
+        Some(match self.for_reading(expr)? {
             Value::Place(place) if !place.borrowed => self.read(place).into(),
             reference => reference,
         })
@@ -16,8 +16,17 @@ impl Body<'_> {
 
     /// The same, looking through a reference.
     pub(super) fn element(&mut self, expr: &Expr) -> Option<Place> {
-        let place = self.lower(expr)?.place();
+        let place = self.for_reading(expr)?.place();
         Some(self.read(place))
+    }
+
+    fn for_reading(&mut self, expr: &Expr) -> Option<Value> {
+        match *expr {
+            Expr::Index(base, index, site) => self
+                .index(base, index, self.site(site), true)
+                .map(Value::Place),
+            _ => self.lower(expr),
+        }
     }
 
     /// Emits `expr` without reading the place that it names.
@@ -30,9 +39,9 @@ impl Body<'_> {
             },
             Expr::Local(local) => self.locals[local].clone(),
             Expr::Field(base, name) => Some(self.base(base)?.place().field(name).into()),
-            Expr::Index(base, index, site) => {
-                self.index(base, index, self.site(site)).map(Value::Place)
-            }
+            Expr::Index(base, index, site) => self
+                .index(base, index, self.site(site), false)
+                .map(Value::Place),
             Expr::Slice(base, start, end, site) => self.slice(base, start, end, self.site(site)),
             Expr::Deref(reference) => Some(borrow(self.lower(reference)?, false)),
             Expr::Borrow(place) => Some(borrow(self.base(place)?, true)),
@@ -126,7 +135,7 @@ impl Body<'_> {
             Expr::Block(label, inside) => self.block(label, inside),
             Expr::Loop(inside) => {
                 self.module.loops = true;
-                self.braces("for (;;)", |body| body.lower(inside));
+                self.repeat(|body| body.lower(inside));
                 None
             }
             Expr::If(condition, then, otherwise) => self.branch(condition, then, otherwise),

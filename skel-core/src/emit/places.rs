@@ -2,10 +2,15 @@
 
 use super::body::Body;
 use super::types::field_name;
-use super::value::{Place, Value, View};
+use super::value::{Nature, Place, Space, Value, View};
 use crate::Element;
 use crate::fault::{Cause, Site};
 use crate::ir::{Expr, Kind, Op, Type};
+
+/// The bytes of an array that a thread can hope to keep in registers.
+const LARGEST_IN_REGISTERS: usize = 256;
+
+const MOST_CHOICES: usize = 4;
 
 impl Place {
     pub(super) fn field(&self, name: &str) -> Self {
@@ -90,9 +95,46 @@ impl Body<'_> {
         self.check(&format!("{index} >= {len}"), cause, site, [index, len]);
     }
 
-    pub(super) fn index(&mut self, base: &Expr, index: &Expr, site: Site) -> Option<Place> {
+    /// The place `base[index]`, or perhaps a copy if it `is_read`.
+    ///
+    /// An array stays in a GPU's registers only if each index into it is a constant. So a loop
+    /// over a small one is unrolled, and an item of a tiny one is chosen by comparisons.
+    pub(super) fn index(
+        &mut self,
+        base: &Expr,
+        index: &Expr,
+        site: Site,
+        is_read: bool,
+    ) -> Option<Place> {
         let base = self.base(base)?;
-        let (base, index) = (self.items(base), self.element(index)?);
+        let index = self.element(index)?;
+        if let Value::Place(array) = &base
+            && array.space == Space::Private
+            && index.nature != Nature::Literal
+        {
+            self.wants_unrolling |= array.ty.size() <= LARGEST_IN_REGISTERS;
+            if is_read
+                && (1..=MOST_CHOICES).contains(&array.len())
+                && matches!(array.array().0, Type::Scalar(_))
+            {
+                self.check_below(
+                    Cause::Index,
+                    site,
+                    &index.code,
+                    &format!("(u64){}", array.len()),
+                );
+                let choice = |k: usize| {
+                    format!(
+                        "{} == {k} ? {} : ",
+                        index.code,
+                        array.item(&k.to_string()).code
+                    )
+                };
+                let choices = String::from_iter((1..array.len()).map(choice));
+                return Some(self.temporary(array.array().0, &(choices + &array.item("0").code)));
+            }
+        }
+        let base = self.items(base);
         let (items, index) = match base.kind {
             Kind::Window(..) => return self.read_window(&base, index, site),
             Kind::Tensor(_) => {

@@ -16,6 +16,7 @@ typedef unsigned long long u64;
 #define SHARED __shared__
 #define LOCAL
 #define BARRIER __syncthreads()
+#define UNROLL _Pragma("unroll")
 #define ALIGNED(bytes) __align__(bytes)
 #define COMPARE_EXCHANGE atomicCAS
 #define ATOMIC_ADD atomicAdd

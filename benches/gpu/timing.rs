@@ -1,0 +1,60 @@
+//! Checking a peer's result against skel's, and then timing both.
+
+use std::time::Instant;
+
+use skel::{Backend, Result};
+use skel_core::device::Device;
+use skel_cuda::CudaDevice;
+
+/// Seconds for skel and for the hand-written kernels.
+pub type Times = [f64; 2];
+
+pub struct Bench {
+    pub device: CudaDevice,
+    /// Whether sizes only show that the kernels work. Nothing is timed then.
+    pub is_small: bool,
+}
+
+impl Bench {
+    pub fn size(&self, small: usize, full: usize) -> usize {
+        if self.is_small { small } else { full }
+    }
+
+    /// The best of five batches of twenty calls, each batch with one wait. The two take turns.
+    pub fn race(
+        &self,
+        mut ours: impl FnMut() -> Result<()>,
+        mut theirs: impl FnMut() -> Result<()>,
+    ) -> Result<Times> {
+        const CALLS: u32 = 20;
+        let batch = |call: &mut dyn FnMut() -> Result<()>| {
+            let start = Instant::now();
+            (0..CALLS).try_for_each(|_| call())?;
+            Backend::current()?.wait()?;
+            self.device.wait()?;
+            Result::<_>::Ok((start.elapsed() / CALLS).as_secs_f64())
+        };
+        let mut best = [f64::NAN; 2];
+        for _ in 0..self.size(0, 5) {
+            best = [
+                best[0].min(batch(&mut ours)?),
+                best[1].min(batch(&mut theirs)?),
+            ];
+        }
+        Ok(best)
+    }
+}
+
+/// Panics unless the difference's norm is within 10⁻⁵ of that of skel's result, which is not zero.
+pub fn check(ours: &[f32], theirs: &[f32]) {
+    assert_eq!(ours.len(), theirs.len());
+    let norm = |items: &mut dyn Iterator<Item = f32>| {
+        items.map(|x| f64::from(x).powi(2)).sum::<f64>().sqrt()
+    };
+    let error =
+        norm(&mut ours.iter().zip(theirs).map(|(a, b)| a - b)) / norm(&mut ours.iter().copied());
+    assert!(
+        error <= 1e-5,
+        "the hand-written result differs from skel's by {error:e}"
+    );
+}
