@@ -4,10 +4,10 @@ use std::collections::HashMap;
 use std::path::Path;
 use std::time::Duration;
 
-use serde_json::Value;
 use skel::EventKind::{self, CacheHit, Compile, Download, Launch, Upload};
 use skel::Report;
 use skel::prelude::*;
+use tinyjson::JsonValue;
 
 use crate::support::{in_child, is_child, on_device};
 
@@ -36,16 +36,28 @@ fn summary(report: &Report) -> Vec<(EventKind, u32, u64)> {
         .collect()
 }
 
+fn text(value: &JsonValue) -> &str {
+    value.get::<String>().unwrap()
+}
+
+fn number(value: &JsonValue) -> f64 {
+    *value.get().unwrap()
+}
+
+fn nanos(microseconds: &JsonValue) -> u128 {
+    (number(microseconds) * 1e3).round() as u128
+}
+
 /// The slices of a trace, which must not overlap on any track.
-fn slices(path: &Path) -> Vec<Value> {
-    let trace: Value = serde_json::from_slice(&std::fs::read(path).unwrap()).unwrap();
-    let mut slices = trace["traceEvents"].as_array().unwrap().clone();
-    slices.retain(|event| event["ph"] == "X");
+fn slices(path: &Path) -> Vec<JsonValue> {
+    let trace: JsonValue = std::fs::read_to_string(path).unwrap().parse().unwrap();
+    let mut slices = trace["traceEvents"].get::<Vec<_>>().unwrap().clone();
+    slices.retain(|event| text(&event["ph"]) == "X");
     let mut ends = HashMap::new();
     for slice in &slices {
-        let nanos = |key: &str| (slice[key].as_f64().unwrap() * 1e3).round() as u64;
-        let end = ends.insert(slice["tid"].as_u64().unwrap(), nanos("ts") + nanos("dur"));
-        assert!(end.unwrap_or(0) <= nanos("ts"), "{slice}");
+        let (track, start) = (number(&slice["tid"]) as u64, nanos(&slice["ts"]));
+        let end = ends.insert(track, start + nanos(&slice["dur"]));
+        assert!(end.unwrap_or(0) <= start, "{slice:?}");
     }
     slices
 }
@@ -126,12 +138,11 @@ fn the_table_and_the_trace_show_every_event() {
     assert_eq!(slices.len(), report.events().len());
     for (slice, event) in slices.iter().zip(report.events()) {
         assert_eq!(
-            slice["name"],
+            text(&slice["name"]),
             format!("{} {}", event.kind(), event.location())
         );
-        assert_eq!(slice["args"]["bytes"], event.bytes());
-        let nanos = (slice["dur"].as_f64().unwrap() * 1e3).round();
-        assert_eq!(nanos as u128, event.duration().as_nanos());
+        assert_eq!(number(&slice["args"]["bytes"]) as u64, event.bytes());
+        assert_eq!(nanos(&slice["dur"]), event.duration().as_nanos());
     }
     assert!(report.save_trace(folder.path()).is_err());
 }
@@ -148,7 +159,7 @@ fn the_variable_profiles_every_thread_of_an_unchanged_program() {
     let printed = in_child(&[("SKEL_PROFILE", path.to_str().unwrap())]);
     assert_eq!(printed.matches(" launch ").count(), 2, "{printed}");
     let mut launches = slices(&path);
-    launches.retain(|slice| slice["cat"] == "launch" && slice["dur"].as_f64() > Some(0.0));
+    launches.retain(|slice| text(&slice["cat"]) == "launch" && nanos(&slice["dur"]) > 0);
     assert_eq!(launches.len(), 2);
 
     let printed = in_child(&[("SKEL_PROFILE", folder.path().to_str().unwrap())]);
