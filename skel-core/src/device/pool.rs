@@ -86,6 +86,8 @@ impl<D: Device> Pool<D> {
             Err(error) if error.kind() == ErrorKind::OutOfMemory => {
                 let mut idle = self.lock();
                 while idle.remove(0).is_some() {}
+                // A driver gives memory back only when its queue has passed the frees.
+                self.device.wait()?;
                 call()
             }
             outcome => outcome,

@@ -1,0 +1,187 @@
+//! A storage's copies on devices, and the transfers between them and the host.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use super::{Ranges, State, Storage};
+use crate::Result;
+use crate::device::{Buffer, Ticket};
+use crate::profile::{Call, Clock, EventKind, Span};
+
+pub(super) struct Replica {
+    device: usize,
+    backend: &'static str,
+    pub(super) current: Ranges,
+    pub(super) copy: DeviceCopy,
+}
+
+/// Items in a device's memory.
+#[derive(Clone)]
+pub(crate) struct DeviceCopy {
+    pub(crate) buffer: Arc<dyn Buffer>,
+    /// The items that the buffer has room for.
+    pub(crate) held: Range<usize>,
+    /// The launch that wrote them, if it may have faulted.
+    pub(crate) ticket: Option<Ticket>,
+}
+
+/// A device, as storage sees it.
+pub(crate) trait Memory {
+    fn id(&self) -> usize;
+    /// The name of its backend.
+    fn name(&self) -> &'static str;
+    fn allocate(&self, bytes: usize) -> Result<Arc<dyn Buffer>>;
+}
+
+/// Runs a copy, as an event of any profile.
+fn transfer(
+    kind: EventKind,
+    backend: &'static str,
+    bytes: usize,
+    copy: impl FnOnce() -> Result<()>,
+) -> Result<()> {
+    let span = Span::begin(Clock::Device);
+    copy()?;
+    if let Some(span) = span {
+        span.record(kind, Some(backend), &|| bytes);
+    }
+    Ok(())
+}
+
+impl Storage {
+    /// Downloads those of `items` that are stale on the host.
+    #[track_caller]
+    pub(super) fn fetch(&self, items: Range<usize>) -> Result<()> {
+        let _call = Call::read();
+        self.download(&mut self.lock(), Ranges::of(items))
+    }
+
+    fn download(&self, state: &mut State, items: Ranges) -> Result<()> {
+        let size = self.ty.size();
+        let mut stale = items.without(&state.on_host);
+        for index in 0..state.replicas.len() {
+            let wanted = stale.and(&state.replicas[index].current);
+            if wanted.is_empty() {
+                continue;
+            }
+            let Replica { copy, backend, .. } = &state.replicas[index];
+            let (copy, backend) = (copy.clone(), *backend);
+            copy.ticket.as_ref().map_or(Ok(()), Ticket::outcome)?;
+            self.allocate_host(state)?;
+            for range in wanted.iter() {
+                let (offset, bytes) = ((range.start - copy.held.start) * size, range.len() * size);
+                // SAFETY: both sides hold the range, and nobody reads it on the host while it is stale.
+                transfer(EventKind::Download, backend, bytes, || unsafe {
+                    copy.buffer
+                        .download(offset, self.host::<u8>().add(range.start * size), bytes)
+                })?;
+                stale.remove(range.clone());
+                state.on_host.insert(range);
+            }
+        }
+        self.publish(state);
+        if stale.is_empty() {
+            return Ok(());
+        }
+        Err(state
+            .failure
+            .clone()
+            .expect("items are written before they are read"))
+    }
+
+    /// The replica on `device`, with room for `items`.
+    fn replica(
+        &self,
+        state: &mut State,
+        device: &dyn Memory,
+        items: Range<usize>,
+    ) -> Result<usize> {
+        let mut held = items;
+        if let Some(index) = state
+            .replicas
+            .iter()
+            .position(|replica| replica.device == device.id())
+        {
+            let Replica { copy, current, .. } = &state.replicas[index];
+            if held.is_empty() || (copy.held.start <= held.start && held.end <= copy.held.end) {
+                return Ok(index);
+            }
+            held = held.start.min(copy.held.start)..held.end.max(copy.held.end);
+            self.download(state, current.clone())?;
+            state.replicas.swap_remove(index);
+        }
+        let buffer = device.allocate(self.layout(held.len().max(1))?.size())?;
+        let copy = DeviceCopy {
+            buffer,
+            held,
+            ticket: None,
+        };
+        state.replicas.push(Replica {
+            device: device.id(),
+            backend: device.name(),
+            current: Ranges::default(),
+            copy,
+        });
+        Ok(state.replicas.len() - 1)
+    }
+
+    /// Makes sure that `device` has memory for `items`.
+    pub(crate) fn reserve_on_device(
+        &self,
+        device: &dyn Memory,
+        items: Range<usize>,
+    ) -> Result<DeviceCopy> {
+        let state = &mut *self.lock();
+        let index = self.replica(state, device, items.clone())?;
+        let Replica { copy, current, .. } = &state.replicas[index];
+        // An earlier fault matters only if some of what that launch wrote will remain.
+        let remains = !current.clone().without(&Ranges::of(items)).is_empty();
+        Ok(DeviceCopy {
+            ticket: copy.ticket.clone().filter(|_| remains),
+            ..copy.clone()
+        })
+    }
+
+    /// Makes `items` current on `device`.
+    pub(crate) fn read_on_device(
+        &self,
+        device: &dyn Memory,
+        items: Range<usize>,
+    ) -> Result<DeviceCopy> {
+        let state = &mut *self.lock();
+        let index = self.replica(state, device, items.clone())?;
+        let stale = Ranges::of(items).without(&state.replicas[index].current);
+        self.download(state, stale.clone())?;
+        let (Replica { copy, current, .. }, size) = (&mut state.replicas[index], self.ty.size());
+        for range in stale.iter() {
+            let (offset, bytes) = ((range.start - copy.held.start) * size, range.len() * size);
+            // SAFETY: both sides hold the range, and it is current on the host.
+            transfer(EventKind::Upload, device.name(), bytes, || unsafe {
+                copy.buffer
+                    .upload(offset, self.host::<u8>().add(range.start * size), bytes)
+            })?;
+            current.insert(range);
+        }
+        Ok(copy.clone())
+    }
+
+    /// Notes that a launch writes `items`, which were reserved on `device`.
+    pub(crate) fn wrote_on_device(
+        &self,
+        device: &dyn Memory,
+        items: Range<usize>,
+        ticket: Option<Ticket>,
+    ) {
+        let state = &mut *self.lock();
+        state.forget(items.clone());
+        for replica in state
+            .replicas
+            .iter_mut()
+            .filter(|replica| replica.device == device.id())
+        {
+            replica.current.insert(items.clone());
+            replica.copy.ticket.clone_from(&ticket);
+        }
+        self.publish(state);
+    }
+}
