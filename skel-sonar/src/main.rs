@@ -74,12 +74,13 @@ struct Common {
 
 impl Common {
     fn run(&self, work: impl FnOnce() -> Result<String>) -> Result<String> {
+        // This comes first, as an OpenCL driver's own handler would pass a signal over a later
+        // one. If it fails, Ctrl-C still spares the earlier files, and only leaves unfinished ones.
+        let _ = command::stop_on_signals();
         let backend = match &self.backend {
             Some(name) => name.parse()?,
             None => Backend::current()?,
         };
-        // If this fails, Ctrl-C still spares the earlier files, and only leaves unfinished ones.
-        let _ = command::stop_on_signals();
         backend.install(work)
     }
 }

@@ -14,6 +14,8 @@ use super::steering::Steering;
 use super::wavefront::Wavefront;
 
 pub const MOST_SOURCES: usize = 16;
+/// A source that shows best in no more bins than this may be a tone.
+const TONE_BINS: f32 = 4.0;
 /// As a share of the best trial's power.
 const GOOD_ENOUGH: f32 = 0.995;
 /// Where the main lobe fills the horizon, an excess says little about a source's strength.
@@ -93,19 +95,24 @@ impl Detector {
         let Some(index) = scores.iter().position(|&score| score == peak) else {
             return Ok(None);
         };
-        // The top of the parabola through the peak and its neighbours.
-        let (row, beam) = (&scores[index - index % beams..], index % beams);
-        let (before, after) = (row[(beam + beams - 1) % beams], row[(beam + 1) % beams]);
-        let bend = 2.0 * peak - before - after;
-        let offset = if bend > 0.0 {
-            0.5 * (after - before) / bend
-        } else {
-            0.0
-        };
-        Ok(Some((
-            beam as f64 + f64::from(offset),
-            spans[index / beams],
-        )))
+        let (span, beam) = (spans[index / beams], index % beams);
+        if span.bins > TONE_BINS {
+            return Ok(Some((summit(&scores[index - beam..][..beams], beam), span)));
+        }
+
+        // A tone lies between bins, and each bin steers for its own frequency. Their errors
+        // cancel if each counts by its power.
+        let backgrounds = &self.backgrounds;
+        let (first, end) = (span.first.saturating_sub(2), cells.rows().min(span.end + 2));
+        let power = kernel!(|beam: usize| {
+            let mut sum = 0.0;
+            for row in first..end {
+                sum += cells[(row, beam)].evidence() * backgrounds[row];
+            }
+            sum
+        });
+        let powers = generate(beams, power).collect()?;
+        Ok(Some((summit(powers.as_slice()?, beam), span)))
     }
 
     /// The elevation and range at which a source on `bearing` is strongest over `span`. A steep
@@ -162,23 +169,53 @@ impl Detector {
         });
         let strengths = generate(cells.rows(), strength).collect()?;
 
-        let beams = plan.beams;
-        let subtract = kernel!(|cell: Cell, ((row, beam), own): ((usize, usize), f32)| {
-            let (response, strength) = (pattern.row(row), strengths[row]);
-            let before = response[if beam == 0 { beams - 1 } else { beam - 1 }];
-            let after = response[if beam + 1 == beams { 0 } else { beam + 1 }];
-            let near = own.max(before).max(after);
+        // The source may lie a beam or a bin from where it seems to.
+        let share = kernel!(|response: Window2<f32>| {
+            let (row, own) = (response.position().0, response[(0, 0)]);
+            let sideways = response[(0, -1)].max(response[(0, 1)]);
+            let near = own
+                .max(sideways)
+                .max(response[(-1, 0)])
+                .max(response[(1, 0)]);
             // Most in the main lobe, and some even in a null.
-            let lobe = 0.01 + near + 4.0 * near * near;
-            // This source raised the mean, which made the earlier ones seem weaker than they are.
-            let hidden = means[row] * cell.lobes;
-            Cell {
-                excess: cell.excess - strength * (own - means[row]),
-                doubt: cell.doubt + strength * (lobe + hidden),
+            (
+                strengths[row],
+                means[row],
+                own,
+                0.01 + near + 4.0 * near * near,
+            )
+        });
+        let subtract = kernel!(
+            |cell: Cell, (strength, mean, own, lobe): (f32, f32, f32, f32)| Cell {
+                excess: cell.excess - strength * (own - mean),
+                // This source raised the mean, which made the earlier ones seem weaker than they are.
+                doubt: cell.doubt + strength * (lobe + mean * cell.lobes),
                 lobes: cell.lobes + lobe,
             }
-        });
-        cells.update_with(pattern.enumerate(), subtract)
+        );
+        cells.update_with(
+            pattern.stencil((1, 1), (Edge::Clamp, Edge::Wrap), share),
+            subtract,
+        )
+    }
+}
+
+/// Climbs round the circle from `beam` to a peak, and gives the top of the parabola there.
+fn summit(heights: &[f32], mut beam: usize) -> f64 {
+    loop {
+        let sides = [heights.len() - 1, 1].map(|step| (beam + step) % heights.len());
+        let ([before, after], peak) = (sides.map(|side| heights[side]), heights[beam]);
+        if before.max(after) > peak {
+            beam = sides[usize::from(after > before)];
+            continue;
+        }
+        let bend = 2.0 * peak - before - after;
+        let offset = if bend > 0.0 {
+            0.5 * (after - before) / bend
+        } else {
+            0.0
+        };
+        return beam as f64 + f64::from(offset);
     }
 }
 

@@ -71,7 +71,7 @@ impl<'a> Analysis<'a> {
     ) -> Result<()> {
         let start = Instant::now();
         others.push(self.csv.finish()?);
-        others.push(self.picture.finish(report.subject(), truth)?);
+        others.push(self.picture.finish(report.subject().as_ref(), truth)?);
         check_for_stop()?;
         Part::publish(others)?;
 

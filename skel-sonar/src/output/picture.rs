@@ -1,5 +1,7 @@
 //! `bearings.png`: level against bearing and time, with time running down.
 
+use std::path::Path;
+
 use plotters::prelude::*;
 
 use super::Part;
@@ -11,8 +13,8 @@ const SIZE: (u32, u32) = (1300, 760);
 const SCALE_WIDTH: u32 = 125;
 const MARGIN: u32 = 15;
 const AXIS_SPACE: u32 = 60;
-/// A longer run has several looks in a row, so that memory does not grow.
-const MOST_ROWS: usize = 600;
+/// However many looks there are, so that memory does not grow with them.
+const ROWS: usize = 600;
 /// Finer beams share a column, which shows the strongest.
 const MOST_COLUMNS: usize = 720;
 const MOST_MARKED_LOOKS: usize = 30;
@@ -37,7 +39,7 @@ impl Picture {
     pub fn new(part: Part, plan: &Plan) -> Self {
         Self {
             part,
-            rows: vec![(vec![0.0; plan.beams.min(MOST_COLUMNS)], 0); plan.looks().min(MOST_ROWS)],
+            rows: vec![(vec![0.0; plan.beams.min(MOST_COLUMNS)], 0); ROWS],
             plan: plan.clone(),
             marks: Vec::new(),
             looks: 0,
@@ -45,13 +47,15 @@ impl Picture {
     }
 
     pub fn add(&mut self, look: &Look) {
-        let row = self.looks * self.rows.len() / self.plan.looks();
-        let (sums, count) = &mut self.rows[row];
-        let columns = look.powers.chunks(look.powers.len() / sums.len());
-        for (sum, beams) in sums.iter_mut().zip(columns) {
-            *sum += beams.iter().copied().fold(0.0, f32::max);
+        let row = |look: usize| look * ROWS / self.plan.looks();
+        let (first, end) = (row(self.looks), row(self.looks + 1));
+        for (sums, count) in &mut self.rows[first..end.max(first + 1)] {
+            let columns = look.powers.chunks(look.powers.len() / sums.len());
+            for (sum, beams) in sums.iter_mut().zip(columns) {
+                *sum += beams.iter().copied().fold(0.0, f32::max);
+            }
+            *count += 1;
         }
-        *count += 1;
 
         if self
             .looks
@@ -66,7 +70,7 @@ impl Picture {
         self.looks += 1;
     }
 
-    pub fn finish(self, name: &str, truth: &[TrueTrack]) -> Result<Part> {
+    pub fn finish(self, subject: &Path, truth: &[TrueTrack]) -> Result<Part> {
         let levels: Vec<Vec<f64>> = (self.rows.iter())
             .map(|(sums, count)| {
                 sums.iter()
@@ -82,6 +86,7 @@ impl Picture {
 
         let drawn = canvas::write_png(self.part.writer()?, SIZE, |canvas| {
             let (low, high) = self.plan.band();
+            let name = subject.file_name().unwrap_or_default().display();
             let title = format!("{name}: beam levels from {low:.0} to {high:.0} Hz");
             let canvas = canvas.margin(MARGIN, 0, 0, 0).titled(&title, (FONT, 24))?;
             let (key, below) = canvas.split_vertically(22);

@@ -122,3 +122,13 @@ fn a_steep_source_and_a_near_one_have_one_bearing_each() {
         assert_found(&listen(&text, None)[0], &[90.0], 1.0);
     }
 }
+
+/// The bins are 31.25 Hz apart. Steered for the nearest, this tone would be 4° off.
+#[test]
+fn a_low_tone_between_bins_has_its_bearing_on_a_line() {
+    let text = "sample_rate = 8000\nduration = 0.15\narray.line = { count = 8, spacing = 0.5 }
+        [[source]]
+        position = [800, 600, 0]
+        tones = [{ frequency = 295, level = 170 }]";
+    assert_found(&listen(text, Some((0.0, 600.0)))[0], &[36.87], 1.0);
+}
