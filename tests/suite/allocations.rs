@@ -100,7 +100,7 @@ fn a_fused_chain_of_stencils_needs_under_a_tenth_of_an_image() {
         assert!(extra < 4 * side * side / 10, "{extra}");
         assert_eq!(
             output.slice((3..side - 3, 0..1)).sum().unwrap() as usize,
-            (3..side - 3).sum()
+            (3..side - 3).sum::<usize>()
         );
     });
 }

@@ -92,7 +92,7 @@ fn a_histogram_counts_every_item() -> skel::Result<()> {
             assert!(counted(&x, bins, bins)? == expected, "{len} in {bins}");
         }
     }
-    assert_eq!(counted(&Vector::from(vec![]), 0, 1)?, []);
+    assert!(counted(&Vector::from(vec![]), 0, 1)?.is_empty());
     Ok(())
 }
 

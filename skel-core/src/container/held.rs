@@ -5,7 +5,7 @@ use std::marker::PhantomData;
 use super::{Container, Shape};
 use crate::Element;
 
-/// Unlike a reference, it lets the container change while nothing that [`get`](Self::get) gave is in use.
+/// Unlike a reference, it lets the container change while nothing that `get` gave is in use.
 pub struct Held<'a, T, S>(*const Container<T, S>, PhantomData<&'a ()>);
 
 // SAFETY: it is used as a shared reference is, and containers are `Sync`.

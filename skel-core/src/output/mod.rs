@@ -47,7 +47,7 @@ impl<T: Element, S: Shape> Output for Container<T, S> {
     }
 }
 
-/// An output whose shape is checked: the counterpart of a [`Source`].
+/// An output whose shape is checked: the counterpart of a `Source`.
 pub trait Sink<T: Element>: Sync + Sized {
     /// Addresses, read once for a range of items.
     type Bound: Put<T>;
