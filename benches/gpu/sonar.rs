@@ -7,6 +7,7 @@ use skel_sonar::decomposition::{NoiseItem, SignalItem};
 use skel_sonar::edatacalc::Edatacalc;
 use skel_sonar::noise::filter::{Filter, SECTIONS};
 use skel_sonar::noise::{Noisegen, warm_up_samples};
+use skel_sonar::scenario::Scenario;
 
 use crate::hand::{Array, Program, value};
 use crate::scene::{self, CHANNELS, SOURCES};
@@ -16,6 +17,13 @@ use crate::timing::{Bench, Times};
 /// Half a second, as the base case's 50 ms would time little but launches.
 fn samples(bench: &Bench) -> usize {
     bench.size(100, 24_000)
+}
+
+/// At this rate the warm-up is a multiple of 4 samples, as the hand-written kernels need.
+fn scenario() -> Scenario {
+    let mut scenario = scene::scenario();
+    scenario.sample_rate = 48_000;
+    scenario
 }
 
 #[derive(Clone, Copy, Element)]
@@ -32,8 +40,7 @@ pub fn noisegen(bench: &Bench) -> Result<Times> {
     const DELAYS: usize = 2 * SECTIONS;
     let entries = ["transition", "from_rest", "carry", "again"];
     let program = Program::new(&bench.device, include_str!("cuda/noisegen.cu"), &entries)?;
-    // At this rate the warm-up is a multiple of 4 samples, as the hand-written kernels need.
-    let (scenario, rows) = (scene::scenario(48_000), samples(bench));
+    let (scenario, rows) = (scenario(), samples(bench));
     let sea = scenario.sea.expect("the scene has noise");
     let (filter, warm_up) = (Filter::fit(sea, 48_000.0), warm_up_samples(48_000));
 
@@ -96,7 +103,7 @@ pub fn edatacalc(bench: &Bench) -> Result<Times> {
         include_str!("cuda/edatacalc.cu"),
         &["edatacalc"],
     )?;
-    let (scenario, rows) = (scene::scenario(48_000), samples(bench));
+    let (scenario, rows) = (scenario(), samples(bench));
     let (bands, mut block) = (
         scene::bands(&scenario, rows)?,
         Matrix::filled((rows, CHANNELS), 0.0),

@@ -6,16 +6,15 @@ use crate::compare::{check, uniform};
 use crate::images::image;
 use crate::timing::{direct, race};
 
-const SIDE: usize = 4096;
 const STEPS: usize = 100;
 
-fn blank() -> Matrix<f32> {
-    Matrix::filled((SIDE, SIDE), 0.0)
+fn blank(side: usize) -> Matrix<f32> {
+    Matrix::filled((side, side), 0.0)
 }
 
 /// The time of a fused blur, dilate and subtract, as a share of that of three calls.
-pub fn fusion() -> skel::Result<f64> {
-    let image = image(SIDE)?;
+pub fn fusion(side: usize) -> skel::Result<f64> {
+    let image = image(side)?;
     let blur = kernel!(|w: Window2<f32>| {
         let mut sum = 0.0;
         for row in -1..=1 {
@@ -36,7 +35,7 @@ pub fn fusion() -> skel::Result<f64> {
     let chain = (blurring.stencil((1, 1), Edge::Clamp, dilate))
         .zip(&image)
         .map(subtract);
-    let [mut fused, mut blurred, mut dilated, mut separate] = [(); 4].map(|()| blank());
+    let [mut fused, mut blurred, mut dilated, mut separate] = [(); 4].map(|()| blank(side));
     let mut calls = || {
         blurring.collect_into(&mut blurred)?;
         (blurred.stencil((1, 1), Edge::Clamp, dilate)).collect_into(&mut dilated)?;
@@ -59,14 +58,14 @@ pub fn fusion() -> skel::Result<f64> {
 }
 
 /// The time of `iterate`, as a share of that of one call for each step.
-pub fn iterate() -> skel::Result<f64> {
+pub fn iterate(side: usize) -> skel::Result<f64> {
     let diffuse = kernel!(|w: Window2<f32>| {
         0.2 * (w[(0, 0)] + w[(-1, 0)] + w[(1, 0)] + w[(0, -1)] + w[(0, 1)])
     });
     let together = |grid: &mut Matrix<f32>| {
         grid.iterate(STEPS, |grid| grid.stencil((1, 1), Edge::Clamp, diffuse))
     };
-    let mut next = blank();
+    let mut next = blank(side);
     let mut apart = |grid: &mut Matrix<f32>| -> skel::Result<()> {
         for _ in 0..STEPS {
             (grid.stencil((1, 1), Edge::Clamp, diffuse)).collect_into(&mut next)?;
@@ -74,7 +73,7 @@ pub fn iterate() -> skel::Result<f64> {
         }
         Ok(())
     };
-    let (mut iterated, mut stepped) = (image(SIDE)?, image(SIDE)?);
+    let (mut iterated, mut stepped) = (image(side)?, image(side)?);
     together(&mut iterated)?;
     apart(&mut stepped)?;
     check(
@@ -91,9 +90,9 @@ pub fn iterate() -> skel::Result<f64> {
 }
 
 /// The time of a sliding mean of width 255 over that of one of width 15.
-pub fn sliding_mean() -> skel::Result<f64> {
+pub fn sliding_mean(len: usize) -> skel::Result<f64> {
     const RADII: [usize; 2] = [7, 127];
-    let signal = Vector::from(uniform(1 << 22, 1, 0.0, 1.0));
+    let signal = Vector::from(uniform(len, 1, 0.0, 1.0));
     let add = kernel!(|sum: f32, x: f32| sum + x);
     let remove = kernel!(|sum: f32, x: f32| sum - x);
     let mean = |radius: usize, out: &mut Vector<f32>| {

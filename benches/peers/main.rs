@@ -1,6 +1,7 @@
 //! skel beside careful rayon and C++ with OpenMP. See docs/performance.md.
 //!
 //! `cargo bench --bench peers -- sobel sum` runs the rows whose names contain either word.
+//! `cargo test --bench peers` only checks the results, at small sizes and on the current backend.
 
 mod arithmetic;
 mod chains;
@@ -11,6 +12,7 @@ mod images;
 mod overhead;
 mod particles;
 mod report;
+mod scene;
 mod sonar;
 mod streams;
 mod timing;
@@ -91,7 +93,23 @@ fn cases() -> Vec<Case> {
     ]
 }
 
+fn check_results() -> skel::Result<()> {
+    const SMALL: usize = 128;
+    for case in cases() {
+        (case.run)(SMALL)?;
+    }
+    chains::fusion(SMALL)?;
+    chains::iterate(SMALL / 4)?;
+    chains::sliding_mean(8 * SMALL)?;
+    overhead::small_call()?;
+    println!("All results agree on {}.", skel::Backend::current()?);
+    Ok(())
+}
+
 fn main() -> skel::Result<()> {
+    if !timing::is_wanted() {
+        return check_results();
+    }
     let words = Vec::from_iter(std::env::args().skip(1).filter(|word| word != "--bench"));
     let wanted = |name: &str| {
         let matches = |word: &String| name.to_lowercase().contains(&word.to_lowercase());
@@ -136,15 +154,15 @@ fn summary(results: &[(Case, Times)]) {
 fn others(wanted: &impl Fn(&str) -> bool) -> skel::Result<()> {
     let name = "Fused blur, dilate, subtract, 4096²: share of separate calls' time";
     if wanted(name) {
-        report::other(name, 100.0 * chains::fusion()?, "%", AtMost(60.0));
+        report::other(name, 100.0 * chains::fusion(4096)?, "%", AtMost(60.0));
     }
     let name = "`iterate`, 100 five-point steps, 4096²: share of separate calls' time";
     if wanted(name) {
-        report::other(name, 100.0 * chains::iterate()?, "%", AtMost(60.0));
+        report::other(name, 100.0 * chains::iterate(4096)?, "%", AtMost(60.0));
     }
     let name = "Sliding mean, 2²²: time at width 255 over that at width 15";
     if wanted(name) {
-        report::other(name, chains::sliding_mean()?, "×", AtMost(1.3));
+        report::other(name, chains::sliding_mean(1 << 22)?, "×", AtMost(1.3));
     }
     let name = "Overhead of a 16-item `collect_into`";
     if wanted(name) {

@@ -1,32 +1,22 @@
 //! The sonar benchmark's base case, and its inputs as the peers in C++ and CUDA take them.
 
+#[path = "../sonar/cases.rs"]
+#[allow(dead_code, reason = "the sweeps are not run here")]
+mod cases;
+
 use skel_sonar::scenario::Scenario;
 use skel_sonar::waveform::Waveforms;
 
 pub const CHANNELS: usize = 96;
 pub const SOURCES: usize = 10;
 
-/// A moving circle of hydrophones, with moving bands all around it.
-pub fn scenario(sample_rate: u32) -> Scenario {
-    let source = |number: usize| {
-        let (east, north) = (number as f64).sin_cos();
-        let [x, y] = [north, east].map(|part| part * (500 + 100 * number) as f64);
-        format!(
-            "{{ position = [{x}, {y}, 20], velocity = [{east}, -5, 0], \
-            band = {{ low = 500, high = 4000, level = 150 }} }}"
-        )
+pub fn scenario() -> Scenario {
+    let case = cases::Case {
+        channels: CHANNELS,
+        sources: SOURCES,
+        ..cases::Case::base(cases::Effort::Full)
     };
-    let sources = Vec::from_iter((0..SOURCES).map(source)).join(", ");
-    let text = format!(
-        "sample_rate = {sample_rate}
-        duration = 1
-        seed = 1
-        noise = {{ wind_speed = 5, shipping = 0.5 }}
-        platform = {{ position = [0, 0, 50], velocity = [2, 0, 0] }}
-        array.circle = {{ count = {CHANNELS}, radius = 1.5 }}
-        source = [{sources}]"
-    );
-    Scenario::parse("the base case", &text).expect("the base case is valid")
+    case.scenario().expect("the base case is valid")
 }
 
 /// The waveforms of the first block.

@@ -1,8 +1,5 @@
 //! Noisegen and Edatacalc, in the base case of the sonar benchmark.
 
-#[path = "../sonar/cases.rs"]
-#[allow(dead_code, reason = "the sweeps are not run here")]
-mod cases;
 #[path = "../sonar/plain_edatacalc.rs"]
 #[allow(dead_code, reason = "the one-thread form is not timed here")]
 mod plain_edatacalc;
@@ -16,31 +13,18 @@ use skel_sonar::decomposition::{NoiseItem, SignalItem};
 use skel_sonar::edatacalc::Edatacalc;
 use skel_sonar::noise::filter::{Filter, SECTIONS};
 use skel_sonar::noise::{Noisegen, warm_up_samples};
-use skel_sonar::scenario::Scenario;
-use skel_sonar::waveform::Waveforms;
 
 use crate::compare::{Times, check, compare};
 use crate::cpp;
+use crate::scene::{self, CHANNELS, SOURCES};
 use crate::timing::{direct, in_pool, race};
 use plain_edatacalc::PlainEdatacalc;
 use plain_noisegen::PlainNoisegen;
 
-const CHANNELS: usize = 96;
-const SOURCES: usize = 10;
 const TOLERANCE: f64 = 1e-5;
 
-fn base_case(samples: usize) -> Scenario {
-    let case = cases::Case {
-        samples,
-        channels: CHANNELS,
-        sources: SOURCES,
-        run_length: NoiseItem::USUAL_RUN,
-    };
-    case.scenario().expect("the base case is valid")
-}
-
 pub fn noisegen(samples: usize) -> skel::Result<Times> {
-    let scenario = base_case(samples);
+    let scenario = scene::scenario();
     let sea = scenario.sea.expect("the base case has noise");
     let mut ours = Noisegen::new(&scenario, sea, NoiseItem::Channel)?;
     let mut plain = PlainNoisegen::new(&scenario, sea);
@@ -79,23 +63,15 @@ pub fn noisegen(samples: usize) -> skel::Result<Times> {
 }
 
 pub fn edatacalc(samples: usize) -> skel::Result<Times> {
-    let scenario = base_case(samples);
-    let mut bands = Waveforms::new(&scenario, samples).expect("the bands are valid");
-    bands.cover(0..samples)?;
+    let scenario = scene::scenario();
+    let bands = scene::bands(&scenario, samples)?;
     let mut ours = Edatacalc::new(&scenario, SignalItem::SampleChannel);
     let plain = PlainEdatacalc::new(&scenario, &bands);
 
-    let places = || scenario.hydrophones.iter();
-    let hydrophones = places().map(|place| place.x);
-    let hydrophones = hydrophones.chain(places().map(|place| place.y));
-    let hydrophones = Vec::from_iter(hydrophones.chain(places().map(|place| place.z)));
-    let mut sources = Vec::new();
-    for (source, voice) in scenario.sources.iter().zip(bands.stretches.as_slice()?) {
-        let track = scenario.track(source.motion);
-        let vectors = [track.start, track.drift, track.lead];
-        sources.extend(vectors.iter().flat_map(|v| [v.x, v.y, v.z]));
-        sources.extend([track.stretch, voice.sound.rate, voice.first_sample]);
-    }
+    let (hydrophones, sources) = (
+        scene::hydrophones(&scenario),
+        scene::sources(&scenario, &bands)?,
+    );
     let tables = bands.splines.as_slice()?;
     let shape = [samples, CHANNELS, SOURCES, bands.splines.cols()];
     let (speed, period) = (scenario.sound_speed, 1.0 / f64::from(scenario.sample_rate));

@@ -12,6 +12,11 @@ const SETTLE: Duration = Duration::from_millis(10);
 /// Takes a turn, and gives the seconds of its quickest call.
 pub type Contender<'a> = Box<dyn FnMut() -> f64 + 'a>;
 
+/// Whether this is a benchmark, and not a test of its results.
+pub fn is_wanted() -> bool {
+    std::env::args().any(|word| word == "--bench")
+}
+
 fn quickest(call: &mut impl FnMut()) -> f64 {
     let (start, mut best) = (Instant::now(), Duration::MAX);
     while start.elapsed() < TURN {
@@ -35,7 +40,7 @@ pub fn in_pool<'a>(mut call: impl FnMut() + Send + 'a) -> Contender<'a> {
 /// The seconds of each contender's quickest call.
 pub fn race<const N: usize>(mut contenders: [Contender<'_>; N]) -> [f64; N] {
     let mut best = [f64::INFINITY; N];
-    for _ in 0..TURNS {
+    for _ in 0..if is_wanted() { TURNS } else { 0 } {
         for (contender, best) in contenders.iter_mut().zip(&mut best) {
             std::thread::sleep(SETTLE);
             *best = best.min(contender());

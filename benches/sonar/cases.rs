@@ -1,6 +1,7 @@
 //! The sizes that are timed.
 
 use std::fmt;
+use std::num::NonZeroUsize;
 
 use clap::ValueEnum;
 use skel_sonar::decomposition::NoiseItem;
@@ -27,6 +28,7 @@ pub enum Sweep {
     Samples,
     Channels,
     Sources,
+    Threads,
     RunLength,
 }
 
@@ -36,6 +38,8 @@ pub struct Case {
     pub channels: usize,
     pub sources: usize,
     pub run_length: usize,
+    /// The most threads in a device's block.
+    pub threads: NonZeroUsize,
 }
 
 impl Sweep {
@@ -55,6 +59,7 @@ impl Sweep {
                 Self::Base | Self::Samples => case.samples = value,
                 Self::Channels => case.channels = value,
                 Self::Sources => case.sources = value,
+                Self::Threads => case.threads = value.try_into().expect("it is not zero"),
                 Self::RunLength => case.run_length = value,
             }
             (value, case)
@@ -73,6 +78,8 @@ impl Sweep {
             (Self::Channels, Effort::Full) => &[8, 16, 32, 48, 64, 96, 960],
             (Self::Sources, Effort::Quick) => &[1, 10, 100],
             (Self::Sources, Effort::Full) => &[1, 3, 10, 30, 100, 1000],
+            (Self::Threads, Effort::Quick) => &[32, 256],
+            (Self::Threads, Effort::Full) => &[8, 16, 32, 64, 128, 256],
             (Self::RunLength, Effort::Quick) => &[16, 64, 256],
             (Self::RunLength, Effort::Full) => &[8, 16, 32, 64, 128, 256, 512, 1024],
         }
@@ -80,7 +87,7 @@ impl Sweep {
 }
 
 impl Case {
-    fn base(effort: Effort) -> Self {
+    pub fn base(effort: Effort) -> Self {
         let (samples, channels, sources) = match effort {
             Effort::Smoke => (70, 3, 2),
             _ => (2205, 96, 10),
@@ -90,6 +97,7 @@ impl Case {
             channels,
             sources,
             run_length: NoiseItem::USUAL_RUN,
+            threads: NonZeroUsize::new(256).expect("it is not zero"),
         }
     }
 
@@ -122,10 +130,12 @@ impl fmt::Display for Case {
             channels,
             sources,
             run_length,
+            threads,
         } = self;
         write!(
             f,
-            "{samples} samples, {channels} channels, {sources} sources, runs of {run_length}"
+            "{samples} samples, {channels} channels, {sources} sources, runs of {run_length}, \
+            up to {threads} threads a block"
         )
     }
 }

@@ -129,6 +129,8 @@ impl Contender {
             backend.clone(),
             Matrix::filled((case.samples, case.channels), 0.0),
         );
+        let mut work =
+            move |block: &mut _| skel::limit_threads_per_block(case.threads, || work(block));
         backend.install(|| work(&mut block))?;
         Ok(Self {
             backend: backend.to_string(),

@@ -15,8 +15,10 @@ pub(super) struct Body<'a> {
     pub(super) locals: Vec<Option<Value>>,
     /// The open blocks, innermost last.
     pub(super) blocks: Vec<(usize, Join)>,
-    /// Whether the innermost loop indexes an array that could stay in registers.
-    pub(super) wants_unrolling: bool,
+    /// For each open loop, whether it should be unrolled.
+    pub(super) loops: Vec<bool>,
+    /// How many loops were open when each local was bound.
+    pub(super) bound_within: Vec<usize>,
     caller: Option<Site>,
     declarations: String,
     statements: String,
@@ -44,7 +46,8 @@ impl<'a> Body<'a> {
             function,
             locals,
             blocks: Vec::new(),
-            wants_unrolling: false,
+            loops: Vec::new(),
+            bound_within: vec![0; function.locals.len()],
             caller,
             declarations: String::new(),
             statements: String::new(),
@@ -106,12 +109,10 @@ impl<'a> Body<'a> {
 
     /// Writes a loop. A compiler unrolls it only if it knows the number of rounds.
     pub(super) fn repeat<R>(&mut self, inside: impl FnOnce(&mut Self) -> R) {
-        let (start, outer) = (
-            self.statements.len(),
-            std::mem::take(&mut self.wants_unrolling),
-        );
+        let start = self.statements.len();
+        self.loops.push(false);
         self.braces("for (;;)", inside);
-        if std::mem::replace(&mut self.wants_unrolling, outer) {
+        if self.loops.pop() == Some(true) {
             self.statements
                 .insert_str(start + 4 * self.depth, "UNROLL ");
         }

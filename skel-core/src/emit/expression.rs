@@ -104,6 +104,7 @@ impl Body<'_> {
                 )
             }
             Expr::Let(local, value) => {
+                self.bound_within[local] = self.loops.len();
                 self.locals[local] = Some(match self.lower(value)? {
                     Value::Place(place) if !place.borrowed => self
                         .variable(self.function.locals[local], place.ty, Some(&place.code))

@@ -71,7 +71,8 @@ impl Body<'_> {
             false => format!("{own} = {theirs};"),
         };
         let first = format!("i - span{operand}.first");
-        let whole = format!("*(GLOBAL {declared}*)(operand{operand} + ({first}))");
+        // NVRTC loses the alignment if this address shares a part with those of the single items.
+        let whole = format!("((GLOBAL {declared}*)operand{operand})[({first}) / {len}]");
         if len == 1 {
             return self.line(copy(pack.into(), whole));
         }

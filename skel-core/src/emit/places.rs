@@ -107,12 +107,18 @@ impl Body<'_> {
         is_read: bool,
     ) -> Option<Place> {
         let base = self.base(base)?;
+        let varies_in = match *index {
+            Expr::Local(local) if self.bound_within[local] > 0 => self.bound_within[local],
+            _ => self.loops.len(),
+        };
         let index = self.element(index)?;
         if let Value::Place(array) = &base
             && array.space == Space::Private
             && index.nature != Nature::Literal
         {
-            self.wants_unrolling |= array.ty.size() <= LARGEST_IN_REGISTERS;
+            if let Some(unroll) = self.loops[..varies_in].last_mut() {
+                *unroll |= array.ty.size() <= LARGEST_IN_REGISTERS;
+            }
             if is_read
                 && (1..=MOST_CHOICES).contains(&array.len())
                 && matches!(array.array().0, Type::Scalar(_))

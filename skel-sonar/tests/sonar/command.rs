@@ -29,11 +29,14 @@ pub fn with_scenario(text: &str) -> TempDir {
     directory
 }
 
-pub const PROGRAM: &str = env!("CARGO_BIN_EXE_skel-sonar");
+/// The variable moves it, for tests that run away from where they were built.
+pub fn program() -> String {
+    std::env::var("CARGO_BIN_EXE_skel-sonar").unwrap_or(env!("CARGO_BIN_EXE_skel-sonar").into())
+}
 
 /// `arguments` are separated by spaces.
 pub fn run(directory: &Path, arguments: &str) -> Output {
-    let mut command = Command::new(PROGRAM);
+    let mut command = Command::new(program());
     let command = command.current_dir(directory).args(arguments.split(' '));
     command.output().unwrap()
 }

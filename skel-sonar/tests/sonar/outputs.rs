@@ -104,7 +104,7 @@ mod stopped {
     use std::time::Duration;
 
     use super::*;
-    use crate::command::{PROGRAM, assert_fails};
+    use crate::command::{assert_fails, program};
 
     fn after_an_earlier_run(scenario: &str) -> TempDir {
         let directory = with_scenario(scenario);
@@ -135,7 +135,7 @@ mod stopped {
             shell.args([
                 "-c",
                 &script,
-                PROGRAM,
+                &program(),
                 "simulate",
                 "a.toml",
                 "--backend",
@@ -150,7 +150,7 @@ mod stopped {
     #[test]
     fn ctrl_c_leaves_the_earlier_files() {
         let directory = after_an_earlier_run(&SMALL.replace("0.05", "3600"));
-        let mut command = Command::new(PROGRAM);
+        let mut command = Command::new(program());
         command.args(["simulate", "a.toml"]).current_dir(&directory);
         let mut child = command.stderr(Stdio::piped()).spawn().unwrap();
         let part = directory.path().join("sonar-out/bearings.png.part");
