@@ -19,7 +19,8 @@ pub fn is_wanted() -> bool {
 
 fn quickest(call: &mut impl FnMut()) -> f64 {
     let (start, mut best) = (Instant::now(), Duration::MAX);
-    while start.elapsed() < TURN {
+    let turn = if is_wanted() { TURN } else { Duration::ZERO };
+    while best == Duration::MAX || start.elapsed() < turn {
         let before = Instant::now();
         call();
         best = best.min(before.elapsed());
@@ -40,7 +41,7 @@ pub fn in_pool<'a>(mut call: impl FnMut() + Send + 'a) -> Contender<'a> {
 /// The seconds of each contender's quickest call.
 pub fn race<const N: usize>(mut contenders: [Contender<'_>; N]) -> [f64; N] {
     let mut best = [f64::INFINITY; N];
-    for _ in 0..if is_wanted() { TURNS } else { 0 } {
+    for _ in 0..if is_wanted() { TURNS } else { 1 } {
         for (contender, best) in contenders.iter_mut().zip(&mut best) {
             std::thread::sleep(SETTLE);
             *best = best.min(contender());
