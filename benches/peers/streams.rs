@@ -45,7 +45,7 @@ fn put(result: f32, out: &mut Vector<f32>) -> skel::Result<()> {
 }
 
 pub fn sum(n: usize) -> skel::Result<Times> {
-    let x = Vector::from(uniform(n, 1, 0.0, 1.0));
+    let x = Vector::from(uniform(n, 1, -1.0, 1.0));
     let xs = x.as_slice()?;
     compare(
         Vector::filled(1, 0.0),
@@ -58,7 +58,7 @@ pub fn sum(n: usize) -> skel::Result<Times> {
 }
 
 pub fn dot(n: usize) -> skel::Result<Times> {
-    let [x, y] = [1, 2].map(|seed| Vector::from(uniform(n, seed, 0.0, 1.0)));
+    let [x, y] = [1, 2].map(|seed| Vector::from(uniform(n, seed, -1.0, 1.0)));
     let (xs, ys) = (x.as_slice()?, y.as_slice()?);
     let products = x.zip(&y).map(kernel!(|x: f32, y: f32| x * y));
     compare(
