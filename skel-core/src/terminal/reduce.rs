@@ -117,12 +117,14 @@ where
             let mut tree = Tree::new();
             for start in items.clone().step_by(LEAF) {
                 let leaf = start..items.end.min(start + LEAF);
-                if WIDE {
+                let left = if WIDE {
                     self.accumulate_in_lanes(&bound, &env, leaf, room);
+                    LANES
                 } else {
                     self.accumulate(&bound, &env, leaf, room);
-                }
-                let totals = std::slice::from_raw_parts_mut(room, ACCUMULATORS);
+                    ACCUMULATORS
+                };
+                let totals = std::slice::from_raw_parts_mut(room, left);
                 tree.push(halve(totals, join), join);
             }
             tree.root(join)
@@ -151,7 +153,8 @@ where
         }
     }
 
-    /// The same in lane code. Until the end, the accumulators lie after `totals`, as lanes.
+    /// The same in lane code, which also halves them down to one group. Until then they lie
+    /// after `totals`, as lanes.
     #[inline(always)]
     unsafe fn accumulate_in_lanes(
         &self,
@@ -178,13 +181,20 @@ where
                 let total = wide.add(group.start / LANES % GROUPS);
                 total.write(apply(&self.operator, env, total.read(), values));
             }
-            for i in 0..GROUPS {
-                wide.add(i).read().write(totals.add(i * LANES), LANES);
+            if !leaf.end.is_multiple_of(LANES) {
+                let last = wide.add(leaf.end / LANES % GROUPS);
+                last.read().write(totals, LANES);
+                for lane in 0..leaf.end % LANES {
+                    let pair = (totals.add(lane).read(), rest.add(lane).read());
+                    totals.add(lane).write(self.operator.one(env, pair));
+                }
+                last.write(Lanes::read_all(totals));
             }
-            for item in leaf.end - leaf.end % LANES..leaf.end {
-                let (total, value) = (totals.add(item % ACCUMULATORS), rest.add(item % LANES));
-                total.write(self.operator.one(env, (total.read(), value.read())));
+            for upper in (1..GROUPS).rev() {
+                let (lower, upper) = (wide.add(upper - (1 << upper.ilog2())), wide.add(upper));
+                lower.write(apply(&self.operator, env, lower.read(), upper.read()));
             }
+            wide.read().write(totals, LANES);
         }
     }
 }
