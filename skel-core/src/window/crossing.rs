@@ -4,7 +4,7 @@ use std::mem::MaybeUninit;
 
 use super::{Border, Point, Shift};
 use crate::Element;
-use crate::lanes::{self, LANES, Lanes};
+use crate::lanes::{self, LANES, Lanes, Simd};
 
 /// The least and the greatest offsets at which a group's sixteen items lie side by side.
 #[derive(Clone, Copy)]
@@ -56,18 +56,24 @@ pub(super) unsafe fn across_side<T: Element>(
         lanes::with_simd(
             #[inline(always)]
             move || {
+                let (width, col) = (border.axes[2].len as isize, col as isize);
+                // A group that runs from one row into the next has items on both sides.
+                let beyond = col + LANES as isize - width;
+                if beyond > 0 && col + right >= 0 && beyond + right <= width {
+                    values.write(over_seam(border, items, width - col, right));
+                    return;
+                }
                 let mut from = [items; LANES];
                 for (lane, from) in from.iter_mut().enumerate() {
                     *from = items.wrapping_offset(lane as isize + right);
                 }
-                let width = border.axes[2].len as isize;
                 let outside = if right < 0 {
                     0..-right
                 } else {
                     width - right..width
                 };
                 // The group touches at most two rows, whose column 0 would be in these lanes.
-                for start in [-(col as isize), width - col as isize] {
+                for start in [-col, width - col] {
                     let row = items.wrapping_offset(start);
                     for lane in
                         (start + outside.start).max(0)..(start + outside.end).min(LANES as isize)
@@ -81,6 +87,34 @@ pub(super) unsafe fn across_side<T: Element>(
                 ));
             },
         );
+    }
+}
+
+/// As [`across_side`], where the next row starts in lane `seam`, and all sixteen shifted places
+/// lie in the two rows. Those that have passed the seam are replaced.
+#[inline(always)]
+unsafe fn over_seam<T: Element>(
+    border: &Border<T>,
+    items: *const T,
+    seam: isize,
+    right: isize,
+) -> Lanes<T> {
+    let (start, passed) = match right {
+        ..0 => (seam, seam..(seam - right).min(LANES as isize)),
+        _ => (
+            seam - border.axes[2].len as isize,
+            (seam - right).max(0)..seam,
+        ),
+    };
+    // SAFETY: the contract of lane code is passed on, and each address is of an item or a fill.
+    unsafe {
+        let mut values = Lanes::read_all(items.offset(right));
+        for lane in passed {
+            let item = border.in_row(items.wrapping_offset(start), lane - start + right);
+            let only = u64::eq_lanes(Lanes::counting(1), u64::splat(lane as u64));
+            Lanes::splat(item).blend_into(&raw mut values, only);
+        }
+        values
     }
 }
 
