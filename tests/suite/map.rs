@@ -2,7 +2,7 @@
 
 use skel::prelude::*;
 
-use crate::support::{assert_same_bits, floats, sizes};
+use crate::support::{assert_same_bits, floats, is_small, sizes};
 
 #[test]
 fn a_fused_chain_matches_a_loop() -> skel::Result<()> {
@@ -122,5 +122,15 @@ fn a_chain_over_borrows_is_copy() -> skel::Result<()> {
         [(-3, -3), (-5, -5), (-6, -6)]
     );
     assert_eq!(sums.sum()?, -14);
+    Ok(())
+}
+
+/// The CPU writes an output of 64 MiB past its cache, and one group late.
+#[test]
+fn a_huge_output_is_whole() -> skel::Result<()> {
+    let len = if is_small() { 37 } else { (8 << 20) + 37 };
+    let output = generate(len, kernel!(|i: usize| !i)).collect()?;
+    let wrong = (output.as_slice()?.iter().enumerate()).position(|(i, &item)| item != !i);
+    assert_eq!((output.len(), wrong), (len, None));
     Ok(())
 }

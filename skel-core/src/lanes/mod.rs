@@ -34,6 +34,7 @@ mod place;
 mod planes;
 mod primitive;
 mod strands;
+mod stream;
 mod value;
 
 pub(crate) use address::common;
@@ -46,6 +47,7 @@ pub use place::*;
 pub(crate) use planes::Planes;
 pub use primitive::{NotScalar, Primitive, Simd};
 pub(crate) use strands::{QUAD, Strands, is_light, prefetch, staggered};
+pub(crate) use stream::{Fence, Stream};
 pub(crate) use value::Aligned;
 pub use value::{Group, Lanes, Leaves};
 

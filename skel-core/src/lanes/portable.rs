@@ -161,3 +161,13 @@ pub(super) unsafe fn write_quads<T>(firsts: &[*const T; LANES], index: usize, qu
 pub(super) fn prefetch<T>(_: *const T) {}
 
 pub(super) use self::prefetch as prefetch_near;
+
+/// Nor has it stores that pass the cache by.
+pub(super) const STREAMS: bool = false;
+
+#[inline(always)]
+pub(super) unsafe fn stream<P>(lanes: Lanes<P>, to: *mut P) {
+    to.cast::<Lanes<P>>().write(lanes);
+}
+
+pub(super) fn fence() {}

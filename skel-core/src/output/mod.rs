@@ -90,6 +90,12 @@ pub trait Put<T> {
     fn unaligned(&self, _item: usize) -> usize {
         0
     }
+
+    /// Where item 0 lies, if all lie side by side.
+    #[inline(always)]
+    fn origin(&self) -> Option<*mut T> {
+        None
+    }
 }
 
 const BOTH: &str = "the input and the output";
@@ -140,5 +146,10 @@ impl<T: Element> Put<T> for *mut T {
     #[inline(always)]
     fn unaligned(&self, item: usize) -> usize {
         self.wrapping_add(item).addr().wrapping_neg() % 64 / size_of::<T>() % LANES
+    }
+
+    #[inline(always)]
+    fn origin(&self) -> Option<*mut T> {
+        Some(*self)
     }
 }

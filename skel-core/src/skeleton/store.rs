@@ -4,7 +4,7 @@ use std::mem::ManuallyDrop;
 use std::ops::Range;
 
 use super::{Source, Tile, dispatch};
-use crate::lanes::{Group, LANES};
+use crate::lanes::{Fence, Group, LANES, Stream};
 use crate::output::{Put, Sink};
 use crate::plan::{Action, Description, DeviceCode, Footprint, Mode, Part, Pass, Runner, Threads};
 use crate::{Element, Result};
@@ -12,6 +12,19 @@ use crate::{Element, Result};
 /// So many items repay one more group, by stores that straddle no cache lines. Large
 /// allocations lie alike within their pages, so most loads then do the same.
 const WORTH_ALIGNING: usize = 2048;
+
+/// An output of this many bytes would not stay in the cache until it is read.
+const WORTH_STREAMING: usize = 64 << 20;
+
+/// What [`pour`] may do to be quicker.
+#[derive(Clone, Copy, PartialEq)]
+enum Manner {
+    Plain,
+    /// The last group may overlap the one before, as a full group costs less than a partial one.
+    Repeating,
+    /// Stores may pass the cache by. The caller holds a [`Fence`].
+    Streaming,
+}
 
 pub(crate) fn store<S: Source<Item: Element>, O: Sink<S::Item>>(
     source: &S,
@@ -36,6 +49,10 @@ pub(crate) fn store<S: Source<Item: Element>, O: Sink<S::Item>>(
         Description { template, parts }
     };
     let tiles = |items| tile.map_or(0, |tile| tile.count(items));
+    let manner = match is_worth_streaming(source, output) {
+        true => Manner::Streaming,
+        false => Manner::Plain,
+    };
     runner.run(&Pass {
         extent: source.extent(),
         grain: source.grain().max(LANES),
@@ -46,13 +63,14 @@ pub(crate) fn store<S: Source<Item: Element>, O: Sink<S::Item>>(
         },
         // SAFETY: the executor has made the operands ready, and these items of the output ours.
         action: Action::Each(&|items, mode| unsafe {
+            let _fence = (manner == Manner::Streaming).then(|| Fence);
             pour(
                 source,
                 &mut source.bind(mode),
                 items,
                 mode,
                 &output.bind(),
-                false,
+                manner,
             );
         }),
         device: match tile {
@@ -60,6 +78,22 @@ pub(crate) fn store<S: Source<Item: Element>, O: Sink<S::Item>>(
             None => DeviceCode::of::<(S, O)>(&describe),
         },
     })
+}
+
+/// An update's lines are in the cache anyway.
+fn is_worth_streaming<S: Source<Item: Element>>(source: &S, output: &impl Sink<S::Item>) -> bool {
+    let all = 0..source.extent().items();
+    if !Stream::<S::Item>::SUITS || all.end < WORTH_STREAMING / size_of::<S::Item>() {
+        return false;
+    }
+    let mut is_read = false;
+    output.operands(all.clone(), &mut |written| {
+        source.operands(Footprint::point(all.clone()), &mut |read| {
+            let both = read.storage().zip(written.storage());
+            is_read |= both.is_some_and(|(read, written)| std::ptr::eq(read, written));
+        });
+    });
+    !is_read
 }
 
 /// Writes `items` side by side from `to` on.
@@ -77,12 +111,11 @@ pub(crate) unsafe fn compute<S: Source<Item: Element>>(
 ) {
     let origin = to.wrapping_sub(items.start);
     // SAFETY: the caller's promise is passed on.
-    unsafe { pour(source, bound, items, mode, &origin, true) }
+    unsafe { pour(source, bound, items, mode, &origin, Manner::Repeating) }
 }
 
 /// All that needs a run of items in memory calls this, so a chain's kernels are
-/// compiled into one loop for each mode. `may_repeat` lets the last group overlap the one
-/// before, as a full group costs less than a partial one.
+/// compiled into one loop for each mode.
 #[inline(never)]
 unsafe fn pour<S: Source<Item: Element>, P: Put<S::Item>>(
     source: &S,
@@ -90,7 +123,7 @@ unsafe fn pour<S: Source<Item: Element>, P: Put<S::Item>>(
     items: Range<usize>,
     mode: Mode,
     output: &P,
-    may_repeat: bool,
+    manner: Manner,
 ) {
     let (bound, output) = (&raw mut *bound, &raw const *output);
     // SAFETY: by the caller's promise. The loops work on copies, which can stay in registers.
@@ -116,16 +149,26 @@ unsafe fn pour<S: Source<Item: Element>, P: Put<S::Item>>(
                     head @ 1.. if end - start >= WORTH_ALIGNING => head,
                     _ => count,
                 };
+                let streams = manner == Manner::Streaming && end - start >= WORTH_ALIGNING;
+                let origin = local.1.origin().filter(|_| streams);
+                let mut stream = Stream::new();
                 while count > 0 {
                     let values = source.group(&local.0, Group { start, count });
-                    local.1.group(Group { start, count: kept }, values);
+                    if Stream::<S::Item>::SUITS
+                        && let (Some(origin), LANES) = (origin, kept)
+                    {
+                        stream.put(values, origin.add(start));
+                    } else {
+                        local.1.group(Group { start, count: kept }, values);
+                    }
                     start += kept;
                     count = LANES;
                     if start + LANES > end {
-                        (start, count) = last_group(start..end, may_repeat);
+                        (start, count) = last_group(start..end, manner == Manner::Repeating);
                     }
                     kept = count;
                 }
+                stream.finish();
                 bound.write(ManuallyDrop::into_inner(local).0);
             },
         );

@@ -6,6 +6,7 @@ use std::ops::Range;
 use super::{Border, Point, Shift};
 use crate::Element;
 use crate::fault::{self, Cause, Site};
+use crate::lanes::Lanes;
 
 /// The window of one item, or of the first in a group.
 #[derive(Clone, Copy)]
@@ -64,6 +65,13 @@ impl<T: Element> Spot<T> {
         let [layer, row] = self.strides;
         self.at
             .wrapping_offset(deeper * layer as isize + down * row as isize + right)
+    }
+
+    /// Hints that the windows after this one will be read in turn. Only their last row is new.
+    #[inline(always)]
+    pub(crate) fn read_ahead(&self) {
+        let [deeper, down, _] = self.radius;
+        Lanes::read_ahead(self.inside([deeper as isize, down as isize, 0]));
     }
 
     /// The address of a checked offset.

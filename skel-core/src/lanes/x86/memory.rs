@@ -1,9 +1,11 @@
 //! Quicker ways to load and store what does not lie lane after lane. Each may decline.
 
+use std::arch::x86_64::{__m256i, _mm_sfence, _mm256_stream_si256};
+
 use super::avx512::permute::{self, FIELDS, WINDOW};
 use super::cpu::has_avx512;
 use super::either::convert;
-use super::{Lanes, avx2, copied};
+use super::{Lanes, avx2, copied, register};
 use crate::Element;
 use crate::lanes::value::{is_made_of, leaf_at};
 use crate::lanes::{LANES, Leaves, Simd};
@@ -91,4 +93,24 @@ pub unsafe fn write_records<T: Element>(lanes: Lanes<T>, to: *mut T) -> bool {
         return true;
     }
     false
+}
+
+pub const STREAMS: bool = true;
+
+/// Writes past the cache, to the start of a line. The scalars have 32 or 64 bits.
+#[inline]
+#[target_feature(enable = "avx2,fma")]
+pub unsafe fn stream<P: Simd>(lanes: Lanes<P>, to: *mut P) {
+    let lanes = copied(lanes);
+    if has_avx512() {
+        return super::avx512::stream(copied(lanes), to);
+    }
+    for index in 0..size_of::<Lanes<P>>() / size_of::<__m256i>() {
+        _mm256_stream_si256(to.cast::<__m256i>().add(index), register(&lanes, index));
+    }
+}
+
+pub fn fence() {
+    // SAFETY: every x86-64 CPU has the instruction.
+    unsafe { _mm_sfence() }
 }

@@ -124,6 +124,7 @@ impl<T: Element, S: Source<Item = T>, D: Shape, K: Kernel<D::Window<T>>> Source
             if group.count == LANES
                 && let Some(first) = frame.interior(group.start, LANES)
             {
+                first.read_ahead();
                 let window = D::Window::<T>::group(first, LANES, Room::NONE);
                 return self.kernel.group(env, &mut Lanes::handle(window));
             }

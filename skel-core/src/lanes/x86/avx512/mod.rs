@@ -6,7 +6,7 @@ mod operations;
 pub mod permute;
 
 pub use convert::convert;
-pub use operations::{any_top_bit, identical};
+pub use operations::{any_top_bit, identical, stream};
 
 use super::{Lanes, Mask, join, register, registers};
 

@@ -37,8 +37,8 @@ macro_rules! float {
                 mul_lanes(a, b) => $mul(a, b);
                 div_lanes(a, b) => $div(a, b);
                 // The instructions give their second operand if either is NaN.
-                min_lanes(a, b) => $blend($compare::<_CMP_UNORD_Q>(b, b), $min(a, b), a);
-                max_lanes(a, b) => $blend($compare::<_CMP_UNORD_Q>(b, b), $max(a, b), a);
+                min_lanes(a, b) => $min(a, $compare::<_CMP_ORD_Q>(b, b), a, b);
+                max_lanes(a, b) => $max(a, $compare::<_CMP_ORD_Q>(b, b), a, b);
                 copysign_lanes(a, b) => $or($andnot($splat(-0.0), a), $and($splat(-0.0), b));
                 neg_lanes(a) => $xor($splat(-0.0), a);
                 abs_lanes(a) => $andnot($splat(-0.0), a);
@@ -60,15 +60,15 @@ macro_rules! float {
 
 float! {
     f32, 1 __m512, mask narrow: _mm512_set1_ps _mm512_add_ps _mm512_sub_ps _mm512_mul_ps
-    _mm512_div_ps _mm512_min_ps _mm512_max_ps _mm512_sqrt_ps _mm512_roundscale_ps _mm512_fmadd_ps
-    _mm512_and_ps _mm512_andnot_ps _mm512_or_ps _mm512_xor_ps _mm512_mask_blend_ps
+    _mm512_div_ps _mm512_mask_min_ps _mm512_mask_max_ps _mm512_sqrt_ps _mm512_roundscale_ps
+    _mm512_fmadd_ps _mm512_and_ps _mm512_andnot_ps _mm512_or_ps _mm512_xor_ps _mm512_mask_blend_ps
     _mm512_cmp_ps_mask
 }
 
 float! {
     f64, 2 __m512d, from_wide wide: _mm512_set1_pd _mm512_add_pd _mm512_sub_pd _mm512_mul_pd
-    _mm512_div_pd _mm512_min_pd _mm512_max_pd _mm512_sqrt_pd _mm512_roundscale_pd _mm512_fmadd_pd
-    _mm512_and_pd _mm512_andnot_pd _mm512_or_pd _mm512_xor_pd _mm512_mask_blend_pd
+    _mm512_div_pd _mm512_mask_min_pd _mm512_mask_max_pd _mm512_sqrt_pd _mm512_roundscale_pd
+    _mm512_fmadd_pd _mm512_and_pd _mm512_andnot_pd _mm512_or_pd _mm512_xor_pd _mm512_mask_blend_pd
     _mm512_cmp_pd_mask
 }
 
@@ -118,6 +118,12 @@ integer! {
 }
 
 functions! {
+    pub unsafe fn stream<P>(lanes: Lanes<P>, to: *mut P) {
+        for index in 0..size_of::<Lanes<P>>() / size_of::<__m512i>() {
+            _mm512_stream_si512(to.cast::<__m512i>().add(index).cast(), register(&lanes, index));
+        }
+    }
+
     /// Whether `a` and `b` are equal in every lane.
     pub unsafe fn identical(a: Lanes<u64>, b: Lanes<u64>) -> bool {
         let [low, high] = registers!(2, |i| _mm512_cmpneq_epi64_mask(register(&a, i), register(&b, i)));
