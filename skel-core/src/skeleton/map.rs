@@ -48,6 +48,7 @@ impl<S: Source, K: Kernel<S::Item>> Source for Map<S, K> {
     type Item = K::Output;
     type Bound = (S::Bound, K::Env);
     const HAS_COLUMNS: bool = S::HAS_COLUMNS;
+    const HAS_EDGES: bool = S::HAS_EDGES;
 
     fn extent(&self) -> Extent {
         self.input.extent()
@@ -90,6 +91,24 @@ impl<S: Source, K: Kernel<S::Item>> Source for Map<S, K> {
     unsafe fn group(&self, (input, env): &Self::Bound, group: Group) -> Lanes<K::Output> {
         // SAFETY: the caller's promise is passed on.
         unsafe { self.kernel.group(env, &mut self.input.group(input, group)) }
+    }
+
+    #[inline(always)]
+    fn clear_until(&self, (input, _): &Self::Bound, start: usize) -> usize {
+        self.input.clear_until(input, start)
+    }
+
+    #[inline(always)]
+    unsafe fn group_if<const CLEAR: bool>(
+        &self,
+        (input, env): &Self::Bound,
+        group: Group,
+    ) -> Lanes<K::Output> {
+        // SAFETY: the caller's promise is passed on.
+        unsafe {
+            self.kernel
+                .group(env, &mut self.input.group_if::<CLEAR>(input, group))
+        }
     }
 
     #[inline(always)]

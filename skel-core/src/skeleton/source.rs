@@ -42,6 +42,8 @@ pub trait Source: Sync + Sized {
     const STORED: bool = false;
     /// Whether a group down a column costs less than one along a row. See [`Self::column`].
     const HAS_COLUMNS: bool = false;
+    /// Whether most groups need fewer checks than others. See [`Self::clear_until`].
+    const HAS_EDGES: bool = false;
 
     fn extent(&self) -> Extent;
 
@@ -75,6 +77,24 @@ pub trait Source: Sync + Sized {
     unsafe fn one(&self, bound: &Self::Bound, item: usize) -> Self::Item;
 
     unsafe fn group(&self, bound: &Self::Bound, group: Group) -> Lanes<Self::Item>;
+
+    /// The end of the run of items from `start` on that is known to be clear of edges.
+    #[inline(always)]
+    fn clear_until(&self, _bound: &Self::Bound, _start: usize) -> usize {
+        usize::MAX
+    }
+
+    /// As [`Self::group`], for a caller that has one loop for `CLEAR` groups, which are full and
+    /// in such a run, and one place for the rest.
+    #[inline(always)]
+    unsafe fn group_if<const CLEAR: bool>(
+        &self,
+        bound: &Self::Bound,
+        group: Group,
+    ) -> Lanes<Self::Item> {
+        // SAFETY: the caller's promise is passed on.
+        unsafe { self.group(bound, group) }
+    }
 
     /// Sets the rows for [`Self::column`], and comes before it.
     unsafe fn choose_rows(&self, _bound: &mut Self::Bound, _rows: Group) {}

@@ -142,36 +142,75 @@ unsafe fn pour<S: Source<Item: Element>, P: Put<S::Item>>(
             #[inline(always)]
             || {
                 let local = ManuallyDrop::new((bound.read(), output.read()));
-                let (mut start, end) = (items.start, items.end);
-                let mut count = LANES.min(end - start);
-                // A short first group is computed in full too, and the surplus dropped.
-                let mut kept = match local.1.unaligned(start) {
-                    head @ 1.. if end - start >= WORTH_ALIGNING => head,
-                    _ => count,
-                };
-                let streams = manner == Manner::Streaming && end - start >= WORTH_ALIGNING;
-                let origin = local.1.origin().filter(|_| streams);
-                let mut stream = Stream::new();
-                while count > 0 {
-                    let values = source.group(&local.0, Group { start, count });
-                    if Stream::<S::Item>::SUITS
-                        && let (Some(origin), LANES) = (origin, kept)
-                    {
-                        stream.put(values, origin.add(start));
-                    } else {
-                        local.1.group(Group { start, count: kept }, values);
-                    }
-                    start += kept;
-                    count = LANES;
-                    if start + LANES > end {
-                        (start, count) = last_group(start..end, manner == Manner::Repeating);
-                    }
-                    kept = count;
-                }
-                stream.finish();
+                pour_groups(source, &local.0, items.clone(), &local.1, manner);
                 bound.write(ManuallyDrop::into_inner(local).0);
             },
         );
+    }
+}
+
+/// The lane code of [`pour`].
+#[inline(always)]
+unsafe fn pour_groups<S: Source<Item: Element>, P: Put<S::Item>>(
+    source: &S,
+    bound: &S::Bound,
+    Range { mut start, end }: Range<usize>,
+    output: &P,
+    manner: Manner,
+) {
+    let is_long = end - start >= WORTH_ALIGNING;
+    let mut count = LANES.min(end - start);
+    // A short first group is computed in full too, and the surplus dropped.
+    let mut kept = match output.unaligned(start) {
+        head @ 1.. if is_long => head,
+        _ => count,
+    };
+    let streams = manner == Manner::Streaming && is_long;
+    let (origin, mut stream) = (output.origin().filter(|_| streams), Stream::new());
+    macro_rules! put {
+        ($values:expr, $count:expr) => {
+            if Stream::<S::Item>::SUITS
+                && let (Some(origin), LANES) = (origin, $count)
+            {
+                stream.put($values, origin.add(start));
+            } else {
+                output.group(
+                    Group {
+                        start,
+                        count: $count,
+                    },
+                    $values,
+                );
+            }
+            start += $count;
+        };
+    }
+    // SAFETY: by the caller's promise. In a long run each full group starts a cache line.
+    unsafe {
+        while count > 0 {
+            let clear = source.clear_until(bound, start).min(end);
+            if S::HAS_EDGES && kept == LANES && start + LANES <= clear {
+                while start + LANES <= clear {
+                    let values = source.group_if::<true>(
+                        bound,
+                        Group {
+                            start,
+                            count: LANES,
+                        },
+                    );
+                    put!(values, LANES);
+                }
+            } else {
+                let values = source.group_if::<false>(bound, Group { start, count });
+                put!(values, kept);
+            }
+            count = LANES;
+            if start + LANES > end {
+                (start, count) = last_group(start..end, manner == Manner::Repeating);
+            }
+            kept = count;
+        }
+        stream.finish();
     }
 }
 

@@ -62,6 +62,7 @@ macro_rules! tuples {
         impl<$($input: Source<Item: Element>),*> Source for Zip<($($input),*)> {
             type Item = ($($input::Item),*);
             type Bound = ($($input::Bound),*);
+            const HAS_EDGES: bool = $($input::HAS_EDGES)||*;
 
             fn extent(&self) -> Extent {
                 self.inputs.0.extent()
@@ -107,6 +108,22 @@ macro_rules! tuples {
                 // SAFETY: all inputs have the extent for which the caller promises.
                 unsafe {
                     $(field::<$index, _, _, _>(place).set(self.inputs.$index.group(&bound.$index, group));)*
+                }
+                items
+            }
+
+            #[inline(always)]
+            fn clear_until(&self, bound: &Self::Bound, start: usize) -> usize {
+                usize::MAX$(.min(self.inputs.$index.clear_until(&bound.$index, start)))*
+            }
+
+            #[inline(always)]
+            unsafe fn group_if<const CLEAR: bool>(&self, bound: &Self::Bound, group: Group) -> Lanes<Self::Item> {
+                let mut items = Lanes::<Self::Item>::uninit();
+                let place = Ref::local(&raw mut items);
+                // SAFETY: a run that is clear in all inputs is so in each.
+                unsafe {
+                    $(field::<$index, _, _, _>(place).set(self.inputs.$index.group_if::<CLEAR>(&bound.$index, group));)*
                 }
                 items
             }

@@ -135,17 +135,30 @@ impl<T: Element> Frame<T> {
     /// The window of output `item`, if it and the next `count - 1` are in the stretch.
     #[inline(always)]
     pub(crate) fn interior(&self, item: usize, count: usize) -> Option<Spot<T>> {
-        let Stretch { start, end, first } = self.0.get();
-        if item < start || item + count > end {
+        if item + count > self.interior_until(item) {
             return None;
         }
+        Some(self.spot(item))
+    }
+
+    /// The end of the stretch, if output `item` is not before it, else 0.
+    #[inline(always)]
+    pub(crate) fn interior_until(&self, item: usize) -> usize {
+        let Stretch { start, end, .. } = self.0.get();
+        if item < start { 0 } else { end }
+    }
+
+    /// The window of an output in the stretch.
+    #[inline(always)]
+    pub(crate) fn spot(&self, item: usize) -> Spot<T> {
+        let Stretch { start, first, .. } = self.0.get();
         let [layer, row, col] = first.centre;
-        Some(Spot {
+        Spot {
             centre: [layer, row, col + (item - start)],
             at: first.at.wrapping_add(item - start),
             interior: true,
             ..first
-        })
+        }
     }
 
     /// Moves to another stretch of the same border. What is the same for all of them stays

@@ -59,6 +59,7 @@ impl<T: Element, S: Source<Item = T>, D: Shape, K: Kernel<D::Window<T>>> Source
 {
     type Item = K::Output;
     type Bound = (Frame<T>, K::Env, super::feed::Bound<S>);
+    const HAS_EDGES: bool = true;
 
     fn extent(&self) -> Extent {
         self.extent
@@ -118,15 +119,38 @@ impl<T: Element, S: Source<Item = T>, D: Shape, K: Kernel<D::Window<T>>> Source
     }
 
     #[inline(always)]
-    unsafe fn group(&self, (frame, env, input): &Self::Bound, group: Group) -> Lanes<K::Output> {
+    unsafe fn group(&self, bound: &Self::Bound, group: Group) -> Lanes<K::Output> {
+        // SAFETY: the caller's promise is passed on, and the group is clear where it is said to be.
+        unsafe {
+            match group.start + LANES <= self.clear_until(bound, group.start)
+                && group.count == LANES
+            {
+                true => self.group_if::<true>(bound, group),
+                false => self.group_if::<false>(bound, group),
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn clear_until(&self, (frame, ..): &Self::Bound, start: usize) -> usize {
+        frame.interior_until(start)
+    }
+
+    #[inline(always)]
+    unsafe fn group_if<const CLEAR: bool>(
+        &self,
+        (frame, env, input): &Self::Bound,
+        group: Group,
+    ) -> Lanes<K::Output> {
         // SAFETY: the items' footprints are current, and the feed holds the frame's stretch.
         unsafe {
-            if group.count == LANES
-                && let Some(first) = frame.interior(group.start, LANES)
-            {
-                first.read_ahead();
+            if CLEAR {
+                let first = frame.spot(group.start);
                 let window = D::Window::<T>::group(first, LANES, Room::NONE);
-                return self.kernel.group(env, &mut Lanes::handle(window));
+                let values = self.kernel.group(env, &mut Lanes::handle(window));
+                // Ahead of the kernel, this would keep its checks of the radius in the loop.
+                first.read_ahead();
+                return values;
             }
             let mut values = MaybeUninit::uninit();
             frame.enter(self.at_edge(input.supply(), group, &mut values));
