@@ -1,10 +1,11 @@
 //! Chains through stencils, against the same stages stored one by one.
 
+use skel::ErrorKind::OutOfMemory;
 use skel::prelude::*;
 
 use crate::dice::cases;
 use crate::edges::EDGES;
-use crate::support::{assert_same_bits, floats, is_small, on_device, on_threads};
+use crate::support::{assert_error, assert_same_bits, floats, is_small, on_device, on_threads};
 
 fn bend() -> impl Kernel<f32, Output = f32> + Copy {
     kernel!(|x: f32| x * 0.7 + x.abs().sqrt())
@@ -130,5 +131,29 @@ fn a_fused_chain_can_be_read_in_any_order() -> skel::Result<()> {
     assert_eq!(chain.sum_cols().collect()?, stored.sum_cols().collect()?);
     assert_eq!(chain.sum_rows().collect()?, stored.sum_rows().collect()?);
     assert_eq!(chain.zip(chain).unzip()?, (stored.clone(), stored));
+    Ok(())
+}
+
+#[test]
+fn a_chain_too_large_to_fuse_is_an_error() -> skel::Result<()> {
+    let first = |len, edge| {
+        let places = generate(len, kernel!(|i: usize| i));
+        let before = places.stencil(1, edge, kernel!(|w: Window1<usize>| w[-1]));
+        before.slice(..1).collect()?.into_vec()
+    };
+    for (edge, expected) in [(Edge::Wrap, (1 << 60) - 1), (Edge::Mirror, 1)] {
+        assert_error(first(isize::MAX as usize, edge), OutOfMemory, &[]);
+        if !on_device() {
+            assert_eq!(first(1 << 60, edge)?, [expected]);
+        }
+    }
+
+    let corner = |shape| {
+        let zeros = generate(shape, kernel!(|_row: usize, _col: usize| 0.0_f32));
+        let windows = zeros.stencil((1, 1), Edge::Wrap, corners((1, 1)));
+        windows.slice((..1, ..shape.1.min(1))).collect()
+    };
+    assert_error(corner((1 << 12, 1 << 47)), OutOfMemory, &[]);
+    assert_eq!(corner((usize::MAX, 0))?.shape(), (1, 0));
     Ok(())
 }

@@ -15,6 +15,9 @@ use crate::skeleton::Source;
 use crate::window::{Axis, Border, Room, Spot, Stretch};
 use crate::{Element, Result, Shape};
 
+/// The most slabs of a fused input. No stored one has so many, and the edges of more would overflow.
+const MOST_SLABS: usize = Axis::MAX_RADIUS;
+
 pub struct Feed<S: Source<Item: Element>, D> {
     input: S,
     border: Border<S::Item>,
@@ -56,7 +59,7 @@ impl<T: Element, S: Source<Item = T>, D: Shape> Feed<S, D> {
             scratch: Storage::vacant::<T>(input.extent()),
             input,
             border,
-            in_ring: match first.wraps() && first.radius < first.len {
+            in_ring: match first.wraps() && first.radius < first.len && first.len <= MOST_SLABS {
                 true => border.padded(Self::FIRST),
                 false => border,
             },
@@ -86,7 +89,8 @@ impl<T: Element, S: Source<Item = T>, D: Shape> Feed<S, D> {
         !S::STORED && self.fused.load(Ordering::Relaxed) > 0
     }
 
-    /// Fuses unless the threads' rings would come to about as much as the whole input.
+    /// Fuses unless the threads' rings would come to about as much as the whole input, or
+    /// cannot be had. Storing the input reports a lack of memory, which a ring cannot.
     pub(super) fn earlier(&self, runner: Runner<'_>) -> Result<()> {
         if S::STORED {
             return self.input.earlier(runner);
@@ -94,7 +98,8 @@ impl<T: Element, S: Source<Item = T>, D: Shape> Feed<S, D> {
         let (Axis { len, radius, .. }, slab) = (self.first(), self.input.extent().cols());
         let threads = runner.host_threads.filter(|_| runner.in_order);
         let (share, window) = (threads.map_or(0, |n| len / (2 * n)), 2 * radius + 1);
-        if share < window || slab == 0 {
+        let fits = |threads| len <= MOST_SLABS && Ring::<S>::fit(threads, radius, slab);
+        if share < window || slab == 0 || !threads.is_some_and(fits) {
             self.fused.store(0, Ordering::Relaxed);
             return self.input.store(&self.scratch, runner);
         }

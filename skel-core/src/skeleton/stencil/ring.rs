@@ -1,6 +1,7 @@
 //! The few slabs of a chain that one thread keeps for the stencil that follows it.
 
 use std::cell::UnsafeCell;
+use std::hint::black_box;
 use std::mem::MaybeUninit;
 use std::ops::Range;
 
@@ -13,6 +14,9 @@ use crate::window::Axis;
 
 /// The fewest items that repay a call of the chain's loop.
 const BATCH: usize = 2048;
+
+/// So many bytes are taken for granted, as those of a stack are.
+const SMALL: usize = 16 << 20;
 
 /// Consecutive slabs, side by side, so that windows read them as they read a container.
 /// When the buffer is full, those that are still wanted move to its front.
@@ -37,14 +41,28 @@ impl<S: Source<Item: Element>> Ring<S> {
         BATCH.div_ceil(slab)
     }
 
+    /// A window, a batch, and twice what is moved. A ring grows if a group spans more.
+    fn slabs(radius: usize, slab: usize) -> usize {
+        (2 * radius + 1) + Self::batch(slab) + 4 * radius
+    }
+
+    /// Whether the host has memory for so many rings.
+    pub(super) fn fit(count: usize, radius: usize, slab: usize) -> bool {
+        let factors = [count, Self::slabs(radius, slab), slab];
+        let bytes = (factors.into_iter()).fold(size_of::<S::Item>(), usize::saturating_mul);
+        let mut trial = Vec::<u8>::new();
+        let fits = bytes <= SMALL || trial.try_reserve_exact(bytes).is_ok();
+        // The optimiser would take an unused allocation to succeed.
+        black_box(trial);
+        fits
+    }
+
     /// # Safety
     /// The contract of [`Source`] holds. The slabs are not empty, and outnumber the radius.
     #[inline(never)]
     pub(super) unsafe fn boxed(input: &S, first: Axis, mode: Mode) -> Box<UnsafeCell<Self>> {
         let (slab, Axis { len, radius, .. }) = (input.extent().cols(), first);
         let padding = if first.wraps() { radius } else { 0 };
-        // A window, a batch, and twice what is moved. It grows if a group spans more.
-        let slabs = (2 * radius + 1) + Self::batch(slab) + 4 * radius;
         let mut ring = Self {
             // SAFETY: the caller's promise is passed on.
             input: unsafe { input.bind(mode) },
@@ -56,7 +74,7 @@ impl<S: Source<Item: Element>> Ring<S> {
             padding,
             held: 0..0,
         };
-        ring.make_room(slabs.min(len + 2 * padding));
+        ring.make_room(Self::slabs(radius, slab).min(len + 2 * padding));
         Box::new(UnsafeCell::new(ring))
     }
 
