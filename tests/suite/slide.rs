@@ -253,3 +253,11 @@ fn faults_and_a_huge_radius_are_errors() {
         &["18446744073709551615", "limit"],
     );
 }
+
+#[test]
+fn an_empty_matrix_may_have_lines_of_any_length() -> skel::Result<()> {
+    let empty = Matrix::<f32>::from_vec((0, usize::MAX), vec![])?;
+    let slid = empty.slide_rows(1 << 60, Edge::Clamp, 0.0, addition(), addition());
+    assert_eq!(slid.collect()?.shape(), empty.shape());
+    Ok(())
+}

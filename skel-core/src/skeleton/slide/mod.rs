@@ -106,7 +106,9 @@ where
         })?;
         let width = 2 * radius + 1;
         let lines = Lines::new(extent, along, |_, len| {
-            let segment = width.saturating_mul(WINDOWS_PER_SEGMENT).min(len);
+            // The lines of an empty matrix may be too long to round up.
+            let longest = len.min(extent.items());
+            let segment = width.saturating_mul(WINDOWS_PER_SEGMENT).min(longest);
             let (least, most) = SEGMENT_BOUNDS;
             staggered(segment.max((extent.items() / SEGMENTS).clamp(least, most)))
         });
