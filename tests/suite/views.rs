@@ -218,3 +218,18 @@ fn a_fault_in_a_view_is_not_hidden_by_the_next() {
         &["division by zero"],
     );
 }
+
+#[test]
+fn a_view_with_no_gaps_overwrites_a_fault() -> skel::Result<()> {
+    let (mut m, invert) = (numbers(2, 3), kernel!(|x: usize| 1 / x));
+    assert!(m.update(invert).and(m.sum()).is_err());
+    numbers(3, 2).collect_into(&mut m.view_mut().transpose())?;
+    assert_eq!(m.as_slice()?, [0, 2, 4, 1, 3, 5]);
+
+    let mut items = [7, 0, 0];
+    let mut tail = skel::view_mut(&mut items).slice(1..);
+    assert!(tail.update(invert).is_err());
+    m.col(1).collect_into(&mut tail)?;
+    assert_eq!(items, [7, 2, 3]);
+    Ok(())
+}

@@ -40,8 +40,8 @@ impl<T: Element, D: Shape> Sink<T> for Placed<'_, D> {
 
     fn operands(&self, items: Range<usize>, visit: Visit<'_>) {
         visit(Operand::value(&self.layout));
-        let hull = self.layout.hull(items);
-        visit(match self.layout.is_contiguous() {
+        let hull = self.layout.hull(items.clone());
+        visit(match hull.len() == items.len() {
             true => Operand::Writes(self.storage, hull),
             false => Operand::Changes(self.storage, hull),
         });
@@ -58,8 +58,9 @@ impl<T: Element, D: Shape> Sink<T> for Placed<'_, D> {
     }
 
     fn finish(&self) -> Result<()> {
+        let items = 0..self.layout.extent().items();
         match self.is_slice {
-            true => self.storage.read_on_host(self.storage.all()),
+            true => self.storage.read_on_host(self.layout.hull(items)),
             false => Ok(()),
         }
     }
