@@ -240,6 +240,17 @@ fn a_fault_in_an_earlier_pass_spoils_the_output() {
 }
 
 #[test]
+fn a_fault_before_a_filter_spoils_the_output() {
+    let table = Vector::from(vec![1, 2, 3]);
+    let kept = || generate(4, look_up(&table)).filter(kernel!(|x: i32| x > 0));
+    let (mut items, mut total) = (Vector::filled(4, 0), Vector::filled(1, 0));
+    assert_bad_index(kept().collect_into(&mut items));
+    assert_bad_index(items.as_slice());
+    assert_bad_index(kept().sum_into(&mut total));
+    assert_bad_index(total.as_slice());
+}
+
+#[test]
 fn a_capture_that_changes_its_target_is_never_read_stale() {
     use std::sync::atomic::{AtomicUsize, Ordering};
 

@@ -21,7 +21,7 @@ use crate::container::Storage;
 use crate::output::{Output, Outputs, Sink, Unzip};
 use crate::plan::Executor;
 use crate::skeleton::{Source, Staging};
-use crate::{Container, Element, Kernel, Result, Skeleton};
+use crate::{Container, Element, Error, Kernel, Result, Skeleton};
 
 pub fn collect<S: Skeleton>(
     chain: S,
@@ -84,11 +84,13 @@ fn overwrite<S: Skeleton>(
     output: impl Sink<S::Item>,
     backend: &dyn Executor,
 ) -> Result<()> {
-    let source = chain.stage(Staging::once(backend))?;
-    output.check::<S::Shape>(source.extent())?;
     // A fault in an earlier pass spoils the output too, as it must on a device.
+    // A filter runs passes while it is staged.
+    let spoil = |error: &Error| output.fail(error);
+    let source = chain.stage(Staging::once(backend)).inspect_err(spoil)?;
+    output.check::<S::Shape>(source.extent())?;
     backend
         .execute(&|runner| output.fill(&source, runner))
-        .inspect_err(|error| output.fail(error))?;
+        .inspect_err(spoil)?;
     output.finish()
 }

@@ -18,6 +18,9 @@ pub trait Destination<T> {
         is_empty: bool,
         reduce: &dyn Fn(&Storage) -> Result<()>,
     ) -> Result<Self::Output>;
+
+    /// Ends a call that has failed.
+    fn fail(&self, _error: &Error) {}
 }
 
 /// The result is returned.
@@ -61,6 +64,19 @@ impl<T: Element> Destination<T> for &mut Vector<T> {
         }
         Ok(())
     }
+
+    fn fail(&self, error: &Error) {
+        self.storage().fail(error);
+    }
+}
+
+/// A filter runs passes while it is staged, and a fault in them spoils the output too.
+fn stage<S: Skeleton>(
+    chain: S,
+    to: &impl Destination<S::Item>,
+    backend: &dyn Executor,
+) -> Result<S::Source> {
+    (chain.stage(Staging::once(backend))).inspect_err(|error| to.fail(error))
 }
 
 fn run<T: Element, D: Destination<T>, const COMMUTATIVE: bool>(
@@ -86,7 +102,7 @@ pub fn reduce<T: Element, D: Destination<T>>(
     to: D,
     backend: &dyn Executor,
 ) -> Result<D::Output> {
-    let source = chain.stage(Staging::once(backend))?;
+    let source = stage(chain, &to, backend)?;
     run::<_, _, false>(source, initial, operator, to, backend)
 }
 
@@ -97,7 +113,7 @@ pub fn reduce_commutative<T: Element, D: Destination<T>>(
     to: D,
     backend: &dyn Executor,
 ) -> Result<D::Output> {
-    let source = chain.stage(Staging::once(backend))?;
+    let source = stage(chain, &to, backend)?;
     run::<_, _, true>(source, identity, operator, to, backend)
 }
 
@@ -125,7 +141,7 @@ fn extreme<T: Number, D: Destination<T>>(
     to: D,
     backend: &dyn Executor,
 ) -> Result<Option<D::Output>> {
-    let source = chain.stage(Staging::once(backend))?;
+    let source = stage(chain, &to, backend)?;
     if source.extent().items() == 0 {
         return Ok(None);
     }
