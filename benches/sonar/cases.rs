@@ -76,7 +76,7 @@ impl Sweep {
             (Self::Samples, Effort::Full) => &[700, 1400, 2205, 4400, 6400, 64_000],
             (Self::Channels, Effort::Quick) => &[8, 32, 96],
             (Self::Channels, Effort::Full) => &[8, 16, 32, 48, 64, 96, 960],
-            (Self::Sources, Effort::Quick) => &[1, 10, 100],
+            (Self::Sources, Effort::Quick) => &[1, 10, 30],
             (Self::Sources, Effort::Full) => &[1, 3, 10, 30, 100, 1000],
             (Self::Threads, Effort::Quick) => &[32, 256],
             (Self::Threads, Effort::Full) => &[8, 16, 32, 64, 128, 256],

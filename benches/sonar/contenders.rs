@@ -118,7 +118,8 @@ impl Contender {
         }
     }
 
-    /// The first block, which is not timed, compiles the programs and uploads the tables.
+    /// Two blocks are not timed. The first compiles the programs and uploads the tables, and
+    /// the second shows that a lap will do neither.
     fn skel(
         backend: &Backend,
         item: impl ToString,
@@ -132,26 +133,25 @@ impl Contender {
         let mut work =
             move |block: &mut _| skel::limit_threads_per_block(case.threads, || work(block));
         backend.install(|| work(&mut block))?;
+        let first = block.to_vec()?;
+        let (outcome, cost) = skel::profile(|| backend.install(|| work(&mut block)));
+        outcome.and_then(|()| backend.wait())?;
+        if cost.bytes_to_device() + cost.bytes_to_host() + cost.compilations() > 0 {
+            return Err(format!("{backend} would copy or compile in a kernel's time").into());
+        }
         Ok(Self {
             backend: backend.to_string(),
             decomposition: item.to_string(),
-            first: block.to_vec()?,
+            first,
             lap: Box::new(move || {
                 let start = Instant::now();
-                let (outcome, cost) = skel::profile(|| backend.install(|| work(&mut block)));
-                outcome.and_then(|()| backend.wait())?;
+                backend.install(|| work(&mut block))?;
+                backend.wait()?;
                 let kernel = start.elapsed();
-                if cost.bytes_to_device() + cost.bytes_to_host() + cost.compilations() > 0 {
-                    return Err(format!("{backend} copied or compiled in a kernel's time").into());
-                }
-
-                let (outcome, cost) = skel::profile(|| block.as_slice().map(black_box));
-                let copy = start.elapsed() - kernel;
-                outcome?;
-                let transfer = if cost.bytes_to_host() > 0 {
-                    copy
-                } else {
-                    Duration::ZERO
+                black_box(block.as_slice()?);
+                let transfer = match backend.device_memory() {
+                    Some(_) => start.elapsed() - kernel,
+                    None => Duration::ZERO,
                 };
                 Ok(Lap { kernel, transfer })
             }),

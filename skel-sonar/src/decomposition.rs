@@ -42,7 +42,7 @@ impl SignalItem {
 
 impl Decomposition {
     pub fn suited_to(backend: &Backend) -> Self {
-        let is_cpu = matches!(backend.to_string().as_str(), "sequential" | "rayon");
+        let is_cpu = backend.device_memory().is_none();
         Self {
             noisegen: if is_cpu {
                 NoiseItem::Channel
