@@ -1,6 +1,5 @@
 //! Items that are already stored.
 
-use std::borrow::Borrow;
 use std::marker::PhantomData;
 
 use super::{Skeleton, Source, Staging};
@@ -39,43 +38,68 @@ impl Producer for () {
     }
 }
 
+/// What owns or borrows a storage.
+pub trait Holder: Sync {
+    fn storage(&self) -> &Storage;
+
+    /// Where CPU code reads item 0.
+    #[inline(always)]
+    fn address<T>(&self) -> *const T {
+        self.storage().host()
+    }
+}
+
+impl Holder for Storage {
+    #[inline(always)]
+    fn storage(&self) -> &Storage {
+        self
+    }
+}
+
+impl Holder for &Storage {
+    #[inline(always)]
+    fn storage(&self) -> &Storage {
+        self
+    }
+}
+
 /// The `T`s in a storage, which `producer` fills first.
 pub struct Load<T, S, P> {
-    storage: S,
+    holder: S,
     producer: P,
     items: PhantomData<T>,
 }
 
 impl<T, S, P> Load<T, S, P> {
-    pub(crate) fn new(storage: S, producer: P) -> Self {
+    pub(crate) fn new(holder: S, producer: P) -> Self {
         Self {
-            storage,
+            holder,
             producer,
             items: PhantomData,
         }
     }
 }
 
-impl<T: Element, S: Borrow<Storage> + Sync, P: Producer> Source for Load<T, S, P> {
+impl<T: Element, S: Holder, P: Producer> Source for Load<T, S, P> {
     type Item = T;
     type Bound = *const T;
     const STORED: bool = true;
 
     fn extent(&self) -> Extent {
-        self.storage.borrow().extent()
+        self.holder.storage().extent()
     }
 
     #[inline(always)]
     fn address(&self) -> *const T {
-        self.storage.borrow().host()
+        self.holder.address()
     }
 
     fn earlier(&self, runner: Runner<'_>) -> Result<()> {
-        self.producer.fill(self.storage.borrow(), runner)
+        self.producer.fill(self.holder.storage(), runner)
     }
 
     fn operands(&self, wanted: Footprint, visit: Visit<'_>) {
-        visit(Operand::Reads(self.storage.borrow(), wanted));
+        visit(Operand::Reads(self.holder.storage(), wanted));
     }
 
     fn describe(&self) -> Node {

@@ -25,7 +25,7 @@ mod zip;
 pub use enumerate::Enumerate;
 pub use filter::Filter;
 pub use generate::{Generate, generate};
-pub(crate) use load::Load;
+pub(crate) use load::{Holder, Load};
 pub use map::Map;
 pub use map_array::{MapArray, Table};
 pub use pairs::Pairs;

@@ -1,11 +1,10 @@
 //! A slice as a skeleton.
 
-use std::borrow::Borrow;
 use std::marker::PhantomData;
 
 use crate::container::Storage;
 use crate::sealed::Sealed;
-use crate::skeleton::{Load, Staging};
+use crate::skeleton::{Holder, Load, Staging};
 use crate::{Element, Result, Skeleton};
 
 /// The skeleton that [`view`] builds.
@@ -45,8 +44,8 @@ impl<'a, T: Element> Skeleton for Borrowed<'a, T> {
 /// Storage over a borrowed slice.
 pub struct Lent<'a>(Storage, PhantomData<&'a ()>);
 
-impl Borrow<Storage> for Lent<'_> {
-    fn borrow(&self) -> &Storage {
+impl Holder for Lent<'_> {
+    fn storage(&self) -> &Storage {
         &self.0
     }
 }

@@ -3,11 +3,9 @@
 use std::cell::{Cell, UnsafeCell};
 use std::fmt;
 
-use crate::container::{Extent, Held, Storage};
-use crate::lanes::{Group, Lanes};
-use crate::plan::{Footprint, Mode, Node, Operand, Visit};
+use crate::container::{Held, Storage};
 use crate::sealed::Sealed;
-use crate::skeleton::{Source, Staging, Table};
+use crate::skeleton::{Holder, Load, Staging, Table};
 use crate::{Container, Element, Result, Shape, Skeleton};
 
 /// The items of the step before, in the closure that `iterate` takes.
@@ -63,10 +61,10 @@ impl<T: Element, S: Shape> Table for Previous<T, S> {
 impl<'a, T: Element, S: Shape> Skeleton for &'a Previous<T, S> {
     type Item = T;
     type Shape = S;
-    type Source = Held<'a, T, S>;
+    type Source = Load<T, Held<'a, T, S>, ()>;
 
     fn stage(self, _: Staging<'_>) -> Result<Self::Source> {
-        Ok(self.held())
+        Ok(Load::new(self.held(), ()))
     }
 }
 
@@ -89,44 +87,15 @@ pub(super) fn with_detour<T, R>(storage: &Storage, items: *const T, bind: impl F
     bind()
 }
 
-impl<T: Element, S: Shape> Source for Held<'_, T, S> {
-    type Item = T;
-    type Bound = *const T;
-    const STORED: bool = true;
-
-    fn extent(&self) -> Extent {
-        self.get().storage().extent()
+impl<T: Element, S: Shape> Holder for Held<'_, T, S> {
+    fn storage(&self) -> &Storage {
+        self.get().storage()
     }
 
-    fn address(&self) -> *const T {
-        match (self.get().storage(), DETOUR.get()) {
+    fn address<U>(&self) -> *const U {
+        match (self.storage(), DETOUR.get()) {
             (own, (storage, items)) if std::ptr::eq(own, storage) => items.cast(),
             (own, _) => own.host(),
         }
-    }
-
-    fn operands(&self, wanted: Footprint, visit: Visit<'_>) {
-        visit(Operand::Reads(self.get().storage(), wanted));
-    }
-
-    fn describe(&self) -> Node {
-        Node::Load
-    }
-
-    #[inline(always)]
-    unsafe fn bind(&self, _: Mode) -> *const T {
-        self.address()
-    }
-
-    #[inline(always)]
-    unsafe fn one(&self, items: &*const T, item: usize) -> T {
-        // SAFETY: the item is current on the host.
-        unsafe { items.add(item).read() }
-    }
-
-    #[inline(always)]
-    unsafe fn group(&self, items: &*const T, group: Group) -> Lanes<T> {
-        // SAFETY: the items are current on the host.
-        unsafe { Lanes::read(*items, group) }
     }
 }
