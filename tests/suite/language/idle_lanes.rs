@@ -73,9 +73,14 @@ fn variables_that_end_with_a_loop_stay_right_within_it() {
 struct Share(i32);
 
 #[kernel_fn]
+fn share_of(parts: i32) -> i32 {
+    60 / parts
+}
+
+#[kernel_fn]
 impl AddAssign<i32> for Share {
     fn add_assign(&mut self, parts: i32) {
-        self.0 += 60 / parts;
+        self.0 += share_of(parts);
     }
 }
 
