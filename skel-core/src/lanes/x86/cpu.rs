@@ -5,6 +5,8 @@ use std::arch::x86_64::{_MM_HINT_T0, _MM_HINT_T1, _mm_prefetch};
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicBool, Ordering};
 
+use crate::lanes::Aligned;
+
 /// Set once, before any lane code runs.
 static AVX512: AtomicBool = AtomicBool::new(false);
 
@@ -74,6 +76,7 @@ pub unsafe fn with_simd<R>(code: impl FnOnce() -> R) -> R {
 #[target_feature(enable = "avx2,fma")]
 unsafe fn with_avx2<R>(code: impl FnOnce() -> R) -> R {
     assert!(!TWO_COPIES || !has_avx512());
+    align_stack();
     code()
 }
 
@@ -81,7 +84,17 @@ unsafe fn with_avx2<R>(code: impl FnOnce() -> R) -> R {
 #[target_feature(enable = "avx512f,avx512dq,avx512bw,avx512vl")]
 unsafe fn with_avx512<R>(code: impl FnOnce() -> R) -> R {
     assert!(has_avx512());
+    align_stack();
     code()
+}
+
+/// The compiler aligns a frame for its variables, but not for the registers that it spills.
+/// Many of those would then straddle two cache lines.
+#[inline(always)]
+fn align_stack() {
+    let anchor = Aligned(0_u8);
+    // SAFETY: the code is empty. It only makes the variable exist.
+    unsafe { asm!("/* {} */", in(reg) &anchor, options(readonly, nostack, preserves_flags)) }
 }
 
 /// Hints that this address will soon be used. It need not be valid.

@@ -82,6 +82,11 @@ pub unsafe fn read_records<T: Element>(from: *const T) -> Option<Lanes<T>> {
         transpose::<T, true>(from, lanes.bytes().cast());
         return Some(copied_record(lanes));
     }
+    if const { is_record::<T>(2) } {
+        let mut lanes = Lanes::<T>::uninit();
+        avx2::records::to_fields(from, lanes.bytes().cast());
+        return Some(copied_record(lanes));
+    }
     None
 }
 
@@ -90,6 +95,10 @@ pub unsafe fn read_records<T: Element>(from: *const T) -> Option<Lanes<T>> {
 pub unsafe fn write_records<T: Element>(lanes: Lanes<T>, to: *mut T) -> bool {
     if const { is_record::<T>(1) || is_record::<T>(2) } && has_avx512() {
         transpose::<T, false>(copied_record(lanes).bytes().cast(), to);
+        return true;
+    }
+    if const { is_record::<T>(2) } {
+        avx2::records::to_records(copied_record(lanes).bytes().cast(), to);
         return true;
     }
     false

@@ -4,6 +4,7 @@ mod convert;
 mod gather;
 pub mod mask;
 mod operations;
+pub mod records;
 mod transpose;
 
 pub use convert::convert;
