@@ -120,10 +120,8 @@ pub fn scan(bench: &Bench) -> Result<Times> {
     ours.collect_into(&mut y)?;
     theirs()?;
     // SAFETY: the array has `len` words.
-    assert!(
-        y.as_slice()? == unsafe { to.read::<u32>(len)? },
-        "the scans differ"
-    );
+    let of_hand = unsafe { to.read::<u32>(len)? };
+    assert!(y.as_slice()? == of_hand, "the scans differ");
     bench.race(|| ours.collect_into(&mut y), theirs)
 }
 
