@@ -67,7 +67,7 @@ struct Common {
     #[arg(long, value_name = "DIR", default_value = "sonar-out")]
     out: PathBuf,
 
-    /// sequential, rayon, opencl[:N] or cuda[:N] [default: SKEL_BACKEND, or the best there is]
+    /// sequential, rayon, opencl[:N], cuda[:N] or auto [default: SKEL_BACKEND, or the best there is]
     #[arg(long, value_name = "NAME")]
     backend: Option<String>,
 }
@@ -81,7 +81,8 @@ impl Common {
             Some(name) => name.parse()?,
             None => Backend::current()?,
         };
-        backend.install(work)
+        // Ctrl-C also makes a driver's compiler fail, as it removes that compiler's files.
+        (backend.install(work)).or_else(|error| command::check_for_stop().and(Err(error)))
     }
 }
 

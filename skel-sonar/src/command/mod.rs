@@ -7,5 +7,5 @@ mod report;
 mod simulate;
 
 pub use self::beamform::{Beamform, beamform};
-pub use self::progress::stop_on_signals;
+pub use self::progress::{check_for_stop, stop_on_signals};
 pub use self::simulate::simulate;
