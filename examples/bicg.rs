@@ -20,7 +20,7 @@ const STEPS_BETWEEN_TESTS: usize = 10;
 type Entry = (usize, usize, f64);
 
 /// `y = A x`, and `y = Aᵀ x`.
-trait Operator {
+pub(crate) trait Operator {
     fn apply(&self, x: &Vector<f64>, y: &mut Vector<f64>) -> skel::Result<()>;
     fn apply_transpose(&self, x: &Vector<f64>, y: &mut Vector<f64>) -> skel::Result<()>;
 }
@@ -38,14 +38,14 @@ impl Operator for Matrix<f64> {
 }
 
 /// Compressed sparse rows.
-struct Csr {
+pub(crate) struct Csr {
     /// Where each row starts among the entries, and where the last ends.
     starts: Vector<usize>,
     entries: Vector<(usize, f64)>,
 }
 
 impl Csr {
-    fn new(n: usize, mut entries: Vec<Entry>) -> Self {
+    pub(crate) fn new(n: usize, mut entries: Vec<Entry>) -> Self {
         entries.sort_by_key(|&(row, col, _)| (row, col));
         let start = |row| entries.partition_point(|entry| entry.0 < row);
         Self {
@@ -54,7 +54,7 @@ impl Csr {
         }
     }
 
-    fn multiply(&self, x: &Vector<f64>, y: &mut Vector<f64>) -> skel::Result<()> {
+    pub(crate) fn multiply(&self, x: &Vector<f64>, y: &mut Vector<f64>) -> skel::Result<()> {
         let Self { starts, entries } = self;
         let row_times_x = kernel!(|row: usize| {
             let mut sum = 0.0;
@@ -127,7 +127,7 @@ fn solve(a: &dyn Operator, b: &Vector<f64>) -> support::Result<(Vector<f64>, usi
 }
 
 /// Central differences, with a wind along the rows.
-fn entries(side: usize) -> Vec<Entry> {
+pub(crate) fn entries(side: usize) -> Vec<Entry> {
     let (wind, mut entries) = (2.0 / side as f64, Vec::new());
     for i in 0..side * side {
         entries.push((i, i, 4.0));

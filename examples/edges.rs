@@ -20,19 +20,19 @@ const BINOMIAL: [f32; 5] = [1.0, 4.0, 6.0, 4.0, 1.0];
 
 #[derive(Clone, Copy, PartialEq, Element)]
 #[repr(u8)]
-enum Mark {
+pub(crate) enum Mark {
     Flat,
     Weak,
     Strong,
 }
 
 #[kernel_fn]
-fn grey([r, g, b]: [u8; 3]) -> f32 {
+pub(crate) fn grey([r, g, b]: [u8; 3]) -> f32 {
     0.299 * r as f32 + 0.587 * g as f32 + 0.114 * b as f32
 }
 
 #[kernel_fn]
-fn blur(w: Window2<f32>) -> f32 {
+pub(crate) fn blur(w: Window2<f32>) -> f32 {
     let mut total = 0.0;
     for row in 0..5 {
         for col in 0..5 {
@@ -44,7 +44,7 @@ fn blur(w: Window2<f32>) -> f32 {
 
 /// The gradient's magnitude, and the nearest neighbour that it points along.
 #[kernel_fn]
-fn sobel(w: Window2<f32>) -> (f32, [i8; 2]) {
+pub(crate) fn sobel(w: Window2<f32>) -> (f32, [i8; 2]) {
     let (falling, rising) = (w[(1, 1)] - w[(-1, -1)], w[(-1, 1)] - w[(1, -1)]);
     let y = (falling - rising + 2.0 * (w[(1, 0)] - w[(-1, 0)])) / 8.0;
     let x = (falling + rising + 2.0 * (w[(0, 1)] - w[(0, -1)])) / 8.0;
@@ -61,7 +61,7 @@ fn sobel(w: Window2<f32>) -> (f32, [i8; 2]) {
 
 /// Keeps only the crest of each slope.
 #[kernel_fn]
-fn suppress(w: Window2<(f32, [i8; 2])>) -> Mark {
+pub(crate) fn suppress(w: Window2<(f32, [i8; 2])>) -> Mark {
     let (slope, [down, right]) = w[(0, 0)];
     let (down, right) = (down as isize, right as isize);
     if slope < LOW || slope <= w[(-down, -right)].0 || slope < w[(down, right)].0 {

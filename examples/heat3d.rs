@@ -16,7 +16,7 @@ const LAMBDA: f64 = 0.25;
 const STEPS: i32 = 4;
 
 /// Updates the cells of one colour.
-fn relax(colour: usize, old: &Tensor<f64>) -> impl Kernel<Window3<f64>, Output = f64> {
+pub(crate) fn relax(colour: usize, old: &Tensor<f64>) -> impl Kernel<Window3<f64>, Output = f64> {
     kernel!(move |w: Window3<f64>| {
         let (z, y, x) = w.position();
         let around = w[(-1, 0, 0)] + w[(1, 0, 0)] + w[(0, -1, 0)] + w[(0, 1, 0)];

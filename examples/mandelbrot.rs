@@ -15,7 +15,7 @@ const LIMIT: u32 = 256;
 
 /// The point `c` at the centre of a pixel.
 #[kernel_fn]
-fn point(row: usize, col: usize, size: usize) -> (f32, f32) {
+pub(crate) fn point(row: usize, col: usize, size: usize) -> (f32, f32) {
     let pitch = 2.7 / size as f32;
     (
         (col as f32 + 0.5) * pitch - 2.1,
@@ -25,7 +25,7 @@ fn point(row: usize, col: usize, size: usize) -> (f32, f32) {
 
 /// For how many steps `z ← z² + c` keeps `|z| ≤ 2`.
 #[kernel_fn]
-fn escape_time((a, b): (f32, f32)) -> u32 {
+pub(crate) fn escape_time((a, b): (f32, f32)) -> u32 {
     let (mut x, mut y, mut steps) = (0.0, 0.0, 0);
     while steps < LIMIT && x * x + y * y <= 4.0 {
         (x, y) = (x * x - y * y + a, 2.0 * x * y + b);

@@ -19,9 +19,9 @@ const SOFTENING: f64 = 0.01;
 
 #[derive(Clone, Copy, Element)]
 #[repr(C)]
-struct V3(f64, f64, f64);
+pub(crate) struct V3(f64, f64, f64);
 
-const ZERO: V3 = V3(0.0, 0.0, 0.0);
+pub(crate) const ZERO: V3 = V3(0.0, 0.0, 0.0);
 
 #[kernel_fn]
 impl Add for V3 {
@@ -54,7 +54,7 @@ impl V3 {
 
 #[derive(Clone, Copy, Element)]
 #[repr(C)]
-struct Body {
+pub(crate) struct Body {
     position: V3,
     velocity: V3,
     mass: f64,
@@ -63,7 +63,7 @@ struct Body {
 #[kernel_fn]
 impl Body {
     /// One of `count` bodies, whose masses add up to about 1.
-    fn random(mut rng: Rng, count: usize) -> Body {
+    pub(crate) fn random(mut rng: Rng, count: usize) -> Body {
         let position = V3(rng.normal_f64(), rng.normal_f64(), rng.normal_f64()) * 0.5;
         Body {
             position,
@@ -85,7 +85,7 @@ impl Body {
 }
 
 /// A leapfrog step: drift for half of it, kick, and drift again.
-fn step(bodies: &mut Vector<Body>, pulls: &mut Vector<V3>) -> skel::Result<()> {
+pub(crate) fn step(bodies: &mut Vector<Body>, pulls: &mut Vector<V3>) -> skel::Result<()> {
     let drift = kernel!(|mut body: Body| {
         body.position = body.position + body.velocity * (0.5 * TIME_STEP);
         body

@@ -22,7 +22,7 @@ const SHELLS: usize = 16;
 
 /// The square of the distance from the source at which a photon is absorbed.
 #[kernel_fn]
-fn walk(mut rng: Rng) -> f64 {
+pub(crate) fn walk(mut rng: Rng) -> f64 {
     let (mut x, mut y, mut z) = (0.0, 0.0, 0.0);
     loop {
         let length = -(1.0 - rng.uniform_f64()).ln() / EXTINCTION;

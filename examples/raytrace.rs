@@ -56,7 +56,7 @@ impl V3 {
 
 #[derive(Clone, Copy, Element)]
 #[repr(C)]
-struct Sphere {
+pub(crate) struct Sphere {
     centre: V3,
     radius: f32,
     colour: V3,
@@ -117,7 +117,7 @@ fn trace(scene: &[Sphere], mut origin: V3, mut direction: V3) -> V3 {
 }
 
 #[kernel_fn]
-fn pixel(scene: &[Sphere], row: usize, col: usize, size: usize) -> [u8; 3] {
+pub(crate) fn pixel(scene: &[Sphere], row: usize, col: usize, size: usize) -> [u8; 3] {
     let (x, y) = (
         (col as f32 + 0.5) / size as f32,
         (row as f32 + 0.5) / size as f32,
@@ -131,7 +131,7 @@ fn encode(intensity: f32) -> u8 {
     (255.0 * intensity.powf(1.0 / 2.2)).round() as u8
 }
 
-fn draw(size: usize) -> support::Result<Picture> {
+pub(crate) fn scene() -> [Sphere; 5] {
     let spheres = [
         (V3(0.0, -200.0, 0.0), 200.0, V3(0.7, 0.7, 0.6), 0.1),
         (V3(0.0, 1.2, 1.0), 1.2, V3(0.9, 0.9, 0.9), 0.8),
@@ -139,13 +139,16 @@ fn draw(size: usize) -> support::Result<Picture> {
         (V3(1.4, 0.7, -0.6), 0.7, V3(0.1, 0.3, 0.9), 0.25),
         (V3(-0.1, 0.3, -1.7), 0.3, V3(0.9, 0.7, 0.1), 0.1),
     ];
-    let scene = spheres.map(|(centre, radius, colour, gloss)| Sphere {
+    spheres.map(|(centre, radius, colour, gloss)| Sphere {
         centre,
         radius,
         colour,
         gloss,
-    });
+    })
+}
 
+fn draw(size: usize) -> support::Result<Picture> {
+    let scene = scene();
     let camera = kernel!(|row: usize, col: usize| pixel(&scene, row, col, size));
     let picture = generate((size, size), camera).collect()?;
 

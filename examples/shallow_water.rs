@@ -19,7 +19,7 @@ const FRAMES: usize = 100;
 /// The depth, and the momenta down the rows and across the columns.
 #[derive(Clone, Copy, Element)]
 #[repr(C)]
-struct Water {
+pub(crate) struct Water {
     h: f64,
     m: f64,
     n: f64,
@@ -85,7 +85,7 @@ fn outflow([before, u, after]: [Water; 3], index: usize, len: usize, dt: f64) ->
     through(u, after, dt) - through(before, u, dt)
 }
 
-fn advance(tank: &mut Matrix<Water>, steps: usize, dt: f64) -> skel::Result<()> {
+pub(crate) fn advance(tank: &mut Matrix<Water>, steps: usize, dt: f64) -> skel::Result<()> {
     let step = kernel!(|w: Window2<Water>| {
         let (u, (row, col), (rows, cols)) = (w[(0, 0)], w.position(), w.shape());
         let down = outflow([w[(-1, 0)], u, w[(1, 0)]], row, rows, dt);
@@ -96,7 +96,7 @@ fn advance(tank: &mut Matrix<Water>, steps: usize, dt: f64) -> skel::Result<()> 
 }
 
 /// Water at rest, with a Gaussian hump whose width grows with the tank.
-fn hump(size: usize) -> skel::Result<Matrix<Water>> {
+pub(crate) fn hump(size: usize) -> skel::Result<Matrix<Water>> {
     let scale = 64.0 / size as f64;
     let depth = kernel!(|row: usize, col: usize| {
         let (y, x) = (

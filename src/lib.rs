@@ -17,6 +17,7 @@
 //! - [`Backend`] says where. The Cargo features are `rayon` (default), `opencl` and `cuda`;
 //!   `num-complex` makes that crate's `Complex` an element.
 
+pub mod auto;
 mod backend;
 mod terminal;
 mod update;
@@ -100,6 +101,7 @@ pub mod prelude {
 #[doc = include_str!("../docs/reductions.md")]
 #[doc = include_str!("../docs/views.md")]
 #[doc = include_str!("../docs/backends.md")]
+#[doc = include_str!("../docs/auto.md")]
 #[doc = include_str!("../docs/profiling.md")]
 #[doc = include_str!("../docs/language.md")]
 struct Manual;

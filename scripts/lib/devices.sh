@@ -11,6 +11,7 @@ target=${CARGO_TARGET_DIR:-target}
 # Every program is compiled anew, as the cache's key does not cover a changed stand-in or
 # Oclgrind's options. The tests of the cache give it a folder of their own.
 export SKEL_CACHE=${SKEL_CACHE:-off}
+export SKEL_HISTORY=${SKEL_HISTORY:-off}
 
 # Shows the OpenCL loader one driver: $1 names it and $2 is its library.
 use_opencl_driver() {

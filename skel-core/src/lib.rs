@@ -17,6 +17,7 @@ mod element;
 mod emit;
 mod error;
 pub mod fault;
+pub mod files;
 pub mod ir;
 pub mod kernel;
 pub mod lanes;

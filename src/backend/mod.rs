@@ -1,5 +1,6 @@
 //! Choosing where skeletons run.
 
+pub(crate) mod automatic;
 mod registry;
 
 use std::cell::Cell;
@@ -17,7 +18,8 @@ use registry::Started;
 
 const VARIABLE: &str = "SKEL_BACKEND";
 
-/// A place where skeletons run: `sequential`, `rayon`, `opencl[:N]` or `cuda[:N]`.
+/// A place where skeletons run: `sequential`, `rayon`, `opencl[:N]` or `cuda[:N]`; or
+/// [`auto`](crate::auto), which chooses among those for each call.
 ///
 /// Parsing a name starts that backend, or gives an error that says what to
 /// install or enable. It never falls back to another. A backend starts once in a
@@ -53,7 +55,7 @@ impl Backend {
         )
     }
 
-    /// Every backend that starts on this machine, with one for each device.
+    /// Every backend that starts on this machine, with one for each device. `auto` is not listed.
     pub fn available() -> Vec<Self> {
         registry::all().map(Self).collect()
     }
@@ -78,12 +80,15 @@ impl Backend {
 
     /// The device's memory in bytes, or `None` if the backend works in the host's.
     pub fn device_memory(&self) -> Option<u64> {
-        self.0.executor.device().map(|device| device.memory)
+        self.0.executor.device().map(|device| device.info().memory)
     }
 
     /// Whether kernels may compute in `f64`. Only some OpenCL devices cannot.
     pub fn has_f64(&self) -> bool {
-        self.0.executor.device().is_none_or(|device| device.has_f64)
+        self.0
+            .executor
+            .device()
+            .is_none_or(|device| device.info().has_f64)
     }
 
     /// The hardware, for people to read. For a device, that is its name, its memory,
@@ -110,6 +115,12 @@ impl Backend {
     /// If a kernel that this thread launched has faulted, and no read has reported that.
     pub fn wait(&self) -> Result<()> {
         self.0.executor.wait()
+    }
+
+    #[doc(hidden)]
+    pub fn from_executor(name: &'static str, executor: impl Executor + 'static) -> Self {
+        let executor = Box::new(executor);
+        Self(Box::leak(Box::new(Started { name, executor })))
     }
 
     #[doc(hidden)]
@@ -158,6 +169,9 @@ impl FromStr for Backend {
     type Err = Error;
 
     fn from_str(name: &str) -> Result<Self> {
+        if name.trim().eq_ignore_ascii_case(automatic::NAME) {
+            return Ok(automatic::start()?.0);
+        }
         registry::by_name(name).map(Self)
     }
 }

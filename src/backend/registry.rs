@@ -149,7 +149,7 @@ pub(super) fn by_name(name: &str) -> Result<&'static Started> {
         (Some(family), Some(Ok(index))) if family.has_devices => family.start(index),
         _ => {
             let message = format!(
-                "unknown backend `{name}`: the names are sequential, rayon, opencl[:N] and cuda[:N]"
+                "unknown backend `{name}`: the names are sequential, rayon, opencl[:N], cuda[:N] and auto"
             );
             Err(Error::new(ErrorKind::UnknownBackend, message))
         }

@@ -38,7 +38,7 @@ fn an_unknown_name_lists_the_known_ones() {
             UnknownBackend,
             &[
                 &format!("`{name}`"),
-                "sequential, rayon, opencl[:N] and cuda[:N]",
+                "sequential, rayon, opencl[:N], cuda[:N] and auto",
             ],
         );
     }

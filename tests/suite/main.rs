@@ -2,6 +2,7 @@
 //! compares it bit for bit with plain Rust, so all backends agree with each other.
 
 mod allocations;
+mod auto;
 mod backends;
 mod cache;
 mod containers;

@@ -30,7 +30,7 @@ impl Extent {
     }
 
     #[inline]
-    pub(crate) fn axes(self) -> [usize; 3] {
+    pub fn axes(self) -> [usize; 3] {
         self.0
     }
 

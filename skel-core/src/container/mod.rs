@@ -14,8 +14,7 @@ pub use cursor::Cursor;
 pub use extent::Extent;
 pub use held::Held;
 pub use shape::Shape;
-pub use storage::Storage;
-pub(crate) use storage::{DeviceCopy, Memory};
+pub use storage::{DeviceCopy, Memory, Saved, Storage};
 
 use crate::fault::{self, Cause};
 use crate::{Element, Result};
@@ -103,6 +102,13 @@ impl<T: Element, S: Shape> Container<T, S> {
     /// The items on the host, row by row. Copies on devices stay current.
     #[track_caller]
     pub fn as_slice(&self) -> Result<&[T]> {
+        self.storage.trail().read();
+        self.on_host()
+    }
+
+    #[inline]
+    #[track_caller]
+    fn on_host(&self) -> Result<&[T]> {
         self.storage.read_on_host(self.storage.all())?;
         // SAFETY: the items are current on the host, and stay so while `self` is borrowed.
         Ok(unsafe { std::slice::from_raw_parts(self.storage.host(), self.len()) })
@@ -140,7 +146,7 @@ impl<T: Element, S: Shape> Container<T, S> {
     /// The result does not outlive `self`.
     #[inline(always)]
     pub(crate) unsafe fn table(&self) -> S::Table<T> {
-        let Ok(items) = self.as_slice() else {
+        let Ok(items) = self.on_host() else {
             fault::raise(
                 Cause::Message("a captured container cannot be read"),
                 fault::here(),

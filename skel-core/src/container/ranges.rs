@@ -33,6 +33,12 @@ impl Ranges {
                 .any(|own| own.start <= range.start && range.end <= own.end)
     }
 
+    /// How many items of `range` it has.
+    pub(super) fn count(&self, range: &Range<usize>) -> usize {
+        let shared = |own: Range<usize>| own.start.max(range.start)..own.end.min(range.end);
+        self.iter().map(|own| shared(own).len()).sum()
+    }
+
     pub(super) fn insert(&mut self, mut range: Range<usize>) {
         if range.is_empty() {
             return;
@@ -90,6 +96,7 @@ mod tests {
             let range = start..start + rng.next_u32() as usize % 12;
             let mask = bits_of(range.clone());
             assert_eq!(ranges.covers(&range), bits & mask == mask);
+            assert_eq!(ranges.count(&range), (bits & mask).count_ones() as usize);
             let shared = ranges.and(&Ranges::of(range.clone()));
             assert_eq!(shared.iter().map(bits_of).sum::<u64>(), bits & mask);
             if rng.next_u32() & 1 == 0 {

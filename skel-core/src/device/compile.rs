@@ -12,20 +12,22 @@ use crate::profile::{EventKind, outlast_drivers};
 
 const DUMP: &str = "SKEL_DUMP";
 
+fn key(DeviceInfo { name, compiler, .. }: &DeviceInfo, source: &str) -> String {
+    format!("{name}\n{compiler}\n{source}")
+}
+
+pub(super) fn is_cached(device: &DeviceInfo, source: &str) -> bool {
+    Cache::get().is_some_and(|cache| cache.read(&key(device, source)).is_some())
+}
+
 /// The program, and whether it was compiled or came from the cache.
 pub(super) fn build<D: Device>(
     device: &D,
     source: &str,
     entries: &[&str],
 ) -> Result<(D::Program, EventKind)> {
-    let DeviceInfo {
-        name,
-        compiler,
-        dialect,
-        ..
-    } = device.info();
-    dump(source, *dialect);
-    let (cache, key) = (Cache::get(), format!("{name}\n{compiler}\n{source}"));
+    dump(source, device.info().dialect);
+    let (cache, key) = (Cache::get(), key(device.info(), source));
     let cached = cache.and_then(|cache| cache.read(&key));
     // SAFETY: the entry is whole, and `binary` gave it for this device and compiler.
     let built = match cached.map(|binary| unsafe { device.load(&binary, entries) }) {

@@ -8,11 +8,11 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use once_cell::sync::OnceCell;
 
-use super::compile::build;
+use super::compile::{build, is_cached};
 use super::faults::{FaultLog, Sites, TABLE_BYTES};
 use super::pool::{Pool, Pooled};
 use super::reduce::Reduction;
-use super::{Argument, Buffer, Device, DeviceInfo, Grid, Ticket};
+use super::{Accelerator, Argument, Buffer, Device, DeviceInfo, Grid, Readiness, Ticket};
 use crate::Result;
 use crate::container::{DeviceCopy, Extent, Memory};
 use crate::emit::{self, Passing};
@@ -75,6 +75,13 @@ impl<D: Device> DeviceExecutor<D> {
             faults,
             table,
         })
+    }
+
+    /// A pass's device code, and the place for its program.
+    fn program<'a>(&self, pass: &Pass<'a>) -> (DeviceCode<'a>, Arc<OnceCell<Compiled<D>>>) {
+        let code = pass.device.expect("a plan for a device has device code");
+        let mut programs = self.programs.lock().unwrap_or_else(PoisonError::into_inner);
+        (code, programs.entry(code.key).or_default().clone())
     }
 
     fn compile(&self, pass: &Pass<'_>, code: DeviceCode<'_>) -> Result<Compiled<D>> {
@@ -224,17 +231,37 @@ impl<D: Device> Memory for DeviceExecutor<D> {
     }
 }
 
+impl<D: Device> Accelerator for DeviceExecutor<D> {
+    fn info(&self) -> &DeviceInfo {
+        self.device.info()
+    }
+
+    fn readiness(&self, pass: &Pass<'_>) -> Result<Readiness> {
+        let (code, cell) = self.program(pass);
+        if cell.get().is_some() {
+            return Ok(Readiness::Loaded);
+        }
+        let source = emit::program(pass, (code.describe)(), self.info())?.source;
+        Ok(match is_cached(self.info(), &source) {
+            true => Readiness::Cached,
+            false => Readiness::Uncompiled,
+        })
+    }
+
+    fn prepare(&self, pass: &Pass<'_>) -> Result<()> {
+        let (code, cell) = self.program(pass);
+        cell.get_or_try_init(|| self.compile(pass, code)).map(drop)
+    }
+
+    fn drain(&self) -> bool {
+        self.device.wait().is_ok() && self.faults.is_clear()
+    }
+}
+
 impl<D: Device> Executor for DeviceExecutor<D> {
     /// An error here comes before any write, so all containers keep their items.
     unsafe fn run(&self, pass: &Pass<'_>, items: Range<usize>) -> Result<()> {
-        let code = pass.device.expect("a plan for a device has device code");
-        let cell = self
-            .programs
-            .lock()
-            .unwrap_or_else(PoisonError::into_inner)
-            .entry(code.key)
-            .or_default()
-            .clone();
+        let (code, cell) = self.program(pass);
         let compiled = cell.get_or_try_init(|| self.compile(pass, code))?;
         let operands = &self.bind_operands(pass, &compiled.passing, &items)?;
         let ticket = match pass.action {
@@ -268,8 +295,8 @@ impl<D: Device> Executor for DeviceExecutor<D> {
         self.device.info().to_string()
     }
 
-    fn device(&self) -> Option<&DeviceInfo> {
-        Some(self.device.info())
+    fn device(&self) -> Option<&dyn Accelerator> {
+        Some(self)
     }
 
     fn wait(&self) -> Result<()> {

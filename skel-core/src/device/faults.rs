@@ -53,7 +53,7 @@ struct Failure {
 
 /// A launch whose outcome may not be known yet.
 #[derive(Clone)]
-pub(crate) struct Ticket(Arc<Launch>);
+pub struct Ticket(Arc<Launch>);
 
 struct Launch {
     log: Arc<FaultLog>,
@@ -163,6 +163,13 @@ impl FaultLog {
             failures.push(failure);
         }
         Ok(())
+    }
+
+    /// Whether no launch has a fault that is still to be reported.
+    pub(super) fn is_clear(&self) -> bool {
+        let mut ledger = self.lock();
+        let is_reported = |failure: &Arc<Failure>| failure.reported.load(Ordering::Relaxed);
+        self.settle(&mut ledger).is_ok() && ledger.unreported.iter().all(is_reported)
     }
 
     /// The first of this thread's faults that nothing has reported. The others are dropped with it.

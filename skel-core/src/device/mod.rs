@@ -1,5 +1,6 @@
 //! Running plans on a device.
 
+mod accelerator;
 mod cache;
 mod compile;
 mod driver;
@@ -10,7 +11,8 @@ mod pool;
 mod reduce;
 mod staging;
 
+pub use accelerator::{Accelerator, Readiness};
 pub use driver::{Argument, Buffer, Device, DeviceInfo, Dialect, Mark, Pinned};
 pub use executor::DeviceExecutor;
-pub(crate) use faults::Ticket;
+pub use faults::Ticket;
 pub use grid::{Grid, limit_threads_per_block};

@@ -41,17 +41,17 @@ pub enum Fact {
 #[derive(Debug)]
 pub struct Function {
     pub(crate) name: &'static str,
-    pub(crate) cold: bool,
-    pub(crate) captures: usize,
+    pub cold: bool,
+    pub captures: usize,
     /// The captures, then the parameters.
-    pub(crate) inputs: Vec<Kind>,
-    pub(crate) locals: &'static [&'static str],
-    pub(crate) facts: Vec<Fact>,
-    pub(crate) body: &'static Expr,
+    pub inputs: Vec<Kind>,
+    pub locals: &'static [&'static str],
+    pub facts: Vec<Fact>,
+    pub body: &'static Expr,
 }
 
 impl Function {
-    pub(crate) fn describe(describe: impl FnOnce(&mut Self)) -> Self {
+    pub fn describe(describe: impl FnOnce(&mut Self)) -> Self {
         let mut function = Self {
             name: "",
             cold: false,

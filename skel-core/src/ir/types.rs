@@ -60,6 +60,15 @@ impl Type {
         }
     }
 
+    /// Whether it is this scalar or has one inside.
+    pub fn holds(&self, scalar: Scalar) -> bool {
+        match self {
+            Self::Scalar(own) => *own == scalar,
+            Self::Array(item, _) => item.holds(scalar),
+            Self::Record { fields, .. } => fields.iter().any(|field| field.ty.holds(scalar)),
+        }
+    }
+
     /// Copies a value's bytes, with zeros for its padding.
     ///
     /// # Safety
@@ -103,7 +112,7 @@ pub enum Kind {
 
 impl Kind {
     /// The element that it is, refers to or holds.
-    pub(crate) fn item(self) -> &'static Type {
+    pub fn item(self) -> &'static Type {
         let (Self::Element(ty)
         | Self::Reference(ty)
         | Self::Slice(ty)

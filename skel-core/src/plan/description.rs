@@ -94,7 +94,7 @@ impl Part {
     }
 
     /// How many operands it takes.
-    pub(crate) fn operands(&self) -> usize {
+    pub fn operands(&self) -> usize {
         match self {
             Self::Operand(_) => 1,
             Self::Chain(_, _, node) | Self::Packs(_, _, node) | Self::Tiled(_, _, node) => {

@@ -11,7 +11,7 @@ pub use operand::{Footprint, Operand, Visit};
 pub use pass::{Action, DeviceCode, Mode, Pass, Reduce, Threads};
 
 use crate::Result;
-use crate::device::DeviceInfo;
+use crate::device::Accelerator;
 use crate::profile::{Clock, EventKind, Span};
 
 /// A reduction's leaves are this many consecutive items. They join in a binary
@@ -58,6 +58,12 @@ pub trait Executor: Send + Sync {
         plan(Runner::new(&each, threads))
     }
 
+    /// Takes `steps` steps, each of which does the work of `step`, by way of `advance`. It gives
+    /// `None` unless it hands its plans to other backends, whose steps may take another shape.
+    fn repeat(&self, _step: Plan<'_>, _steps: usize, _advance: Advance<'_>) -> Option<Result<()>> {
+        None
+    }
+
     /// The number of its threads, if it runs all passes as CPU code in this process.
     fn host_threads(&self) -> Option<usize> {
         None
@@ -67,7 +73,7 @@ pub trait Executor: Send + Sync {
     fn description(&self) -> String;
 
     /// The device, if it runs all passes on one.
-    fn device(&self) -> Option<&DeviceInfo> {
+    fn device(&self) -> Option<&dyn Accelerator> {
         None
     }
 
@@ -79,6 +85,9 @@ pub trait Executor: Send + Sync {
 
 /// A list of passes, which lives on the stack: it hands each in turn to the runner.
 pub type Plan<'a> = &'a dyn Fn(Runner<'_>) -> Result<()>;
+
+/// Takes some steps of an iteration on a backend.
+pub type Advance<'a> = &'a dyn Fn(&dyn Executor, usize) -> Result<()>;
 
 /// Takes the passes of a plan, and knows what shapes them.
 #[derive(Clone, Copy)]
@@ -100,7 +109,7 @@ impl<'a> Runner<'a> {
         }
     }
 
-    pub(crate) fn run(self, pass: &Pass<'_>) -> Result<()> {
+    pub fn run(self, pass: &Pass<'_>) -> Result<()> {
         (self.each)(pass)
     }
 

@@ -33,6 +33,16 @@ impl Call {
         }
     }
 
+    /// The present call, while it has handed its passes to `backend`.
+    #[inline]
+    pub fn hand_to(backend: &'static str) -> Self {
+        let location = Origin::current().location;
+        Self {
+            outer: ORIGIN.replace(Some(Origin { location, backend })),
+            on_this_thread: PhantomData,
+        }
+    }
+
     /// A read on the host. If it is part of a terminal call, it belongs to that.
     #[track_caller]
     pub(crate) fn read() -> Option<Self> {

@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 use std::sync::Arc;
 use std::time::Duration;
 
-use super::{Event, Report};
+use super::{Choice, Event, Report};
 
 /// A device's own measurement of one command in its queue.
 pub trait Timer: Send + Sync {
@@ -35,6 +35,10 @@ impl Log {
         let is_done = |entry: &&Entry| entry.timers.iter().all(|timer| timer.is_done());
         let done = self.pending.iter().take_while(is_done).count();
         self.resolve(done);
+    }
+
+    pub(super) fn note(&mut self, choice: &Choice) {
+        self.report.note(choice);
     }
 
     /// Waits for all entries.

@@ -1,6 +1,7 @@
 //! Recording what calls cost, and where in the program they are.
 
 mod call;
+mod choice;
 mod event;
 mod log;
 mod process;
@@ -10,11 +11,12 @@ mod table;
 mod trace;
 
 pub use call::Call;
+pub use choice::{Basis, Choice, Prediction, Terms};
 pub use event::{Event, EventKind};
 pub use log::Timer;
 pub(crate) use process::outlast_drivers;
 pub(crate) use recorder::{Clock, Span};
-pub use recorder::{attach, wants_timer};
+pub use recorder::{attach, is_on, record_choice, wants_timer};
 pub use report::Report;
 
 /// Runs `work`, and reports what skel did for this thread meanwhile.

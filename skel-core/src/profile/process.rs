@@ -1,11 +1,11 @@
 //! The profile of the whole process, which the variable `SKEL_PROFILE` asks for.
 
-use std::ffi::c_int;
 use std::io::{self, Write};
 use std::path::{self, PathBuf};
 use std::sync::{LazyLock, Mutex, MutexGuard, PoisonError};
 
-use super::log::{Entry, Log};
+use super::log::Log;
+use crate::files::at_exit;
 
 const VARIABLE: &str = "SKEL_PROFILE";
 
@@ -17,7 +17,7 @@ struct Process {
 
 static PROCESS: LazyLock<Option<Process>> = LazyLock::new(|| {
     let path = std::env::var_os(VARIABLE).filter(|path| !path.is_empty())?;
-    write_at_exit();
+    at_exit(write);
     Some(Process {
         // The program may change its directory before it ends.
         path: path::absolute(&path).unwrap_or(path.into()),
@@ -36,28 +36,20 @@ pub(super) fn is_on() -> bool {
     PROCESS.is_some()
 }
 
-pub(super) fn push(entry: Entry) {
+pub(super) fn add(to: &dyn Fn(&mut Log)) {
     if let Some(process) = &*PROCESS
         && let Some(log) = &mut *process.log()
     {
-        log.push(entry);
+        to(log);
     }
 }
 
 /// Has the profile written before the drivers that are loaded by now shut down, as it
-/// needs their timers. Exit handlers run from the last registered to the first.
+/// needs their timers.
 pub(crate) fn outlast_drivers() {
     if is_on() {
-        write_at_exit();
+        at_exit(write);
     }
-}
-
-fn write_at_exit() {
-    // SAFETY: this is the signature of C's `atexit`, which takes any such function.
-    unsafe extern "C" {
-        safe fn atexit(handler: extern "C" fn()) -> c_int;
-    }
-    atexit(write);
 }
 
 extern "C" fn write() {

@@ -9,7 +9,7 @@ use std::time::{Duration, Instant};
 use super::call::Origin;
 use super::event::Track;
 use super::log::{Entry, Log};
-use super::{Event, EventKind, Report, Timer, process};
+use super::{Choice, Event, EventKind, Report, Timer, process};
 
 struct Recorder {
     thread: usize,
@@ -40,8 +40,24 @@ thread_local! {
     });
 }
 
+impl Recorder {
+    fn add(&mut self, to: &dyn Fn(&mut Log)) {
+        self.logs.iter_mut().for_each(to);
+        process::add(to);
+    }
+}
+
+/// Adds a choice of backend to the open profiles.
+pub fn record_choice(choice: &Choice) {
+    with(|recorder| {
+        recorder.add(&|log| log.note(choice));
+        Some(())
+    });
+}
+
+/// Whether any profile covers this thread.
 #[inline]
-fn is_on() -> bool {
+pub fn is_on() -> bool {
     PROFILES.get() != 0 || process::is_on()
 }
 
@@ -137,10 +153,7 @@ impl Span {
             };
             let timers = std::mem::take(&mut open.timers);
             let entry = Entry { event, timers };
-            for log in &mut recorder.logs {
-                log.push(entry.clone());
-            }
-            process::push(entry);
+            recorder.add(&|log| log.push(entry.clone()));
             Some(())
         });
     }

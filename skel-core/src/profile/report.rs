@@ -7,7 +7,7 @@ use std::panic::Location;
 use std::path::Path;
 use std::time::Duration;
 
-use super::{Event, EventKind, trace};
+use super::{Choice, Event, EventKind, trace};
 
 /// Later events count only in the totals, so a long run takes bounded memory.
 const MOST_EVENTS: usize = 250_000;
@@ -19,6 +19,9 @@ const MOST_EVENTS: usize = 250_000;
 pub struct Report {
     events: Vec<Event>,
     pub(super) rows: BTreeMap<Row, Total>,
+    choices: Vec<Choice>,
+    /// Where the choice for a location, a chain and a winner is among the `choices`.
+    places: BTreeMap<(&'static Location<'static>, u64, &'static str), usize>,
 }
 
 pub(super) type Row = (&'static Location<'static>, EventKind, &'static str);
@@ -48,6 +51,15 @@ impl Report {
         });
         if self.events.len() < MOST_EVENTS {
             self.events.push(event);
+        }
+    }
+
+    pub(super) fn note(&mut self, choice: &Choice) {
+        let key = (choice.location, choice.chain, choice.backend);
+        let place = *self.places.entry(key).or_insert(self.choices.len());
+        match self.choices.get_mut(place) {
+            Some(earlier) => *earlier = choice.clone(),
+            None => self.choices.push(choice.clone()),
         }
     }
 
@@ -96,6 +108,12 @@ impl Report {
     /// The first 250,000 events, in order. The totals and the table cover all.
     pub fn events(&self) -> &[Event] {
         &self.events
+    }
+
+    /// Why the `auto` backend ran calls where it did. For each line of the program, there
+    /// is the latest choice of each backend that has won there.
+    pub fn choices(&self) -> &[Choice] {
+        &self.choices
     }
 
     /// Writes the [`events`](Self::events) in Chrome's JSON trace format, which Perfetto reads.

@@ -28,27 +28,40 @@ fn cells(&(location, kind, backend): &Row, total: &Total) -> [String; 7] {
     ]
 }
 
-/// The rows that took longest come first, and the totals last.
+/// Writes aligned lines, in which the columns from `first_number` on are set to the right.
+pub(super) fn write_lines<const N: usize>(
+    f: &mut fmt::Formatter<'_>,
+    lines: &[[String; N]],
+    first_number: usize,
+) -> fmt::Result {
+    let widths: [usize; N] = std::array::from_fn(|column| {
+        let widths = lines.iter().map(|line| line[column].chars().count());
+        widths.max().unwrap_or(0)
+    });
+    for line in lines {
+        let mut text = String::new();
+        for (column, (cell, width)) in line.iter().zip(widths).enumerate() {
+            text += &match column < first_number {
+                true => format!("{cell:width$}  "),
+                false => format!("{cell:>width$}  "),
+            };
+        }
+        writeln!(f, "{}", text.trim_end())?;
+    }
+    Ok(())
+}
+
+/// The choices of `auto` come first, then the rows from the longest, and the totals last.
 impl fmt::Display for Report {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let mut rows: Vec<_> = self.rows.iter().collect();
         rows.sort_by_key(|(_, total)| Reverse(total.time));
         let mut lines = vec![HEADINGS.map(String::from)];
         lines.extend(rows.iter().map(|(row, total)| cells(row, total)));
-        let widths: [usize; 7] = std::array::from_fn(|column| {
-            let widths = lines.iter().map(|line| line[column].chars().count());
-            widths.max().unwrap_or(0)
-        });
-        for line in &lines {
-            let mut text = String::new();
-            for (column, (cell, width)) in line.iter().zip(widths).enumerate() {
-                text += &match column {
-                    ..FIRST_NUMBER => format!("{cell:width$}  "),
-                    _ => format!("{cell:>width$}  "),
-                };
-            }
-            writeln!(f, "{}", text.trim_end())?;
+        for choice in self.choices() {
+            writeln!(f, "{choice}")?;
         }
+        write_lines(f, &lines, FIRST_NUMBER)?;
         let [kernels, transfers, compiling] = [
             self.kernel_time(),
             self.transfer_time(),

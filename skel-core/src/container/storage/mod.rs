@@ -1,6 +1,8 @@
 //! A container's bytes, and which of its items are current where.
 
 mod replicas;
+mod saved;
+mod trail;
 
 use std::alloc::{self, Layout};
 use std::mem::ManuallyDrop;
@@ -14,7 +16,9 @@ use super::ranges::Ranges;
 use crate::ir::Type;
 use crate::{Element, Error, ErrorKind, Result};
 use replicas::Replica;
-pub(crate) use replicas::{DeviceCopy, Memory};
+pub use replicas::{DeviceCopy, Memory};
+pub use saved::Saved;
+use trail::Trail;
 
 /// Items of any type. A row range is a range of items, so validity is kept by item.
 ///
@@ -29,6 +33,8 @@ pub struct Storage {
     /// Whether all items are current on the host, so that reading needs no lock.
     all_on_host: AtomicBool,
     state: Mutex<State>,
+    trail: Trail,
+    is_borrowed: bool,
 }
 
 #[derive(Default)]
@@ -69,6 +75,8 @@ impl Storage {
             }),
             all_on_host: AtomicBool::new(extent.items() == 0),
             state: Mutex::default(),
+            trail: Trail::default(),
+            is_borrowed: false,
         }
     }
 
@@ -99,20 +107,33 @@ impl Storage {
     /// # Safety
     /// The items outlive the storage, and are writable if it is written.
     pub(crate) unsafe fn borrow<T: Element>(items: *mut T, len: usize) -> Self {
-        Self::on_host(items, Extent::column(len), 0)
+        let mut storage = Self::on_host(items, Extent::column(len), 0);
+        storage.is_borrowed = true;
+        storage
     }
 
     /// # Safety
     /// The storage owns its items, which are `T`s.
     #[track_caller]
     pub(crate) unsafe fn into_vec<T>(self) -> Result<Vec<T>> {
+        self.trail.read();
         self.read_on_host(self.all())?;
         let capacity = std::mem::take(&mut self.lock().capacity);
         // SAFETY: the memory came from the global allocator with this capacity, and is now ours.
         Ok(unsafe { Vec::from_raw_parts(self.host(), self.extent.items(), capacity) })
     }
 
-    pub(crate) fn ty(&self) -> &'static Type {
+    #[inline]
+    pub fn trail(&self) -> &Trail {
+        &self.trail
+    }
+
+    /// Whether the items lie in the program's own memory, which always gets what is written.
+    pub fn is_borrowed(&self) -> bool {
+        self.is_borrowed
+    }
+
+    pub fn ty(&self) -> &'static Type {
         self.ty
     }
 
@@ -180,6 +201,11 @@ impl Storage {
         Ok(())
     }
 
+    /// Whether all of `items` are current somewhere.
+    pub fn has(&self, items: &Range<usize>) -> bool {
+        self.lock().existing().covers(items)
+    }
+
     /// Makes `items` current on the host.
     #[inline]
     #[track_caller]
@@ -194,6 +220,7 @@ impl Storage {
     #[inline]
     #[track_caller]
     pub(crate) fn change_on_host(&mut self) -> Result<()> {
+        self.trail.changed();
         self.read_on_host(self.all())?;
         let state = self.state.get_mut().unwrap_or_else(PoisonError::into_inner);
         if state.replicas.iter().any(|copy| !copy.current.is_empty()) {
@@ -227,6 +254,14 @@ impl Storage {
 }
 
 impl State {
+    /// The items that are current anywhere.
+    fn existing(&self) -> Ranges {
+        let mut existing = self.on_host.clone();
+        let current = self.replicas.iter().flat_map(|copy| copy.current.iter());
+        current.for_each(|range| existing.insert(range));
+        existing
+    }
+
     fn forget(&mut self, items: Range<usize>) {
         self.on_host.remove(items.clone());
         for replica in &mut self.replicas {

@@ -17,7 +17,7 @@ pub(super) struct Replica {
 
 /// Items in a device's memory.
 #[derive(Clone)]
-pub(crate) struct DeviceCopy {
+pub struct DeviceCopy {
     pub(crate) buffer: Arc<dyn Buffer>,
     /// The items that the buffer has room for.
     pub(crate) held: Range<usize>,
@@ -26,7 +26,7 @@ pub(crate) struct DeviceCopy {
 }
 
 /// A device, as storage sees it.
-pub(crate) trait Memory {
+pub trait Memory {
     fn id(&self) -> usize;
     /// The name of its backend.
     fn name(&self) -> &'static str;
@@ -49,6 +49,26 @@ fn transfer(
 }
 
 impl Storage {
+    /// How many of `items` are stale on the host, and how many on each device. Items that are
+    /// current nowhere, as they have yet to be written, do not count.
+    pub fn count_stale(
+        &self,
+        items: Range<usize>,
+        devices: &[usize],
+        on_devices: &mut [usize],
+    ) -> usize {
+        let state = &*self.lock();
+        let existing = match state.on_host.covers(&items) {
+            true => items.len(),
+            false => state.existing().count(&items),
+        };
+        for (&device, stale) in devices.iter().zip(on_devices) {
+            let replica = state.replicas.iter().find(|copy| copy.device == device);
+            *stale = existing - replica.map_or(0, |copy| copy.current.count(&items));
+        }
+        existing - state.on_host.count(&items)
+    }
+
     /// Downloads those of `items` that are stale on the host.
     #[track_caller]
     pub(super) fn fetch(&self, items: Range<usize>) -> Result<()> {
@@ -126,7 +146,7 @@ impl Storage {
     }
 
     /// Makes sure that `device` has memory for `items`.
-    pub(crate) fn reserve_on_device(
+    pub fn reserve_on_device(
         &self,
         device: &dyn Memory,
         items: Range<usize>,
@@ -143,11 +163,7 @@ impl Storage {
     }
 
     /// Makes `items` current on `device`.
-    pub(crate) fn read_on_device(
-        &self,
-        device: &dyn Memory,
-        items: Range<usize>,
-    ) -> Result<DeviceCopy> {
+    pub fn read_on_device(&self, device: &dyn Memory, items: Range<usize>) -> Result<DeviceCopy> {
         let state = &mut *self.lock();
         let index = self.replica(state, device, items.clone())?;
         let stale = Ranges::of(items).without(&state.replicas[index].current);
@@ -166,7 +182,7 @@ impl Storage {
     }
 
     /// Notes that a launch writes `items`, which were reserved on `device`.
-    pub(crate) fn wrote_on_device(
+    pub fn wrote_on_device(
         &self,
         device: &dyn Memory,
         items: Range<usize>,

@@ -7,14 +7,15 @@ mod entry;
 #[cfg(test)]
 mod tests;
 
-use std::fs::{self, DirBuilder, File};
+use std::fs::{self, File};
 use std::io::{self, Read, Write};
-use std::path::{self, Path, PathBuf};
+use std::path::PathBuf;
+use std::process;
 use std::sync::LazyLock;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::SystemTime;
-use std::{env, process};
 
+use crate::files;
 pub(super) use entry::digest;
 
 const VARIABLE: &str = "SKEL_CACHE";
@@ -30,30 +31,11 @@ pub(super) struct Cache {
     limit: u64,
 }
 
-/// Where this system keeps a user's caches.
-fn user_caches() -> Option<PathBuf> {
-    let named = |name| env::var_os(name).map(PathBuf::from);
-    let folder = if cfg!(windows) {
-        named("LOCALAPPDATA")
-    } else if cfg!(target_os = "macos") {
-        env::home_dir().map(|home| home.join("Library/Caches"))
-    } else {
-        let named = named("XDG_CACHE_HOME").filter(|folder| folder.is_absolute());
-        named.or_else(|| Some(env::home_dir()?.join(".cache")))
-    };
-    folder.filter(|folder| folder.is_absolute())
-}
-
 impl Cache {
     /// The process's cache, unless it is switched off or has nowhere to be.
     pub(super) fn get() -> Option<&'static Self> {
         static CACHE: LazyLock<Option<Cache>> = LazyLock::new(|| {
-            let folder = match env::var_os(VARIABLE).filter(|value| !value.is_empty()) {
-                Some(value) if value.eq_ignore_ascii_case("off") => return None,
-                Some(folder) => path::absolute(folder).ok()?,
-                None => user_caches()?.join("skel").join("programs"),
-            };
-            let limit = LIMIT;
+            let (folder, limit) = (files::folder(VARIABLE, "skel/programs")?, LIMIT);
             Some(Cache { folder, limit })
         });
         CACHE.as_ref()
@@ -83,7 +65,7 @@ impl Cache {
         binary: impl FnOnce() -> Option<Vec<u8>>,
     ) -> io::Result<()> {
         static DRAFTS: AtomicU64 = AtomicU64::new(0);
-        create_private(&self.folder)?;
+        files::create_private(&self.folder)?;
         let number = DRAFTS.fetch_add(1, Ordering::Relaxed);
         let name = format!("draft-{}-{number}{SUFFIX}", process::id());
         let draft = self.folder.join(name);
@@ -121,12 +103,4 @@ impl Cache {
         }
         Ok(())
     }
-}
-
-/// Entries are code that gets run, so nobody else may write them.
-fn create_private(folder: &Path) -> io::Result<()> {
-    let mut builder = DirBuilder::new();
-    #[cfg(unix)]
-    std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
-    builder.recursive(true).create(folder)
 }

@@ -5,23 +5,29 @@ mod previous;
 
 pub use previous::Previous;
 
+use std::cell::RefCell;
+
 use crate::container::Storage;
-use crate::plan::Executor;
+use crate::plan::{Executor, Runner};
 use crate::skeleton::{Source, Staging};
 use crate::{Container, Element, Result, Shape, Skeleton};
 use blocks::Blocks;
 
 pub fn iterate<'a, T: Element, S: Shape, C: Skeleton<Item = T, Shape = S>>(
     container: &'a mut Container<T, S>,
-    mut steps: usize,
+    steps: usize,
     step: impl FnOnce(&'a Previous<T, S>) -> C,
     backend: &dyn Executor,
 ) -> Result<()> {
-    let mut iteration = Iteration::new(container, step, backend)?;
-    while steps > 0 {
-        steps -= iteration.advance(steps)?;
-    }
-    Ok(())
+    let iteration = Iteration::new(container, step, backend)?;
+    let advance = |backend: &dyn Executor, mut steps: usize| {
+        while steps > 0 {
+            steps -= iteration.advance(backend, steps)?;
+        }
+        Ok(())
+    };
+    (backend.repeat(&|runner| iteration.step(runner), steps, &advance))
+        .unwrap_or_else(|| advance(backend, steps))
 }
 
 pub fn iterate_until<'a, T: Element, S: Shape, C: Skeleton<Item = T, Shape = S>>(
@@ -31,10 +37,10 @@ pub fn iterate_until<'a, T: Element, S: Shape, C: Skeleton<Item = T, Shape = S>>
     mut is_done: impl FnMut(&Container<T, S>, &Container<T, S>) -> Result<bool>,
     backend: &dyn Executor,
 ) -> Result<Option<usize>> {
-    let mut iteration = Iteration::new(container, step, backend)?;
+    let iteration = Iteration::new(container, step, backend)?;
     for steps in 1..=limit {
-        iteration.advance(1)?;
-        if is_done(&iteration.spare, iteration.previous.held().get())? {
+        iteration.advance(backend, 1)?;
+        if is_done(&iteration.spare.borrow(), iteration.previous.held().get())? {
             return Ok(Some(steps));
         }
     }
@@ -42,18 +48,17 @@ pub fn iterate_until<'a, T: Element, S: Shape, C: Skeleton<Item = T, Shape = S>>
 }
 
 /// Two containers that change places after each step, so that the user's has the last result.
-struct Iteration<'a, 'b, T, S, C> {
+struct Iteration<'a, T, S, C> {
     source: C,
     previous: &'a Previous<T, S>,
-    spare: Container<T, S>,
-    backend: &'b dyn Executor,
+    spare: RefCell<Container<T, S>>,
 }
 
-impl<'a, 'b, T: Element, S: Shape, C: Source<Item = T>> Iteration<'a, 'b, T, S, C> {
+impl<'a, T: Element, S: Shape, C: Source<Item = T>> Iteration<'a, T, S, C> {
     fn new<Chain: Skeleton<Item = T, Shape = S, Source = C>>(
         container: &'a mut Container<T, S>,
         step: impl FnOnce(&'a Previous<T, S>) -> Chain,
-        backend: &'b dyn Executor,
+        backend: &dyn Executor,
     ) -> Result<Self> {
         let (extent, previous) = (container.storage().extent(), Previous::new(container));
         let repeats = true;
@@ -62,26 +67,30 @@ impl<'a, 'b, T: Element, S: Shape, C: Source<Item = T>> Iteration<'a, 'b, T, S, 
         Ok(Self {
             source,
             previous,
-            spare: Container::new(Storage::vacant::<T>(extent)),
-            backend,
+            spare: RefCell::new(Container::new(Storage::vacant::<T>(extent))),
         })
     }
 
+    /// The plan of one step. It changes only the spare container.
+    fn step(&self, runner: Runner<'_>) -> Result<()> {
+        self.source.store(self.spare.borrow().storage(), runner)
+    }
+
     /// Takes at least one step and at most `limit`, and says how many.
-    fn advance(&mut self, limit: usize) -> Result<usize> {
-        let held = self.previous.held();
-        let (source, from, to) = (&self.source, held.get().storage(), self.spare.storage());
-        let blocks = Blocks::plan(source, from, limit, self.backend.host_threads());
-        let outcome = self.backend.execute(&|runner| match &blocks {
-            Some(blocks) => blocks.run(source, [from, to], runner),
-            None => source.store(to, runner),
+    fn advance(&self, backend: &dyn Executor, limit: usize) -> Result<usize> {
+        let (source, held) = (&self.source, self.previous.held());
+        let from = held.get().storage();
+        let blocks = Blocks::plan(source, from, limit, backend.host_threads());
+        let outcome = backend.execute(&|runner| match &blocks {
+            Some(blocks) => blocks.run(source, [from, self.spare.borrow().storage()], runner),
+            None => self.step(runner),
         });
         // A device reports a fault only later, so there it spoils the container anyway.
         outcome.inspect_err(|error| from.fail(error))?;
         let steps = blocks.map_or(1, |blocks| blocks.steps());
         if steps % 2 == 1 {
             // SAFETY: no pass is running, and `held` is not used again.
-            unsafe { self.previous.swap(&mut self.spare) };
+            unsafe { self.previous.swap(&mut self.spare.borrow_mut()) };
         }
         Ok(steps)
     }

@@ -1,0 +1,64 @@
+//! How well `auto` chooses: `cargo bench --bench auto --features opencl -- [real|simulated|larger]`.
+//!
+//! Under `cargo test` it only runs each part at tiny sizes.
+
+mod compare;
+mod larger;
+mod programs;
+mod real;
+mod simulated;
+mod training;
+
+// The kernels of the other benchmark, which hand their calls to `compare`.
+macro_rules! peers {
+    ($($name:ident = $path:literal),*) => {$(
+        #[path = $path]
+        #[allow(dead_code, reason = "only skel's own calls are timed here")]
+        mod $name;
+    )*};
+}
+
+peers!(
+    arithmetic = "../peers/arithmetic.rs",
+    cpp = "../peers/cpp.rs",
+    delay = "../peers/delay.rs",
+    images = "../peers/images.rs",
+    particles = "../peers/particles.rs",
+    peers_compare = "../peers/compare.rs",
+    scene = "../peers/scene.rs",
+    sonar = "../peers/sonar.rs",
+    streams = "../peers/streams.rs",
+    timing = "../peers/timing.rs",
+    water = "../peers/water.rs"
+);
+
+/// Powers of ten.
+fn sizes() -> Vec<usize> {
+    let largest = if timing::is_wanted() { 7 } else { 1 };
+    (1..=largest).map(|power| 10_usize.pow(power)).collect()
+}
+
+fn main() {
+    let words = Vec::from_iter(
+        std::env::args()
+            .skip(1)
+            .filter(|word| !word.starts_with('-')),
+    );
+    let parts: [(&str, fn()); 3] = [
+        ("real", real::run),
+        ("simulated", simulated::run),
+        ("larger", larger::run),
+    ];
+    if let Some(word) = words
+        .iter()
+        .find(|word| parts.iter().all(|part| part.0 != *word))
+    {
+        eprintln!("unknown part `{word}`: the parts are real, simulated and larger");
+        std::process::exit(2);
+    }
+    for (name, run) in parts {
+        if words.is_empty() || words.iter().any(|word| word == name) {
+            run();
+        }
+    }
+}

@@ -1,0 +1,276 @@
+//! One call's way: choose, explain, run, and learn from it.
+
+use std::sync::Arc;
+
+use skel_core::device::Readiness;
+use skel_core::plan::{Advance, Plan};
+use skel_core::profile::{self, Call, Choice};
+use skel_core::{ErrorKind, Result};
+
+use super::Auto;
+use super::fallback::Fallback;
+use crate::chooser::{Explanation, Request, Standing, Verdict};
+use crate::history::Subject;
+use crate::measure::{Timing, timed};
+use crate::survey::{Survey, rehearse};
+use crate::tune::{Snapshot, is_tuning};
+use crate::work::Work;
+
+/// The steps of `iterate` that are timed together, before the rest are placed anew.
+const TIMED_STEPS: usize = 16;
+
+/// A first launch of up to so many seconds may be mostly the driver's compiler.
+const LONGEST_FIRST_LAUNCH: f64 = 1.0;
+
+/// Programs that this call has compiled or loaded, and the seconds that that took.
+type Built = Option<(Subject, f64)>;
+
+impl Auto {
+    /// Runs a call, or some of the `steps` of one, by way of `advance`. Gives how many.
+    pub(super) fn place(
+        &self,
+        plan: Plan<'_>,
+        steps: Option<usize>,
+        advance: Advance<'_>,
+    ) -> Result<usize> {
+        let (shared, all) = (&*self.0, steps.unwrap_or(1));
+        if is_tuning() {
+            self.fill_gaps(plan, steps.is_some());
+        }
+        let Some(survey) = &shared.surveyor.survey(plan, steps.is_some()) else {
+            let _call = Call::hand_to(shared.host().name);
+            return advance(shared.host().executor, all).map(|()| all);
+        };
+        let (index, is_timed, built) = self.decide(plan, Request { survey, steps });
+        let winner = &shared.candidates[index];
+        let is_timed = (is_timed || built.is_some()) && shared.learns && winner.is_as_calibrated();
+        let taken = if is_timed { all.min(TIMED_STEPS) } else { all };
+        let (_call, fallback) = (
+            Call::hand_to(winner.name),
+            Fallback::new(winner, shared.host()),
+        );
+        let run = || advance(winner.device.map_or(winner.executor, |_| &fallback), taken);
+        let timing = match is_timed {
+            true => winner.measure(&shared.candidates, shared.clock, plan, &run),
+            false => run().map(|()| None),
+        };
+        match timing? {
+            _ if fallback.was_full() => shared.chooser().ran_out_of_memory(survey, index),
+            Some(timing) => self.learn(index, survey, timing, taken, built),
+            None => {}
+        }
+        if taken > 1 {
+            shared.chooser().stepped(survey, taken);
+        }
+        Ok(taken)
+    }
+
+    /// Gives the winner, which has its programs, and whether it is due to be timed.
+    fn decide(&self, plan: Plan<'_>, request: Request<'_>) -> (usize, bool, Built) {
+        let (shared, explains) = (&*self.0, profile::is_on());
+        if explains {
+            (0..shared.candidates.len()).for_each(|index| self.ask(plan, request.survey, index));
+        }
+        let (mut is_new, mut built) = (true, None);
+        loop {
+            let mut chooser = shared.chooser();
+            let verdict = chooser.choose(&shared.candidates, request, std::mem::take(&mut is_new));
+            let standing = explains.then(|| chooser.standing(request.survey));
+            drop(chooser);
+            // After a compilation, the choice that led to it is the one to show.
+            if let (
+                Verdict::Prepare(winner, _) | Verdict::Run { winner, .. },
+                Some(standing),
+                None,
+            ) = (&verdict, standing, built)
+            {
+                self.explain(request, *winner, standing);
+            }
+            match verdict {
+                Verdict::Ask(index) => self.ask(plan, request.survey, index),
+                Verdict::Prepare(index, readiness) => {
+                    built = self
+                        .prepare(plan, request.survey, index, readiness)
+                        .zip(Some(index));
+                }
+                Verdict::Run { winner, is_timed } => {
+                    let built = built.filter(|built| built.1 == winner).map(|built| built.0);
+                    return (winner, is_timed, built);
+                }
+            }
+        }
+    }
+
+    /// Finds out whether a device can run the call's programs, and how ready they are.
+    fn ask(&self, plan: Plan<'_>, survey: &Survey, index: usize) {
+        let Some(device) = self.0.candidates[index].device else {
+            return;
+        };
+        let mut programs = survey.passes.iter().map(|pass| pass.program);
+        _ = rehearse(plan, |pass| {
+            if let Some(program) = programs
+                .next()
+                .filter(|program| program.readiness()[index].is_none())
+            {
+                let readiness = device.readiness(pass);
+                program.readiness()[index].get_or_insert(readiness);
+            }
+            Ok(())
+        });
+    }
+
+    /// Gets the call's programs onto a device. If that fails, the device is out of the running.
+    fn prepare(
+        &self,
+        plan: Plan<'_>,
+        survey: &Survey,
+        index: usize,
+        readiness: Readiness,
+    ) -> Built {
+        let candidate = &self.0.candidates[index];
+        let (outcome, seconds) = timed(self.0.clock, || candidate.prepare(plan));
+        if outcome
+            .as_ref()
+            .is_err_and(|error| error.kind() == ErrorKind::OutOfMemory)
+        {
+            self.0.chooser().ran_out_of_memory(survey, index);
+            return None;
+        }
+        for pass in &survey.passes {
+            pass.program.readiness()[index] = Some(outcome.clone().map(|()| Readiness::Loaded));
+        }
+        let subject = match readiness {
+            Readiness::Uncompiled => Subject::Compile,
+            Readiness::Cached | Readiness::Loaded => Subject::Load,
+        };
+        outcome.ok().map(|()| (subject, seconds))
+    }
+
+    fn explanation(&self, standing: &Standing, request: Request<'_>) -> Explanation {
+        let shared = &*self.0;
+        let mut explanation =
+            standing.explain(&shared.chooser().model, &shared.candidates, request);
+        let broken = shared.broken.iter();
+        (explanation.1).extend(
+            broken.map(|(name, error)| (*name, format!("its calibration failed: {error}"))),
+        );
+        explanation
+    }
+
+    fn explain(&self, request: Request<'_>, winner: usize, standing: Standing) {
+        let (explanation, steps) = (self.explanation(&standing, request), request.steps);
+        let (auto, survey, standing) = (
+            self.clone(),
+            request.survey.clone(),
+            standing.without_forecasts(),
+        );
+        let call = (survey.chain, survey.items);
+        let resize = move |items| {
+            let survey = &survey.resized(items);
+            auto.explanation(&standing, Request { survey, steps })
+        };
+        let name = self.0.candidates[winner].name;
+        profile::record_choice(&Choice::new(call, name, explanation, Arc::new(resize)));
+    }
+
+    fn learn(&self, index: usize, survey: &Survey, timing: Timing, steps: usize, built: Built) {
+        let (candidates, mut chooser) = (&self.0.candidates, self.0.chooser());
+        let (work, mut run) = (survey.work(), timing.run / steps as f64);
+        let (stale, is_device) = (survey.stale[index], candidates[index].device.is_some());
+        let mut devices = (0..candidates.len()).filter(|&other| candidates[other].device.is_some());
+        if is_device {
+            if survey.slices > 0.0 {
+                run =
+                    (run - chooser.model.overheads(index).upload.at(survey.slices)).max(run / 10.0);
+            }
+            if stale > survey.slices && survey.stale_on_host == 0.0 {
+                chooser.learn(
+                    index,
+                    Subject::Upload,
+                    Work::copy(stale - survey.slices),
+                    timing.transfer,
+                );
+            }
+        } else if let Some(holder) =
+            devices.find(|&device| stale > 0.0 && survey.stale[device] == 0.0)
+        {
+            chooser.learn(
+                holder,
+                Subject::Download,
+                Work::copy(stale),
+                timing.transfer,
+            );
+        }
+        let mut excess = 0.0;
+        if let Some((subject, seconds)) = built {
+            if timing.run < LONGEST_FIRST_LAUNCH {
+                let expected = chooser.model.forecast(survey.chain, &work)[index]
+                    .terms
+                    .total();
+                excess = (timing.run - expected * steps as f64).max(0.0);
+            }
+            chooser.learn(
+                index,
+                subject,
+                Work::default(),
+                (seconds + excess) / work.passes,
+            );
+        }
+        if excess == 0.0 {
+            chooser.learn(index, Subject::Chain(survey.chain), work, run);
+        }
+        drop(chooser);
+        self.note_news();
+    }
+
+    /// Times the call on each candidate that lacks samples of it. Each trial is undone.
+    fn fill_gaps(&self, plan: Plan<'_>, is_step: bool) {
+        /// More than any point needs to settle.
+        const MOST_TRIALS: usize = 5;
+        let (shared, mut snapshot) = (&*self.0, None);
+        let usable = shared
+            .candidates
+            .iter()
+            .enumerate()
+            .filter(|each| each.1.is_as_calibrated());
+        for (index, candidate) in usable {
+            let _call = Call::hand_to(candidate.name);
+            for _ in 0..MOST_TRIALS {
+                let Some(survey) = &shared.surveyor.survey(plan, is_step) else {
+                    return;
+                };
+                self.ask(plan, survey, index);
+                let Some(readiness) = shared.chooser().gap(&shared.candidates, survey, index)
+                else {
+                    break;
+                };
+                let built = match readiness {
+                    Readiness::Loaded => None,
+                    _ => match self.prepare(plan, survey, index, readiness) {
+                        None => break,
+                        built => built,
+                    },
+                };
+                let Some(snapshot) = snapshot.get_or_insert_with(|| Snapshot::take(plan)) else {
+                    return;
+                };
+                // An earlier fault must stay for the program to find.
+                if !shared.candidates.iter().all(|candidate| candidate.drain()) {
+                    return;
+                }
+                let Some(survey) = &shared.surveyor.survey(plan, is_step) else {
+                    return;
+                };
+                let run = || candidate.executor.execute(plan);
+                let timing = candidate.measure(&shared.candidates, shared.clock, plan, &run);
+                snapshot.restore(plan);
+                let Ok(Some(timing)) = timing else {
+                    // The call itself will meet any fault again.
+                    _ = candidate.executor.wait();
+                    break;
+                };
+                self.learn(index, survey, timing, 1, built);
+            }
+        }
+    }
+}

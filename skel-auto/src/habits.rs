@@ -1,0 +1,105 @@
+//! How a program uses one chain's containers, which says how many calls will share a copy.
+//!
+//! While one upload serves call after call, call `k` is charged `1/k` of it. So the chain moves
+//! to a device once the time that it has lost would have paid for the move.
+
+use std::sync::atomic::Ordering;
+
+use smallvec::smallvec;
+
+use crate::survey::{Each, Survey};
+
+/// How often something happens. Each time that it does, the past counts half as much.
+#[derive(Clone, Copy, Default)]
+struct Frequency {
+    events: f64,
+    chances: f64,
+}
+
+impl Frequency {
+    /// `event` is from 0 to 1.
+    fn note(&mut self, event: f64) {
+        let kept = 1.0 - event / 2.0;
+        self.events = self.events * kept + event;
+        self.chances = self.chances * kept + 1.0;
+    }
+
+    fn share(&self) -> f64 {
+        self.events / self.chances
+    }
+}
+
+#[derive(Clone)]
+pub(crate) struct Habits {
+    /// How often the inputs are new.
+    fresh: Frequency,
+    /// How often the program reads the outputs.
+    read: Frequency,
+    reads_counted: u64,
+    /// How often each candidate lacks the inputs although it ran the call before. That
+    /// happens when another chain takes the containers elsewhere.
+    missing: Each<Frequency>,
+    last_winner: Option<usize>,
+}
+
+impl Habits {
+    pub(crate) fn new(candidates: usize) -> Self {
+        let once = |events| Frequency {
+            events,
+            chances: 1.0,
+        };
+        Self {
+            fresh: once(1.0),
+            read: once(1.0),
+            reads_counted: 0,
+            missing: smallvec![once(0.0); candidates],
+            last_winner: None,
+        }
+    }
+
+    /// Notes a call that is about to be placed.
+    pub(crate) fn note(&mut self, survey: &Survey) {
+        let reads =
+            (survey.passes.last()).map_or(0, |last| last.program.reads.load(Ordering::Relaxed));
+        let was_read = std::mem::replace(&mut self.reads_counted, reads) != reads;
+        if let Some(winner) = self.last_winner {
+            let inputs = survey.inputs.max(1.0);
+            self.fresh.note(survey.fresh / inputs);
+            self.read.note(u8::from(was_read).into());
+            self.missing[winner].note(survey.stale[winner] / inputs);
+        }
+    }
+
+    pub(crate) fn ran(&mut self, winner: usize) {
+        self.last_winner = Some(winner);
+    }
+
+    /// Notes that the last call stood for this many steps.
+    pub(crate) fn stepped(&mut self, steps: usize) {
+        let missing = self.last_winner.map(|winner| &mut self.missing[winner]);
+        for frequency in missing.into_iter().chain([&mut self.fresh]) {
+            frequency.chances += (steps - 1) as f64;
+        }
+    }
+
+    /// The shares of the copies to and from a candidate that fall on each of the next `steps`.
+    pub(crate) fn shares(
+        &self,
+        survey: &Survey,
+        candidate: usize,
+        steps: Option<usize>,
+    ) -> [f64; 2] {
+        let renewed = self.fresh.share().max(self.missing[candidate].share());
+        let inward = (renewed * survey.inputs / survey.stale[candidate].max(1.0)).min(1.0);
+        match steps {
+            // The containers of `iterate` change places, so their reads go unseen.
+            Some(steps) => [inward, renewed].map(|share| share.min(1.0 / steps as f64)),
+            None => [
+                inward,
+                self.read
+                    .share()
+                    .max(survey.returned / survey.outputs.max(1.0)),
+            ],
+        }
+    }
+}

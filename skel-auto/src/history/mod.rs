@@ -1,0 +1,158 @@
+//! All that has been measured.
+
+mod file;
+mod format;
+#[cfg(test)]
+mod tests;
+
+use std::collections::BTreeMap;
+use std::time::SystemTime;
+
+pub use file::HistoryFile;
+use smallvec::SmallVec;
+
+use crate::work::{Rates, Work};
+
+/// A point keeps its latest samples.
+const MOST_SAMPLES: usize = 5;
+
+/// So many samples outvote a cold cache, and so do samples of so many seconds in all.
+const ENOUGH: (usize, f64) = (3, 0.1);
+
+/// What was timed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Subject {
+    Upload,
+    Download,
+    Compile,
+    /// Of a program from the disk cache.
+    Load,
+    Chain(u64),
+}
+
+/// A backend's id, a subject and an octave of work.
+type Key = (u64, Subject, u32);
+
+/// The times of some work.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Point {
+    pub(crate) work: Work,
+    /// From the oldest. There is at least one.
+    samples: SmallVec<[f64; MOST_SAMPLES]>,
+    stamp: Stamp,
+}
+
+/// Milliseconds since 1970.
+type Stamp = u64;
+
+impl Point {
+    /// The median. Of two in the middle it is the lower, as noise only adds time.
+    pub(crate) fn seconds(&self) -> f64 {
+        let mut samples = self.samples.clone();
+        samples.sort_by(f64::total_cmp);
+        samples[(samples.len() - 1) / 2]
+    }
+
+    pub(crate) fn is_settled(&self) -> bool {
+        let count = self.samples.len();
+        count >= ENOUGH.0 || self.seconds() * count as f64 >= ENOUGH.1
+    }
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct History {
+    rates: BTreeMap<u64, (Rates, Stamp)>,
+    points: BTreeMap<Key, Point>,
+}
+
+fn now() -> Stamp {
+    let since = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default();
+    since.as_millis() as Stamp
+}
+
+impl History {
+    pub(crate) fn rates(&self, backend: u64) -> Option<Rates> {
+        self.rates.get(&backend).map(|entry| entry.0)
+    }
+
+    pub(crate) fn set_rates(&mut self, backend: u64, rates: Rates) {
+        self.rates.insert(backend, (rates, now()));
+    }
+
+    pub(crate) fn point(&self, backend: u64, subject: Subject, work: &Work) -> Option<&Point> {
+        self.points.get(&(backend, subject, work.octave()))
+    }
+
+    /// From the least work to the most.
+    pub(crate) fn points(&self, backend: u64, subject: Subject) -> impl Iterator<Item = &Point> {
+        let points = self
+            .points
+            .range((backend, subject, 0)..=(backend, subject, u32::MAX));
+        points.map(|(_, point)| point)
+    }
+
+    /// The points of all chains, chain by chain.
+    pub(crate) fn chains(&self, backend: u64) -> impl Iterator<Item = (Subject, &Point)> {
+        let [first, last] = [0, u64::MAX].map(Subject::Chain);
+        let points = self
+            .points
+            .range((backend, first, 0)..=(backend, last, u32::MAX));
+        points.map(|(key, point)| (key.1, point))
+    }
+
+    /// Adds a sample. If its octave has a point with other work, it is scaled as `estimate` is.
+    pub(crate) fn add(
+        &mut self,
+        (backend, subject): (u64, Subject),
+        work: Work,
+        seconds: f64,
+        estimate: impl Fn(&Work) -> f64,
+    ) {
+        let point = self
+            .points
+            .entry((backend, subject, work.octave()))
+            .or_insert(Point {
+                work,
+                samples: SmallVec::new(),
+                stamp: 0,
+            });
+        if point.samples.len() == MOST_SAMPLES {
+            point.samples.remove(0);
+        }
+        let seconds = seconds * estimate(&point.work) / estimate(&work);
+        point.samples.push(seconds.max(1e-9));
+        point.stamp = now().max(point.stamp.saturating_add(1));
+    }
+
+    /// Takes what `other` has that is missing here, or newer.
+    pub fn merge(&mut self, other: &Self) {
+        for (&backend, theirs) in &other.rates {
+            let ours = self.rates.entry(backend).or_insert(*theirs);
+            if theirs.1 > ours.1 {
+                *ours = *theirs;
+            }
+        }
+        for (key, theirs) in &other.points {
+            if self
+                .points
+                .get(key)
+                .is_none_or(|ours| theirs.stamp > ours.stamp)
+            {
+                self.points.insert(*key, theirs.clone());
+            }
+        }
+    }
+
+    /// Forgets the chains' points that were measured longest ago, until `most` are left.
+    fn trim(&mut self, most: usize) {
+        let chains = self
+            .points
+            .iter()
+            .filter(|(key, _)| matches!(key.1, Subject::Chain(_)));
+        let mut ages: Vec<_> = chains.map(|(&key, point)| (point.stamp, key)).collect();
+        ages.sort_unstable();
+        for (_, key) in ages.into_iter().rev().skip(most) {
+            self.points.remove(&key);
+        }
+    }
+}

@@ -1,0 +1,22 @@
+//! Internal to skel-rs: the backend that chooses among the others. See `docs/auto.md`.
+#![allow(missing_docs)]
+
+// Generated code names `::skel`.
+extern crate skel_core as skel;
+
+mod backend;
+mod calibrate;
+mod candidate;
+mod chooser;
+mod features;
+mod habits;
+mod history;
+mod measure;
+mod model;
+mod survey;
+mod tune;
+mod work;
+
+pub use backend::{Auto, Settings};
+pub use history::{History, HistoryFile};
+pub use tune::while_tuning;

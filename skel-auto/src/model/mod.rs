@@ -1,0 +1,265 @@
+//! Predicting times from the history.
+
+mod line;
+mod tree;
+
+use std::cell::OnceCell;
+use std::fmt::Write;
+
+use skel_core::profile::{Basis, Terms};
+
+use crate::candidate::Candidate;
+use crate::history::{History, Point, Subject};
+use crate::survey::Each;
+use crate::work::{Rates, Work};
+use line::Line;
+use tree::{Example, Lesson};
+
+/// A copy, until one has been timed.
+const COPY: Line = Line {
+    alpha: 1e-5,
+    beta: 2e-10,
+};
+
+/// The seconds to compile a program and to load one, until these have been timed.
+const COMPILE: f64 = 0.3;
+const LOAD: f64 = 0.005;
+
+/// What a kernel would take on one backend, with its inputs and its program there.
+#[derive(Clone, Copy)]
+pub(crate) struct Forecast {
+    pub(crate) terms: Terms,
+    pub(crate) basis: Basis,
+    /// Whether the history has enough samples of this size.
+    pub(crate) is_settled: bool,
+}
+
+/// The costs of a device that do not depend on the kernel.
+pub(crate) struct Overheads {
+    pub(crate) upload: Line,
+    pub(crate) download: Line,
+    pub(crate) compile: f64,
+    pub(crate) load: f64,
+}
+
+struct Backend {
+    id: u64,
+    rates: Rates,
+    overheads: Overheads,
+    /// It is learned when it is first needed.
+    lesson: OnceCell<Option<Lesson>>,
+    /// How many more points may settle before it is learned again.
+    news_allowed: usize,
+}
+
+pub(crate) struct Model {
+    pub(crate) history: History,
+    backends: Vec<Backend>,
+}
+
+/// The part of an estimate that grows with the work. Lines are fitted against it, as it
+/// follows the number of items however loops and threads depend on that.
+fn growing(estimate: Terms) -> f64 {
+    (estimate.arithmetic + estimate.memory).max(1e-15)
+}
+
+impl Overheads {
+    fn of(history: &History, id: u64) -> Self {
+        let copy = |subject| {
+            let points = history.points(id, subject);
+            let points =
+                Vec::from_iter(points.map(|point| (point.work.bytes.max(1.0), point.seconds())));
+            Line {
+                alpha: COPY.fit_near(1.0, &points).alpha,
+                beta: COPY.fit_near(1e12, &points).beta,
+            }
+        };
+        let time = |subject| history.points(id, subject).next().map(Point::seconds);
+        Self {
+            upload: copy(Subject::Upload),
+            download: copy(Subject::Download),
+            compile: time(Subject::Compile).unwrap_or(COMPILE),
+            load: time(Subject::Load).unwrap_or(LOAD),
+        }
+    }
+}
+
+impl Model {
+    /// The history has the rates of each candidate.
+    pub(crate) fn new(history: History, candidates: &[Candidate]) -> Self {
+        let backend = |&Candidate { id, .. }| Backend {
+            id,
+            rates: history.rates(id).expect("it has been calibrated"),
+            overheads: Overheads::of(&history, id),
+            lesson: OnceCell::new(),
+            news_allowed: history.chains(id).count() / 4,
+        };
+        Self {
+            backends: candidates.iter().map(backend).collect(),
+            history,
+        }
+    }
+
+    pub(crate) fn overheads(&self, candidate: usize) -> &Overheads {
+        &self.backends[candidate].overheads
+    }
+
+    pub(crate) fn learn(&mut self, candidate: usize, subject: Subject, work: Work, seconds: f64) {
+        let (history, backend) = (&mut self.history, &mut self.backends[candidate]);
+        let (id, rates) = (backend.id, backend.rates);
+        if !matches!(subject, Subject::Chain(_)) {
+            history.add((id, subject), work, seconds, |work| COPY.at(work.bytes));
+            return backend.overheads = Overheads::of(history, id);
+        }
+        let is_settled = |history: &History| {
+            history
+                .point(id, subject, &work)
+                .is_some_and(Point::is_settled)
+        };
+        let was_settled = is_settled(history);
+        history.add((id, subject), work, seconds, |work| {
+            rates.estimate(work).total()
+        });
+        if !was_settled && is_settled(history) {
+            backend.news_allowed = backend.news_allowed.checked_sub(1).unwrap_or_else(|| {
+                backend.lesson.take();
+                history.chains(id).count() / 4
+            });
+        }
+    }
+
+    /// Has the trees learned again from all that there is.
+    pub(crate) fn review(&mut self) {
+        self.backends
+            .iter_mut()
+            .for_each(|backend| _ = backend.lesson.take());
+    }
+
+    fn lesson<'a>(&self, backend: &'a Backend) -> Option<&'a Lesson> {
+        let learn = || {
+            let settled = self
+                .history
+                .chains(backend.id)
+                .filter(|(_, point)| point.is_settled());
+            let points = Vec::from_iter(settled);
+            let chains = points.chunk_by(|a, b| a.0 == b.0).enumerate();
+            let examples = chains.flat_map(|(chain, points)| {
+                points.iter().map(move |(_, point)| Example {
+                    chain,
+                    work: point.work,
+                    miss: (point.seconds()
+                        / backend.rates.estimate(&point.work).total().max(1e-15))
+                    .ln(),
+                })
+            });
+            Lesson::learn(&Vec::from_iter(examples))
+        };
+        backend.lesson.get_or_init(learn).as_ref()
+    }
+
+    /// A chain's points as `(x, t)`, from the least work.
+    fn points(&self, backend: &Backend, chain: u64, only_settled: bool) -> Vec<(f64, f64)> {
+        let points = self.history.points(backend.id, Subject::Chain(chain));
+        let points = points.filter(|point| point.is_settled() || !only_settled);
+        let xt = |point: &Point| {
+            (
+                growing(backend.rates.estimate(&point.work)),
+                point.seconds(),
+            )
+        };
+        points.map(xt).collect()
+    }
+
+    /// The line for a chain that has no history.
+    fn guess(&self, backend: &Backend, work: &Work) -> (Line, Basis) {
+        let factor = self.lesson(backend).and_then(|lesson| lesson.factor(work));
+        let (beta, basis) = factor.map_or((1.0, Basis::Estimate), |factor| (factor, Basis::Tree));
+        let alpha = beta * backend.rates.estimate(work).launch;
+        (Line { alpha, beta }, basis)
+    }
+
+    pub(crate) fn forecast(&self, chain: u64, work: &Work) -> Each<Forecast> {
+        let fit = |backend: &Backend| {
+            let (x, (guess, basis)) = (
+                growing(backend.rates.estimate(work)),
+                self.guess(backend, work),
+            );
+            let points = self.points(backend, chain, true);
+            (
+                guess,
+                basis,
+                (!points.is_empty()).then(|| guess.fit_near(x, &points)),
+            )
+        };
+        let fits: Each<_> = self.backends.iter().map(fit).collect();
+        // Where a guess was wrong on one backend, as about a loop's length, it likely is on all.
+        // Bad news is half believed, so that a close rival still gets its turn.
+        let misses = fits
+            .iter()
+            .filter_map(|(guess, _, fit)| Some(fit.as_ref()?.beta / guess.beta));
+        let miss = misses
+            .filter(|&miss| miss > 0.0)
+            .reduce(f64::min)
+            .unwrap_or(1.0);
+        let forecast =
+            |(backend, &(mut line, mut basis, fit)): (&Backend, &(Line, Basis, Option<Line>))| {
+                let estimate = backend.rates.estimate(work);
+                line.beta *= miss.min(miss.sqrt());
+                if let Some(fit) = fit {
+                    (line, basis) = (fit, Basis::History);
+                }
+                // A first call is slow for many reasons, so until it is confirmed only good news counts.
+                let x = growing(estimate);
+                let early = line.fit_near(x, &self.points(backend, chain, false));
+                let point = self.history.point(backend.id, Subject::Chain(chain), work);
+                let is_settled = point.is_some_and(Point::is_settled);
+                if point.is_some() && !is_settled && early.at(x) < line.at(x) {
+                    (line, basis) = (early, Basis::History);
+                }
+                let terms = Terms {
+                    launch: line.alpha,
+                    arithmetic: line.beta * estimate.arithmetic,
+                    memory: line.beta * estimate.memory,
+                    ..estimate
+                };
+                Forecast {
+                    terms,
+                    basis,
+                    is_settled,
+                }
+            };
+        self.backends.iter().zip(&fits).map(forecast).collect()
+    }
+
+    /// See [`Prediction::held_out_error`](skel_core::profile::Prediction::held_out_error).
+    pub(crate) fn held_out_error(
+        &self,
+        candidate: usize,
+        chain: u64,
+        work: &Work,
+        basis: Basis,
+    ) -> Option<f64> {
+        let backend = &self.backends[candidate];
+        if basis != Basis::History {
+            return self.lesson(backend).map(Lesson::error);
+        }
+        let points = self.points(backend, chain, true);
+        let (&(x, time), rest) = points.split_last().filter(|(_, rest)| !rest.is_empty())?;
+        let predicted = self.guess(backend, work).0.fit_near(x, rest).at(x);
+        Some((predicted / time - 1.0).abs())
+    }
+
+    pub(crate) fn trees(&self, candidates: &[Candidate]) -> String {
+        let mut text = String::new();
+        for (backend, Candidate { name, .. }) in self.backends.iter().zip(candidates) {
+            _ = match self.lesson(backend) {
+                Some(lesson) => write!(text, "{name}: {lesson}"),
+                None => writeln!(
+                    text,
+                    "{name}: no tree yet, as too few kernels have been measured"
+                ),
+            };
+        }
+        text
+    }
+}

@@ -1,0 +1,299 @@
+//! What a call is about to do, found by going through its plan without running it.
+
+use std::any::TypeId;
+use std::cell::RefCell;
+use std::ops::Range;
+use std::sync::atomic::AtomicU64;
+use std::sync::{Mutex, MutexGuard, PoisonError, RwLock};
+
+use fnv::FnvHashMap;
+use skel_core::Result;
+use skel_core::container::Storage;
+use skel_core::device::Readiness;
+use skel_core::plan::{DeviceCode, Operand, Pass, Plan, Runner, Threads};
+use smallvec::{SmallVec, smallvec};
+
+use crate::candidate::Candidate;
+use crate::features::Features;
+use crate::work::Work;
+
+/// One value for each candidate.
+pub(crate) type Each<T> = SmallVec<[T; 4]>;
+
+/// A kind of pass.
+pub(crate) struct Program {
+    pub(crate) features: Features,
+    /// How often the program has read what this pass wrote, as the last of a call.
+    pub(crate) reads: AtomicU64,
+    /// For each candidate. `None` until it has been asked.
+    readiness: Mutex<Each<Option<Result<Readiness>>>>,
+}
+
+impl Program {
+    pub(crate) fn readiness(&self) -> MutexGuard<'_, Each<Option<Result<Readiness>>>> {
+        self.readiness
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+/// Hands `visit` each pass that has items, in the shape that any backend can run.
+pub(crate) fn rehearse(plan: Plan<'_>, visit: impl FnMut(&Pass<'_>) -> Result<()>) -> Result<()> {
+    let visit = RefCell::new(visit);
+    let each = |pass: &Pass<'_>| match pass.all().is_empty() {
+        true => Ok(()),
+        false => visit.borrow_mut()(pass),
+    };
+    plan(Runner::new(&each, None))
+}
+
+#[derive(Clone)]
+pub(crate) struct SurveyedPass {
+    pub(crate) program: &'static Program,
+    calls: f64,
+    /// The calls of one thread on a device.
+    serial_calls: f64,
+    bytes: f64,
+}
+
+/// The fields that are floats count bytes.
+#[derive(Clone, Default)]
+pub(crate) struct Survey {
+    /// Equal for calls of the same kernels, in any process.
+    pub(crate) chain: u64,
+    /// See [`Choice::items`](skel_core::profile::Choice::items).
+    pub(crate) items: usize,
+    pub(crate) passes: SmallVec<[SurveyedPass; 3]>,
+    /// The values of the passes' probes.
+    numbers: SmallVec<[f64; 4]>,
+    /// The inputs. The rest of what is read comes from earlier passes.
+    pub(crate) inputs: f64,
+    /// Those inputs that these kernels have not met since the program changed them.
+    pub(crate) fresh: f64,
+    /// Those inputs that are captured slices, which a device uploads at every launch.
+    pub(crate) slices: f64,
+    pub(crate) stale_on_host: f64,
+    pub(crate) stale: Each<f64>,
+    /// What the last pass writes.
+    pub(crate) outputs: f64,
+    /// Those outputs that always come back to the host.
+    pub(crate) returned: f64,
+    /// All containers that are used.
+    pub(crate) footprint: f64,
+}
+
+fn mix(digest: u64, number: u64) -> u64 {
+    (digest.rotate_left(23) ^ number).wrapping_mul(0x9e37_79b9_7f4a_7c15)
+}
+
+impl Survey {
+    /// Equal for calls of one chain that do equal work.
+    pub(crate) fn size(&self) -> u64 {
+        let passes = self.passes.iter();
+        let counts = passes.flat_map(|pass| [pass.calls, pass.serial_calls, pass.bytes]);
+        (counts.chain(self.numbers.iter().copied()))
+            .fold(0, |size, count| mix(size, count.to_bits()))
+    }
+
+    pub(crate) fn work(&self) -> Work {
+        let (mut work, mut numbers) = (Work::default(), &self.numbers[..]);
+        for pass in &self.passes {
+            let features = &pass.program.features;
+            let call = features.work(numbers);
+            numbers = &numbers[features.probes.len()..];
+            work.add(&call, pass.calls);
+            work.passes += 1.0;
+            work.calls += pass.calls;
+            work.bytes += pass.bytes;
+            work.serial += pass.serial_calls * call.operations();
+        }
+        work
+    }
+
+    /// The same call with this many items.
+    pub(crate) fn resized(&self, items: usize) -> Self {
+        let (mut new, old) = (self.clone(), self.items as f64);
+        let passes = (new.passes.iter_mut()).flat_map(|pass| [&mut pass.calls, &mut pass.bytes]);
+        let bounds = new.numbers.iter_mut().filter(|number| **number == old);
+        let inputs = [
+            &mut new.inputs,
+            &mut new.fresh,
+            &mut new.slices,
+            &mut new.stale_on_host,
+        ];
+        let others = [&mut new.outputs, &mut new.returned, &mut new.footprint];
+        for count in passes
+            .chain(bounds)
+            .chain(inputs)
+            .chain(others)
+            .chain(&mut new.stale)
+        {
+            *count *= items as f64 / old;
+        }
+        Self { items, ..new }
+    }
+}
+
+/// Knows each kind of pass that it has met.
+pub(crate) struct Surveyor {
+    programs: RwLock<FnvHashMap<TypeId, &'static Program>>,
+    /// The memory of each candidate. The host's is [`HOST`].
+    memories: Each<usize>,
+}
+
+const HOST: usize = usize::MAX;
+
+/// A survey in the making.
+struct Tally<'a> {
+    survey: Survey,
+    memories: &'a [usize],
+    /// The storages that have been counted.
+    seen: SmallVec<[*const Storage; 8]>,
+    /// The passes behind all inputs so far. See `Trail`.
+    passes: u64,
+}
+
+impl Surveyor {
+    pub(crate) fn new(candidates: &[Candidate]) -> Self {
+        let memory = |candidate: &Candidate| candidate.device.map_or(HOST, |device| device.id());
+        Self {
+            programs: RwLock::default(),
+            memories: candidates.iter().map(memory).collect(),
+        }
+    }
+
+    fn program(&self, code: DeviceCode<'_>) -> &'static Program {
+        let programs = self.programs.read().unwrap_or_else(PoisonError::into_inner);
+        if let Some(known) = programs.get(&code.key) {
+            return known;
+        }
+        drop(programs);
+        let program = Program {
+            features: Features::of(&(code.describe)()),
+            reads: AtomicU64::new(0),
+            readiness: Mutex::new(smallvec![None; self.memories.len()]),
+        };
+        let mut programs = self
+            .programs
+            .write()
+            .unwrap_or_else(PoisonError::into_inner);
+        programs
+            .entry(code.key)
+            .or_insert_with(|| Box::leak(Box::new(program)))
+    }
+
+    /// `None` if the plan has nothing to do, or fails before it does anything. It leaves its
+    /// marks in the containers' trails. The steps of `iterate` are a chain of their own.
+    pub(crate) fn survey(&self, plan: Plan<'_>, is_step: bool) -> Option<Survey> {
+        let mut tally = Tally {
+            survey: Survey {
+                chain: is_step.into(),
+                stale: smallvec![0.0; self.memories.len()],
+                ..Survey::default()
+            },
+            memories: &self.memories,
+            seen: SmallVec::new(),
+            passes: 0,
+        };
+        let outcome = rehearse(plan, |pass| {
+            let code = pass.device.expect("a rehearsal has device code");
+            tally.pass(pass, code.threads, self.program(code));
+            Ok(())
+        });
+        (outcome.is_ok() && !tally.survey.passes.is_empty()).then_some(tally.survey)
+    }
+}
+
+fn bytes(storage: &Storage, items: &Range<usize>) -> f64 {
+    items.len() as f64 * storage.item_size() as f64
+}
+
+impl Tally<'_> {
+    fn pass(&mut self, pass: &Pass<'_>, threads: Threads<'_>, program: &'static Program) {
+        let (features, all) = (&program.features, pass.all());
+        let (bit, first_number) = (1 << (features.digest >> 58), self.survey.numbers.len());
+        (self.survey.numbers).resize(first_number + features.probes.len(), f64::NAN);
+        let (mut moved, mut number, mut items) = (0.0, 0, all.len());
+        (pass.operands)(all.clone(), &mut |operand| {
+            let probes = features
+                .probes
+                .iter()
+                .zip(&mut self.survey.numbers[first_number..]);
+            for (probe, value) in probes.filter(|(probe, _)| probe.operand == number) {
+                // SAFETY: the features come from this pass's description.
+                *value = unsafe { probe.read(&operand) };
+            }
+            number += 1;
+            if let Some((storage, needed)) = operand.needed() {
+                let is_table = matches!(operand, Operand::Table(_));
+                moved += bytes(storage, &needed);
+                items = items.max(if is_table { 0 } else { needed.len() });
+                self.input(storage, needed, bit, is_table && storage.is_borrowed());
+            }
+        });
+        (self.survey.outputs, self.survey.returned) = (0.0, 0.0);
+        pass.outputs(all.clone(), |storage, written| {
+            let size = bytes(storage, &written);
+            (moved, items) = (moved + size, items.max(written.len()));
+            self.hold(storage);
+            self.survey.outputs += size;
+            self.survey.returned += if storage.is_borrowed() { size } else { 0.0 };
+            storage.trail().set_passes(self.passes | bit);
+            storage.trail().watch(&program.reads);
+        });
+        let calls = all.len().saturating_mul(pass.calls_per_item);
+        let survey = &mut self.survey;
+        survey.items =
+            (survey.items.max(items)).max(if features.has_own_items { calls } else { 0 });
+        survey.chain = mix(survey.chain, features.digest);
+        survey.passes.push(SurveyedPass {
+            program,
+            calls: calls as f64,
+            serial_calls: match threads {
+                Threads::PerItem(threads) => pass.calls_per_item as f64 / threads as f64,
+                Threads::Groups(_) => 1.0,
+            },
+            bytes: moved,
+        });
+    }
+
+    /// Whether the storage is new to this survey.
+    fn hold(&mut self, storage: &Storage) -> bool {
+        let is_new = !self.seen.contains(&std::ptr::from_ref(storage));
+        if is_new {
+            self.seen.push(storage);
+            self.survey.footprint += bytes(storage, &storage.all());
+        }
+        is_new
+    }
+
+    fn input(&mut self, storage: &Storage, items: Range<usize>, bit: u64, is_slice: bool) {
+        let (size, survey) = (bytes(storage, &items), &mut self.survey);
+        // A slice's storage lasts only for its visit, so its address means nothing.
+        if is_slice {
+            survey.slices += size;
+            survey.footprint += size;
+        } else if !self.hold(storage) {
+            return;
+        }
+        let (passes, survey) = (storage.trail().passes(), &mut self.survey);
+        storage.trail().set_passes(passes | bit);
+        self.passes |= passes;
+        survey.inputs += size;
+        survey.fresh += if passes & bit == 0 { size } else { 0.0 };
+        if self.memories.iter().all(|&memory| memory == HOST) {
+            return;
+        }
+        let mut on_devices: Each<usize> = smallvec![0; self.memories.len()];
+        let on_host = storage.count_stale(items, self.memories, &mut on_devices);
+        survey.stale_on_host += bytes(storage, &(0..on_host));
+        for ((stale, &memory), on_device) in
+            survey.stale.iter_mut().zip(self.memories).zip(on_devices)
+        {
+            *stale += bytes(
+                storage,
+                &(0..if memory == HOST { on_host } else { on_device }),
+            );
+        }
+    }
+}

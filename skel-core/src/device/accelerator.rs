@@ -1,0 +1,29 @@
+//! What a backend that chooses among others needs from one that has a device.
+
+use super::DeviceInfo;
+use crate::Result;
+use crate::container::Memory;
+use crate::plan::Pass;
+
+/// How much is left to do before a device can launch a pass.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Readiness {
+    Loaded,
+    /// The program is in the disk cache.
+    Cached,
+    Uncompiled,
+}
+
+/// A backend with memory, programs and a queue of its own.
+pub trait Accelerator: Memory + Sync {
+    fn info(&self) -> &DeviceInfo;
+
+    /// Compiles nothing. It is an error if the device cannot run the pass.
+    fn readiness(&self, pass: &Pass<'_>) -> Result<Readiness>;
+
+    /// Compiles or loads the pass's program, unless that has been done.
+    fn prepare(&self, pass: &Pass<'_>) -> Result<()>;
+
+    /// Waits for queued work, and says whether all is well. A fault is still reported later.
+    fn drain(&self) -> bool;
+}
