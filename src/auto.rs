@@ -38,10 +38,10 @@ pub fn tune<R>(work: impl FnOnce() -> Result<R>) -> Result<R> {
     result
 }
 
-/// Each backend's decision tree as text, and whether it is in use.
+/// Each backend's decision tree as text, and whether the trees are in use.
 ///
 /// ```
-/// assert!(skel::auto::tree()?.starts_with("sequential: "));
+/// assert!(skel::auto::tree()?.starts_with("The trees are"));
 /// # Ok::<(), skel::Error>(())
 /// ```
 pub fn tree() -> Result<String> {

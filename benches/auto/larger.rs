@@ -5,7 +5,8 @@ use std::time::Instant;
 use skel::Backend;
 use skel_auto::Settings;
 
-use crate::programs;
+use crate::compare::Steps;
+use crate::programs::{self, Program};
 use crate::timing::is_wanted;
 use crate::training::{start, tune};
 
@@ -27,45 +28,80 @@ const PROGRAMS: [(&str, usize); 9] = [
     ("bicg, dense", 8),
 ];
 
+/// Each round starts from the calibration alone, and is followed at once by its check,
+/// as the machine's speed drifts.
+const ROUNDS: usize = 5;
+
+fn median(numbers: impl IntoIterator<Item = f64>) -> f64 {
+    let mut numbers = Vec::from_iter(numbers);
+    numbers.sort_by(f64::total_cmp);
+    numbers[numbers.len() / 2]
+}
+
+fn predict(program: &Program, size: usize, auto: Backend) -> f64 {
+    [size / 2, size]
+        .into_iter()
+        .for_each(|size| tune(program, size, &auto));
+    let report = program.visit(size, move |steps| {
+        skel::profile(|| auto.install(|| steps(1))).1
+    });
+    let choice = &report.choices()[0];
+    let larger = choice.at_size(FACTOR * choice.items());
+    larger.predictions()[0].total().as_secs_f64()
+}
+
+fn measure(steps: Steps<'_>) -> f64 {
+    median([(); 3].map(|()| {
+        let start = Instant::now();
+        steps(1);
+        start.elapsed().as_secs_f64()
+    }))
+}
+
 pub fn run() {
     let host = "rayon".parse::<Backend>().or("sequential".parse()).unwrap();
-    let auto = start(&vec![("host", host.executor())], Settings::default()).1;
+    let backends = vec![("host", host.executor())];
+    let calibration = start(&backends, Settings::default()).0.history();
     println!("On {host}, at {FACTOR} times the largest size that was measured\n");
-    println!(
-        "| Program | Predicted ms | Measured ms | Error | Held-out error |\n|---|---:|---:|---:|---:|"
-    );
-    let mut errors = Vec::new();
+    println!("| Program | Measured ms | Error in each round |\n|---|---:|---|");
+    let (mut errors, mut drifts) = (Vec::new(), Vec::new());
     for (name, item) in PROGRAMS {
         let program = programs::all()
             .into_iter()
-            .find(|program| program.name == name)
+            .find(|it| it.name == name)
             .unwrap();
         let size = if is_wanted() { BYTES / item } else { 1000 };
-        [size / 2, size]
-            .into_iter()
-            .for_each(|size| tune(&program, size, &auto));
-        let (auto, host) = (auto.clone(), host.clone());
-        let report = program.visit(size, move |steps| {
-            skel::profile(|| auto.install(|| steps(1))).1
+        let autos = [(); ROUNDS].map(|()| {
+            let history = calibration.clone();
+            start(
+                &backends,
+                Settings {
+                    history,
+                    ..Settings::default()
+                },
+            )
+            .1
         });
-        let choice = &report.choices()[0];
-        let prediction = choice.at_size(FACTOR * choice.items()).predictions()[0].clone();
-
-        let mut times = program.visit(FACTOR * size, move |steps| {
-            [(); 5].map(|()| {
-                let start = Instant::now();
-                host.install(|| steps(1));
-                start.elapsed().as_secs_f64()
-            })
+        let rounds = program.visit(FACTOR * size, move |steps| {
+            steps(1);
+            autos.map(|auto| (predict(&program, size, auto), measure(steps)))
         });
-        times.sort_by(f64::total_cmp);
-        let [predicted, measured] =
-            [prediction.total().as_secs_f64(), times[2]].map(|time| time * 1e3);
-        let error = 100.0 * (predicted / measured - 1.0);
-        let held_out = 100.0 * prediction.held_out_error().unwrap_or(f64::NAN);
-        println!("| {name} | {predicted:.0} | {measured:.0} | {error:+.1}% | {held_out:.1}% |");
-        errors.push(error.abs());
+        let own = rounds.map(|(predicted, measured)| 100.0 * (predicted / measured - 1.0));
+        let time = 1e3 * median(rounds.map(|round| round.1));
+        println!(
+            "| {name} | {time:.0} | {} |",
+            own.map(|error| format!("{error:+.1}%")).join(", ")
+        );
+        errors.extend(own.map(f64::abs));
+        drifts.extend(
+            rounds
+                .windows(2)
+                .map(|pair| 100.0 * (pair[0].1 / pair[1].1 - 1.0).abs()),
+        );
     }
-    errors.sort_by(f64::total_cmp);
-    println!("\nThe median error is {:.1}%.", errors[errors.len() / 2]);
+    println!("\nThe median error is {:.1}%.", median(errors));
+    println!(
+        "A measurement differs from the next by {:.1}% at the median.",
+        median(drifts)
+    );
 }

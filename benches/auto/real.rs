@@ -94,6 +94,11 @@ pub fn run() {
             &[calibrated.1.clone(), held_out, trained.1.clone()],
         ]
         .concat();
+        let auto = trained.1.clone();
+        let report = program.visit(10, move |steps| {
+            skel::profile(|| auto.install(|| steps(1))).1
+        });
+        let allowance = ALLOWANCE * report.choices().len() as f64;
         for size in sizes() {
             let all = all.clone();
             let mut times = program.visit(size, move |steps| time(&all, steps));
@@ -102,7 +107,7 @@ pub fn run() {
                 .copied()
                 .fold(f64::INFINITY, f64::min);
             for time in &mut times[fixed.len()..] {
-                *time = (*time - ALLOWANCE).max(best.min(*time));
+                *time = (*time - allowance).max(best.min(*time));
             }
             cases.push(Vec::from_iter(times.iter().map(|time| time / best)));
         }

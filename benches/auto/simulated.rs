@@ -28,7 +28,8 @@ const LAUNCH: f64 = 4e-6;
 const THREADS: f64 = 2048.0;
 const SLOWDOWN: f64 = 16.0;
 
-const STEPS: usize = 100;
+/// One call, a loop that is often too short to repay a move, and a long one.
+const STEPS: [usize; 3] = [1, 5, 100];
 
 /// Runs a pass only the first time, so that all contenders meet the same times.
 fn on_host(pass: &Pass<'_>, compute: &dyn Fn()) -> f64 {
@@ -162,7 +163,7 @@ pub fn run() {
         let history = training.without(Some(program.family()));
         for (size, steps) in sizes()
             .into_iter()
-            .flat_map(|size| [(size, 1), (size, STEPS)])
+            .flat_map(|size| STEPS.map(|steps| (size, steps)))
         {
             let history = history.clone();
             let auto = start(
@@ -174,15 +175,6 @@ pub fn run() {
             )
             .1;
             cases.push(Case::new(&program, size, steps, auto));
-            if std::env::var_os("VERBOSE").is_some() {
-                let c: &Case = cases.last().unwrap();
-                if !c.is_right(2) || c.seconds[2] - c.best() > 0.02 {
-                    println!(
-                        "{} {size} {steps} {:?} {}",
-                        program.name, c.seconds, c.on_device[2]
-                    );
-                }
-            }
         }
     }
     println!("SIMULATED: how often each is right, and its total time over the best\n");
@@ -190,17 +182,17 @@ pub fn run() {
         "| Cases | always the host | always the device | auto, held out |\n|---|---:|---:|---:|"
     );
     row("All", &Vec::from_iter(&cases));
-    for steps in [1, STEPS] {
+    for steps in STEPS {
         row(
             &format!("Steps: {steps}"),
             &Vec::from_iter(cases.iter().filter(|case| case.steps == steps)),
         );
     }
-    let pairs = cases.as_chunks().0.iter();
-    let pipelines = pairs.filter(|[one, many]| !one.device_is_best() && many.device_is_best());
+    let triples = cases.as_chunks().0.iter();
+    let pipelines = triples.filter(|[one, _, many]| !one.device_is_best() && many.device_is_best());
     row(
-        &format!("{STEPS} steps win on the device, but one loses"),
-        &Vec::from_iter(pipelines.map(|pair| &pair[1])),
+        "100 steps win on the device, but one loses",
+        &Vec::from_iter(pipelines.map(|triple| &triple[2])),
     );
     println!();
 }

@@ -97,11 +97,13 @@ macro_rules! float {
                 to: &mut Vector<Self>,
                 on: &dyn Executor,
             ) -> Result<()> {
-                let churn = kernel!(|mut x: $float| {
-                    for _ in 0..rounds {
-                        x = (-x).exp() * 0.5 + x / (2.0 + x * x);
+                let churn = kernel!(|x: $float| {
+                    let mut total = x;
+                    for round in 0..rounds {
+                        let y = x + (round % 8) as $float;
+                        total += (-y).exp() + x / (2.0 + y * y);
                     }
-                    x
+                    total
                 });
                 terminal::collect_into(from.map(churn), to, on)
             }

@@ -29,6 +29,8 @@ const REST: u64 = 64;
 pub(crate) struct Request<'a> {
     pub(crate) survey: &'a Survey,
     pub(crate) steps: Option<usize>,
+    /// Whether the same call of `iterate` has already taken steps.
+    pub(crate) is_sequel: bool,
 }
 
 /// What this process knows about a chain, beyond its times.
@@ -125,7 +127,7 @@ impl Chain {
     fn bid<'a>(
         &self,
         (model, candidates): (&Model, &'a [Candidate]),
-        Request { survey, steps }: Request<'_>,
+        Request { survey, steps, .. }: Request<'_>,
         index: usize,
         mut terms: Terms,
     ) -> Result<Bid, Skip<'a>> {
@@ -207,7 +209,7 @@ impl Chooser {
         let chain = chains
             .entry(survey.chain)
             .or_insert_with(|| Chain::new(candidates.len()));
-        if is_new {
+        if is_new && !request.is_sequel {
             chain.habits.note(survey);
             chain.calls += 1;
         }
@@ -239,7 +241,8 @@ impl Chooser {
         let calls = chain.calls;
         let is_due =
             calls >= RETIMING.0 && (calls.is_power_of_two() || calls.is_multiple_of(RETIMING.1));
-        let is_timed = is_due || !chain.forecasts[place].1[winner].is_settled;
+        let is_timed =
+            (is_due && !request.is_sequel) || !chain.forecasts[place].1[winner].is_settled;
         Verdict::Run { winner, is_timed }
     }
 
@@ -261,6 +264,7 @@ impl Chooser {
             Request {
                 survey,
                 steps: None,
+                is_sequel: false,
             },
         );
         let bid = chain.bid((&self.model, candidates), request, index, forecast.terms);

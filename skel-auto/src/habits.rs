@@ -1,7 +1,7 @@
 //! How a program uses one chain's containers, which says how many calls will share a copy.
 //!
-//! While one upload serves call after call, call `k` is charged `1/k` of it. So the chain moves
-//! to a device once the time that it has lost would have paid for the move.
+//! A chain that has been called `k` times for each new input is charged `1/k` of an upload. So a
+//! loop moves to a device once the time that it has lost would have paid for the move.
 
 use std::sync::atomic::Ordering;
 
@@ -9,11 +9,16 @@ use smallvec::smallvec;
 
 use crate::survey::{Each, Survey};
 
+/// A chain's first loop is expected to get so many times as long as it is. A wrong guess costs
+/// one round trip, which is no more than waiting for certainty costs a long loop.
+const OPTIMISM: f64 = 4.0;
+
 /// How often something happens. Each time that it does, the past counts half as much.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy)]
 struct Frequency {
     events: f64,
     chances: f64,
+    has_recurred: bool,
 }
 
 impl Frequency {
@@ -22,10 +27,14 @@ impl Frequency {
         let kept = 1.0 - event / 2.0;
         self.events = self.events * kept + event;
         self.chances = self.chances * kept + 1.0;
+        self.has_recurred |= event > 0.01;
     }
 
     fn share(&self) -> f64 {
-        self.events / self.chances
+        match self.has_recurred {
+            true => self.events / self.chances,
+            false => self.events / (1.0 + OPTIMISM * (self.chances - 1.0)),
+        }
     }
 }
 
@@ -47,6 +56,7 @@ impl Habits {
         let once = |events| Frequency {
             events,
             chances: 1.0,
+            has_recurred: false,
         };
         Self {
             fresh: once(1.0),

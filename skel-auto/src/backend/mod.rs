@@ -171,10 +171,11 @@ impl Executor for Auto {
             .map(drop)
     }
 
-    fn repeat(&self, step: Plan<'_>, mut steps: usize, advance: Advance<'_>) -> Option<Result<()>> {
-        while steps > 0 {
-            match self.place(step, Some(steps), advance) {
-                Ok(taken) => steps -= taken,
+    fn repeat(&self, step: Plan<'_>, steps: usize, advance: Advance<'_>) -> Option<Result<()>> {
+        let mut done = 0;
+        while done < steps {
+            match self.place(step, Some(done..steps), advance) {
+                Ok(taken) => done += taken,
                 Err(error) => return Some(Err(error)),
             }
         }

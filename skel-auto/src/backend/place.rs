@@ -1,5 +1,6 @@
 //! One call's way: choose, explain, run, and learn from it.
 
+use std::ops::Range;
 use std::sync::Arc;
 
 use skel_core::device::Readiness;
@@ -30,9 +31,11 @@ impl Auto {
     pub(super) fn place(
         &self,
         plan: Plan<'_>,
-        steps: Option<usize>,
+        steps: Option<Range<usize>>,
         advance: Advance<'_>,
     ) -> Result<usize> {
+        let done = steps.as_ref().map_or(0, |steps| steps.start);
+        let (steps, is_sequel) = (steps.map(|steps| steps.len()), done > 0);
         let (shared, all) = (&*self.0, steps.unwrap_or(1));
         if is_tuning() {
             self.fill_gaps(plan, steps.is_some());
@@ -41,7 +44,14 @@ impl Auto {
             let _call = Call::hand_to(shared.host().name);
             return advance(shared.host().executor, all).map(|()| all);
         };
-        let (index, is_timed, built) = self.decide(plan, Request { survey, steps });
+        let (index, is_timed, built) = self.decide(
+            plan,
+            Request {
+                survey,
+                steps,
+                is_sequel,
+            },
+        );
         let winner = &shared.candidates[index];
         let is_timed = (is_timed || built.is_some()) && shared.learns && winner.is_as_calibrated();
         let taken = if is_timed { all.min(TIMED_STEPS) } else { all };
@@ -59,8 +69,8 @@ impl Auto {
             Some(timing) => self.learn(index, survey, timing, taken, built),
             None => {}
         }
-        if taken > 1 {
-            shared.chooser().stepped(survey, taken);
+        if steps == Some(taken) {
+            shared.chooser().stepped(survey, done + taken);
         }
         Ok(taken)
     }
@@ -167,7 +177,14 @@ impl Auto {
         let call = (survey.chain, survey.items);
         let resize = move |items| {
             let survey = &survey.resized(items);
-            auto.explanation(&standing, Request { survey, steps })
+            auto.explanation(
+                &standing,
+                Request {
+                    survey,
+                    steps,
+                    is_sequel: false,
+                },
+            )
         };
         let name = self.0.candidates[winner].name;
         profile::record_choice(&Choice::new(call, name, explanation, Arc::new(resize)));

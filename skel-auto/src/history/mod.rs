@@ -16,8 +16,9 @@ use crate::work::{Rates, Work};
 /// A point keeps its latest samples.
 const MOST_SAMPLES: usize = 5;
 
-/// So many samples outvote a cold cache, and so do samples of so many seconds in all.
-const ENOUGH: (usize, f64) = (3, 0.1);
+/// A first call meets cold caches and fresh pages. Three samples outvote it, and two do if
+/// they take so many seconds each.
+const LONG: f64 = 0.05;
 
 /// What was timed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -55,7 +56,7 @@ impl Point {
 
     pub(crate) fn is_settled(&self) -> bool {
         let count = self.samples.len();
-        count >= ENOUGH.0 || self.seconds() * count as f64 >= ENOUGH.1
+        count >= 3 || (count == 2 && self.seconds() >= LONG)
     }
 }
 
@@ -91,13 +92,13 @@ impl History {
         points.map(|(_, point)| point)
     }
 
-    /// The points of all chains, chain by chain.
-    pub(crate) fn chains(&self, backend: u64) -> impl Iterator<Item = (Subject, &Point)> {
-        let [first, last] = [0, u64::MAX].map(Subject::Chain);
-        let points = self
-            .points
-            .range((backend, first, 0)..=(backend, last, u32::MAX));
-        points.map(|(key, point)| (key.1, point))
+    /// The points of all chains.
+    pub(crate) fn chains(&self, backend: u64) -> impl Iterator<Item = (u64, &Point)> {
+        let points = self.points.iter().filter(move |(key, _)| key.0 == backend);
+        points.filter_map(|(key, point)| match key.1 {
+            Subject::Chain(chain) => Some((chain, point)),
+            _ => None,
+        })
     }
 
     /// Adds a sample. If its octave has a point with other work, it is scaled as `estimate` is.

@@ -23,19 +23,15 @@ impl Line {
     /// curve, so the nearest points count most. What the points leave open is taken from `self`.
     pub(crate) fn fit_near(self, x: f64, points: &[(f64, f64)]) -> Self {
         let octaves = |a: f64, b: f64| (a / b).log2().abs();
-        let nearest = points
-            .iter()
-            .min_by(|a, b| octaves(a.0, x).total_cmp(&octaves(b.0, x)));
-        let Some(&(nearest, time)) = nearest else {
+        let closer = |a: &&(f64, f64), b: &&(f64, f64)| octaves(a.0, x).total_cmp(&octaves(b.0, x));
+        let Some(&(nearest, _)) = points.iter().min_by(closer) else {
             return self;
         };
         let is_inside = points.iter().any(|p| p.0 <= x) && points.iter().any(|p| p.0 >= x);
         let centre = if is_inside { x } else { nearest };
         // A time that is not far above the overhead says nothing about the slope.
-        let beta = match time > 10.0 * (self.alpha + BLUR) {
-            true => (time - self.alpha) / nearest,
-            false => self.beta,
-        };
+        let telling = points.iter().filter(|p| p.1 > 10.0 * (self.alpha + BLUR));
+        let beta = (telling.min_by(closer)).map_or(self.beta, |(x, t)| (t - self.alpha) / x);
         let mut sums = Sums::default();
         sums.add(
             [1.0, 0.0],

@@ -1,10 +1,10 @@
 //! Predicting times from the history.
 
+mod lesson;
 mod line;
 mod tree;
 
 use std::cell::OnceCell;
-use std::fmt::Write;
 
 use skel_core::profile::{Basis, Terms};
 
@@ -12,8 +12,9 @@ use crate::candidate::Candidate;
 use crate::history::{History, Point, Subject};
 use crate::survey::Each;
 use crate::work::{Rates, Work};
+use lesson::Lesson;
 use line::Line;
-use tree::{Example, Lesson};
+use tree::Example;
 
 /// A copy, until one has been timed.
 const COPY: Line = Line {
@@ -43,18 +44,19 @@ pub(crate) struct Overheads {
 }
 
 struct Backend {
+    index: usize,
     id: u64,
     rates: Rates,
     overheads: Overheads,
-    /// It is learned when it is first needed.
-    lesson: OnceCell<Option<Lesson>>,
-    /// How many more points may settle before it is learned again.
-    news_allowed: usize,
 }
 
 pub(crate) struct Model {
     pub(crate) history: History,
     backends: Vec<Backend>,
+    /// It is learned when it is first needed.
+    lesson: OnceCell<Option<Lesson>>,
+    /// How many more points may settle before it is learned again.
+    news_allowed: usize,
 }
 
 /// The part of an estimate that grows with the work. Lines are fitted against it, as it
@@ -87,17 +89,20 @@ impl Overheads {
 impl Model {
     /// The history has the rates of each candidate.
     pub(crate) fn new(history: History, candidates: &[Candidate]) -> Self {
-        let backend = |&Candidate { id, .. }| Backend {
+        let backend = |(index, &Candidate { id, .. })| Backend {
+            index,
             id,
             rates: history.rates(id).expect("it has been calibrated"),
             overheads: Overheads::of(&history, id),
-            lesson: OnceCell::new(),
-            news_allowed: history.chains(id).count() / 4,
         };
-        Self {
-            backends: candidates.iter().map(backend).collect(),
+        let mut model = Self {
+            backends: candidates.iter().enumerate().map(backend).collect(),
             history,
-        }
+            lesson: OnceCell::new(),
+            news_allowed: 0,
+        };
+        model.review();
+        model
     }
 
     pub(crate) fn overheads(&self, candidate: usize) -> &Overheads {
@@ -121,40 +126,36 @@ impl Model {
             rates.estimate(work).total()
         });
         if !was_settled && is_settled(history) {
-            backend.news_allowed = backend.news_allowed.checked_sub(1).unwrap_or_else(|| {
-                backend.lesson.take();
-                history.chains(id).count() / 4
-            });
+            match self.news_allowed {
+                0 => self.review(),
+                _ => self.news_allowed -= 1,
+            }
         }
     }
 
     /// Has the trees learned again from all that there is.
     pub(crate) fn review(&mut self) {
-        self.backends
-            .iter_mut()
-            .for_each(|backend| _ = backend.lesson.take());
+        let points = self
+            .backends
+            .iter()
+            .flat_map(|backend| self.history.chains(backend.id));
+        (self.news_allowed, self.lesson) = (points.count() / 4, OnceCell::new());
     }
 
-    fn lesson<'a>(&self, backend: &'a Backend) -> Option<&'a Lesson> {
-        let learn = || {
+    fn lesson(&self) -> Option<&Lesson> {
+        let examples = |backend: &Backend| {
             let settled = self
                 .history
                 .chains(backend.id)
                 .filter(|(_, point)| point.is_settled());
-            let points = Vec::from_iter(settled);
-            let chains = points.chunk_by(|a, b| a.0 == b.0).enumerate();
-            let examples = chains.flat_map(|(chain, points)| {
-                points.iter().map(move |(_, point)| Example {
-                    chain,
-                    work: point.work,
-                    miss: (point.seconds()
-                        / backend.rates.estimate(&point.work).total().max(1e-15))
-                    .ln(),
-                })
-            });
-            Lesson::learn(&Vec::from_iter(examples))
+            Vec::from_iter(settled.map(|(chain, point)| {
+                let (work, seconds) = (point.work, point.seconds());
+                let miss = (seconds / backend.rates.estimate(&work).total().max(1e-15)).ln();
+                (Example { chain, work, miss }, seconds)
+            }))
         };
-        backend.lesson.get_or_init(learn).as_ref()
+        let learn = || Lesson::learn(&Vec::from_iter(self.backends.iter().map(examples)));
+        self.lesson.get_or_init(learn).as_ref()
     }
 
     /// A chain's points as `(x, t)`, from the least work.
@@ -172,7 +173,9 @@ impl Model {
 
     /// The line for a chain that has no history.
     fn guess(&self, backend: &Backend, work: &Work) -> (Line, Basis) {
-        let factor = self.lesson(backend).and_then(|lesson| lesson.factor(work));
+        let factor = self
+            .lesson()
+            .and_then(|lesson| lesson.factor(backend.index, work));
         let (beta, basis) = factor.map_or((1.0, Basis::Estimate), |factor| (factor, Basis::Tree));
         let alpha = beta * backend.rates.estimate(work).launch;
         (Line { alpha, beta }, basis)
@@ -241,7 +244,7 @@ impl Model {
     ) -> Option<f64> {
         let backend = &self.backends[candidate];
         if basis != Basis::History {
-            return self.lesson(backend).map(Lesson::error);
+            return self.lesson()?.error(candidate);
         }
         let points = self.points(backend, chain, true);
         let (&(x, time), rest) = points.split_last().filter(|(_, rest)| !rest.is_empty())?;
@@ -250,16 +253,9 @@ impl Model {
     }
 
     pub(crate) fn trees(&self, candidates: &[Candidate]) -> String {
-        let mut text = String::new();
-        for (backend, Candidate { name, .. }) in self.backends.iter().zip(candidates) {
-            _ = match self.lesson(backend) {
-                Some(lesson) => write!(text, "{name}: {lesson}"),
-                None => writeln!(
-                    text,
-                    "{name}: no tree yet, as too few kernels have been measured"
-                ),
-            };
+        match self.lesson() {
+            Some(lesson) => lesson.text(candidates.iter().map(|candidate| candidate.name)),
+            None => "The trees are not in use, as too few kernels have been measured.\n".into(),
         }
-        text
     }
 }

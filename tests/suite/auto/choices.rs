@@ -39,11 +39,12 @@ fn assert_near(time: std::time::Duration, seconds: f64) {
 }
 
 #[test]
-fn a_loop_moves_to_the_device_once_its_loss_would_have_paid_for_the_copies() {
+fn a_loop_moves_to_the_device_once_it_is_likely_to_repay_the_copies() {
     let (rig, mut x) = (tuned(device()), zeros());
     // The two copies take as long as 10 steps on the host, and a step gains 94% of one.
+    // After three calls, the loop is expected to take 13.
     let report = rig.run(|| repeat(100, || bump(&mut x)));
-    assert_eq!(places(&report), "h".repeat(10) + &"d".repeat(90));
+    assert_eq!(places(&report), "h".repeat(3) + &"d".repeat(97));
     assert_eq!(
         (report.bytes_to_device(), report.bytes_to_host()),
         (4 * N as u64, 0)
@@ -56,12 +57,25 @@ fn a_loop_moves_to_the_device_once_its_loss_would_have_paid_for_the_copies() {
 }
 
 #[test]
+fn only_the_first_of_many_short_loops_is_moved_in_vain() {
+    let rig = tuned(device());
+    let short = || {
+        let mut x = zeros();
+        repeat(5, || bump(&mut x)).map(|()| assert_eq!(x[0], 5.0))
+    };
+    assert_eq!(
+        places(&rig.run(|| repeat(20, short))),
+        "hhhdd".to_owned() + &"h".repeat(95)
+    );
+}
+
+#[test]
 fn a_loop_that_makes_new_containers_moves_too() {
     let (rig, mut x) = (Rig::plain(), zeros());
     let next = kernel!(|x: f32| x + 2.0);
     let places = places(&rig.run(|| repeat(40, || x.map(next).collect().map(|next| x = next))));
     assert!(
-        places.starts_with("hhhhh") && places.ends_with(&"d".repeat(25)),
+        places.starts_with("hh") && places.ends_with(&"d".repeat(25)),
         "{places}"
     );
 }
@@ -90,6 +104,7 @@ fn iterate_goes_to_the_device_at_once_if_it_has_steps_enough() {
         places(&report)
     };
     assert_eq!(steps(1), "h");
+    assert_eq!(steps(7), "h".repeat(7));
     assert_eq!(steps(100), "d".repeat(100));
 }
 
@@ -144,7 +159,6 @@ fn small_calls_stay_and_large_ones_go() {
             .try_for_each(|len| bump(&mut Vector::filled(len, 0.0)))
     });
     assert_eq!(places(&report), "hdhd");
-    assert_eq!(report.choices()[0].predictions()[1].basis(), Basis::History);
 }
 
 #[test]

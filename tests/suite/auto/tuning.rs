@@ -120,7 +120,7 @@ fn a_tree_carries_over_to_an_unseen_kernel_once_it_beats_the_estimate() {
     };
     let (basis, share) = unseen(scale::<7>);
     assert!(basis == Basis::Estimate && share < 0.2, "{basis} {share}");
-    assert!(rig.auto.trees().contains("device: no tree yet"));
+    assert!(rig.auto.trees().contains("too few kernels"));
 
     for scale in [scale::<2>, scale::<3>, scale::<4>, scale::<5>] {
         rig.tune(|| [300, 3000].into_iter().try_for_each(scale));
@@ -131,7 +131,7 @@ fn a_tree_carries_over_to_an_unseen_kernel_once_it_beats_the_estimate() {
         "{basis} {share}"
     );
     assert!(
-        rig.auto.trees().contains("device: in use"),
+        rig.auto.trees().contains("are in use"),
         "{}",
         rig.auto.trees()
     );
