@@ -6,7 +6,9 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use skel::prelude::*;
 
-use crate::support::{in_process_with, is_device, is_small, on_device, on_threads};
+use crate::support::{
+    in_process_with, is_device, is_mixed, is_small, on_cpu, on_device, on_threads,
+};
 
 struct Counting;
 
@@ -68,6 +70,9 @@ fn a_small_call_on_the_cpu_allocates_nothing() {
 
 #[test]
 fn a_chain_stores_only_its_result_and_only_where_it_is_made() {
+    if is_mixed() {
+        return;
+    }
     let len = if is_small() { 20_000 } else { 200_000 };
     let chain = generate(len, kernel!(|i: usize| i as u64)).map(kernel!(|x: u64| x + 1));
     let on_host = if on_device() { 0 } else { 8 * len };
@@ -78,7 +83,7 @@ fn a_chain_stores_only_its_result_and_only_where_it_is_made() {
 #[test]
 fn a_fused_chain_of_stencils_needs_under_a_tenth_of_an_image() {
     // Devices store each stage. Unoptimised code takes a smaller image, which is the harder case.
-    if on_device() {
+    if !on_cpu() {
         return;
     }
     let side = if cfg!(debug_assertions) { 1024 } else { 4096 };
@@ -120,6 +125,9 @@ fn sum_pairs(n: usize) -> skel::Result<()> {
 
 #[test]
 fn pairs_with_a_row_reduction_need_linear_memory() {
+    if is_mixed() {
+        return;
+    }
     // With one thread in the pool, this one does all the work and so all the allocating.
     for n in if is_small() { [60, 120] } else { [600, 1200] } {
         let bytes = on_threads(1, || allocated(|| sum_pairs(n)));

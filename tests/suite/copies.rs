@@ -2,7 +2,7 @@
 
 use skel::prelude::*;
 
-use crate::support::{is_device, on_device};
+use crate::support::{is_device, is_mixed, on_device};
 
 const LEN: usize = 1000;
 const BYTES: u64 = 4000;
@@ -24,6 +24,9 @@ fn double() -> impl Kernel<i32, Output = i32> {
 
 #[test]
 fn a_chain_of_calls_uploads_once_and_downloads_once() {
+    if is_mixed() {
+        return;
+    }
     let moved = traffic(|| {
         let x = Vector::filled(LEN, 1);
         let y = x.map(double()).collect()?;
@@ -43,6 +46,9 @@ fn a_chain_of_calls_uploads_once_and_downloads_once() {
 
 #[test]
 fn a_host_write_makes_exactly_the_next_call_upload() -> skel::Result<()> {
+    if is_mixed() {
+        return Ok(());
+    }
     let (mut x, mut y) = (Vector::filled(LEN, 1), Vector::filled(LEN, 0));
     let mut call = |x: &Vector<i32>| traffic(|| x.map(double()).collect_into(&mut y));
     assert_eq!(
@@ -66,6 +72,9 @@ fn a_host_write_makes_exactly_the_next_call_upload() -> skel::Result<()> {
 
 #[test]
 fn a_reduction_downloads_only_its_result() -> skel::Result<()> {
+    if is_mixed() {
+        return Ok(());
+    }
     let x = generate(LEN, kernel!(|i: usize| i as i32)).collect()?;
     assert_eq!(
         traffic(|| x.sum().map(|sum| assert_eq!(sum, 499_500))),
@@ -104,6 +113,9 @@ fn a_container_follows_its_writers_between_backends() -> skel::Result<()> {
 
 #[test]
 fn a_program_compiles_once_whatever_its_captures_hold() {
+    if is_mixed() {
+        return;
+    }
     let x = Vector::filled(LEN, 1);
     let ((), report) = skel::profile(|| {
         for (gain, edge) in [(1, Edge::Clamp), (2, Edge::Wrap), (3, Edge::Constant(1))] {

@@ -3,7 +3,7 @@
 use skel::ErrorKind::{Fault, OutOfMemory, Shape, Unavailable, UnknownBackend};
 use skel::prelude::*;
 
-use crate::support::{assert_error, in_process_with, is_small, on_device};
+use crate::support::{assert_error, in_process_with, is_mixed, is_small, on_cpu, on_device};
 
 const LOOK_UP_LINE: u32 = line!() + 2;
 fn look_up(table: &Vector<i32>) -> impl Kernel<usize, Output = i32> {
@@ -221,7 +221,7 @@ fn a_fault_spoils_the_states_of_an_unfold() {
 fn wait_reports_a_fault_once_and_only_to_its_thread() -> skel::Result<()> {
     let (backend, table) = (Backend::current()?, Vector::from(vec![1, 2, 3]));
     let launched = generate(4, look_up(&table)).collect().map(drop);
-    assert_eq!(launched.is_ok(), on_device());
+    assert!(launched.is_ok() == on_device() || is_mixed());
     std::thread::scope(|scope| scope.spawn(|| backend.wait()).join().unwrap())?;
     assert_bad_index(launched.and_then(|()| backend.wait()));
     backend.wait()
@@ -235,7 +235,7 @@ fn a_fault_in_an_earlier_pass_spoils_the_output() {
         .stencil(0, Edge::Clamp, centre)
         .collect_into(&mut output);
     // A device knows of the fault by the second pass only if another thread has read from it.
-    assert!(call.is_err() || on_device());
+    assert!(call.is_err() || !on_cpu());
     assert_bad_index(output.as_slice());
 }
 

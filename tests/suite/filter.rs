@@ -4,7 +4,7 @@ use skel::ErrorKind;
 use skel::prelude::*;
 
 use crate::folds::{affine, lengths, to_affine, words};
-use crate::support::{assert_error, is_small, on_device};
+use crate::support::{assert_copied, assert_error, is_small};
 
 #[test]
 fn a_filter_keeps_the_order() -> skel::Result<()> {
@@ -60,11 +60,7 @@ fn a_filter_feeds_a_chain() -> skel::Result<()> {
 fn only_a_filter_s_length_comes_back_from_a_device() -> skel::Result<()> {
     let multiples = generate(1000, kernel!(|i: usize| i)).filter(kernel!(|i: usize| i % 400 < 1));
     let (kept, report) = skel::profile(|| multiples.collect());
-    let length = if on_device() { 8 } else { 0 };
-    assert_eq!(
-        (report.bytes_to_device(), report.bytes_to_host()),
-        (0, length)
-    );
+    assert_copied(&report, (0, 8));
     assert_eq!(kept?.as_slice()?, [0, 400, 800]);
     Ok(())
 }

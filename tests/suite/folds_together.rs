@@ -4,7 +4,7 @@ use skel::ErrorKind;
 use skel::prelude::*;
 
 use crate::folds::addition;
-use crate::support::{assert_error, assert_same_bits, floats, is_small, on_device};
+use crate::support::{assert_error, assert_same_bits, floats, is_small, on_cpu};
 
 fn subtraction() -> impl Kernel<(f32, f32), Output = f32> + Copy {
     kernel!(|a: f32, b: f32| a - b)
@@ -114,7 +114,7 @@ fn check_large_items<const N: usize>(
 
 #[test]
 fn large_items_fit_on_a_thread_s_stack() -> skel::Result<()> {
-    if on_device() {
+    if !on_cpu() {
         return Ok(());
     }
     // The largest items that a chain computes in lanes, and the largest of which a kernel can take two.

@@ -5,7 +5,7 @@ use skel::prelude::*;
 
 use crate::dice::cases;
 use crate::edges::EDGES;
-use crate::support::{assert_error, assert_same_bits, floats, is_small, on_device, on_threads};
+use crate::support::{assert_error, assert_same_bits, floats, is_small, on_cpu, on_threads};
 
 fn bend() -> impl Kernel<f32, Output = f32> + Copy {
     kernel!(|x: f32| x * 0.7 + x.abs().sqrt())
@@ -56,7 +56,7 @@ fn a_matrix_chain_is_one_pass_with_the_same_bits() -> skel::Result<()> {
         let case = (rows, cols, radii, edges);
         assert_same_bits(fused?.as_slice()?, expected.as_slice()?, case);
         assert_same_bits(&[chain.sum()?], &[expected.sum()?], case);
-        if !on_device() && rows >= 40 && !expected.is_empty() {
+        if on_cpu() && rows >= 40 && !expected.is_empty() {
             assert_eq!(report.launches(), 1, "{case:?}");
         }
     }
@@ -143,7 +143,7 @@ fn a_chain_too_large_to_fuse_is_an_error() -> skel::Result<()> {
     };
     for (edge, expected) in [(Edge::Wrap, (1 << 60) - 1), (Edge::Mirror, 1)] {
         assert_error(first(isize::MAX as usize, edge), OutOfMemory, &[]);
-        if !on_device() {
+        if on_cpu() {
             assert_eq!(first(1 << 60, edge)?, [expected]);
         }
     }

@@ -5,7 +5,9 @@ use skel::prelude::*;
 
 use crate::dice::{Dice, cases};
 use crate::fusion::corners;
-use crate::support::{assert_error, assert_same_bits, floats, is_small, on_device, on_threads};
+use crate::support::{
+    assert_copied, assert_error, assert_same_bits, floats, is_small, on_cpu, on_threads,
+};
 
 /// Any but `Valid`, which changes the shape.
 fn edge(dice: &mut Dice) -> Edge<f32> {
@@ -19,7 +21,7 @@ fn edge(dice: &mut Dice) -> Edge<f32> {
 fn a_stencil_matches_single_steps() -> skel::Result<()> {
     for (case, mut dice) in cases(11, 32).enumerate() {
         // Large enough for the CPU to take several steps at a time.
-        let is_large = case % 4 == 3 && !is_small() && !on_device();
+        let is_large = case % 4 == 3 && !is_small() && on_cpu();
         let (rows, cols) = match is_large {
             true => (700 + dice.below(100), 95 + dice.below(20)),
             false => (dice.len(12), dice.len(40)),
@@ -110,8 +112,7 @@ fn the_items_stay_on_the_device() -> skel::Result<()> {
         )
     });
     assert_eq!((steps?, x[99]), (Some(3), 1.0));
-    let copied = if on_device() { (400, 6 * 4) } else { (0, 0) };
-    assert_eq!((report.bytes_to_device(), report.bytes_to_host()), copied);
+    assert_copied(&report, (400, 6 * 4));
 
     assert_eq!(
         x.iterate_until(2, |x| x.map(halve), |_, _| Ok(false))?,

@@ -9,7 +9,7 @@ use skel::Report;
 use skel::prelude::*;
 use tinyjson::JsonValue;
 
-use crate::support::{in_child, is_child, on_device};
+use crate::support::{in_child, is_child, is_mixed, on_device};
 
 fn triple() -> impl Kernel<i32, Output = i32> {
     kernel!(|x: i32| 3 * x)
@@ -64,6 +64,9 @@ fn slices(path: &Path) -> Vec<JsonValue> {
 
 #[test]
 fn events_have_the_line_and_the_bytes_of_their_call() {
+    if is_mixed() {
+        return;
+    }
     let (line, report) = skel::profile(triple_and_read);
     let mut expected = vec![(Launch, line, 8000)];
     if on_device() {
@@ -89,6 +92,9 @@ fn events_have_the_line_and_the_bytes_of_their_call() {
 
 #[test]
 fn a_call_inside_another_has_its_own_line() {
+    if is_mixed() {
+        return;
+    }
     let (mut x, first) = (Vector::filled(10, 1), line!());
     let is_done = |_: &Vector<i32>, new: &Vector<i32>| Ok(new.sum()? == 90);
     let (steps, report) = skel::profile(|| x.iterate_until(5, |x| x.map(triple()), is_done));
@@ -124,6 +130,9 @@ fn a_long_profile_keeps_its_totals_and_its_first_events() -> skel::Result<()> {
 
 #[test]
 fn the_table_and_the_trace_show_every_event() {
+    if is_mixed() {
+        return;
+    }
     let ([line, _], report) = skel::profile(|| [triple_and_read(), triple_and_read()]);
     let (table, place) = (report.to_string(), format!("{}:{line}:", file!()));
     let row = table.lines().find(|row| row.contains("launch")).unwrap();
@@ -149,6 +158,9 @@ fn the_table_and_the_trace_show_every_event() {
 
 #[test]
 fn the_variable_profiles_every_thread_of_an_unchanged_program() {
+    if is_mixed() {
+        return;
+    }
     if is_child() {
         std::thread::spawn(triple_and_read).join().unwrap();
         // Nothing reads this, so it may still be queued when the process ends.

@@ -3,7 +3,7 @@
 use skel::prelude::*;
 
 use crate::folds::compose;
-use crate::support::{assert_error, assert_same_bits, floats, is_small, on_device, sizes};
+use crate::support::{assert_error, assert_same_bits, floats, is_small, on_cpu, on_device, sizes};
 
 /// A binary tree that is aligned on powers of two.
 fn tree(values: &[f32]) -> f32 {
@@ -147,7 +147,7 @@ fn a_device_joins_its_batches_in_the_tree() -> skel::Result<()> {
 
 #[test]
 fn large_items_fit_on_a_thread_s_stack() -> skel::Result<()> {
-    if on_device() {
+    if !on_cpu() {
         return Ok(());
     }
     let one_hot = kernel!(|i: usize| {

@@ -4,7 +4,7 @@ use skel::ErrorKind;
 use skel::prelude::*;
 
 use crate::folds::{FIRST, addition, affine, compose, composition, to_affine, words};
-use crate::support::{assert_error, assert_same_bits, floats, on_device, sizes};
+use crate::support::{assert_copied, assert_error, assert_same_bits, floats, on_cpu, sizes};
 
 fn lengths() -> impl Iterator<Item = usize> {
     sizes().into_iter().filter(|&len| len < 10_000)
@@ -89,11 +89,7 @@ fn a_result_stays_on_the_device() -> skel::Result<()> {
         x.update(kernel!(|x: f32| x / total[0]))
     });
     outcome?;
-    let uploaded = if on_device() { 64 * 4 } else { 0 };
-    assert_eq!(
-        (report.bytes_to_device(), report.bytes_to_host()),
-        (uploaded, 0)
-    );
+    assert_copied(&report, (64 * 4, 0));
     assert_eq!(x.as_slice()?, [1.0 / 64.0; 64]);
     Ok(())
 }
@@ -123,7 +119,7 @@ fn a_fault_spoils_the_output_until_it_is_overwritten() -> skel::Result<()> {
     let mut total = Vector::filled(1, 0);
     let quotients = |len| generate(len, kernel!(|i: usize| 10 / (i ^ 5)));
     let outcome = quotients(9).sum_into(&mut total);
-    assert!(outcome.is_err() || on_device());
+    assert!(outcome.is_err() || !on_cpu());
     assert_error(total.as_slice(), ErrorKind::Fault, &["division by zero"]);
     quotients(2).sum_into(&mut total)?;
     assert_eq!(total[0], 4);

@@ -8,7 +8,7 @@ use skel_core::plan::{Executor, Pass};
 use skel_core::terminal::{collect, collect_into, histogram};
 
 use crate::folds::addition;
-use crate::support::{floats, on_device};
+use crate::support::{assert_copied, floats};
 
 /// Runs the rows before `split` on one backend, and the rest on another.
 struct Strips {
@@ -158,10 +158,6 @@ fn repeated_stencils_move_only_halos() -> skel::Result<()> {
     step()?;
     step()?;
     let (result, report) = skel::profile(step);
-    let row = if on_device() { 40 } else { 0 };
-    assert_eq!(
-        (report.bytes_to_device(), report.bytes_to_host()),
-        (row, row)
-    );
+    assert_copied(&report, (40, 40));
     result
 }

@@ -11,11 +11,29 @@ pub fn is_small() -> bool {
 }
 
 pub fn is_device(backend: &Backend) -> bool {
-    backend.to_string().contains(':')
+    backend.device_memory().is_some()
 }
 
 pub fn on_device() -> bool {
     is_device(&Backend::current().unwrap())
+}
+
+pub fn on_cpu() -> bool {
+    ["sequential", "rayon"].contains(&&*Backend::current().unwrap().to_string())
+}
+
+/// Whether the backend is made of others, so that a test cannot know where a pass runs.
+pub fn is_mixed() -> bool {
+    !on_cpu() && !on_device()
+}
+
+/// A device copies these bytes to itself and to the host, and a CPU backend none.
+#[track_caller]
+pub fn assert_copied(report: &skel::Report, bytes: (u64, u64)) {
+    let copied = (report.bytes_to_device(), report.bytes_to_host());
+    if !is_mixed() {
+        assert_eq!(copied, if on_device() { bytes } else { (0, 0) });
+    }
 }
 
 /// Runs `work` on this thread's backend, in a rayon pool of its own.

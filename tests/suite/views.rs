@@ -4,7 +4,7 @@ use skel::ErrorKind;
 use skel::prelude::*;
 
 use crate::dice::cases;
-use crate::support::{assert_error, on_device};
+use crate::support::{assert_copied, assert_error};
 
 fn numbers(rows: usize, cols: usize) -> Matrix<usize> {
     Matrix::from_vec((rows, cols), (0..rows * cols).collect()).unwrap()
@@ -158,11 +158,7 @@ fn only_the_rows_of_a_view_travel() -> skel::Result<()> {
             .map(|items| (items[499], items[500], items[609]))
     });
     assert_eq!(result?, (499, 30, 49));
-    let rows = if on_device() { 160 } else { 0 };
-    assert_eq!(
-        (report.bytes_to_device(), report.bytes_to_host()),
-        (rows, rows)
-    );
+    assert_copied(&report, (160, 160));
     Ok(())
 }
 
