@@ -182,6 +182,8 @@ pub fn run() {
         "| Cases | always the host | always the device | auto, held out |\n|---|---:|---:|---:|"
     );
     row("All", &Vec::from_iter(&cases));
+    let long_or_single = cases.iter().filter(|case| case.steps != STEPS[1]);
+    row("Steps: 1 or 100", &Vec::from_iter(long_or_single));
     for steps in STEPS {
         row(
             &format!("Steps: {steps}"),
