@@ -10,8 +10,8 @@ use std::ops::{Add, Mul, Sub};
 use std::process::ExitCode;
 
 use skel::prelude::*;
-use support::check_error;
 use support::picture::{self, Picture};
+use support::{check_error, say};
 
 const GRAVITY: f64 = 9.8;
 const FRAMES: usize = 100;
@@ -132,7 +132,9 @@ fn check_reference(tank: &Matrix<Water>) -> support::Result<()> {
         .min()?
         .zip(depths(tank).max()?)
         .ok_or("no cells")?;
-    println!("After 400 steps the depth spans {least:.6} to {greatest:.6}.");
+    say(format_args!(
+        "After 400 steps the depth spans {least:.6} to {greatest:.6}."
+    ));
     check_error("Least depth, less 0.933932", least - 0.933932, 5e-7)?;
     check_error("Greatest depth, less 1.321131", greatest - 1.321131, 5e-7)?;
 
@@ -141,7 +143,7 @@ fn check_reference(tank: &Matrix<Water>) -> support::Result<()> {
     if depths(&unstable).sum()?.is_finite() {
         return Err("a time step of 0.1 should blow up within 1000 steps".into());
     }
-    println!("A time step of 0.1 blows up, as it must.");
+    say("A time step of 0.1 blows up, as it must.");
     Ok(())
 }
 

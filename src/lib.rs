@@ -14,7 +14,7 @@
 //! - [`kernel!`] makes a closure a [`Kernel`], and [`#[kernel_fn]`](kernel_fn) lets it call a function.
 //! - A [`Vector`], a [`Matrix`] or a [`Tensor`] holds [`Element`]s, and copies them between host and device lazily.
 //! - [`Skeleton`]'s methods, [`generate`] and [`Vector::unfold`] build a chain, which [`Run`] runs.
-//! - [`Backend`] says where. The Cargo features are `rayon` (default), `opencl` and `cuda`;
+//! - [`Backend`] says where. The Cargo features are `rayon` (default), `opencl`, `cuda` and `mpi`;
 //!   `num-complex` makes that crate's `Complex` an element.
 
 pub mod auto;
@@ -22,7 +22,7 @@ mod backend;
 mod terminal;
 mod update;
 
-pub use backend::Backend;
+pub use backend::{Backend, gather};
 #[doc(hidden)]
 pub use skel_core::__private;
 pub use skel_core::device::limit_threads_per_block;

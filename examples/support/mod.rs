@@ -6,6 +6,7 @@
 pub mod picture;
 
 use std::error::Error;
+use std::fmt::Display;
 use std::ops::RangeInclusive;
 use std::process::ExitCode;
 
@@ -48,7 +49,11 @@ impl Example {
     }
 
     fn announce(&self, size: usize) -> Result<()> {
-        println!("{} at size {size} on {}", self.name, Backend::current()?);
+        say(format_args!(
+            "{} at size {size} on {}",
+            self.name,
+            Backend::current()?
+        ));
         Ok(())
     }
 
@@ -67,6 +72,13 @@ impl Example {
     }
 }
 
+/// Prints a line once, also on a cluster.
+pub fn say(line: impl Display) {
+    if Backend::current().is_ok_and(|backend| backend.rank() == 0) {
+        println!("{line}");
+    }
+}
+
 /// Ends a program, with a message if it has failed.
 pub fn report(name: &str, outcome: Result<()>) -> ExitCode {
     match outcome {
@@ -81,7 +93,7 @@ pub fn report(name: &str, outcome: Result<()>) -> ExitCode {
 /// Prints a measured error, and fails if it is over `limit` or is NaN.
 pub fn check_error(what: &str, error: f64, limit: f64) -> Result<()> {
     if error.abs() <= limit {
-        println!("{what}: {error:.2e}, within {limit:.2e}.");
+        say(format_args!("{what}: {error:.2e}, within {limit:.2e}."));
         return Ok(());
     }
     Err(format!("{what}: {error:.2e}, beyond {limit:.2e}").into())

@@ -61,8 +61,12 @@ pub fn animate(frames: &[Picture], path: &str) -> Result<()> {
     let (rows, cols) = frames[0].shape();
     let pixels = frames
         .iter()
-        .map(Picture::as_slice)
+        .map(skel::gather)
         .collect::<skel::Result<Vec<_>>>()?;
+    // On a cluster, only the first rank gets the pixels.
+    let Some(pixels) = pixels.into_iter().collect::<Option<Vec<_>>>() else {
+        return Ok(());
+    };
     let write = || -> Result<()> {
         let file = BufWriter::new(File::create(path)?);
         let mut encoder = png::Encoder::new(file, cols.try_into()?, rows.try_into()?);

@@ -62,3 +62,10 @@ need_nvrtc() {
     nvrtc=$(echo "$folder"/lib/python*/site-packages/nvidia/cu13/lib)
     [[ -e $nvrtc/libnvrtc.so.13 ]]
 }
+
+# Open MPI, and the libclang with which the mpi crate reads its headers.
+need_mpi() {
+    command -v mpicc >/dev/null && command -v mpirun >/dev/null ||
+        apt_install libopenmpi-dev openmpi-bin || return
+    [[ $(PATH=$PATH:/sbin ldconfig -p 2>/dev/null) == *libclang[-.][0-9s]* ]] || apt_install libclang-dev
+}

@@ -10,7 +10,7 @@ use fnv::FnvHashMap;
 use skel_core::Result;
 use skel_core::container::Storage;
 use skel_core::device::Readiness;
-use skel_core::plan::{DeviceCode, Operand, Pass, Plan, Runner, Threads};
+use skel_core::plan::{DeviceCode, Operand, Pass, Plan, Runner, Shaping, Threads};
 use smallvec::{SmallVec, smallvec};
 
 use crate::candidate::Candidate;
@@ -44,7 +44,7 @@ pub(crate) fn rehearse(plan: Plan<'_>, visit: impl FnMut(&Pass<'_>) -> Result<()
         true => Ok(()),
         false => visit.borrow_mut()(pass),
     };
-    plan(Runner::new(&each, None))
+    plan(Runner::new(&each, Shaping::default()))
 }
 
 #[derive(Clone)]

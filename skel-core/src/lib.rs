@@ -28,6 +28,7 @@ pub mod plan;
 pub mod profile;
 pub mod random;
 pub mod skeleton;
+pub mod split;
 mod tensor_ref;
 pub mod terminal;
 pub mod view;

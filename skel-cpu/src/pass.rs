@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use skel_core::plan::{Action, Mode, Operand, Pass};
+use skel_core::plan::{Action, Mode, Pass};
 use skel_core::{Error, ErrorKind, Result, fault};
 
 /// Makes the operands ready, then calls `compute` with the size of the largest
@@ -12,24 +12,7 @@ pub(crate) fn on_host(
     items: Range<usize>,
     compute: impl FnOnce(usize) -> Result<()>,
 ) -> Result<()> {
-    let (mut ready, mut item_size) = (Ok(()), 0);
-    if let Action::Reduce(reduce) = pass.action {
-        reduce.output.reserve_on_host()?;
-        item_size = reduce.output.item_size();
-    }
-    (pass.operands)(items.clone(), &mut |operand| {
-        if let (Some(storage), Ok(())) = (operand.storage(), &ready) {
-            ready = match operand.needed() {
-                Some((_, items)) => storage.read_on_host(items),
-                None => storage.reserve_on_host(),
-            };
-            if !matches!(operand, Operand::Table(_)) {
-                item_size = item_size.max(storage.item_size());
-            }
-        }
-    });
-    ready?;
-
+    let item_size = pass.make_ready_on_host(items.clone())?;
     let unwinding = Unwinding(pass);
     let outcome = compute(item_size);
     std::mem::forget(unwinding);

@@ -82,7 +82,13 @@ impl Common {
             None => Backend::current()?,
         };
         // Ctrl-C also makes a driver's compiler fail, as it removes that compiler's files.
-        (backend.install(work)).or_else(|error| command::check_for_stop().and(Err(error)))
+        let report =
+            (backend.install(work)).or_else(|error| command::check_for_stop().and(Err(error)))?;
+        Ok(if backend.rank() == 0 {
+            report
+        } else {
+            String::new()
+        })
     }
 }
 

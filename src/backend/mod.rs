@@ -1,6 +1,9 @@
 //! Choosing where skeletons run.
 
 pub(crate) mod automatic;
+#[cfg(feature = "mpi")]
+mod link;
+mod name;
 mod registry;
 
 use std::cell::Cell;
@@ -13,13 +16,15 @@ use std::sync::OnceLock;
 use skel_core::plan::Executor;
 use skel_core::profile::Call;
 
-use crate::{Error, ErrorKind, Result};
+use crate::{Container, Element, Error, ErrorKind, Result, Shape};
 use registry::Started;
 
 const VARIABLE: &str = "SKEL_BACKEND";
 
 /// A place where skeletons run: `sequential`, `rayon`, `opencl[:N]` or `cuda[:N]`; or
-/// [`auto`](crate::auto), which chooses among those for each call.
+/// [`auto`](crate::auto), which chooses among those for each call. Devices join
+/// as in `cuda:0+cuda:1` or `rayon+opencl`, take a budget of memory as in `cuda@2G`, and run on
+/// each rank of a cluster as in `mpi:cuda`.
 ///
 /// Parsing a name starts that backend, or gives an error that says what to
 /// install or enable. It never falls back to another. A backend starts once in a
@@ -55,7 +60,7 @@ impl Backend {
         )
     }
 
-    /// Every backend that starts on this machine, with one for each device. `auto` is not listed.
+    /// Every backend that starts on this machine, with one for each device. Those made of others are not listed.
     pub fn available() -> Vec<Self> {
         registry::all().map(Self).collect()
     }
@@ -78,23 +83,36 @@ impl Backend {
             .collect()
     }
 
-    /// The device's memory in bytes, or `None` if the backend works in the host's.
+    /// The device's memory in bytes, or `None` if the backend has no device or several.
     pub fn device_memory(&self) -> Option<u64> {
         self.0.executor.device().map(|device| device.info().memory)
     }
 
     /// Whether kernels may compute in `f64`. Only some OpenCL devices cannot.
     pub fn has_f64(&self) -> bool {
-        self.0
-            .executor
-            .device()
-            .is_none_or(|device| device.info().has_f64)
+        self.0.executor.has_f64()
     }
 
     /// The hardware, for people to read. For a device, that is its name, its memory,
     /// whether it has `f64`, and where it departs from IEEE 754 so that its bits can differ.
     pub fn description(&self) -> String {
         self.0.executor.description()
+    }
+
+    /// This process's number among those that share the backend's calls. It is 0 but on `mpi:` backends.
+    pub fn rank(&self) -> usize {
+        self.0
+            .executor
+            .cluster()
+            .map_or(0, |cluster| cluster.world().rank())
+    }
+
+    /// How many processes share the backend's calls.
+    pub fn ranks(&self) -> usize {
+        self.0
+            .executor
+            .cluster()
+            .map_or(1, |cluster| cluster.world().ranks())
     }
 
     /// Runs `work` with this as the calling thread's backend. Other threads keep theirs.
@@ -153,6 +171,28 @@ pub(crate) fn executor() -> Result<impl Deref<Target = dyn Executor>> {
     })
 }
 
+/// A container's items on rank 0 of the current backend, and `None` on any other rank.
+///
+/// All ranks must call it. Unlike [`as_slice`](Container::as_slice), it leaves the other ranks
+/// with just their own rows, so it suits writing a result once.
+///
+/// ```
+/// use skel::prelude::*;
+///
+/// let squares = generate(3, kernel!(|i: usize| i * i)).collect()?;
+/// if let Some(items) = skel::gather(&squares)? {
+///     assert_eq!(items, [0, 1, 4]);
+/// }
+/// # Ok::<(), skel::Error>(())
+/// ```
+#[track_caller]
+pub fn gather<T: Element, S: Shape>(container: &Container<T, S>) -> Result<Option<&[T]>> {
+    match executor()?.cluster() {
+        Some(cluster) => cluster.gather(container),
+        None => container.as_slice().map(Some),
+    }
+}
+
 fn default() -> Result<Backend> {
     let named = match env::var(VARIABLE) {
         Ok(name) if !name.trim().is_empty() => name.parse(),
@@ -172,7 +212,7 @@ impl FromStr for Backend {
         if name.trim().eq_ignore_ascii_case(automatic::NAME) {
             return Ok(automatic::start()?.0);
         }
-        registry::by_name(name).map(Self)
+        name::start(name).map(Self)
     }
 }
 

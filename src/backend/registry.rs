@@ -13,18 +13,20 @@ pub(super) struct Started {
 }
 
 /// A kind of backend. Its name is also that of its Cargo feature.
-struct Family {
-    name: &'static str,
-    has_devices: bool,
+pub(super) struct Family {
+    pub(super) name: &'static str,
+    pub(super) has_devices: bool,
     /// `None` if the feature is off.
     driver: Option<Driver>,
 }
 
 struct Driver {
     count: fn() -> Result<usize>,
-    /// Takes the device's index and the backend's name.
-    open: fn(usize, &str) -> Result<Box<dyn Executor>>,
+    open: Open,
 }
+
+/// Takes the device's index, its budget and the backend's name.
+type Open = fn(usize, Option<usize>, &str) -> Result<Box<dyn Executor>>;
 
 macro_rules! family {
     ($name:literal, $has_devices:literal, $count:expr, $open:expr) => {
@@ -49,68 +51,110 @@ static FAMILIES: [Family; 4] = [
         has_devices: false,
         driver: Some(Driver {
             count: || Ok(1),
-            open: |_, _| Ok(Box::new(skel_cpu::Sequential)),
+            open: |_, _, _| Ok(Box::new(skel_cpu::Sequential)),
         }),
     },
-    family!("rayon", false, || Ok(1), |_, _| Ok(Box::new(
+    family!("rayon", false, || Ok(1), |_, _, _| Ok(Box::new(
         skel_cpu::Rayon
     ))),
-    family!("opencl", true, skel_opencl::count, |index, name| on_device(
-        skel_opencl::open(index)?,
-        name
-    )),
-    family!("cuda", true, skel_cuda::count, |index, name| on_device(
-        skel_cuda::open(index)?,
-        name
-    )),
+    family!("opencl", true, skel_opencl::count, |index, budget, name| {
+        on_device(skel_opencl::open, index, budget, name)
+    }),
+    family!("cuda", true, skel_cuda::count, |index, budget, name| {
+        on_device(skel_cuda::open, index, budget, name)
+    }),
 ];
 
 #[cfg(any(feature = "opencl", feature = "cuda"))]
-fn on_device(device: impl skel_core::device::Device, name: &str) -> Result<Box<dyn Executor>> {
+fn on_device<D: skel_core::device::Device>(
+    open: fn(usize) -> Result<D>,
+    index: usize,
+    budget: Option<usize>,
+    name: &str,
+) -> Result<Box<dyn Executor>> {
     let name = String::leak(name.into());
-    Ok(Box::new(skel_core::device::DeviceExecutor::new(
-        device, name,
-    )?))
+    let backend = skel_core::device::DeviceBackend::new(move || open(index), name, budget, host());
+    Ok(Box::new(backend?))
+}
+
+static STARTED: Mutex<Vec<&Started>> = Mutex::new(Vec::new());
+
+#[cfg(feature = "mpi")]
+pub(super) fn started(name: &str) -> Option<&'static Started> {
+    let started = STARTED.lock().unwrap_or_else(PoisonError::into_inner);
+    started.iter().copied().find(|known| known.name == name)
+}
+
+/// The backend of this name. `open` takes the name, and starts no other backend.
+pub(super) fn start_once(
+    name: String,
+    open: impl FnOnce(&str) -> Result<Box<dyn Executor>>,
+) -> Result<&'static Started> {
+    let mut started = STARTED.lock().unwrap_or_else(PoisonError::into_inner);
+    if let Some(known) = started.iter().find(|known| known.name == name) {
+        return Ok(known);
+    }
+    let backend = Box::leak(Box::new(Started {
+        executor: open(&name)?,
+        name: name.leak(),
+    }));
+    started.push(backend);
+    Ok(backend)
+}
+
+pub(super) fn not_compiled_in(feature: &str) -> Error {
+    let message =
+        format!("the {feature} backend is not compiled in: enable the Cargo feature `{feature}`");
+    Error::new(ErrorKind::Unavailable, message)
 }
 
 impl Family {
-    fn backend_name(&self, index: usize) -> String {
-        if self.has_devices {
-            format!("{}:{index}", self.name)
-        } else {
-            self.name.into()
-        }
+    pub(super) fn named(name: &str) -> Option<&'static Self> {
+        FAMILIES
+            .iter()
+            .find(|known| known.name.eq_ignore_ascii_case(name))
     }
 
-    fn start(&self, index: usize) -> Result<&'static Started> {
-        static STARTED: Mutex<Vec<&Started>> = Mutex::new(Vec::new());
-        let Some(driver) = &self.driver else {
-            let message = format!(
-                "the {0} backend is not compiled in: enable the Cargo feature `{0}`",
-                self.name
-            );
-            return Err(Error::new(ErrorKind::Unavailable, message));
-        };
-        let name = self.backend_name(index);
-        let mut started = STARTED.lock().unwrap_or_else(PoisonError::into_inner);
-        if let Some(known) = started.iter().find(|known| known.name == name) {
-            return Ok(known);
-        }
-        let backend = Box::leak(Box::new(Started {
-            executor: (driver.open)(index, &name)?,
-            name: name.leak(),
-        }));
-        started.push(backend);
-        Ok(backend)
+    pub(super) fn backend_name(&self, index: Option<usize>, budget: Option<usize>) -> String {
+        let index = index
+            .filter(|_| self.has_devices)
+            .map(|index| format!(":{index}"));
+        let budget = budget.map(|bytes| {
+            let power = (bytes.trailing_zeros() as usize / 10).min(3);
+            format!("@{}{}", bytes >> (10 * power), ["", "K", "M", "G"][power])
+        });
+        [
+            self.name,
+            &index.unwrap_or_default(),
+            &budget.unwrap_or_default(),
+        ]
+        .concat()
+    }
+
+    pub(super) fn count(&self) -> usize {
+        let driver = self.driver.as_ref();
+        driver.and_then(|driver| (driver.count)().ok()).unwrap_or(0)
+    }
+
+    pub(super) fn start(&self, index: usize, budget: Option<usize>) -> Result<&'static Started> {
+        let driver = self
+            .driver
+            .as_ref()
+            .ok_or_else(|| not_compiled_in(self.name))?;
+        start_once(self.backend_name(Some(index), budget), |name| {
+            (driver.open)(index, budget, name)
+        })
     }
 
     /// With no devices, the attempt to start the first gives the reason.
     fn survey(&self) -> impl Iterator<Item = (String, Result<&'static Started>)> {
-        let driver = self.driver.as_ref();
-        let count = driver.and_then(|driver| (driver.count)().ok()).unwrap_or(0);
+        let count = self.count();
         (0..count.max(1)).map(move |index| match count {
-            0 => (self.name.into(), self.start(index)),
-            _ => (self.backend_name(index), self.start(index)),
+            0 => (self.name.into(), self.start(index, None)),
+            _ => (
+                self.backend_name(Some(index), None),
+                self.start(index, None),
+            ),
         })
     }
 
@@ -136,22 +180,10 @@ pub(super) fn preferred() -> &'static Started {
         .expect("the sequential backend always starts")
 }
 
-pub(super) fn by_name(name: &str) -> Result<&'static Started> {
-    let (family, index) = name
-        .trim()
-        .split_once(':')
-        .map_or((name.trim(), None), |(family, index)| (family, Some(index)));
-    let family = FAMILIES
-        .iter()
-        .find(|known| known.name.eq_ignore_ascii_case(family));
-    match (family, index.map(str::parse)) {
-        (Some(family), None) => family.start(0),
-        (Some(family), Some(Ok(index))) if family.has_devices => family.start(index),
-        _ => {
-            let message = format!(
-                "unknown backend `{name}`: the names are sequential, rayon, opencl[:N], cuda[:N] and auto"
-            );
-            Err(Error::new(ErrorKind::UnknownBackend, message))
-        }
-    }
+/// The most capable backend that runs on the host.
+pub(super) fn host() -> &'static dyn Executor {
+    #[cfg(feature = "rayon")]
+    return &skel_cpu::Rayon;
+    #[cfg(not(feature = "rayon"))]
+    return &skel_cpu::Sequential;
 }

@@ -4,7 +4,7 @@ use std::thread;
 
 use skel::prelude::*;
 
-use crate::support::{assert_same_bits, floats, in_process_with, is_device, sizes};
+use crate::support::{assert_same_bits, floats, in_process_with, is_device, on_cluster, sizes};
 
 fn names() -> Vec<String> {
     Backend::available()
@@ -134,6 +134,9 @@ fn a_container_is_made_used_and_dropped_on_different_threads() -> skel::Result<(
 
 #[test]
 fn rayon_tasks_share_a_container() -> skel::Result<()> {
+    if on_cluster() {
+        return Ok(());
+    }
     use rayon::prelude::*;
 
     let len = if crate::support::is_small() {

@@ -24,6 +24,7 @@ mod queue;
 mod reduce;
 mod reduce_into;
 mod reduce_lines;
+mod scale;
 mod scan;
 mod slide;
 mod stand_in;

@@ -5,7 +5,7 @@ use std::thread;
 
 use skel::prelude::*;
 
-use crate::support::{is_small, on_device};
+use crate::support::{is_small, on_cluster, on_device};
 
 #[test]
 fn a_captured_slice_may_change_as_soon_as_its_call_returns() -> skel::Result<()> {
@@ -44,6 +44,9 @@ fn copies_larger_than_the_pinned_memory_arrive_whole() -> skel::Result<()> {
 
 #[test]
 fn eight_threads_share_a_backend_and_its_containers() -> skel::Result<()> {
+    if on_cluster() {
+        return Ok(());
+    }
     let (len, rounds) = if is_small() { (50, 3) } else { (3000, 25) };
     let from_host: Vector<u64> = (0..len).collect();
     let from_device = from_host.map(kernel!(|x: u64| 2 * x)).collect()?;

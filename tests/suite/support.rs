@@ -22,6 +22,11 @@ pub fn on_cpu() -> bool {
     ["sequential", "rayon"].contains(&&*Backend::current().unwrap().to_string())
 }
 
+/// Its ranks must make the same calls in the same order, so tests keep to one thread and one process.
+pub fn on_cluster() -> bool {
+    std::env::var("SKEL_BACKEND").is_ok_and(|name| name.starts_with("mpi:"))
+}
+
 /// Whether the backend is made of others, so that a test cannot know where a pass runs.
 pub fn is_mixed() -> bool {
     !on_cpu() && !on_device()
@@ -107,9 +112,10 @@ pub fn is_child() -> bool {
 /// Runs the calling test again in a process with these variables, and there runs `check`.
 pub fn in_process_with(variables: &[(&str, &str)], check: impl FnOnce()) {
     if is_child() {
-        return check();
+        check();
+    } else if !on_cluster() {
+        in_child(variables);
     }
-    in_child(variables);
 }
 
 /// Runs the calling test again in a process with these variables, and gives what it printed.

@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use skel_core::plan::{Executor, Pass, Plan, Runner};
+use skel_core::plan::{Executor, Pass, Plan, Runner, Shaping};
 use skel_core::profile::Call;
 use skel_core::{ErrorKind, Result};
 
@@ -51,7 +51,7 @@ impl Executor for Fallback<'_> {
             let _call = Call::hand_to(self.host.name);
             self.host.executor.execute(alone)
         };
-        plan(Runner::new(&each, None))
+        plan(Runner::new(&each, Shaping::default()))
     }
 
     fn description(&self) -> String {

@@ -13,7 +13,9 @@ use std::marker::PhantomData;
 pub use cursor::Cursor;
 pub use extent::Extent;
 pub use held::Held;
+pub(crate) use ranges::Ranges;
 pub use shape::Shape;
+pub(crate) use storage::WithinRank;
 pub use storage::{DeviceCopy, Memory, Saved, Storage};
 
 use crate::fault::{self, Cause};

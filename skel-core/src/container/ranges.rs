@@ -6,10 +6,10 @@ use smallvec::SmallVec;
 
 /// Sorted ranges, none of which is empty or touches another.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub(super) struct Ranges(SmallVec<[Range<usize>; 1]>);
+pub(crate) struct Ranges(SmallVec<[Range<usize>; 1]>);
 
 impl Ranges {
-    pub(super) fn of(range: Range<usize>) -> Self {
+    pub(crate) fn of(range: Range<usize>) -> Self {
         Self(
             Some(range)
                 .filter(|range| !range.is_empty())
@@ -18,15 +18,15 @@ impl Ranges {
         )
     }
 
-    pub(super) fn is_empty(&self) -> bool {
+    pub(crate) fn is_empty(&self) -> bool {
         self.0.is_empty()
     }
 
-    pub(super) fn iter(&self) -> impl Iterator<Item = Range<usize>> {
+    pub(crate) fn iter(&self) -> impl Iterator<Item = Range<usize>> {
         self.0.iter().cloned()
     }
 
-    pub(super) fn covers(&self, range: &Range<usize>) -> bool {
+    pub(crate) fn covers(&self, range: &Range<usize>) -> bool {
         range.is_empty()
             || self
                 .iter()
@@ -34,12 +34,12 @@ impl Ranges {
     }
 
     /// How many items of `range` it has.
-    pub(super) fn count(&self, range: &Range<usize>) -> usize {
+    pub(crate) fn count(&self, range: &Range<usize>) -> usize {
         let shared = |own: Range<usize>| own.start.max(range.start)..own.end.min(range.end);
         self.iter().map(|own| shared(own).len()).sum()
     }
 
-    pub(super) fn insert(&mut self, mut range: Range<usize>) {
+    pub(crate) fn insert(&mut self, mut range: Range<usize>) {
         if range.is_empty() {
             return;
         }
@@ -54,7 +54,7 @@ impl Ranges {
         self.0.insert(at, range);
     }
 
-    pub(super) fn remove(&mut self, range: Range<usize>) {
+    pub(crate) fn remove(&mut self, range: Range<usize>) {
         if range.is_empty() {
             return;
         }
@@ -71,12 +71,12 @@ impl Ranges {
             .collect();
     }
 
-    pub(super) fn without(mut self, other: &Self) -> Self {
+    pub(crate) fn without(mut self, other: &Self) -> Self {
         other.iter().for_each(|range| self.remove(range));
         self
     }
 
-    pub(super) fn and(&self, other: &Self) -> Self {
+    pub(crate) fn and(&self, other: &Self) -> Self {
         self.clone().without(&self.clone().without(other))
     }
 }

@@ -1,5 +1,7 @@
 //! What a backend that chooses among others needs from one that has a device.
 
+use std::ops::Range;
+
 use super::DeviceInfo;
 use crate::Result;
 use crate::container::Memory;
@@ -23,6 +25,11 @@ pub trait Accelerator: Memory + Sync {
 
     /// Compiles or loads the pass's program, unless that has been done.
     fn prepare(&self, pass: &Pass<'_>) -> Result<()>;
+
+    /// Does all for `items` of a pass that can fail before their launch, such as copying halos.
+    fn stage(&self, pass: &Pass<'_>, _items: Range<usize>) -> Result<()> {
+        self.prepare(pass)
+    }
 
     /// Waits for queued work, and says whether all is well. A fault is still reported later.
     fn drain(&self) -> bool;

@@ -8,25 +8,29 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use once_cell::sync::OnceCell;
 
+use super::budget::Budget;
 use super::compile::{build, is_cached};
 use super::faults::{FaultLog, Sites, TABLE_BYTES};
 use super::pool::{Pool, Pooled};
 use super::reduce::Reduction;
-use super::{Accelerator, Argument, Buffer, Device, DeviceInfo, Grid, Readiness, Ticket};
+use super::slack::Slack;
+use super::{Argument, Buffer, Device, Grid, Readiness, Ticket};
 use crate::Result;
 use crate::container::{DeviceCopy, Extent, Memory};
 use crate::emit::{self, Passing};
 use crate::plan::{Action, DeviceCode, Executor, Operand, Pass, Threads};
 use crate::profile::{Clock, Span};
 
-/// Runs passes on one device, and compiles each program once.
-pub struct DeviceExecutor<D: Device> {
-    device: Arc<D>,
-    pool: Arc<Pool<D>>,
+/// Runs passes in one queue of a device, and compiles each program once.
+pub(super) struct DeviceExecutor<D: Device> {
+    pub(super) device: Arc<D>,
+    pub(super) pool: Arc<Pool<D>>,
+    /// Whether containers stay here between passes.
+    keeps: bool,
     id: usize,
     name: &'static str,
     programs: Mutex<HashMap<TypeId, Arc<OnceCell<Compiled<D>>>>>,
-    faults: Arc<FaultLog>,
+    pub(super) faults: Arc<FaultLog>,
     table: Arc<D::Buffer>,
 }
 
@@ -58,7 +62,12 @@ pub(super) struct Launch<'a, D: Device> {
 
 impl<D: Device> DeviceExecutor<D> {
     /// `name` is the backend's, for profiles.
-    pub fn new(device: D, name: &'static str) -> Result<Self> {
+    pub(super) fn new(
+        device: D,
+        name: &'static str,
+        budget: &Arc<Budget>,
+        keeps: bool,
+    ) -> Result<Self> {
         static DEVICES: AtomicUsize = AtomicUsize::new(0);
         let device = Arc::new(device);
         let table = Arc::new(device.allocate(TABLE_BYTES)?);
@@ -66,8 +75,10 @@ impl<D: Device> DeviceExecutor<D> {
             DEVICES.fetch_add(1, Ordering::Relaxed),
             FaultLog::new(table.clone())?,
         );
+        budget.take(TABLE_BYTES);
         Ok(Self {
-            pool: Pool::new(device.clone()),
+            pool: Pool::new(device.clone(), budget.clone()),
+            keeps,
             device,
             id,
             name,
@@ -117,12 +128,12 @@ impl<D: Device> DeviceExecutor<D> {
         items: &Range<usize>,
     ) -> Result<Vec<Bound>> {
         let (mut bound, mut passing) = (Ok(Vec::new()), passing.iter());
-        let is_whole = *items == pass.all();
+        let slack = self.slack(pass, items);
         (pass.operands)(items.clone(), &mut |operand| {
             if let (Ok(list), Some(&passing)) = (&mut bound, passing.next())
                 && passing != Passing::Nothing
             {
-                match self.bind(&operand, passing, is_whole) {
+                match self.bind(&operand, passing, (items, pass.all().len()), &slack) {
                     Ok(operand) => list.push(operand),
                     Err(error) => bound = Err(error),
                 }
@@ -131,23 +142,62 @@ impl<D: Device> DeviceExecutor<D> {
         bound
     }
 
-    /// A whole pass gives a container one buffer for all its items, even if it uses a view
-    /// of them, so that later views need no new one. A strip takes only the room that it needs.
-    fn bind(&self, operand: &Operand<'_>, passing: Passing, is_whole: bool) -> Result<Bound> {
+    /// How much more than their footprints the buffers of these items hold.
+    pub(super) fn slack(&self, pass: &Pass<'_>, items: &Range<usize>) -> Slack {
+        match self.keeps {
+            true => Slack::of(pass, items),
+            false => Slack::None,
+        }
+    }
+
+    /// `items` are those of a pass over `len`.
+    fn bind(
+        &self,
+        operand: &Operand<'_>,
+        passing: Passing,
+        (items, len): (&Range<usize>, usize),
+        slack: &Slack,
+    ) -> Result<Bound> {
         if let Operand::Value(ty, value) = *operand {
             // SAFETY: an operand points to a value of its type while it is visited.
             return self.bind_value(unsafe { ty.bytes(value) }, passing);
         }
-        let needed = operand.needed();
-        let (storage, items) = (needed.clone().or(operand.written())).expect("it is no value");
-        if is_whole && items != storage.all() {
-            storage.reserve_on_device(self, storage.all())?;
-        }
-        let copy = match needed {
-            Some(_) => storage.read_on_device(self, items)?,
-            None => storage.reserve_on_device(self, items)?,
+        let (storage, used) = (operand.needed().or(operand.written())).expect("it is no value");
+        let wanted = slack.around(storage, used.clone());
+        let copy = match operand.needed_by(items, len) {
+            Some((_, [first, second])) => {
+                if storage.bytes_to_reserve(self, used) > 0 {
+                    storage.reserve_on_device(self, wanted)?;
+                }
+                if !second.is_empty() {
+                    storage.read_on_device(self, second)?;
+                }
+                storage.read_on_device(self, first)?
+            }
+            None => {
+                if wanted != used && storage.bytes_to_reserve(self, used.clone()) > 0 {
+                    storage.reserve_on_device(self, wanted)?;
+                }
+                storage.reserve_on_device(self, used)?
+            }
         };
         Ok(Bound::Items(copy, storage.extent()))
+    }
+
+    /// Does all for `items` that comes before their launch, but for uploading captured slices.
+    pub(super) fn stage(&self, pass: &Pass<'_>, items: Range<usize>) -> Result<()> {
+        let (mut staged, slack) = (self.prepare(pass), self.slack(pass, &items));
+        (pass.operands)(items.clone(), &mut |operand| match operand {
+            Operand::Value(..) => {}
+            Operand::Table(slice) if slice.is_borrowed() => {}
+            _ if staged.is_err() => {}
+            _ => {
+                staged = self
+                    .bind(&operand, Passing::Items, (&items, pass.all().len()), &slack)
+                    .map(drop)
+            }
+        });
+        staged
     }
 
     fn bind_value(&self, bytes: Vec<u8>, passing: Passing) -> Result<Bound> {
@@ -231,30 +281,22 @@ impl<D: Device> Memory for DeviceExecutor<D> {
     }
 }
 
-impl<D: Device> Accelerator for DeviceExecutor<D> {
-    fn info(&self) -> &DeviceInfo {
-        self.device.info()
-    }
-
-    fn readiness(&self, pass: &Pass<'_>) -> Result<Readiness> {
+impl<D: Device> DeviceExecutor<D> {
+    pub(super) fn readiness(&self, pass: &Pass<'_>) -> Result<Readiness> {
         let (code, cell) = self.program(pass);
         if cell.get().is_some() {
             return Ok(Readiness::Loaded);
         }
-        let source = emit::program(pass, (code.describe)(), self.info())?.source;
-        Ok(match is_cached(self.info(), &source) {
+        let source = emit::program(pass, (code.describe)(), self.device.info())?.source;
+        Ok(match is_cached(self.device.info(), &source) {
             true => Readiness::Cached,
             false => Readiness::Uncompiled,
         })
     }
 
-    fn prepare(&self, pass: &Pass<'_>) -> Result<()> {
+    pub(super) fn prepare(&self, pass: &Pass<'_>) -> Result<()> {
         let (code, cell) = self.program(pass);
         cell.get_or_try_init(|| self.compile(pass, code)).map(drop)
-    }
-
-    fn drain(&self) -> bool {
-        self.device.wait().is_ok() && self.faults.is_clear()
     }
 }
 
@@ -293,10 +335,6 @@ impl<D: Device> Executor for DeviceExecutor<D> {
 
     fn description(&self) -> String {
         self.device.info().to_string()
-    }
-
-    fn device(&self) -> Option<&dyn Accelerator> {
-        Some(self)
     }
 
     fn wait(&self) -> Result<()> {

@@ -7,6 +7,7 @@ use std::collections::VecDeque;
 use std::mem::ManuallyDrop;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
+use super::budget::{Budget, Counted};
 use super::staging::Staging;
 use super::{Buffer, Device};
 use crate::{ErrorKind, Result};
@@ -18,7 +19,8 @@ const MOST_IDLE: usize = 256;
 const IDLE_SHARE: u64 = 4;
 
 pub(super) struct Pool<D: Device> {
-    idle: Mutex<Idle<D::Buffer>>,
+    idle: Mutex<Idle<Counted<D::Buffer>>>,
+    budget: Arc<Budget>,
     staging: Staging,
     device: Arc<D>,
 }
@@ -31,8 +33,7 @@ struct Idle<B> {
 
 /// A buffer that goes back to its pool, and whose copies go through pinned memory.
 pub(super) struct Pooled<D: Device> {
-    pub(super) buffer: ManuallyDrop<D::Buffer>,
-    bytes: usize,
+    pub(super) buffer: ManuallyDrop<Counted<D::Buffer>>,
     pool: Arc<Pool<D>>,
 }
 
@@ -51,27 +52,28 @@ impl<B> Idle<B> {
 }
 
 impl<D: Device> Pool<D> {
-    pub(super) fn new(device: Arc<D>) -> Arc<Self> {
+    pub(super) fn new(device: Arc<D>, budget: Arc<Budget>) -> Arc<Self> {
         Arc::new(Self {
             idle: Mutex::new(Idle {
                 buffers: VecDeque::new(),
                 bytes: 0,
             }),
+            budget,
             staging: Staging::new(&*device),
             device,
         })
     }
 
-    fn lock(&self) -> MutexGuard<'_, Idle<D::Buffer>> {
+    fn lock(&self) -> MutexGuard<'_, Idle<Counted<D::Buffer>>> {
         self.idle.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     pub(super) fn allocate(self: &Arc<Self>, bytes: usize) -> Result<Pooled<D>> {
         let idle = self.lock().take(bytes);
-        let buffer = idle.map_or_else(|| self.with_room(|| self.device.allocate(bytes)), Ok)?;
+        let fresh = || self.budget.allocate(bytes, || self.device.allocate(bytes));
+        let buffer = idle.map_or_else(|| self.with_room(fresh), Ok)?;
         Ok(Pooled {
             buffer: ManuallyDrop::new(buffer),
-            bytes,
             pool: Arc::clone(self),
         })
     }
@@ -94,8 +96,19 @@ impl<D: Device> Pool<D> {
         }
     }
 
-    fn give_back(&self, buffer: D::Buffer, bytes: usize) {
-        let limit = self.device.info().memory / IDLE_SHARE;
+    pub(super) fn idle_bytes(&self) -> usize {
+        self.lock().bytes as usize
+    }
+
+    /// Gives the idle buffers back to the driver.
+    pub(super) fn clear(&self) -> Result<()> {
+        let mut idle = self.lock();
+        while idle.remove(0).is_some() {}
+        self.device.wait()
+    }
+
+    fn give_back(&self, buffer: Counted<D::Buffer>) {
+        let (bytes, limit) = (buffer.bytes, self.budget.limit as u64 / IDLE_SHARE);
         if bytes as u64 > limit {
             return;
         }
@@ -110,13 +123,13 @@ impl<D: Device> Pool<D> {
 
 impl<D: Device> Buffer for Pooled<D> {
     unsafe fn upload(&self, offset: usize, from: *const u8, bytes: usize) -> Result<()> {
-        let (pool, to) = (&self.pool, (&*self.buffer, offset));
+        let (pool, to) = (&self.pool, (&**self.buffer, offset));
         // SAFETY: the caller gives the same promise, and all parts are of one device.
         pool.with_room(|| unsafe { pool.staging.upload(&*pool.device, to, from, bytes) })
     }
 
     unsafe fn download(&self, offset: usize, to: *mut u8, bytes: usize) -> Result<()> {
-        let (pool, from) = (&self.pool, (&*self.buffer, offset));
+        let (pool, from) = (&self.pool, (&**self.buffer, offset));
         // SAFETY: the caller gives the same promise, and all parts are of one device.
         pool.with_room(|| unsafe { pool.staging.download(&*pool.device, from, to, bytes) })
     }
@@ -126,6 +139,6 @@ impl<D: Device> Drop for Pooled<D> {
     fn drop(&mut self) {
         // SAFETY: nothing uses the field after this.
         let buffer = unsafe { ManuallyDrop::take(&mut self.buffer) };
-        self.pool.give_back(buffer, self.bytes);
+        self.pool.give_back(buffer);
     }
 }

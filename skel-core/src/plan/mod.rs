@@ -13,6 +13,7 @@ pub use pass::{Action, DeviceCode, Mode, Pass, Reduce, Threads};
 use crate::Result;
 use crate::device::Accelerator;
 use crate::profile::{Clock, EventKind, Span};
+use crate::split::Cluster;
 
 /// A reduction's leaves are this many consecutive items. They join in a binary
 /// tree that is aligned on powers of two, so the tree depends on the length alone.
@@ -41,8 +42,12 @@ pub trait Executor: Send + Sync {
 
     /// Runs a whole plan. A backend that looks across passes replaces this.
     fn execute(&self, plan: Plan<'_>) -> Result<()> {
-        let threads = self.host_threads();
-        let clock = threads.map_or(Clock::Device, |_| Clock::Host);
+        let shaping = self.shaping();
+        let is_on_host = shaping.room.is_none();
+        let clock = shaping
+            .host_threads
+            .filter(|_| is_on_host)
+            .map_or(Clock::Device, |_| Clock::Host);
         let each = |pass: &Pass<'_>| {
             let span = Span::begin(clock);
             let outcome = match pass.all() {
@@ -55,11 +60,11 @@ pub trait Executor: Send + Sync {
             }
             outcome
         };
-        plan(Runner::new(&each, threads))
+        plan(Runner::new(&each, shaping))
     }
 
     /// Takes `steps` steps, each of which does the work of `step`, by way of `advance`. It gives
-    /// `None` unless it hands its plans to other backends, whose steps may take another shape.
+    /// `None` if it takes them one by one, as any other plans.
     fn repeat(&self, _step: Plan<'_>, _steps: usize, _advance: Advance<'_>) -> Option<Result<()>> {
         None
     }
@@ -69,12 +74,29 @@ pub trait Executor: Send + Sync {
         None
     }
 
+    fn shaping(&self) -> Shaping {
+        Shaping {
+            host_threads: self.host_threads(),
+            room: None,
+        }
+    }
+
     /// The hardware, for people to read.
     fn description(&self) -> String;
 
     /// The device, if it runs all passes on one.
     fn device(&self) -> Option<&dyn Accelerator> {
         None
+    }
+
+    /// The ranks, if it shares its passes among them.
+    fn cluster(&self) -> Option<&Cluster> {
+        None
+    }
+
+    /// Whether kernels may compute in `f64`.
+    fn has_f64(&self) -> bool {
+        self.device().is_none_or(|device| device.info().has_f64)
     }
 
     /// Waits for queued work, and reports a fault of this thread's that no read has.
@@ -89,22 +111,33 @@ pub type Plan<'a> = &'a dyn Fn(Runner<'_>) -> Result<()>;
 /// Takes some steps of an iteration on a backend.
 pub type Advance<'a> = &'a dyn Fn(&dyn Executor, usize) -> Result<()>;
 
+/// What a plan's passes depend on. The default gives passes that any backend can run.
+#[derive(Clone, Copy, Default)]
+pub struct Shaping {
+    /// The threads of a process, if all passes run as CPU code.
+    pub host_threads: Option<usize>,
+    /// If a pass may be run in strips, the bytes up to which it is not.
+    pub room: Option<usize>,
+}
+
 /// Takes the passes of a plan, and knows what shapes them.
 #[derive(Clone, Copy)]
 pub struct Runner<'a> {
     each: &'a dyn Fn(&Pass<'_>) -> Result<()>,
-    /// As [`Executor::host_threads`].
+    /// As in [`Shaping`].
     pub(crate) host_threads: Option<usize>,
+    pub(crate) room: Option<usize>,
     /// Whether the pass that is being prepared asks for its items in ascending
     /// order. A stencil fuses with its input only then.
     pub(crate) in_order: bool,
 }
 
 impl<'a> Runner<'a> {
-    pub fn new(each: &'a dyn Fn(&Pass<'_>) -> Result<()>, host_threads: Option<usize>) -> Self {
+    pub fn new(each: &'a dyn Fn(&Pass<'_>) -> Result<()>, shaping: Shaping) -> Self {
         Self {
             each,
-            host_threads,
+            host_threads: shaping.host_threads,
+            room: shaping.room,
             in_order: true,
         }
     }

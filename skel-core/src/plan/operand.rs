@@ -57,6 +57,40 @@ impl<'a> Operand<'a> {
         }
     }
 
+    /// The parts of [`needed`](Self::needed) that `items` of a pass over `len` items really read.
+    /// They are fewer if a window wraps round the ends.
+    pub fn needed_by(
+        &self,
+        items: &Range<usize>,
+        len: usize,
+    ) -> Option<(&'a Storage, [Range<usize>; 2])> {
+        let (storage, hull) = self.needed()?;
+        if let Self::Reads(
+            _,
+            Footprint {
+                halo: Some(halo), ..
+            },
+        ) = *self
+            && hull == (0..len)
+            && storage.all() == hull
+            && halo < (len - items.len()) / 2
+        {
+            let (start, end) = (
+                (items.start + len - halo) % len,
+                (items.end + halo - 1) % len + 1,
+            );
+            return Some((
+                storage,
+                if start < end {
+                    [start..end, 0..0]
+                } else {
+                    [0..end, start..len]
+                },
+            ));
+        }
+        Some((storage, [hull, 0..0]))
+    }
+
     /// The items that are stale elsewhere afterwards.
     pub fn written(&self) -> Option<(&'a Storage, Range<usize>)> {
         match self {

@@ -3,9 +3,9 @@
 use std::any::TypeId;
 use std::ops::Range;
 
-use super::{Description, LEAF, Visit};
+use super::{Description, LEAF, Operand, Visit};
 use crate::container::{Extent, Storage};
-use crate::{Error, lanes};
+use crate::{Error, Result, lanes};
 
 /// One loop over items, with no intermediate array.
 ///
@@ -21,7 +21,7 @@ pub struct Pass<'a> {
     /// Visits what a range of items uses, in the order in which the description takes it.
     pub operands: &'a dyn Fn(Range<usize>, Visit<'_>),
     pub action: Action<'a>,
-    /// `None` only in a plan for a backend that has [`host_threads`](super::Executor::host_threads).
+    /// `None` only if the plan's [`Shaping`](super::Shaping) has threads on the host, or little room.
     pub device: Option<DeviceCode<'a>>,
 }
 
@@ -123,6 +123,47 @@ impl Pass<'_> {
         item(rows.start)..item(rows.end)
     }
 
+    /// Visits each range that must be current before `items` run.
+    pub fn needs(&self, items: Range<usize>, mut visit: impl FnMut(&Storage, Range<usize>)) {
+        (self.operands)(items.clone(), &mut |operand| {
+            if let Some((storage, ranges)) = operand.needed_by(&items, self.extent.items()) {
+                let ranges = ranges.into_iter().filter(|range| !range.is_empty());
+                ranges.for_each(|range| visit(storage, range));
+            }
+        });
+    }
+
+    pub(crate) fn reads(&self, storage: &Storage) -> bool {
+        let mut reads = false;
+        self.needs(self.all(), |input, _| reads |= std::ptr::eq(input, storage));
+        reads
+    }
+
+    /// Makes what `items` need current on the host, and gives what they write memory there.
+    /// Gives the size of the largest items that the pass reads one by one or writes.
+    #[inline]
+    pub fn make_ready_on_host(&self, items: Range<usize>) -> Result<usize> {
+        let (mut ready, mut item_size) = (Ok(()), 0);
+        if let Action::Reduce(reduce) = self.action {
+            reduce.output.reserve_on_host()?;
+            item_size = reduce.output.item_size();
+        }
+        (self.operands)(items.clone(), &mut |operand| {
+            if let (Some(storage), Ok(())) = (operand.storage(), &ready) {
+                ready = match operand.needed_by(&items, self.extent.items()) {
+                    Some((_, [first, second])) => storage
+                        .read_on_host(first)
+                        .and_then(|()| storage.read_on_host(second)),
+                    None => storage.reserve_on_host(),
+                };
+                if !matches!(operand, Operand::Table(_)) {
+                    item_size = item_size.max(storage.item_size());
+                }
+            }
+        });
+        ready.map(|()| item_size)
+    }
+
     /// Visits each range that `items` write.
     pub fn outputs(&self, items: Range<usize>, mut visit: impl FnMut(&Storage, Range<usize>)) {
         match self.action {
@@ -151,6 +192,11 @@ impl Pass<'_> {
         });
         self.outputs(self.all(), add);
         bytes
+    }
+
+    /// Notes that the pass failed after it may have written some items.
+    pub(crate) fn spoil(&self, error: &Error) {
+        self.outputs(self.all(), |storage, _| storage.spoil(error));
     }
 
     /// Notes that the pass failed.

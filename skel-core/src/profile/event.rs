@@ -31,6 +31,8 @@ pub enum EventKind {
     Upload,
     /// A copy from a device to the host.
     Download,
+    /// Messages between ranks.
+    Exchange,
 }
 
 /// Something that does one thing at a time.
@@ -77,6 +79,7 @@ impl fmt::Display for EventKind {
             Self::CacheHit => "cache hit",
             Self::Upload => "upload",
             Self::Download => "download",
+            Self::Exchange => "exchange",
         })
     }
 }

@@ -15,7 +15,7 @@ pub use choice::{Basis, Choice, Prediction, Terms};
 pub use event::{Event, EventKind};
 pub use log::Timer;
 pub(crate) use process::outlast_drivers;
-pub(crate) use recorder::{Clock, Span};
+pub(crate) use recorder::{Clock, Span, attach_time};
 pub use recorder::{attach, is_on, record_choice, wants_timer};
 pub use report::Report;
 

@@ -183,3 +183,20 @@ pub fn attach(timer: impl Timer + 'static) {
         Some(())
     });
 }
+
+/// Adds time that the host has spent on a part of this thread's current event, if [`wants_timer`].
+pub(crate) fn attach_time(time: Duration) {
+    struct Known(Duration);
+    impl Timer for Known {
+        fn is_done(&self) -> bool {
+            true
+        }
+
+        fn duration(&self) -> Option<Duration> {
+            Some(self.0)
+        }
+    }
+    if wants_timer() {
+        attach(Known(time));
+    }
+}

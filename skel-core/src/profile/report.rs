@@ -90,6 +90,11 @@ impl Report {
         self.total(EventKind::Download).bytes
     }
 
+    /// The bytes that this rank has sent to others.
+    pub fn bytes_exchanged(&self) -> u64 {
+        self.total(EventKind::Exchange).bytes
+    }
+
     /// The time of all launches, without the copies and compilations that they needed.
     pub fn kernel_time(&self) -> Duration {
         self.total(EventKind::Launch).time

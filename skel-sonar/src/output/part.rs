@@ -18,9 +18,20 @@ pub struct Part {
     published: bool,
 }
 
+const NOWHERE: &str = if cfg!(windows) { "NUL" } else { "/dev/null" };
+
 impl Part {
-    /// Makes the directory if it is missing.
+    /// Makes the directory if it is missing. On a cluster, only the first rank's bytes are kept.
     pub fn claim(directory: &Path, name: &str) -> Result<Self> {
+        if skel::Backend::current()?.rank() > 0 {
+            let file = File::options().write(true).open(NOWHERE);
+            return Ok(Self {
+                file: file.map_err(|e| Error::file("write", NOWHERE.as_ref(), e))?,
+                path: NOWHERE.into(),
+                target: NOWHERE.into(),
+                published: true,
+            });
+        }
         fs::create_dir_all(directory)
             .map_err(|e| Error::file("create the directory", directory, e))?;
         let (target, path) = (directory.join(name), directory.join(format!("{name}.part")));
@@ -55,7 +66,8 @@ impl Part {
 
     /// Gives the files their names, once all are on the disk. Some file systems say only
     /// then that it is full.
-    pub fn publish(parts: Vec<Self>) -> Result<()> {
+    pub fn publish(mut parts: Vec<Self>) -> Result<()> {
+        parts.retain(|part| !part.published);
         for part in &parts {
             part.file.sync_all().map_err(|e| part.error(e))?;
         }

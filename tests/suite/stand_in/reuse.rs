@@ -100,3 +100,23 @@ fn only_a_profile_times_launches_and_it_keeps_no_events() {
         outcome
     });
 }
+
+#[test]
+fn streaming_keeps_within_a_budget_that_the_driver_enforces_too() {
+    let variables = [
+        ("SKEL_BACKEND", "cuda@2M"),
+        ("SKEL_STAND_IN_MEMORY", "2097152"),
+    ];
+    StandIn::run(&variables, |stand_in| {
+        let mut grid =
+            generate((2048, 1024), kernel!(|row: usize, _: usize| row as u32)).collect()?;
+        let (launches, up) = (
+            stand_in.calls(c"launch"),
+            kernel!(|w: Window2<u32>| w[(1, 0)]),
+        );
+        grid.iterate(3, |grid| grid.stencil((1, 0), Edge::Clamp, up))?;
+        assert!(stand_in.calls(c"launch") - launches >= 3 * 8);
+        assert!((0..2048).all(|row| grid[(row, row / 2)] == (row as u32 + 3).min(2047)));
+        Ok(())
+    });
+}

@@ -2,6 +2,7 @@
 
 mod replicas;
 mod saved;
+mod spread;
 mod trail;
 
 use std::alloc::{self, Layout};
@@ -18,6 +19,7 @@ use crate::{Element, Error, ErrorKind, Result};
 use replicas::Replica;
 pub use replicas::{DeviceCopy, Memory};
 pub use saved::Saved;
+pub(crate) use spread::WithinRank;
 use trail::Trail;
 
 /// Items of any type. A row range is a range of items, so validity is kept by item.
@@ -30,7 +32,7 @@ pub struct Storage {
     extent: Extent,
     /// Null until the host first needs the items.
     host: AtomicPtr<u8>,
-    /// Whether all items are current on the host, so that reading needs no lock.
+    /// Whether all items are current on the host of every rank, so that reading needs no lock.
     all_on_host: AtomicBool,
     state: Mutex<State>,
     trail: Trail,
@@ -43,6 +45,8 @@ struct State {
     capacity: usize,
     on_host: Ranges,
     replicas: Vec<Replica>,
+    /// The items that each rank holds, if they differ between ranks. It is equal on all ranks.
+    holders: Option<Vec<Ranges>>,
     /// Why some items are current nowhere.
     failure: Option<Error>,
 }
@@ -77,6 +81,18 @@ impl Storage {
             state: Mutex::default(),
             trail: Trail::default(),
             is_borrowed: false,
+        }
+    }
+
+    /// Storage of the same type and shape, which has no items yet. This one has some.
+    pub(crate) fn vacant_twin(&self) -> Self {
+        Self {
+            host: AtomicPtr::default(),
+            all_on_host: AtomicBool::new(false),
+            state: Mutex::default(),
+            trail: Trail::default(),
+            is_borrowed: false,
+            ..*self
         }
     }
 
@@ -160,8 +176,8 @@ impl Storage {
     }
 
     fn publish(&self, state: &mut State) {
-        self.all_on_host
-            .store(state.on_host.covers(&self.all()), Ordering::Release);
+        let is_whole = state.holders.is_none() && state.on_host.covers(&self.all());
+        self.all_on_host.store(is_whole, Ordering::Release);
     }
 
     fn layout(&self, items: usize) -> Result<Layout> {
@@ -203,7 +219,8 @@ impl Storage {
 
     /// Whether all of `items` are current somewhere.
     pub fn has(&self, items: &Range<usize>) -> bool {
-        self.lock().existing().covers(items)
+        let state = self.lock();
+        state.holders.is_some() || state.existing().covers(items)
     }
 
     /// Makes `items` current on the host.
@@ -235,19 +252,38 @@ impl Storage {
         if state.replicas.is_empty() && self.all_on_host.load(Ordering::Relaxed) {
             return;
         }
-        state.forget(items.clone());
+        state.wrote(items.clone());
         state.on_host.insert(items);
+        self.publish(state);
+    }
+
+    /// Notes that the host has got `items` too, with the values that they have elsewhere.
+    pub(crate) fn also_on_host(&self, items: Range<usize>) {
+        let state = &mut *self.lock();
+        state.on_host.insert(items);
+        self.publish(state);
+    }
+
+    /// Forgets items that are about to be overwritten. If that fails, the caller must spoil them.
+    pub(crate) fn discard(&self, items: Range<usize>) {
+        let state = &mut *self.lock();
+        state.forget(items);
         self.publish(state);
     }
 
     /// Notes that a call failed that was to write here. After a fault, the items give
     /// `error` until they are overwritten. Other errors come before any write.
     pub fn fail(&self, error: &Error) {
-        if error.kind() != ErrorKind::Fault {
-            return;
+        if error.kind() == ErrorKind::Fault {
+            self.spoil(error);
         }
+    }
+
+    /// Has the items give `error` until they are overwritten.
+    pub(crate) fn spoil(&self, error: &Error) {
         let state = &mut *self.lock();
         state.forget(self.all());
+        state.holders = None;
         state.failure = Some(error.clone());
         self.publish(state);
     }

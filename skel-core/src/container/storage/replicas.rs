@@ -73,6 +73,7 @@ impl Storage {
     #[track_caller]
     pub(super) fn fetch(&self, items: Range<usize>) -> Result<()> {
         let _call = Call::read();
+        self.gather()?;
         self.download(&mut self.lock(), Ranges::of(items))
     }
 
@@ -162,8 +163,59 @@ impl Storage {
         })
     }
 
+    /// The bytes that `device` would have to allocate to have room for `items`.
+    pub(crate) fn bytes_to_reserve(&self, device: &dyn Memory, items: Range<usize>) -> usize {
+        let state = self.lock();
+        let replica = state
+            .replicas
+            .iter()
+            .find(|copy| copy.device == device.id());
+        let held = replica.map(|replica| replica.copy.held.clone());
+        let wanted = (held.iter()).fold(items, |items, held| {
+            held.start.min(items.start)..held.end.max(items.end)
+        });
+        if Some(&wanted) == held.as_ref() {
+            0
+        } else {
+            wanted.len().saturating_mul(self.ty.size())
+        }
+    }
+
+    /// Frees the memory on `device`, after bringing what only it has to the host. If that
+    /// fails and the memory `must_go`, those items give the error from now on.
+    pub(crate) fn evict(&self, device: &dyn Memory, must_go: bool) -> Result<()> {
+        let state = &mut *self.lock();
+        let Some(index) = state
+            .replicas
+            .iter()
+            .position(|copy| copy.device == device.id())
+        else {
+            return Ok(());
+        };
+        let outcome = self.download(state, state.replicas[index].current.clone());
+        if outcome.is_ok() || must_go {
+            state.replicas.remove(index);
+            state.failure = outcome.clone().err().or(state.failure.take());
+        }
+        outcome
+    }
+
+    /// Notes that `device` has computed `items` too, if it has kept them.
+    pub(crate) fn also_on_device(&self, device: &dyn Memory, items: Range<usize>) {
+        let state = &mut *self.lock();
+        let replica = state
+            .replicas
+            .iter_mut()
+            .find(|copy| copy.device == device.id());
+        // A device that streams leaves none, and one that has lost all has lost its ticket too.
+        if let Some(replica) = replica.filter(|replica| replica.current.count(&items) > 0) {
+            replica.current.insert(items);
+        }
+    }
+
     /// Makes `items` current on `device`.
     pub fn read_on_device(&self, device: &dyn Memory, items: Range<usize>) -> Result<DeviceCopy> {
+        self.gather()?;
         let state = &mut *self.lock();
         let index = self.replica(state, device, items.clone())?;
         let stale = Ranges::of(items).without(&state.replicas[index].current);
@@ -189,7 +241,7 @@ impl Storage {
         ticket: Option<Ticket>,
     ) {
         let state = &mut *self.lock();
-        state.forget(items.clone());
+        state.wrote(items.clone());
         for replica in state
             .replicas
             .iter_mut()

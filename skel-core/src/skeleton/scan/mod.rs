@@ -79,7 +79,7 @@ where
         self.input.earlier(runner.reading(true))?;
         let blocks =
             blocks::Blocks::new(self.input.extent().items(), &self.operator, self.exclusive);
-        match runner.host_threads {
+        match runner.host_threads.filter(|_| runner.room.is_none()) {
             _ if blocks.count() == 0 => Ok(()),
             Some(_) => blocks.sweep(&self.input, self.initial, output, runner),
             None => blocks.in_passes(&self.input, self.initial, output, runner),

@@ -1,5 +1,6 @@
 //! Unfold.
 
+mod blocks;
 mod steps;
 
 use std::fmt;

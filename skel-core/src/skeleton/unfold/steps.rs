@@ -4,6 +4,7 @@ use std::mem::MaybeUninit;
 use std::ops::Range;
 
 use super::Step;
+use super::blocks::Blocks;
 use crate::container::Storage;
 use crate::ir::Kind;
 use crate::kernel::Value;
@@ -16,8 +17,6 @@ use crate::{Container, Element, Kernel, Result, Shape};
 pub struct Steps<'a, T, S, K> {
     states: &'a Container<T, S>,
     steps: usize,
-    /// The states in a row. A vector is one row.
-    width: usize,
     kernel: K,
 }
 
@@ -25,24 +24,58 @@ impl<T: Element, S: Shape, K: Kernel<Step<T, S>>> Producer for Steps<'_, T, S, K
     const FILLS: bool = true;
 
     fn fill(&self, output: &Storage, runner: Runner<'_>) -> Result<()> {
-        let states = self.states.storage();
+        let (len, steps) = (self.states.len(), self.steps);
+        let bytes = output.all().len().saturating_mul(output.item_size());
+        let is_split = runner.room.is_some_and(|room| bytes > room);
+        if S::RANK > 1 || !is_split {
+            return self.advance(
+                output,
+                self.states.shape().axes()[S::RANK - 1],
+                None,
+                runner,
+            );
+        }
+        let blocks = Blocks::new::<K::Output>(len, steps)?;
+        self.advance(&blocks.storage, blocks.width, Some(blocks.width), runner)?;
+        blocks.rearrange::<K::Output>(output, runner)
+    }
+}
+
+impl<T: Element, S: Shape, K: Kernel<Step<T, S>>> Steps<'_, T, S, K> {
+    /// The states are in rows of `width`, each of which yields a layer of `output`.
+    fn advance(
+        &self,
+        output: &Storage,
+        width: usize,
+        block: Option<usize>,
+        runner: Runner<'_>,
+    ) -> Result<()> {
+        let (states, steps) = (self.states.storage(), self.steps);
         runner.run(&Pass {
             extent: states.extent(),
-            grain: LANES,
+            grain: block.unwrap_or(LANES),
             calls_per_item: self.steps,
             operands: &|items, visit| {
                 visit(Operand::Changes(states, items.clone()));
-                visit(match S::RANK {
-                    1 => Operand::scattered(output, &items),
-                    _ => Operand::Writes(output, items.start * self.steps..items.end * self.steps),
+                visit(match S::RANK == 1 && block.is_none() {
+                    true => Operand::scattered(output, &items),
+                    false => {
+                        let rows = items.start / width.max(1)..items.end.div_ceil(width.max(1));
+                        Operand::Writes(
+                            output,
+                            rows.start * width * steps..rows.end * width * steps,
+                        )
+                    }
                 });
                 visit(Operand::value(&self.steps));
-                visit(Operand::value(&self.width));
+                visit(Operand::value(&width));
                 visit(Operand::value(&self.states.shape()));
                 self.kernel.operands(visit);
             },
             // SAFETY: the executor has made the operands ready.
-            action: Action::Each(&|items, mode| unsafe { self.run(items, mode, output.host()) }),
+            action: Action::Each(&|items, mode| unsafe {
+                self.run(items, mode, output.host(), width)
+            }),
             device: DeviceCode::of::<Self>(&|| Description {
                 template: include_str!("../../emit/templates/unfold.cl"),
                 parts: vec![
@@ -67,7 +100,6 @@ impl<T: Element, S: Shape, K: Kernel<Step<T, S>>> Producer for Steps<'_, T, S, K
 impl<'a, T: Element, S: Shape, K: Kernel<Step<T, S>>> Steps<'a, T, S, K> {
     pub(super) fn new(states: &'a mut Container<T, S>, steps: usize, kernel: K) -> Self {
         Self {
-            width: states.shape().axes()[S::RANK - 1],
             states,
             steps,
             kernel,
@@ -76,16 +108,16 @@ impl<'a, T: Element, S: Shape, K: Kernel<Step<T, S>>> Steps<'a, T, S, K> {
 
     /// Where a state's result for step 0 goes. Those for further steps follow a row apart.
     #[inline(always)]
-    fn place(&self, item: usize) -> usize {
-        item / self.width * self.steps * self.width + item % self.width
+    fn place(&self, item: usize, width: usize) -> usize {
+        item / width * self.steps * width + item % width
     }
 
-    unsafe fn run(&self, items: Range<usize>, mode: Mode, output: *mut K::Output) {
+    unsafe fn run(&self, items: Range<usize>, mode: Mode, output: *mut K::Output, width: usize) {
         let (states, cursors) = (
             self.states.storage().host::<T>(),
             self.states.shape().cursors(),
         );
-        let (width, steps) = (self.width, self.steps);
+        let steps = self.steps;
         // SAFETY: these states and their places in the output are ours. A kernel
         // returns an element, so the reference to its state ends with the call.
         unsafe {
@@ -97,7 +129,7 @@ impl<'a, T: Element, S: Shape, K: Kernel<Step<T, S>>> Steps<'a, T, S, K> {
                     for item in items.clone() {
                         let (index, to) = (
                             S::index(&cursors, item),
-                            output.wrapping_add(self.place(item)),
+                            output.wrapping_add(self.place(item, width)),
                         );
                         let mut state = states.add(item).read();
                         for step in 0..steps {
@@ -113,8 +145,8 @@ impl<'a, T: Element, S: Shape, K: Kernel<Step<T, S>>> Steps<'a, T, S, K> {
                     for group in groups(items.clone()) {
                         let indices = S::indices(&cursors, group);
                         let Aligned(state) = &mut Aligned(Lanes::read(states, group));
-                        let places = self.places(group);
-                        let in_one_row = S::RANK == 1 || group.start % width + group.count <= width;
+                        let places = self.places(group, width);
+                        let in_one_row = group.start % width + group.count <= width;
                         for step in 0..steps {
                             let mut arguments = Lanes::<Step<T, S>>::uninit();
                             let place = Ref::local(&raw mut arguments);
@@ -136,13 +168,13 @@ impl<'a, T: Element, S: Shape, K: Kernel<Step<T, S>>> Steps<'a, T, S, K> {
     }
 
     #[inline(always)]
-    fn places(&self, group: Group) -> [usize; LANES] {
-        let (mut place, mut col) = (self.place(group.start), group.start % self.width);
+    fn places(&self, group: Group, width: usize) -> [usize; LANES] {
+        let (mut place, mut col) = (self.place(group.start, width), group.start % width);
         std::array::from_fn(|_| {
             let own = place;
-            (place, col) = match col + 1 < self.width {
+            (place, col) = match col + 1 < width {
                 true => (place + 1, col + 1),
-                false => (place - col + self.steps * self.width, 0),
+                false => (place - col + self.steps * width, 0),
             };
             own
         })

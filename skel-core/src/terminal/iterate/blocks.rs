@@ -14,7 +14,7 @@ use super::previous::with_detour;
 use crate::container::{Extent, Storage};
 use crate::lanes::LANES;
 use crate::output::Put;
-use crate::plan::{Action, Footprint, Mode, Operand, Pass, Runner};
+use crate::plan::{Action, Footprint, Mode, Operand, Pass, Runner, Shaping};
 use crate::skeleton::{Source, compute};
 use crate::{Element, Error, ErrorKind, Result};
 
@@ -54,7 +54,15 @@ impl Blocks {
         let (len, size) = (previous.extent().items(), previous.item_size());
         let threads = threads.filter(|_| limit > 1 && len * size >= SMALLEST)?;
         let refuse = |_: &Pass<'_>| Err(Error::new(ErrorKind::Unsupported, "an earlier pass"));
-        source.earlier(Runner::new(&refuse, Some(threads))).ok()?;
+        source
+            .earlier(Runner::new(
+                &refuse,
+                Shaping {
+                    host_threads: Some(threads),
+                    room: None,
+                },
+            ))
+            .ok()?;
         let mut halo = Some(0);
         source.operands(Footprint::point(0..len), &mut |operand| match operand {
             Operand::Reads(storage, footprint) if std::ptr::eq(storage, previous) => {

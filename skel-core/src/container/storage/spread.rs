@@ -1,0 +1,74 @@
+//! A storage whose items lie on several ranks.
+
+use std::cell::Cell;
+use std::ops::Range;
+
+use super::{Ranges, State, Storage};
+use crate::Result;
+use crate::split::World;
+
+thread_local! {
+    static IS_WITHIN_RANK: Cell<bool> = const { Cell::new(false) };
+}
+
+/// While it lives, this thread reads and writes just this rank's items. At other times all ranks
+/// do the same, so a read gathers the storage and a write leaves equal items on all.
+pub(crate) struct WithinRank(bool);
+
+impl WithinRank {
+    pub(crate) fn enter() -> Self {
+        Self(IS_WITHIN_RANK.replace(true))
+    }
+}
+
+impl Drop for WithinRank {
+    fn drop(&mut self) {
+        IS_WITHIN_RANK.set(self.0);
+    }
+}
+
+impl Storage {
+    pub(crate) fn is_spread(&self) -> bool {
+        self.lock().holders.is_some()
+    }
+
+    /// The items that each rank holds.
+    pub(crate) fn holders(&self, ranks: usize) -> Vec<Ranges> {
+        let state = self.lock();
+        (state.holders.clone()).unwrap_or_else(|| vec![state.existing(); ranks])
+    }
+
+    /// Notes who holds what, and forgets all that this `rank` does not.
+    pub(crate) fn set_holders(&self, holders: Vec<Ranges>, rank: usize) {
+        let state = &mut *self.lock();
+        let others = Ranges::of(self.all()).without(&holders[rank]);
+        others.iter().for_each(|items| state.forget(items));
+        state.holders = Some(holders).filter(|holders| are_unequal(holders));
+        self.publish(state);
+    }
+
+    /// Gives every rank all items, unless this thread is working within its rank.
+    pub(super) fn gather(&self) -> Result<()> {
+        match World::get().filter(|_| !IS_WITHIN_RANK.get() && self.is_spread()) {
+            Some(world) => world.gather(self, world.ranks()),
+            None => Ok(()),
+        }
+    }
+}
+
+fn are_unequal(holders: &[Ranges]) -> bool {
+    holders.iter().any(|held| *held != holders[0])
+}
+
+impl State {
+    /// Notes a write, which is on all ranks unless this thread is working within its rank.
+    pub(super) fn wrote(&mut self, items: Range<usize>) {
+        self.forget(items.clone());
+        if let Some(holders) = self.holders.as_mut().filter(|_| !IS_WITHIN_RANK.get()) {
+            holders
+                .iter_mut()
+                .for_each(|held| held.insert(items.clone()));
+            self.holders.take_if(|holders| !are_unequal(holders));
+        }
+    }
+}

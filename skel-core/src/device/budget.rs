@@ -1,0 +1,92 @@
+//! How much of a device's memory a backend may take, and has taken.
+
+use std::ops::Deref;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+use crate::{Error, ErrorKind, Result};
+
+/// The least budget, which leaves room beside the tables of faults.
+pub const LEAST_BUDGET: usize = 1 << 20;
+
+/// Containers that stay on the device leave a quarter of the memory for strips, within these bounds.
+const RESERVE: (usize, usize) = (LEAST_BUDGET / 2, 256 << 20);
+
+pub(super) struct Budget {
+    pub(super) limit: usize,
+    /// Whether the user has set the limit. The device's own is the driver's to enforce.
+    is_set: bool,
+    used: AtomicUsize,
+}
+
+/// A buffer that counts against a budget.
+pub(super) struct Counted<B> {
+    buffer: B,
+    pub(super) bytes: usize,
+    budget: Arc<Budget>,
+}
+
+impl Budget {
+    pub(super) fn new(memory: u64, limit: Option<usize>) -> Arc<Self> {
+        Arc::new(Self {
+            limit: (memory as usize).min(limit.unwrap_or(usize::MAX)),
+            is_set: limit.is_some(),
+            used: AtomicUsize::new(0),
+        })
+    }
+
+    pub(super) fn used(&self) -> usize {
+        self.used.load(Ordering::Relaxed)
+    }
+
+    /// The most that may be used outside streaming.
+    pub(super) fn for_residents(&self) -> usize {
+        self.limit
+            .saturating_sub((self.limit / 4).clamp(RESERVE.0, RESERVE.1))
+    }
+
+    pub(super) fn allocate<B>(
+        self: &Arc<Self>,
+        bytes: usize,
+        allocate: impl FnOnce() -> Result<B>,
+    ) -> Result<Counted<B>> {
+        let limit = if self.is_set { self.limit } else { usize::MAX };
+        let grown = |used: usize| used.checked_add(bytes).filter(|&used| used <= limit);
+        if let Err(used) = self
+            .used
+            .fetch_update(Ordering::Relaxed, Ordering::Relaxed, grown)
+        {
+            let message = format!(
+                "the device is out of memory: {bytes} bytes do not fit in its budget of {}, of which {used} are in use",
+                self.limit
+            );
+            return Err(Error::new(ErrorKind::OutOfMemory, message));
+        }
+        let buffer =
+            allocate().inspect_err(|_| _ = self.used.fetch_sub(bytes, Ordering::Relaxed))?;
+        Ok(Counted {
+            buffer,
+            bytes,
+            budget: self.clone(),
+        })
+    }
+
+    /// Counts memory that is never freed.
+    pub(super) fn take(&self, bytes: usize) {
+        self.used.fetch_add(bytes, Ordering::Relaxed);
+    }
+}
+
+impl<B> Deref for Counted<B> {
+    type Target = B;
+
+    fn deref(&self) -> &B {
+        &self.buffer
+    }
+}
+
+impl<B> Drop for Counted<B> {
+    fn drop(&mut self) {
+        self.budget.used.fetch_sub(self.bytes, Ordering::Relaxed);
+    }
+}

@@ -1,0 +1,301 @@
+//! Ranks that all run one program, and share each pass.
+
+use std::ops::Range;
+use std::time::Instant;
+
+use super::deep::{self, Group};
+use super::traffic::{Claims, Traffic, share_all};
+use super::world::{Occasion, Transfer, Turn, World};
+use super::{Part, Partials, cut, part, run_timed};
+use crate::container::Ranges;
+use crate::plan::{Advance, Executor, Operand, Pass, Plan, Shaping};
+use crate::{Container, Element, Result, Shape};
+
+/// The interior is computed in so many pieces, between which messages make progress.
+const PIECES: usize = 4;
+
+pub struct Cluster {
+    world: &'static World,
+    local: &'static dyn Executor,
+    /// For passes that have no device code.
+    host: &'static dyn Executor,
+    /// The fewest that any rank has, as all must shape their plans alike.
+    host_threads: Option<usize>,
+}
+
+/// When ranks learn of each other's failures, and whether a rank may cut its part into rows.
+#[derive(Clone, Copy, PartialEq)]
+enum Manner {
+    Plain,
+    /// Of a step of `iterate`. They learn at the next exchange, unless it is the last.
+    Step {
+        is_last: bool,
+    },
+}
+
+impl Cluster {
+    /// All ranks call this.
+    pub fn new(
+        world: &'static World,
+        local: &'static dyn Executor,
+        host: &'static dyn Executor,
+    ) -> Self {
+        let threads = local.host_threads().unwrap_or(0) as u64;
+        let fewest = !world.turn().agree(Occasion::Start, !threads).1 as usize;
+        let host_threads = Some(fewest).filter(|&threads| threads > 0);
+        Self {
+            world,
+            local,
+            host,
+            host_threads,
+        }
+    }
+
+    pub fn world(&self) -> &'static World {
+        self.world
+    }
+
+    /// The items on the first rank, and `None` on the others. All ranks call this.
+    pub fn gather<'a, T: Element, S: Shape>(
+        &self,
+        container: &'a Container<T, S>,
+    ) -> Result<Option<&'a [T]>> {
+        self.world.gather(container.storage(), 1)?;
+        let (mut turn, mut items) = (self.world.turn(), None);
+        // Only the first rank can know of a fault that has spoiled the container on all.
+        if self.world.rank() == 0 {
+            turn.attempt(|| container.as_slice().map(|all| items = Some(all)));
+        }
+        turn.agree(Occasion::Exchange(0), 0).0.map(|()| items)
+    }
+
+    fn backend(&self, pass: &Pass<'_>) -> &'static dyn Executor {
+        pass.device.map_or(self.host, |_| self.local)
+    }
+
+    fn needs(&self, pass: &Pass<'_>, parts: &[Part]) -> Traffic {
+        let mut traffic = Traffic::new(parts.len());
+        for (rank, part) in parts.iter().enumerate() {
+            for items in part {
+                pass.needs(items.clone(), |storage, items| {
+                    traffic.need(rank, storage, Ranges::of(items))
+                });
+            }
+        }
+        traffic
+    }
+
+    /// The rows of `items` that need nothing from other ranks, if that is most of them.
+    fn interior(&self, pass: &Pass<'_>, items: &Range<usize>) -> Range<usize> {
+        let (cols, world) = (pass.extent.cols(), self.world);
+        let trims = (0..usize::BITS)
+            .map(|power| cols << power)
+            .take_while(|trim| 4 * trim <= items.len());
+        let mut interiors = trims.map(|trim| items.start + trim..items.end - trim);
+        let is_held = |interior: &Range<usize>| {
+            let mut is_held = true;
+            pass.needs(interior.clone(), |storage, items| {
+                is_held &= !storage.is_spread()
+                    || storage.holders(world.ranks())[world.rank()].covers(&items);
+            });
+            is_held
+        };
+        interiors.find(is_held).unwrap_or(0..0)
+    }
+
+    fn share(
+        &self,
+        turn: &mut Turn<'_>,
+        pass: &Pass<'_>,
+        parts: &[Part],
+        manner: Manner,
+    ) -> Result<()> {
+        let (rank, mut writes) = (self.world.rank(), Claims::new(parts.len()));
+        for (rank, part) in parts.iter().enumerate() {
+            for items in part {
+                pass.outputs(items.clone(), |storage, items| {
+                    writes.add(rank, storage, Ranges::of(items))
+                });
+            }
+        }
+        // SAFETY: a pass's outputs outlive it.
+        let outputs = writes
+            .storages
+            .iter()
+            .map(|(storage, written)| (unsafe { &**storage }, written));
+        let holders = Vec::from_iter(outputs.map(|(storage, written)| {
+            let all = Vec::from_iter(written.iter().flat_map(Ranges::iter));
+            let mut holders = storage.holders(parts.len());
+            for (held, written) in holders.iter_mut().zip(written) {
+                all.iter().for_each(|items| held.remove(items.clone()));
+                written.iter().for_each(|items| held.insert(items));
+            }
+            (storage, holders)
+        }));
+
+        // SAFETY: the items are rows of this pass.
+        let run = |items| unsafe { run_timed(self.backend(pass), pass, items) };
+        let (mut left, mut wrote) = (Ranges::default(), false);
+        parts[rank]
+            .iter()
+            .for_each(|items| left.insert(items.clone()));
+        let early = |turn: &mut Turn<'_>, transfer: &mut dyn Transfer| {
+            let Some(own) = parts[rank].first().filter(|_| manner != Manner::Plain) else {
+                return;
+            };
+            let (interior, cols) = (self.interior(pass, own), pass.extent.cols());
+            let piece = interior
+                .len()
+                .div_ceil(PIECES)
+                .next_multiple_of(cols)
+                .max(1);
+            for start in interior.clone().step_by(piece) {
+                wrote |= turn.attempt(|| run(start..interior.end.min(start + piece)));
+                transfer.poll();
+            }
+            left.remove(interior);
+        };
+        // SAFETY: only containers are spread, and they outlive the pass. A step writes none that it
+        // reads, its interior reads only what this rank holds, and `attempt` catches panics.
+        unsafe { self.needs(pass, parts).exchange(turn, early)? };
+        for items in left.iter() {
+            wrote |= turn.attempt(|| run(items));
+        }
+
+        if manner == (Manner::Step { is_last: false }) {
+            turn.hold_back();
+        } else {
+            let spoil = |error: &_, wrote| {
+                (wrote == 1)
+                    .then(|| pass.spoil(error))
+                    .unwrap_or_else(|| pass.fail(error))
+            };
+            turn.agree_or(Occasion::Pass(pass.all().len()), wrote.into(), spoil)
+                .0?;
+        }
+        holders
+            .into_iter()
+            .for_each(|(storage, holders)| storage.set_holders(holders, rank));
+        Ok(())
+    }
+
+    fn reduce(
+        &self,
+        turn: &mut Turn<'_>,
+        pass: &Pass<'_>,
+        parts: &[Part],
+        partials: &Partials<'_>,
+    ) -> Result<()> {
+        // SAFETY: only containers are spread, and they outlive the pass.
+        unsafe { self.needs(pass, parts).exchange(turn, |_, _| ())? };
+        for strip in &parts[self.world.rank()] {
+            turn.attempt(|| partials.run(self.backend(pass), strip));
+        }
+        let strips = parts
+            .iter()
+            .enumerate()
+            .flat_map(|(rank, part)| part.iter().map(move |strip| (rank, strip)));
+        share_all(
+            turn,
+            strips.flat_map(|(rank, strip)| partials.of(strip).map(move |node| (rank, node))),
+        )?;
+        partials.join()?;
+        pass.outputs(pass.all(), |output, all| {
+            output.set_holders(vec![Ranges::of(all)], 0)
+        });
+        Ok(())
+    }
+}
+
+/// Completes the tables on every rank, so that no thread that binds one starts to gather it.
+fn with_tables(pass: &Pass<'_>, turn: &mut Turn<'_>) -> Result<()> {
+    let ranks = turn.link.ranks();
+    let mut traffic = Traffic::new(ranks);
+    (pass.operands)(pass.all(), &mut |operand| {
+        if let Operand::Table(table) = operand {
+            (0..ranks).for_each(|rank| traffic.need(rank, table, Ranges::of(table.all())));
+        }
+    });
+    // SAFETY: only containers are spread, and they outlive the pass.
+    unsafe { traffic.exchange(turn, |_, _| ()) }
+}
+
+impl Executor for Cluster {
+    /// Every rank runs all of a pass that cannot be split.
+    unsafe fn run(&self, pass: &Pass<'_>, items: Range<usize>) -> Result<()> {
+        let turn = &mut self.world.turn();
+        with_tables(pass, turn)?;
+        let strips = (items == pass.all())
+            .then(|| cut(pass, 0..pass.extent.rows(), &self.shares()))
+            .flatten();
+        let Some(strips) = strips else {
+            return self.share(
+                turn,
+                pass,
+                &vec![part(&items); self.world.ranks()],
+                Manner::Plain,
+            );
+        };
+        let parts = Vec::from_iter(strips.iter().map(part));
+        match Partials::new(pass, &strips) {
+            Some(partials) => self.reduce(turn, pass, &parts, &partials),
+            None => self.share(turn, pass, &parts, Manner::Plain),
+        }
+    }
+
+    fn repeat(&self, step: Plan<'_>, steps: usize, advance: Advance<'_>) -> Option<Result<()>> {
+        deep::repeat(self, step, steps, advance)
+    }
+
+    fn shaping(&self) -> Shaping {
+        Shaping {
+            host_threads: self.host_threads,
+            room: Some(0),
+        }
+    }
+
+    fn cluster(&self) -> Option<&Cluster> {
+        Some(self)
+    }
+
+    fn description(&self) -> String {
+        let (rank, ranks) = (self.world.rank(), self.world.ranks());
+        format!("rank {rank} of {ranks}: {}", self.local.description())
+    }
+
+    fn has_f64(&self) -> bool {
+        self.local.has_f64()
+    }
+
+    fn wait(&self) -> Result<()> {
+        let mut turn = self.world.turn();
+        turn.attempt(|| self.local.wait());
+        turn.agree(Occasion::Wait, 0).0
+    }
+}
+
+impl Group for Cluster {
+    fn shares(&self) -> Vec<f64> {
+        vec![1.0 / self.world.ranks() as f64; self.world.ranks()]
+    }
+
+    fn latency(&self) -> f64 {
+        self.world.latency()
+    }
+
+    fn elapsed(&self, start: Instant) -> Result<f64> {
+        self.local.device().map(|device| device.drain());
+        // The bits of floats that are not negative are in their order.
+        let (outcome, most) = self
+            .world
+            .turn()
+            .agree(Occasion::Timing, start.elapsed().as_secs_f64().to_bits());
+        outcome.map(|()| f64::from_bits(most))
+    }
+
+    fn run_parts(&self, pass: &Pass<'_>, parts: &[Part], is_last: bool) -> Result<()> {
+        let turn = &mut self.world.turn();
+        with_tables(pass, turn)?;
+        self.share(turn, pass, parts, Manner::Step { is_last })
+    }
+}

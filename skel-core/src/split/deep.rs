@@ -1,0 +1,228 @@
+//! Deep halos: `iterate` with one exchange for several steps.
+//!
+//! Each strip also computes a margin of its neighbours' rows, which shrinks from step to step.
+//! Nothing else is needed: the first step finds the deep halo missing, and the rest find it there.
+
+use std::cell::{Cell, RefCell};
+use std::ops::Range;
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::time::Instant;
+
+use super::Part;
+use crate::Result;
+use crate::plan::{Action, Advance, Executor, Operand, Pass, Plan, Runner, Shaping};
+
+/// The steps before the depth is chosen. The first brings and allocates, and the second is timed.
+const PLAIN_STEPS: usize = 2;
+
+const DEEPEST: usize = 64;
+
+thread_local! {
+    static DEPTH: Cell<Option<usize>> = const { Cell::new(None) };
+}
+
+/// Runs `work` with halos of this many steps, whatever has been measured. For tests.
+pub fn with_halo_depth<R>(depth: usize, work: impl FnOnce() -> R) -> R {
+    let outer = DEPTH.replace(Some(depth));
+    let result = work();
+    DEPTH.set(outer);
+    result
+}
+
+/// Devices or ranks that share passes.
+pub(super) trait Group: Executor {
+    /// Each member's rows, as a share of all.
+    fn shares(&self) -> Vec<f64>;
+
+    /// The seconds of an exchange of few bytes.
+    fn latency(&self) -> f64;
+
+    /// Waits for all members, and gives the most seconds that any has taken since `start`.
+    fn elapsed(&self, start: Instant) -> Result<f64>;
+
+    /// Runs a step's pass. The parts are whole rows, and may overlap. Unless it `is_last`,
+    /// an error may be held back until a later pass.
+    fn run_parts(&self, pass: &Pass<'_>, parts: &[Part], is_last: bool) -> Result<()>;
+}
+
+/// How far a pass's rows reach into those of its inputs.
+#[derive(Clone, Copy, Default)]
+struct Reach {
+    rows: usize,
+    wraps: bool,
+}
+
+impl Reach {
+    /// `None` unless the pass has this many rows, overwrites just its own, and reads only nearby.
+    fn of(pass: &Pass<'_>, rows: usize) -> Option<Self> {
+        let (cols, len) = (pass.extent.cols(), pass.extent.items());
+        if pass.extent.rows() != rows || len == 0 || matches!(pass.action, Action::Reduce(_)) {
+            return None;
+        }
+        let (mut reach, mut is_plain) = (Self::default(), true);
+        for row in [0, rows / 2] {
+            let own = pass.items(row..row + 1);
+            (pass.operands)(own.clone(), &mut |operand| match operand {
+                Operand::Reads(storage, footprint) if storage.all().len() == len => {
+                    let Range { start, end } = footprint.items;
+                    let overhang = own
+                        .start
+                        .saturating_sub(start)
+                        .max(end.saturating_sub(own.end));
+                    let halo = footprint.halo.unwrap_or(len);
+                    reach.wraps |= overhang > halo + cols;
+                    reach.rows = reach.rows.max(overhang.min(halo).div_ceil(cols));
+                }
+                Operand::Writes(_, items) => is_plain &= items == own,
+                Operand::Changes(..) => is_plain = false,
+                _ => {}
+            });
+        }
+        is_plain.then_some(reach)
+    }
+}
+
+/// The passes of one step.
+struct Step {
+    rows: usize,
+    /// How many rows each pass reaches.
+    reaches: Vec<usize>,
+    wraps: bool,
+}
+
+impl Step {
+    fn of(plan: Plan<'_>, shaping: Shaping) -> Option<Self> {
+        let (rows, reaches) = (Cell::new(None), RefCell::new(Vec::new()));
+        let note = |pass: &Pass<'_>| {
+            let first = rows.get().unwrap_or(pass.extent.rows());
+            rows.set(Some(first));
+            reaches.borrow_mut().push(Reach::of(pass, first));
+            Ok(())
+        };
+        plan(Runner::new(&note, shaping)).ok()?;
+        let reaches: Vec<Reach> = reaches.into_inner().into_iter().collect::<Option<_>>()?;
+        let step = Self {
+            rows: rows.get()?,
+            wraps: reaches.iter().any(|reach| reach.wraps),
+            reaches: reaches.iter().map(|reach| reach.rows).collect(),
+        };
+        (step.reach() > 0).then_some(step)
+    }
+
+    fn reach(&self) -> usize {
+        self.reaches.iter().sum()
+    }
+
+    /// A strip of rows with a margin on both sides.
+    fn widen(&self, Range { start, end }: Range<usize>, margin: usize) -> Part {
+        let (rows, mut part) = (self.rows, Part::new());
+        if start < end && self.wraps && end - start + 2 * margin >= rows {
+            part.push(0..rows);
+        } else if start < end {
+            part.push(start.saturating_sub(margin)..rows.min(end + margin));
+            if self.wraps {
+                part.push((rows + start).saturating_sub(margin)..rows);
+                part.push(0..(end + margin).saturating_sub(rows));
+            }
+        }
+        part.retain(|rows| rows.start < rows.end);
+        part
+    }
+}
+
+/// The depth at which the time saved on latency equals that spent on margins.
+fn best_depth(latency: f64, seconds_per_row: f64, reach: usize) -> usize {
+    (latency / (2.0 * seconds_per_row * reach as f64))
+        .sqrt()
+        .round() as usize
+}
+
+/// Runs one step on a group, with the margins that the steps after it need.
+struct Margins<'a> {
+    group: &'a dyn Group,
+    step: &'a Step,
+    shares: &'a [f64],
+    steps_after: usize,
+    is_last: bool,
+    passes_run: AtomicUsize,
+}
+
+impl Executor for Margins<'_> {
+    unsafe fn run(&self, pass: &Pass<'_>, _: Range<usize>) -> Result<()> {
+        let (step, cols) = (self.step, pass.extent.cols());
+        let later = &step.reaches[self.passes_run.fetch_add(1, Ordering::Relaxed) + 1..];
+        let margin = self.steps_after * step.reach() + later.iter().sum::<usize>();
+        let strips = super::cut(pass, 0..step.rows, self.shares).expect("it writes its own rows");
+        let parts = strips.into_iter().map(|items| {
+            let rows = step.widen(items.start / cols..items.end / cols, margin);
+            rows.into_iter().map(|rows| pass.items(rows)).collect()
+        });
+        self.group.run_parts(
+            pass,
+            &Vec::from_iter(parts),
+            self.is_last && later.is_empty(),
+        )
+    }
+
+    fn shaping(&self) -> Shaping {
+        self.group.shaping()
+    }
+
+    fn description(&self) -> String {
+        self.group.description()
+    }
+}
+
+/// See [`Executor::repeat`]. It gives `None` for a step that gains nothing from margins.
+pub(super) fn repeat(
+    group: &dyn Group,
+    plan: Plan<'_>,
+    steps: usize,
+    advance: Advance<'_>,
+) -> Option<Result<()>> {
+    let step = &Step::of(plan, group.shaping()).filter(|_| steps > PLAIN_STEPS)?;
+    let run = || {
+        advance(group, 1)?;
+        group.elapsed(Instant::now())?;
+        let (start, shares) = (Instant::now(), group.shares());
+        advance(group, 1)?;
+        let rows = |share: f64| share * step.rows as f64;
+        let seconds_per_row =
+            group.elapsed(start)? / rows(shares.iter().copied().fold(0.0, f64::max));
+        let narrowest = rows(shares.iter().copied().fold(1.0, f64::min)) as usize;
+        let best = best_depth(group.latency(), seconds_per_row, step.reach());
+        let depth = DEPTH
+            .get()
+            .unwrap_or(best.min(narrowest / step.reach()).clamp(1, DEEPEST));
+        let shares = &group.shares();
+        (PLAIN_STEPS..steps).try_for_each(|done| {
+            let steps_after = (depth - 1 - (done - PLAIN_STEPS) % depth).min(steps - done - 1);
+            let (is_last, passes_run) = (done + 1 == steps, AtomicUsize::new(0));
+            advance(
+                &Margins {
+                    group,
+                    step,
+                    shares,
+                    steps_after,
+                    is_last,
+                    passes_run,
+                },
+                1,
+            )
+        })
+    };
+    Some(run())
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn the_depth_minimises_the_time_of_a_step() {
+        for (latency, per_row, reach) in [(1e-4, 1e-7, 1), (5e-3, 2e-6, 3), (2e-5, 1e-6, 2)] {
+            let time =
+                |depth: usize| latency / depth as f64 + 2.0 * per_row * (depth * reach) as f64;
+            let best = (1..100).min_by(|&a, &b| time(a).total_cmp(&time(b)));
+            assert_eq!(Some(super::best_depth(latency, per_row, reach)), best);
+        }
+    }
+}
