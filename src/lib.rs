@@ -102,6 +102,7 @@ pub mod prelude {
 #[doc = include_str!("../docs/views.md")]
 #[doc = include_str!("../docs/backends.md")]
 #[doc = include_str!("../docs/auto.md")]
+#[doc = include_str!("../docs/scaling.md")]
 #[doc = include_str!("../docs/profiling.md")]
 #[doc = include_str!("../docs/language.md")]
 struct Manual;

@@ -10,7 +10,7 @@ use crate::support::{
 };
 
 /// Any but `Valid`, which changes the shape.
-fn edge(dice: &mut Dice) -> Edge<f32> {
+pub fn edge(dice: &mut Dice) -> Edge<f32> {
     match dice.edge() {
         Edge::Valid => Edge::Wrap,
         other => other,

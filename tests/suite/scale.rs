@@ -4,19 +4,29 @@ use std::time::{Duration, Instant};
 
 use skel::ErrorKind::{Fault, OutOfMemory, UnknownBackend};
 use skel::prelude::*;
-use skel_core::split::with_halo_depth;
+use skel_core::split::{Team, with_halo_depth};
 
-use crate::dice::Dice;
-use crate::edges::edge;
-use crate::support::{assert_error, assert_same_bits, floats, is_small, on_cluster, on_device};
+use crate::dice::cases;
+use crate::iterate::edge;
+use crate::support::{
+    assert_error, assert_same_bits, floats, is_small, on_cluster, on_device, splits,
+};
 
-/// The backend under test if it splits passes. A lone device is teamed with the host.
+/// The cluster under test, or a new team of the devices under test. A lone device is teamed with
+/// the host. The shares of a team that other tests use could change at any time.
 fn splitter() -> Option<Backend> {
     let current = Backend::current().unwrap();
-    match current.to_string() {
-        name if on_cluster() || name.contains('+') => Some(current),
-        name => on_device().then(|| format!("sequential+{name}").parse().unwrap()),
-    }
+    let names = match current.to_string() {
+        _ if on_cluster() => return Some(current),
+        name if on_device() => format!("sequential+{name}"),
+        names => Some(names).filter(|_| splits())?,
+    };
+    let executor = |name: &str| name.parse::<Backend>().unwrap().executor();
+    let team = Team::new(
+        names.split('+').map(executor).collect(),
+        executor("sequential"),
+    );
+    Some(Backend::from_executor("team", team.unwrap()))
 }
 
 /// The device under test, with the least budget.
@@ -75,11 +85,12 @@ fn everything(
 
 #[test]
 fn any_split_gives_the_bits_of_the_whole() -> skel::Result<()> {
-    let (Some(backend), mut dice) = (splitter(), Dice::new(90)) else {
+    let Some(backend) = splitter() else {
         return Ok(());
     };
     let large = if is_small() { (90, 97) } else { (301, 167) };
-    for shape in [(1, 9), (2, 5), (3, 1), (7, 4), (41, 3), (3, 4200), large] {
+    let shapes = [(1, 9), (2, 5), (3, 1), (7, 4), (41, 3), (3, 4200), large];
+    for (shape, mut dice) in shapes.into_iter().zip(cases(90, 56)) {
         let (radius, edges) = (
             (1 + dice.below(2), dice.below(3)),
             (Edge::Wrap, edge(&mut dice)),
@@ -96,10 +107,10 @@ fn any_split_gives_the_bits_of_the_whole() -> skel::Result<()> {
 
 #[test]
 fn deep_halos_give_the_bits_of_single_steps() -> skel::Result<()> {
-    let (Some(backend), mut dice) = (splitter(), Dice::new(91)) else {
+    let Some(backend) = splitter() else {
         return Ok(());
     };
-    for case in 0..if is_small() { 6 } else { 60 } {
+    for (case, mut dice) in (0..).zip(cases(91, 60)) {
         let (shape, radius) = (
             (1 + dice.below(90), 1 + dice.below(20)),
             (dice.below(3), dice.below(3)),

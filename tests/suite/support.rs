@@ -27,6 +27,11 @@ pub fn on_cluster() -> bool {
     std::env::var("SKEL_BACKEND").is_ok_and(|name| name.starts_with("mpi:"))
 }
 
+/// Whether the backend runs every pass in strips.
+pub fn splits() -> bool {
+    on_cluster() || Backend::current().unwrap().to_string().contains('+')
+}
+
 /// Whether the backend is made of others, so that a test cannot know where a pass runs.
 pub fn is_mixed() -> bool {
     !on_cpu() && !on_device()

@@ -69,12 +69,14 @@ fn an_unfold_runs_once_whatever_follows_it() -> skel::Result<()> {
             .stencil((1, 0), Edge::Valid, rise)
             .sum()
     });
-    assert_eq!((total?, report.launches()), (4 + 6 + 24 + 26, 2));
+    // Strips of states need one more pass, which puts their results in rows.
+    let own = 1 + u64::from(crate::support::splits());
+    assert_eq!((total?, report.launches()), (4 + 6 + 24 + 26, own + 1));
     assert_eq!(counters.as_slice()?, [4, 14]);
 
     let mut output = Matrix::filled((1, 2), 0);
     let (done, report) = skel::profile(|| counters.unfold(1, count).collect_into(&mut output));
     done?;
-    assert_eq!((output.as_slice()?, report.launches()), (&[5, 15][..], 1));
+    assert_eq!((output.as_slice()?, report.launches()), (&[5, 15][..], own));
     Ok(())
 }

@@ -133,7 +133,7 @@ impl<D: Device> DeviceExecutor<D> {
             if let (Ok(list), Some(&passing)) = (&mut bound, passing.next())
                 && passing != Passing::Nothing
             {
-                match self.bind(&operand, passing, (items, pass.all().len()), &slack) {
+                match self.bind(&operand, passing, &slack) {
                     Ok(operand) => list.push(operand),
                     Err(error) => bound = Err(error),
                 }
@@ -150,21 +150,14 @@ impl<D: Device> DeviceExecutor<D> {
         }
     }
 
-    /// `items` are those of a pass over `len`.
-    fn bind(
-        &self,
-        operand: &Operand<'_>,
-        passing: Passing,
-        (items, len): (&Range<usize>, usize),
-        slack: &Slack,
-    ) -> Result<Bound> {
+    fn bind(&self, operand: &Operand<'_>, passing: Passing, slack: &Slack) -> Result<Bound> {
         if let Operand::Value(ty, value) = *operand {
             // SAFETY: an operand points to a value of its type while it is visited.
             return self.bind_value(unsafe { ty.bytes(value) }, passing);
         }
         let (storage, used) = (operand.needed().or(operand.written())).expect("it is no value");
         let wanted = slack.around(storage, used.clone());
-        let copy = match operand.needed_by(items, len) {
+        let copy = match operand.needed_parts() {
             Some((_, [first, second])) => {
                 if storage.bytes_to_reserve(self, used) > 0 {
                     storage.reserve_on_device(self, wanted)?;
@@ -191,11 +184,7 @@ impl<D: Device> DeviceExecutor<D> {
             Operand::Value(..) => {}
             Operand::Table(slice) if slice.is_borrowed() => {}
             _ if staged.is_err() => {}
-            _ => {
-                staged = self
-                    .bind(&operand, Passing::Items, (&items, pass.all().len()), &slack)
-                    .map(drop)
-            }
+            _ => staged = self.bind(&operand, Passing::Items, &slack).map(drop),
         });
         staged
     }

@@ -57,36 +57,25 @@ impl<'a> Operand<'a> {
         }
     }
 
-    /// The parts of [`needed`](Self::needed) that `items` of a pass over `len` items really read.
-    /// They are fewer if a window wraps round the ends.
-    pub fn needed_by(
-        &self,
-        items: &Range<usize>,
-        len: usize,
-    ) -> Option<(&'a Storage, [Range<usize>; 2])> {
+    /// The parts of [`needed`](Self::needed) that are really read. They are fewer if a
+    /// window wraps round the ends.
+    #[inline]
+    pub fn needed_parts(&self) -> Option<(&'a Storage, [Range<usize>; 2])> {
         let (storage, hull) = self.needed()?;
+        let len = storage.all().len() as isize;
         if let Self::Reads(
             _,
             Footprint {
-                halo: Some(halo), ..
+                unclipped: Some(reach),
+                ..
             },
-        ) = *self
-            && hull == (0..len)
-            && storage.all() == hull
-            && halo < (len - items.len()) / 2
+        ) = self
+            && hull == storage.all()
+            && (reach.start < 0 || reach.end > len)
+            && reach.end.saturating_sub(reach.start) < len
         {
-            let (start, end) = (
-                (items.start + len - halo) % len,
-                (items.end + halo - 1) % len + 1,
-            );
-            return Some((
-                storage,
-                if start < end {
-                    [start..end, 0..0]
-                } else {
-                    [0..end, start..len]
-                },
-            ));
+            let [start, end] = [reach.start, reach.end].map(|at| at.rem_euclid(len) as usize);
+            return Some((storage, [0..end, start..hull.end]));
         }
         Some((storage, [hull, 0..0]))
     }
@@ -110,12 +99,15 @@ pub struct Footprint {
     /// If the stage has as many items as the pass, how far from `i` the items can lie
     /// that item `i` needs, counted round the ends. `None` if there is no such bound.
     pub halo: Option<usize>,
+    /// If there is a halo, a range that holds them all when it is wrapped round the ends.
+    pub unclipped: Option<Range<isize>>,
 }
 
 impl Footprint {
     /// Item `i` needs item `i`.
     pub(crate) fn point(items: Range<usize>) -> Self {
         Self {
+            unclipped: Some(items.start as isize..items.end as isize),
             items,
             halo: Some(0),
         }
@@ -123,6 +115,10 @@ impl Footprint {
 
     /// Any item may need any of these.
     pub(crate) fn among(items: Range<usize>) -> Self {
-        Self { items, halo: None }
+        Self {
+            items,
+            halo: None,
+            unclipped: None,
+        }
     }
 }

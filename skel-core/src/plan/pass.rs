@@ -125,8 +125,8 @@ impl Pass<'_> {
 
     /// Visits each range that must be current before `items` run.
     pub fn needs(&self, items: Range<usize>, mut visit: impl FnMut(&Storage, Range<usize>)) {
-        (self.operands)(items.clone(), &mut |operand| {
-            if let Some((storage, ranges)) = operand.needed_by(&items, self.extent.items()) {
+        (self.operands)(items, &mut |operand| {
+            if let Some((storage, ranges)) = operand.needed_parts() {
                 let ranges = ranges.into_iter().filter(|range| !range.is_empty());
                 ranges.for_each(|range| visit(storage, range));
             }
@@ -148,9 +148,9 @@ impl Pass<'_> {
             reduce.output.reserve_on_host()?;
             item_size = reduce.output.item_size();
         }
-        (self.operands)(items.clone(), &mut |operand| {
+        (self.operands)(items, &mut |operand| {
             if let (Some(storage), Ok(())) = (operand.storage(), &ready) {
-                ready = match operand.needed_by(&items, self.extent.items()) {
+                ready = match operand.needed_parts() {
                     Some((_, [first, second])) => storage
                         .read_on_host(first)
                         .and_then(|()| storage.read_on_host(second)),

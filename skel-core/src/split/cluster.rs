@@ -166,9 +166,11 @@ impl Cluster {
             turn.hold_back();
         } else {
             let spoil = |error: &_, wrote| {
-                (wrote == 1)
-                    .then(|| pass.spoil(error))
-                    .unwrap_or_else(|| pass.fail(error))
+                if wrote == 1 {
+                    pass.spoil(error)
+                } else {
+                    pass.fail(error)
+                }
             };
             turn.agree_or(Occasion::Pass(pass.all().len()), wrote.into(), spoil)
                 .0?;

@@ -60,24 +60,20 @@ impl Reach {
             return None;
         }
         let (mut reach, mut is_plain) = (Self::default(), true);
-        for row in [0, rows / 2] {
-            let own = pass.items(row..row + 1);
-            (pass.operands)(own.clone(), &mut |operand| match operand {
-                Operand::Reads(storage, footprint) if storage.all().len() == len => {
-                    let Range { start, end } = footprint.items;
-                    let overhang = own
-                        .start
-                        .saturating_sub(start)
-                        .max(end.saturating_sub(own.end));
-                    let halo = footprint.halo.unwrap_or(len);
-                    reach.wraps |= overhang > halo + cols;
-                    reach.rows = reach.rows.max(overhang.min(halo).div_ceil(cols));
-                }
-                Operand::Writes(_, items) => is_plain &= items == own,
-                Operand::Changes(..) => is_plain = false,
-                _ => {}
-            });
-        }
+        let first = pass.items(0..1);
+        (pass.operands)(first.clone(), &mut |operand| match operand {
+            Operand::Reads(storage, footprint) if storage.all().len() == len => {
+                let Some(Range { start, end }) = footprint.unclipped else {
+                    return is_plain = false;
+                };
+                let overhang = start.unsigned_abs().max(end as usize - cols);
+                reach.wraps |= footprint.items.end > end as usize;
+                reach.rows = reach.rows.max(overhang.div_ceil(cols).min(rows));
+            }
+            Operand::Writes(_, items) => is_plain &= items == first,
+            Operand::Changes(..) => is_plain = false,
+            _ => {}
+        });
         is_plain.then_some(reach)
     }
 }
@@ -106,7 +102,7 @@ impl Step {
             wraps: reaches.iter().any(|reach| reach.wraps),
             reaches: reaches.iter().map(|reach| reach.rows).collect(),
         };
-        (step.reach() > 0).then_some(step)
+        (1..step.rows).contains(&step.reach()).then_some(step)
     }
 
     fn reach(&self) -> usize {

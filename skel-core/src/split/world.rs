@@ -171,18 +171,14 @@ impl World {
         turn.agree(Occasion::Start, 0).0.and(outcome)
     }
 
-    /// Makes all items current on the host of each of the first `ranks` ranks.
+    /// Sends each of the first `ranks` ranks the items that it lacks.
     pub(crate) fn gather(&self, storage: &Storage, ranks: usize) -> Result<()> {
         let (mut turn, mut traffic) = (self.turn(), Traffic::new(self.ranks()));
         for rank in 0..ranks {
             traffic.need(rank, storage, Ranges::of(storage.all()));
         }
         // SAFETY: the storage is borrowed until the end.
-        unsafe { traffic.exchange(&mut turn, |_, _| ())? };
-        match self.rank() < ranks {
-            true => storage.read_on_host(storage.all()),
-            false => Ok(()),
-        }
+        unsafe { traffic.exchange(&mut turn, |_, _| ()) }
     }
 }
 

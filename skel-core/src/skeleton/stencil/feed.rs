@@ -5,6 +5,7 @@
 
 use std::cell::UnsafeCell;
 use std::marker::PhantomData;
+use std::ops::Range;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use super::ring::Ring;
@@ -128,7 +129,19 @@ impl<T: Element, S: Source<Item = T>, D: Shape> Feed<S, D> {
             false => self.first().reach(wanted.items.start / width..end),
         };
         let halo = wanted.halo.filter(|_| output == self.input.extent());
+        let widen = |items: Range<isize>| {
+            let (width, radius) = (width as isize, self.first().radius as isize);
+            let first = items.start.div_euclid(width).checked_sub(radius)?;
+            let end = (items.end - 1)
+                .div_euclid(width)
+                .checked_add(radius + 1 + ahead as isize)?;
+            Some(first.checked_mul(width)?..end.checked_mul(width)?)
+        };
         let needed = Footprint {
+            unclipped: wanted
+                .unclipped
+                .filter(|it| halo.is_some() && !it.is_empty())
+                .and_then(widen),
             items: slabs.start * slab..slabs.end * slab,
             halo: halo.map(|halo| halo.saturating_add(self.halo() + 2 * ahead * slab)),
         };
