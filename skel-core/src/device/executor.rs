@@ -157,22 +157,12 @@ impl<D: Device> DeviceExecutor<D> {
         }
         let (storage, used) = (operand.needed().or(operand.written())).expect("it is no value");
         let wanted = slack.around(storage, used.clone());
+        if wanted != used && storage.bytes_to_reserve(self, used.clone()) > 0 {
+            storage.reserve_on_device(self, wanted)?;
+        }
         let copy = match operand.needed_parts() {
-            Some((_, [first, second])) => {
-                if storage.bytes_to_reserve(self, used) > 0 {
-                    storage.reserve_on_device(self, wanted)?;
-                }
-                if !second.is_empty() {
-                    storage.read_on_device(self, second)?;
-                }
-                storage.read_on_device(self, first)?
-            }
-            None => {
-                if wanted != used && storage.bytes_to_reserve(self, used.clone()) > 0 {
-                    storage.reserve_on_device(self, wanted)?;
-                }
-                storage.reserve_on_device(self, used)?
-            }
+            Some((_, parts)) => storage.read_parts_on_device(self, used, parts)?,
+            None => storage.reserve_on_device(self, used)?,
         };
         Ok(Bound::Items(copy, storage.extent()))
     }

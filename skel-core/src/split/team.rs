@@ -35,6 +35,30 @@ fn round_trip(device: &dyn Accelerator) -> Result<f64> {
     Ok(least)
 }
 
+/// Whether a member has the outputs of its part, unlike a device that has streamed them.
+fn has_kept(member: &dyn Executor, pass: &Pass<'_>, part: &Part) -> bool {
+    let mut has_kept = true;
+    for (device, items) in part
+        .iter()
+        .filter_map(|items| member.device().zip(Some(items)))
+    {
+        pass.outputs(items.clone(), |storage, items| {
+            has_kept &= storage.is_on_device(device, &items)
+        });
+    }
+    has_kept
+}
+
+/// Where parts overlap, each member's write has made the others' equal items stale.
+fn keep_margins(member: &dyn Executor, pass: &Pass<'_>, part: &Part) {
+    for items in part {
+        pass.outputs(items.clone(), |storage, items| match member.device() {
+            Some(device) => storage.also_on_device(device, items),
+            None => storage.also_on_host(items),
+        });
+    }
+}
+
 impl Team {
     pub fn new(members: Vec<&'static dyn Executor>, host: &'static dyn Executor) -> Result<Self> {
         let devices = members.iter().filter_map(|member| member.device());
@@ -122,12 +146,16 @@ impl Team {
         let is_timed = pass
             .device
             .is_some_and(|code| self.balance().is_due(code.key, calls));
+        let mut kept = vec![false; parts.len()];
         let run = |index: usize| {
+            let member = self.members[index];
             parts[index].iter().try_for_each(|items| match &partials {
-                Some(partials) => partials.run(self.members[index], items),
+                Some(partials) => partials.run(member, items),
                 // SAFETY: the items are rows of this pass.
-                None => unsafe { run_timed(self.members[index], pass, items.clone()) },
-            })
+                None => unsafe { run_timed(member, pass, items.clone()) },
+            })?;
+            kept[index] = has_kept(member, pass, &parts[index]);
+            Ok(())
         };
         let launched = self.launch(run, is_timed);
         if let Some(partials) = &partials {
@@ -138,6 +166,15 @@ impl Team {
         let share = |part: &Part| {
             part.iter().map(Range::len).sum::<usize>() as f64 / pass.all().len() as f64
         };
+        if partials.is_none() {
+            let members = self
+                .members
+                .iter()
+                .zip(parts)
+                .zip(kept)
+                .filter(|each| each.1);
+            members.for_each(|((member, part), _)| keep_margins(*member, pass, part));
+        }
         if is_timed {
             self.balance()
                 .note(&Vec::from_iter(parts.iter().map(share).zip(seconds)));
@@ -218,16 +255,6 @@ impl Group for Team {
     }
 
     fn run_parts(&self, pass: &Pass<'_>, parts: &[Part], _: bool) -> Result<()> {
-        self.share(pass, parts, None)?;
-        // Each write has made the others' margins stale, although they are equal.
-        for (member, part) in self.members.iter().zip(parts) {
-            for items in part {
-                pass.outputs(items.clone(), |storage, written| match member.device() {
-                    Some(device) => storage.also_on_device(device, written),
-                    None => storage.also_on_host(written),
-                });
-            }
-        }
-        Ok(())
+        self.share(pass, parts, None)
     }
 }

@@ -200,25 +200,43 @@ impl Storage {
         outcome
     }
 
-    /// Notes that `device` has computed `items` too, if it has kept them.
+    pub(crate) fn is_on_device(&self, device: &dyn Memory, items: &Range<usize>) -> bool {
+        let state = self.lock();
+        let mut replicas = state.replicas.iter();
+        replicas.any(|copy| copy.device == device.id() && copy.current.covers(items))
+    }
+
+    /// Takes back that `items` are stale on `device`, as the write elsewhere gave equal values.
     pub(crate) fn also_on_device(&self, device: &dyn Memory, items: Range<usize>) {
         let state = &mut *self.lock();
         let replica = state
             .replicas
             .iter_mut()
             .find(|copy| copy.device == device.id());
-        // A device that streams leaves none, and one that has lost all has lost its ticket too.
-        if let Some(replica) = replica.filter(|replica| replica.current.count(&items) > 0) {
+        // One that has lost all its items has lost its ticket too.
+        if let Some(replica) = replica.filter(|replica| !replica.current.is_empty()) {
             replica.current.insert(items);
         }
     }
 
     /// Makes `items` current on `device`.
     pub fn read_on_device(&self, device: &dyn Memory, items: Range<usize>) -> Result<DeviceCopy> {
+        self.read_parts_on_device(device, items.clone(), [items, 0..0])
+    }
+
+    /// Gives `device` one buffer for `items`, in which these parts are current.
+    pub(crate) fn read_parts_on_device(
+        &self,
+        device: &dyn Memory,
+        items: Range<usize>,
+        [first, second]: [Range<usize>; 2],
+    ) -> Result<DeviceCopy> {
         self.gather()?;
         let state = &mut *self.lock();
-        let index = self.replica(state, device, items.clone())?;
-        let stale = Ranges::of(items).without(&state.replicas[index].current);
+        let index = self.replica(state, device, items)?;
+        let mut wanted = Ranges::of(first);
+        wanted.insert(second);
+        let stale = wanted.without(&state.replicas[index].current);
         self.download(state, stale.clone())?;
         let (Replica { copy, current, .. }, size) = (&mut state.replicas[index], self.ty.size());
         for range in stale.iter() {
