@@ -1,5 +1,6 @@
 //! Backends that are made of others. The whole suite runs on them too, by `SKEL_BACKEND`.
 
+use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
 use skel::ErrorKind::{Fault, OutOfMemory, UnknownBackend};
@@ -29,11 +30,13 @@ fn splitter() -> Option<Backend> {
     Some(Backend::from_executor("team", team.unwrap()))
 }
 
-/// The device under test, with the least budget.
-fn small_device() -> Option<Backend> {
+/// The device under test, with the least budget. Tests take turns, as each needs all of that.
+fn small_device() -> Option<(Backend, MutexGuard<'static, ()>)> {
+    static TURN: Mutex<()> = Mutex::new(());
     let name = Backend::current().unwrap().to_string();
     let name = name.split('@').next().unwrap_or_default();
-    (on_device() && !is_small()).then(|| format!("{name}@1M").parse().unwrap())
+    let turn = || TURN.lock().unwrap_or_else(PoisonError::into_inner);
+    (on_device() && !is_small()).then(|| (format!("{name}@1M").parse().unwrap(), turn()))
 }
 
 fn unsplit<R>(work: impl FnOnce() -> R) -> R {
@@ -242,6 +245,53 @@ fn a_fault_in_one_strip_is_an_error_everywhere_until_it_is_overwritten() -> skel
 }
 
 #[test]
+fn a_spoiled_container_can_be_overwritten_by_a_pass_that_is_cut_otherwise() -> skel::Result<()> {
+    let Some(backend) = splitter() else {
+        return Ok(());
+    };
+    let (add, remove) = (
+        kernel!(|a: usize, b: usize| a + b),
+        kernel!(|a: usize, b: usize| a - b),
+    );
+    let divide = |a: usize| generate((20, 3), kernel!(move |row: usize, _: usize| 20 / (row ^ a)));
+    // A slide runs in one piece.
+    let (ones, faulty) = (
+        Matrix::filled((20, 3), 1),
+        kernel!(|a: usize, b: usize| a / (b - 1)),
+    );
+    backend.install(|| {
+        for bad in [0, 19] {
+            let mut x = Matrix::filled((20, 3), 0);
+            _ = divide(bad).collect_into(&mut x);
+            assert_error(x.as_slice(), Fault, &["division by zero"]);
+            ones.slide_cols(1, Edge::Wrap, 0, add, remove)
+                .collect_into(&mut x)?;
+            assert_eq!(x.as_slice()?, [3; 60]);
+
+            _ = ones
+                .slide_cols(1, Edge::Wrap, 0, faulty, remove)
+                .collect_into(&mut x);
+            assert_error(x.as_slice(), Fault, &["division by zero"]);
+            divide(32).collect_into(&mut x)?;
+            assert_eq!(x.as_slice()?, [0; 60]);
+        }
+        _ = backend.wait();
+        Ok(())
+    })
+}
+
+#[test]
+fn strips_of_unequal_heights_share_the_budget() -> skel::Result<()> {
+    let Some((backend, _turn)) = small_device() else {
+        return Ok(());
+    };
+    let wide = Matrix::filled((12, 13_000), 1_u32);
+    let next = backend.install(|| wide.map(kernel!(|x: u32| x + 1)).collect())?;
+    assert!(next.as_slice()?.iter().all(|&x| x == 2));
+    Ok(())
+}
+
+#[test]
 fn gather_gives_the_items_to_the_first_rank_alone() -> skel::Result<()> {
     let (backend, x) = (
         Backend::current()?,
@@ -260,7 +310,7 @@ fn gather_gives_the_items_to_the_first_rank_alone() -> skel::Result<()> {
 
 #[test]
 fn a_grid_four_times_the_budget_streams_through_the_device() -> skel::Result<()> {
-    let Some(backend) = small_device() else {
+    let Some((backend, _turn)) = small_device() else {
         return Ok(());
     };
     for down in [Edge::Mirror, Edge::Wrap] {
@@ -274,7 +324,7 @@ fn a_grid_four_times_the_budget_streams_through_the_device() -> skel::Result<()>
 
 #[test]
 fn a_streamed_pass_reports_a_fault_and_a_table_that_cannot_fit() -> skel::Result<()> {
-    let Some(backend) = small_device() else {
+    let Some((backend, _turn)) = small_device() else {
         return Ok(());
     };
     backend.install(|| {
@@ -288,6 +338,9 @@ fn a_streamed_pass_reports_a_fault_and_a_table_that_cannot_fit() -> skel::Result
             OutOfMemory,
             &["tables", "1200000 bytes", "1048576"],
         );
+        let team: Backend = format!("sequential+{backend}").parse()?;
+        let too_large = team.install(|| x.update(kernel!(|x: u32| table[x as usize])));
+        assert_error(too_large, OutOfMemory, &["tables"]);
         let table = Vector::filled(100_000, 2_u32);
         x.update(kernel!(|x: u32| x + table[x as usize]))?;
         assert_eq!(x.sum()?, 9 << 20);

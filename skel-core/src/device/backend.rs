@@ -99,7 +99,7 @@ impl<D: Device> Accelerator for DeviceBackend<D> {
     fn stage(&self, pass: &Pass<'_>, items: Range<usize>) -> Result<()> {
         match self.has_room(self.bytes_to_reserve(pass, &items)) {
             true => self.main.stage(pass, items),
-            false => pass.make_ready_on_host(items).map(drop),
+            false => self.streamer.stage(&self.main, pass, &items),
         }
     }
 

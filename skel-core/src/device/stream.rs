@@ -122,18 +122,14 @@ impl<D: Device> Streamer<D> {
         }
     }
 
-    /// Takes at most `most` bytes.
-    ///
-    /// # Safety
-    /// As [`Executor::run`].
-    pub(super) unsafe fn run(
+    /// Opens the lanes and frees the device for them. Gives the bytes of the tables, and those that are free.
+    fn make_room(
         &self,
+        lanes: &mut Vec<DeviceExecutor<D>>,
         main: &DeviceExecutor<D>,
         pass: &Pass<'_>,
-        items: Range<usize>,
-        most: usize,
-    ) -> Result<()> {
-        let mut lanes = self.lanes.lock().unwrap_or_else(PoisonError::into_inner);
+        items: &Range<usize>,
+    ) -> Result<(usize, usize)> {
         // A container that a fault has spoiled stays, and gives its error if it is read.
         _ = evict(pass, main, true, false);
         main.pool.clear()?;
@@ -146,7 +142,7 @@ impl<D: Device> Streamer<D> {
                 false,
             )?);
         }
-        let (tables, limit) = (sizes(pass, &items).0, self.budget.limit);
+        let (tables, limit) = (sizes(pass, items).0, self.budget.limit);
         let room = limit.saturating_sub(self.budget.used());
         if tables > room {
             let message = format!(
@@ -156,6 +152,34 @@ impl<D: Device> Streamer<D> {
             );
             return Err(Error::new(ErrorKind::OutOfMemory, message));
         }
+        Ok((tables, room))
+    }
+
+    /// Does all for `items` that can fail before their first strip.
+    pub(super) fn stage(
+        &self,
+        main: &DeviceExecutor<D>,
+        pass: &Pass<'_>,
+        items: &Range<usize>,
+    ) -> Result<()> {
+        let mut lanes = self.lanes.lock().unwrap_or_else(PoisonError::into_inner);
+        self.make_room(&mut lanes, main, pass, items)?;
+        lanes[0].prepare(pass)
+    }
+
+    /// Takes at most `most` bytes.
+    ///
+    /// # Safety
+    /// As [`Executor::run`].
+    pub(super) unsafe fn run(
+        &self,
+        main: &DeviceExecutor<D>,
+        pass: &Pass<'_>,
+        items: Range<usize>,
+        most: usize,
+    ) -> Result<()> {
+        let mut lanes = self.lanes.lock().unwrap_or_else(PoisonError::into_inner);
+        let (tables, room) = self.make_room(&mut lanes, main, pass, &items)?;
         // Each lane has its own copy of the tables, which may take half of its share.
         let lanes = &lanes[..(room / 2 / tables.max(1)).clamp(1, LANES)];
         let slot = (room / lanes.len() - tables)
@@ -190,7 +214,9 @@ impl<D: Device> Streamer<D> {
                 .iter()
                 .flat_map(|partials| partials.of(&strips[turn].0));
             nodes.try_for_each(|node| node.evict(lane, true))?;
-            evict(pass, lane, false, true)
+            evict(pass, lane, false, true)?;
+            // Its next strip may be smaller, and what lay idle would take another lane's room.
+            lane.pool.clear()
         };
         for turn in 0..strips.len() + lanes.len() {
             let finished = turn.checked_sub(lanes.len()).map_or(Ok(()), finish);

@@ -133,10 +133,20 @@ impl Pass<'_> {
         });
     }
 
-    pub(crate) fn reads(&self, storage: &Storage) -> bool {
-        let mut reads = false;
-        self.needs(self.all(), |input, _| reads |= std::ptr::eq(input, storage));
-        reads
+    /// Forgets what the pass overwrites without reading it, so that no strip inherits a fault
+    /// from items that another is about to replace. Any later error must spoil the outputs.
+    pub(crate) fn discard_outputs(&self) {
+        (self.operands)(self.all(), &mut |operand| {
+            if let Operand::Writes(storage, items) = operand {
+                let mut is_read = false;
+                self.needs(self.all(), |input, _| {
+                    is_read |= std::ptr::eq(input, storage)
+                });
+                if !is_read {
+                    storage.discard(items);
+                }
+            }
+        });
     }
 
     /// Makes what `items` need current on the host, and gives what they write memory there.

@@ -23,14 +23,16 @@ pub struct Cluster {
     host_threads: Option<usize>,
 }
 
-/// When ranks learn of each other's failures, and whether a rank may cut its part into rows.
+/// How the ranks' parts make up a pass.
 #[derive(Clone, Copy, PartialEq)]
 enum Manner {
-    Plain,
-    /// Of a step of `iterate`. They learn at the next exchange, unless it is the last.
-    Step {
-        is_last: bool,
-    },
+    /// All run the same items.
+    Alike,
+    /// Each runs a strip.
+    Strips,
+    /// Each runs rows of a step of `iterate`. They learn of failures at the next
+    /// exchange, unless it is the last.
+    Step { is_last: bool },
 }
 
 impl Cluster {
@@ -140,7 +142,10 @@ impl Cluster {
             .iter()
             .for_each(|items| left.insert(items.clone()));
         let early = |turn: &mut Turn<'_>, transfer: &mut dyn Transfer| {
-            let Some(own) = parts[rank].first().filter(|_| manner != Manner::Plain) else {
+            let Some(own) = parts[rank]
+                .first()
+                .filter(|_| matches!(manner, Manner::Step { .. }))
+            else {
                 return;
             };
             let (interior, cols) = (self.interior(pass, own), pass.extent.cols());
@@ -159,6 +164,13 @@ impl Cluster {
         // reads, its interior reads only what this rank holds, and `attempt` catches panics.
         unsafe { self.needs(pass, parts).exchange(turn, early)? };
         for items in left.iter() {
+            if let (Some(device), Manner::Strips) = (self.backend(pass).device(), manner) {
+                wrote |= turn.attempt(|| {
+                    device
+                        .stage(pass, items.clone())
+                        .map(|()| pass.discard_outputs())
+                });
+            }
             wrote |= turn.attempt(|| run(items));
         }
 
@@ -235,13 +247,13 @@ impl Executor for Cluster {
                 turn,
                 pass,
                 &vec![part(&items); self.world.ranks()],
-                Manner::Plain,
+                Manner::Alike,
             );
         };
         let parts = Vec::from_iter(strips.iter().map(part));
         match Partials::new(pass, &strips) {
             Some(partials) => self.reduce(turn, pass, &parts, &partials),
-            None => self.share(turn, pass, &parts, Manner::Plain),
+            None => self.share(turn, pass, &parts, Manner::Strips),
         }
     }
 

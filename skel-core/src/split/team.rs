@@ -10,7 +10,7 @@ use super::deep::{self, Group};
 use super::{Part, Partials, cut, part, run_timed};
 use crate::Result;
 use crate::device::Accelerator;
-use crate::plan::{Advance, Executor, Operand, Pass, Plan, Shaping};
+use crate::plan::{Advance, Executor, Pass, Plan, Shaping};
 
 pub struct Team {
     members: Vec<&'static dyn Executor>,
@@ -90,14 +90,7 @@ impl Team {
                 }
             }
         }
-        // No strip may inherit a fault from items that another is about to replace.
-        (pass.operands)(pass.all(), &mut |operand| {
-            if let Operand::Writes(storage, items) = operand
-                && !pass.reads(storage)
-            {
-                storage.discard(items);
-            }
-        });
+        pass.discard_outputs();
         Ok(())
     }
 

@@ -4,9 +4,9 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use super::{Ranges, State, Storage};
-use crate::Result;
 use crate::device::{Buffer, Ticket};
 use crate::profile::{Call, Clock, EventKind, Span};
+use crate::{ErrorKind, Result};
 
 pub(super) struct Replica {
     device: usize,
@@ -128,7 +128,11 @@ impl Storage {
                 return Ok(index);
             }
             held = held.start.min(copy.held.start)..held.end.max(copy.held.end);
-            self.download(state, current.clone())?;
+            match self.download(state, current.clone()) {
+                // Reading those items still gives the fault, but overwriting them must not.
+                Err(error) if error.kind() == ErrorKind::Fault => state.failure = Some(error),
+                outcome => outcome?,
+            }
             state.replicas.swap_remove(index);
         }
         let buffer = device.allocate(self.layout(held.len().max(1))?.size())?;

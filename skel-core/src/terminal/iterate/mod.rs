@@ -10,7 +10,7 @@ use std::cell::RefCell;
 use crate::container::Storage;
 use crate::plan::{Executor, Runner};
 use crate::skeleton::{Source, Staging};
-use crate::{Container, Element, Result, Shape, Skeleton};
+use crate::{Container, Element, Error, ErrorKind, Result, Shape, Skeleton};
 use blocks::Blocks;
 
 pub fn iterate<'a, T: Element, S: Shape, C: Skeleton<Item = T, Shape = S>>(
@@ -81,10 +81,12 @@ impl<'a, T: Element, S: Shape, C: Source<Item = T>> Iteration<'a, T, S, C> {
         let (source, held) = (&self.source, self.previous.held());
         let from = held.get().storage();
         let blocks = Blocks::plan(source, from, limit, backend.host_threads());
+        let unwinding = Unwinding(from);
         let outcome = backend.execute(&|runner| match &blocks {
             Some(blocks) => blocks.run(source, [from, self.spare.borrow().storage()], runner),
             None => self.step(runner),
         });
+        std::mem::forget(unwinding);
         // A device reports a fault only later, so there it spoils the container anyway.
         outcome.inspect_err(|error| from.fail(error))?;
         let steps = blocks.map_or(1, |blocks| blocks.steps());
@@ -93,5 +95,15 @@ impl<'a, T: Element, S: Shape, C: Source<Item = T>> Iteration<'a, T, S, C> {
             unsafe { self.previous.swap(&mut self.spare.borrow_mut()) };
         }
         Ok(steps)
+    }
+}
+
+/// Spoils the container if a kernel panics, as a cluster's ranks may then be at different steps.
+struct Unwinding<'a>(&'a Storage);
+
+impl Drop for Unwinding<'_> {
+    fn drop(&mut self) {
+        let message = "a kernel panicked in a step of `iterate` on this container";
+        self.0.fail(&Error::new(ErrorKind::Fault, message));
     }
 }
