@@ -163,7 +163,11 @@ mod stopped {
             .args(["-c", &interrupt])
             .status()
             .unwrap();
-        assert_fails(child.wait_with_output().unwrap(), 130, "interrupted");
+        let mut output = child.wait_with_output().unwrap();
+        // PoCL's compiler prints a line of its own if the signal comes while it works.
+        let printed = String::from_utf8_lossy(&output.stderr);
+        output.stderr = printed.replace("1 error generated.\n", "").into();
+        assert_fails(output, 130, "interrupted");
         assert_untouched(directory.path());
     }
 }

@@ -8,7 +8,7 @@ use std::ffi::{CStr, c_char, c_int, c_long};
 use libloading::Library;
 use skel::prelude::*;
 
-use crate::support::{in_process_with, is_child};
+use crate::support::{in_process_with, is_child, on_device};
 
 /// `CUDA_ERROR_OUT_OF_MEMORY` and `CUDA_ERROR_UNKNOWN`.
 const FULL: c_int = 2;
@@ -22,12 +22,8 @@ struct StandIn(Library);
 impl StandIn {
     /// Runs `check` on the stand-in, in a process of its own, if that is the backend under test.
     fn run(variables: &[(&str, &str)], check: impl FnOnce(&Self) -> skel::Result<()>) {
-        if !is_child()
-            && !Backend::current()
-                .unwrap()
-                .description()
-                .contains("stand-in")
-        {
+        let description = || Backend::current().unwrap().description();
+        if !(is_child() || on_device() && description().contains("stand-in")) {
             return;
         }
         in_process_with(&[variables, &[("SKEL_CACHE", "off")]].concat(), || {

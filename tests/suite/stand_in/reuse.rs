@@ -55,8 +55,9 @@ fn idle_memory_is_bounded_and_is_given_back_to_a_full_device() {
         assert_eq!(driver.held(c"allocate") - in_use, 256);
         (0..5).try_for_each(|more| zeros(400_000 + more).map(drop))?;
         assert_eq!(driver.held(c"allocate") - in_use, 2);
+        // This is streamed, and each of the three queues for that keeps a table of faults.
         assert_eq!(zeros(3_800_000)?[0], 0);
-        assert_eq!(driver.held(c"allocate"), in_use);
+        assert_eq!(driver.held(c"allocate"), in_use + 3);
         Ok(())
     });
 }
