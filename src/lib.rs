@@ -16,6 +16,9 @@
 //! - [`Skeleton`]'s methods, [`generate`] and [`Vector::unfold`] build a chain, which [`Run`] runs.
 //! - [`Backend`] says where. The Cargo features are `rayon` (default), `opencl`, `cuda` and `mpi`;
 //!   `num-complex` makes that crate's `Complex` an element.
+//!
+//! What these pages show is kept in every later release. Hidden items and the inner crates, such
+//! as `skel-core`, are not. Only skel implements its traits, and `#[derive(Element)]` for your types.
 
 pub mod auto;
 mod backend;
@@ -28,14 +31,11 @@ pub use skel_core::__private;
 pub use skel_core::device::limit_threads_per_block;
 pub use skel_core::output::{Output, Outputs, Unzip};
 pub use skel_core::profile::{Event, EventKind, Report, profile};
-pub use skel_core::skeleton::{Enumerate, Reshape, Table, View, zip};
-pub use skel_core::skeleton::{Filter, Pairs, ReduceLines, Scan, Slide, SumLines};
-pub use skel_core::skeleton::{Generate, Map, MapArray, Stencil, Unfold, Zip, generate};
-pub use skel_core::terminal::Number;
-pub use skel_core::view::{Borrowed, Region, view, view_mut};
+pub use skel_core::skeleton::{Table, generate, zip};
+pub use skel_core::view::{Region, view, view_mut};
 pub use skel_core::{
-    Container, Edge, Edges, Element, Error, ErrorKind, Kernel, Matrix, MatrixRef, Previous, Result,
-    Shape, Skeleton, Tensor, TensorRef, Vector, ViewMut, Window1, Window2, Window3, random,
+    Container, Edge, Edges, Element, Error, ErrorKind, Kernel, Matrix, MatrixRef, Number, Previous,
+    Result, Shape, Skeleton, Tensor, TensorRef, Vector, ViewMut, Window1, Window2, Window3, random,
 };
 /// Makes a closure into a kernel, which every backend can run.
 ///
@@ -86,11 +86,22 @@ pub mod math {
 pub mod prelude {
     //! What most programs need: `use skel::prelude::*;`
 
+    #[doc(no_inline)]
     pub use crate::{
         Backend, Edge, Element, Iterate as _, Kernel, Matrix, MatrixRef, Run as _, Skeleton,
         Tensor, TensorRef, Update as _, UpdateRows as _, Vector, Window1, Window2, Window3,
         generate, kernel, kernel_fn, zip,
     };
+}
+
+pub mod skeletons {
+    //! The types of chains. Programs seldom name them: write `impl Skeleton<Item = T, Shape = S>`.
+
+    pub use skel_core::skeleton::{
+        Enumerate, Filter, Generate, Map, MapArray, Pairs, ReduceLines, Reshape, Scan, Slide,
+        Stencil, SumLines, Unfold, View, Zip,
+    };
+    pub use skel_core::view::Borrowed;
 }
 
 /// The code in the manual runs as doctests.
@@ -105,4 +116,5 @@ pub mod prelude {
 #[doc = include_str!("../docs/scaling.md")]
 #[doc = include_str!("../docs/profiling.md")]
 #[doc = include_str!("../docs/language.md")]
+#[doc = include_str!("../docs/porting.md")]
 struct Manual;

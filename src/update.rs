@@ -38,7 +38,7 @@ pub trait Update: Output + Sized {
 impl<O: Output> Update for O {}
 
 /// The terminal call that changes a matrix row by row.
-pub trait UpdateRows<T: Element>: Output {
+pub trait UpdateRows: Output {
     /// Calls `kernel` with each row's index and items. Rows run in parallel, but not in SIMD lanes.
     ///
     /// ```
@@ -51,10 +51,10 @@ pub trait UpdateRows<T: Element>: Output {
     /// ```
     fn update_rows<K>(&mut self, kernel: K) -> Result<()>
     where
-        K: Kernel<(usize, &'static mut [T]), Output = ()>;
+        K: Kernel<(usize, &'static mut [Self::Item]), Output = ()>;
 }
 
-impl<T: Element> UpdateRows<T> for Matrix<T> {
+impl<T: Element> UpdateRows for Matrix<T> {
     #[track_caller]
     fn update_rows<K>(&mut self, kernel: K) -> Result<()>
     where
@@ -69,7 +69,7 @@ impl<T: Element> UpdateRows<T> for Matrix<T> {
 /// `step` is called once, with a stand-in for the step before, and gives the chain of one
 /// step. That chain must have the container's shape. The calls take the memory of one more
 /// container, and keep the items on the device. A fault in any step spoils the container.
-pub trait Iterate<T: Element, S: Shape>: Output {
+pub trait Iterate: Output {
     /// Takes `steps` steps. The CPU takes several at a time while their items are in the
     /// cache, if the chain is one pass that reads the step before only nearby.
     ///
@@ -82,10 +82,10 @@ pub trait Iterate<T: Element, S: Shape>: Output {
     /// assert_eq!(row.as_slice()?, [1, 4, 6, 4, 1]);
     /// # Ok::<(), skel::Error>(())
     /// ```
-    fn iterate<'a, C: Skeleton<Item = T, Shape = S>>(
+    fn iterate<'a, C: Skeleton<Item = Self::Item, Shape = Self::Shape>>(
         &'a mut self,
         steps: usize,
-        step: impl FnOnce(&'a Previous<T, S>) -> C,
+        step: impl FnOnce(&'a Previous<Self::Item, Self::Shape>) -> C,
     ) -> Result<()>;
 
     /// Takes steps until `is_done`, which sees the items before and after each, says so.
@@ -105,15 +105,15 @@ pub trait Iterate<T: Element, S: Shape>: Output {
     /// assert_eq!((steps, roots[1]), (Some(7), 3.0));
     /// # Ok::<(), skel::Error>(())
     /// ```
-    fn iterate_until<'a, C: Skeleton<Item = T, Shape = S>>(
+    fn iterate_until<'a, C: Skeleton<Item = Self::Item, Shape = Self::Shape>>(
         &'a mut self,
         limit: usize,
-        step: impl FnOnce(&'a Previous<T, S>) -> C,
-        is_done: impl FnMut(&Container<T, S>, &Container<T, S>) -> Result<bool>,
+        step: impl FnOnce(&'a Previous<Self::Item, Self::Shape>) -> C,
+        is_done: impl FnMut(&Self, &Self) -> Result<bool>,
     ) -> Result<Option<usize>>;
 }
 
-impl<T: Element, S: Shape> Iterate<T, S> for Container<T, S> {
+impl<T: Element, S: Shape> Iterate for Container<T, S> {
     #[track_caller]
     fn iterate<'a, C: Skeleton<Item = T, Shape = S>>(
         &'a mut self,
@@ -128,7 +128,7 @@ impl<T: Element, S: Shape> Iterate<T, S> for Container<T, S> {
         &'a mut self,
         limit: usize,
         step: impl FnOnce(&'a Previous<T, S>) -> C,
-        is_done: impl FnMut(&Container<T, S>, &Container<T, S>) -> Result<bool>,
+        is_done: impl FnMut(&Self, &Self) -> Result<bool>,
     ) -> Result<Option<usize>> {
         terminal::iterate_until(self, limit, step, is_done, &*executor()?)
     }

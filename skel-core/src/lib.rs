@@ -9,6 +9,7 @@ compile_error!("skel needs a 64-bit target, as `usize` has 64 bits on every devi
 // Generated code names `::skel`.
 extern crate self as skel;
 
+// Hiding a module keeps the `impl`s of its traits off the pages of public types, users' own too.
 #[cfg(feature = "num-complex")]
 pub mod complex;
 pub mod container;
@@ -16,10 +17,13 @@ pub mod device;
 mod element;
 mod emit;
 mod error;
+#[doc(hidden)]
 pub mod fault;
 pub mod files;
 pub mod ir;
+#[doc(hidden)]
 pub mod kernel;
+#[doc(hidden)]
 pub mod lanes;
 pub mod math;
 mod matrix_ref;
@@ -30,6 +34,7 @@ pub mod random;
 pub mod skeleton;
 pub mod split;
 mod tensor_ref;
+#[doc(hidden)]
 pub mod terminal;
 pub mod view;
 mod window;
@@ -42,12 +47,15 @@ pub use matrix_ref::MatrixRef;
 pub use skel_macros::{Element, kernel, kernel_fn};
 pub use skeleton::Skeleton;
 pub use tensor_ref::TensorRef;
-pub use terminal::Previous;
+pub use terminal::{Number, Previous};
 pub use view::ViewMut;
 pub use window::{Edge, Edges, Window1, Window2, Window3};
 
 mod sealed {
     pub trait Sealed {}
+
+    /// Seals the traits of tuples, some of which are `Sealed` as shapes.
+    pub trait Tuple {}
 }
 
 /// What the code that the macros generate names.

@@ -42,6 +42,12 @@ impl<'a, T: Element> MatrixRef<'a, T> {
         Self { items, rows, cols }
     }
 
+    /// The numbers of rows and columns.
+    #[inline(always)]
+    pub fn shape(&self) -> (usize, usize) {
+        (self.rows, self.cols)
+    }
+
     /// The number of rows.
     #[inline(always)]
     pub fn rows(&self) -> usize {
@@ -75,6 +81,11 @@ impl<'a, T: Element> MatrixRef<'a, T> {
         fault::check_below(Cause::Row, site, index.0, self.rows);
         fault::check_below(Cause::Column, site, index.1, self.cols);
         index
+    }
+
+    #[doc(hidden)]
+    pub fn __kernel_fn_shape(&self) -> Typed<(usize, usize), Builtin<op::Shape, T>> {
+        never()
     }
 
     #[doc(hidden)]
@@ -214,15 +225,15 @@ impl<T: Element, R: Argument<usize>> Call<(WideMatrix<T>, R), Slice<T, Each<Shar
 }
 
 macro_rules! lengths {
-    ($($op:ident $field:ident),*) => {$(
-        impl<T: Element> Call<(WideMatrix<T>,), Lanes<usize>> for Builtin<op::$op, T> {
+    ($($op:ident $method:ident $ty:ty),*) => {$(
+        impl<T: Element> Call<(WideMatrix<T>,), Lanes<$ty>> for Builtin<op::$op, T> {
             #[inline(always)]
-            unsafe fn call((matrix,): (WideMatrix<T>,), _: Mask, _: Site) -> Lanes<usize> {
+            unsafe fn call((matrix,): (WideMatrix<T>,), _: Mask, _: Site) -> Lanes<$ty> {
                 // SAFETY: the contract of lane code is passed on.
-                unsafe { Lanes::splat(&matrix.0.$field) }
+                unsafe { Lanes::splat(&matrix.0.$method()) }
             }
         }
     )*};
 }
 
-lengths!(Rows rows, Cols cols);
+lengths!(Rows rows usize, Cols cols usize, Shape shape (usize, usize));

@@ -98,7 +98,7 @@ fn a_tensor_has_views_too() -> skel::Result<()> {
     );
     assert_eq!(t.layer(2).col(1).collect()?.as_slice()?, [41, 46, 51, 56]);
 
-    skel::view(&[-1, -2]).collect_into(&mut t.view_mut().layer(1).col(4).slice(2..))?;
+    skel::view(&[-1, -2]).collect_into(&mut t.layer_mut(1).col(4).slice(2..))?;
     assert_eq!(
         (t[(1, 2, 4)], t[(1, 3, 4)], t.sum()?),
         (-1, -2, 1770 - 35 - 41)

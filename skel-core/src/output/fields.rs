@@ -6,11 +6,12 @@ use super::{Output, Put, Sink};
 use crate::container::{Extent, Storage};
 use crate::lanes::{Group, Lanes, Place, Ref, field};
 use crate::plan::{Target, Visit};
+use crate::sealed::Tuple;
 use crate::{Container, Element, Error, Result, Shape};
 
 /// A tuple of two to eight elements, which `unzip` takes apart.
 #[diagnostic::on_unimplemented(message = "`unzip` takes tuples apart, but the items are `{Self}`")]
-pub trait Unzip<S: Shape>: Element {
+pub trait Unzip<S: Shape>: Tuple + Element {
     /// A tuple with a container for each field.
     type Containers;
 
@@ -22,7 +23,7 @@ pub trait Unzip<S: Shape>: Element {
 }
 
 /// A tuple with a `&mut` [`Output`] of the shape `S` for each field of the tuple `T`.
-pub trait Outputs<T: Element, S> {
+pub trait Outputs<T: Element, S>: Tuple {
     #[doc(hidden)]
     fn sink(&self) -> Result<impl Sink<T>>;
 }
@@ -32,6 +33,8 @@ pub struct Fields<T>(T);
 
 macro_rules! tuples {
     ($(($($index:tt $item:ident $output:ident),*))*) => {$(
+        impl<$($item),*> Tuple for ($($item,)*) {}
+
         impl<S: Shape, $($item: Element),*> Unzip<S> for ($($item,)*) {
             type Containers = ($(Container<$item, S>,)*);
 

@@ -8,7 +8,7 @@ use crate::container::{Extent, Storage};
 use crate::output::{Output, Placed, Sink};
 use crate::sealed::Sealed;
 use crate::skeleton::{Load, Selected, Staging};
-use crate::{Container, Element, Error, ErrorKind, Matrix, Result, Shape, Skeleton};
+use crate::{Container, Element, Error, ErrorKind, Matrix, Result, Shape, Skeleton, Tensor};
 
 /// Part of a container or of a slice, for `collect_into` and `update` to write.
 /// A reference to it is a skeleton.
@@ -83,6 +83,13 @@ impl<T: Element> Matrix<T> {
     /// One column, for writing.
     pub fn col_mut(&mut self, col: usize) -> ViewMut<'_, T, usize> {
         self.view_mut().col(col)
+    }
+}
+
+impl<T: Element> Tensor<T> {
+    /// One layer, for writing.
+    pub fn layer_mut(&mut self, layer: usize) -> ViewMut<'_, T, (usize, usize)> {
+        self.view_mut().layer(layer)
     }
 }
 

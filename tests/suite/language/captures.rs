@@ -30,6 +30,7 @@ fn vectors_and_matrices() -> skel::Result<()> {
     let matrix = Matrix::from_vec((2, 3), vec![1, 2, 3, 4, 5, 6])?;
     let kernel = kernel!(|i: usize| {
         let (row, col) = (i % matrix.rows(), i % matrix.cols());
+        assert!(matrix.shape() == (2, 3));
         let mut dot = 0;
         for (a, b) in matrix.row(row).iter().zip(vector.iter()) {
             dot += a * b;
