@@ -4,6 +4,7 @@ use std::cell::Cell;
 
 use skel_core::container::Saved;
 use skel_core::plan::Plan;
+use skel_core::scoped::Scoped;
 
 use crate::survey::rehearse;
 
@@ -17,13 +18,7 @@ pub(crate) fn is_tuning() -> bool {
 
 /// Runs `work`. Meanwhile this thread's calls on `auto` first fill the gaps in its history.
 pub fn while_tuning<R>(work: impl FnOnce() -> R) -> R {
-    struct Restore(bool);
-    impl Drop for Restore {
-        fn drop(&mut self) {
-            IS_TUNING.set(self.0);
-        }
-    }
-    let _restore = Restore(IS_TUNING.replace(true));
+    let _tuning = Scoped::set(&IS_TUNING, true);
     work()
 }
 

@@ -31,6 +31,7 @@ pub mod output;
 pub mod plan;
 pub mod profile;
 pub mod random;
+pub mod scoped;
 pub mod skeleton;
 pub mod split;
 mod tensor_ref;

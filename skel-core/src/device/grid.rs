@@ -4,6 +4,8 @@ use std::cell::Cell;
 use std::fmt;
 use std::num::NonZeroUsize;
 
+use crate::scoped::Scoped;
+
 /// The threads of a launch. Kernels work with groups of any size, which the device chooses.
 #[derive(Clone, Copy, Debug)]
 pub enum Grid {
@@ -62,12 +64,6 @@ thread_local! {
 /// # Ok::<(), skel::Error>(())
 /// ```
 pub fn limit_threads_per_block<R>(limit: NonZeroUsize, work: impl FnOnce() -> R) -> R {
-    struct Restore(NonZeroUsize);
-    impl Drop for Restore {
-        fn drop(&mut self) {
-            LIMIT.set(self.0);
-        }
-    }
-    let _outer = Restore(LIMIT.replace(limit));
+    let _limit = Scoped::set(&LIMIT, limit);
     work()
 }

@@ -11,6 +11,7 @@ use std::time::Instant;
 use super::Part;
 use crate::Result;
 use crate::plan::{Action, Advance, Executor, Operand, Pass, Plan, Runner, Shaping};
+use crate::scoped::Scoped;
 
 /// The steps before the depth is chosen. The first brings and allocates, and the second is timed.
 const PLAIN_STEPS: usize = 2;
@@ -23,10 +24,8 @@ thread_local! {
 
 /// Runs `work` with halos of this many steps, whatever has been measured. For tests.
 pub fn with_halo_depth<R>(depth: usize, work: impl FnOnce() -> R) -> R {
-    let outer = DEPTH.replace(Some(depth));
-    let result = work();
-    DEPTH.set(outer);
-    result
+    let _depth = Scoped::set(&DEPTH, Some(depth));
+    work()
 }
 
 /// Devices or ranks that share passes.

@@ -5,6 +5,7 @@ use std::ops::Range;
 
 use super::{Ranges, State, Storage};
 use crate::Result;
+use crate::scoped::Scoped;
 use crate::split::World;
 
 thread_local! {
@@ -13,17 +14,14 @@ thread_local! {
 
 /// While it lives, this thread reads and writes just this rank's items. At other times all ranks
 /// do the same, so a read gathers the storage and a write leaves equal items on all.
-pub(crate) struct WithinRank(bool);
+pub(crate) struct WithinRank {
+    _flag: Scoped<bool>,
+}
 
 impl WithinRank {
     pub(crate) fn enter() -> Self {
-        Self(IS_WITHIN_RANK.replace(true))
-    }
-}
-
-impl Drop for WithinRank {
-    fn drop(&mut self) {
-        IS_WITHIN_RANK.set(self.0);
+        let _flag = Scoped::set(&IS_WITHIN_RANK, true);
+        Self { _flag }
     }
 }
 
