@@ -64,12 +64,8 @@ impl Cache {
         key: &str,
         binary: impl FnOnce() -> Option<Vec<u8>>,
     ) -> io::Result<()> {
-        static DRAFTS: AtomicU64 = AtomicU64::new(0);
         files::create_private(&self.folder)?;
-        let number = DRAFTS.fetch_add(1, Ordering::Relaxed);
-        let name = format!("draft-{}-{number}{SUFFIX}", process::id());
-        let draft = self.folder.join(name);
-        let mut file = File::create_new(&draft)?;
+        let (draft, mut file) = self.create_draft()?;
         let contents = binary().map(|binary| entry::encode(key, &binary));
         let written = match contents {
             Some(contents) if contents.len() as u64 <= self.limit => file.write_all(&contents),
@@ -80,6 +76,20 @@ impl Cache {
             .and_then(|()| fs::rename(&draft, self.path(key)))
             .inspect_err(|_| _ = fs::remove_file(&draft))?;
         self.trim()
+    }
+
+    /// A name may be taken by a killed process that had the same id, as is usual in containers.
+    fn create_draft(&self) -> io::Result<(PathBuf, File)> {
+        static DRAFTS: AtomicU64 = AtomicU64::new(0);
+        loop {
+            let number = DRAFTS.fetch_add(1, Ordering::Relaxed);
+            let name = format!("draft-{}-{number}{SUFFIX}", process::id());
+            let draft = self.folder.join(name);
+            match File::create_new(&draft) {
+                Err(error) if error.kind() == io::ErrorKind::AlreadyExists => {}
+                file => return Ok((draft, file?)),
+            }
+        }
     }
 
     /// Removes the entries that were used longest ago, until the rest fit. The drafts of

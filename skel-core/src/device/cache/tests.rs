@@ -47,6 +47,19 @@ fn the_entry_used_longest_ago_goes_and_other_files_stay() -> io::Result<()> {
 }
 
 #[test]
+fn the_drafts_of_a_killed_process_with_the_same_id_are_passed_over() -> io::Result<()> {
+    let (cache, _parent) = cache(LIMIT);
+    files::create_private(&cache.folder)?;
+    for number in 0..200 {
+        let name = format!("draft-{}-{number}{SUFFIX}", process::id());
+        File::create(cache.folder.join(name))?;
+    }
+    cache.write("key", || Some(vec![1]))?;
+    assert_eq!(cache.read("key"), Some(vec![1]));
+    Ok(())
+}
+
+#[test]
 fn racing_writers_never_show_a_part_of_an_entry() {
     let (cache, _parent) = cache(LIMIT);
     let race = |byte: u8| {
