@@ -14,6 +14,7 @@ extern crate self as skel;
 pub mod complex;
 pub mod container;
 pub mod device;
+mod driver;
 mod element;
 mod emit;
 mod error;

@@ -10,13 +10,13 @@ use once_cell::sync::OnceCell;
 
 use super::budget::Budget;
 use super::compile::{build, is_cached};
-use super::faults::{FaultLog, Sites, TABLE_BYTES};
 use super::pool::{Pool, Pooled};
 use super::reduce::Reduction;
 use super::slack::Slack;
 use super::{Argument, Buffer, Device, Grid, Readiness, Ticket};
 use crate::Result;
 use crate::container::{DeviceCopy, Extent, Memory};
+use crate::driver::faults::{FaultLog, Sites, TABLE_BYTES};
 use crate::emit::{self, Passing};
 use crate::plan::{Action, DeviceCode, Executor, Operand, Pass, Threads};
 use crate::profile::{Clock, Span};

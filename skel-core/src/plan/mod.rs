@@ -1,17 +1,18 @@
 //! What a terminal call hands a backend: passes with no type parameters.
 
+mod accelerator;
 mod description;
 mod operand;
 mod pass;
 
 use std::ops::Range;
 
+pub use accelerator::{Accelerator, Readiness};
 pub use description::{Description, Node, Part, Target};
 pub use operand::{Footprint, Operand, Visit};
 pub use pass::{Action, DeviceCode, Mode, Pass, Reduce, Threads};
 
 use crate::Result;
-use crate::device::Accelerator;
 use crate::profile::{Clock, EventKind, Span};
 use crate::split::Cluster;
 

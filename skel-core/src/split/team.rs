@@ -9,8 +9,7 @@ use super::balance::Balance;
 use super::deep::{self, Group};
 use super::{Part, Partials, cut, part, run_timed};
 use crate::Result;
-use crate::device::Accelerator;
-use crate::plan::{Advance, Executor, Pass, Plan, Shaping};
+use crate::plan::{Accelerator, Advance, Executor, Pass, Plan, Shaping};
 
 pub struct Team {
     members: Vec<&'static dyn Executor>,

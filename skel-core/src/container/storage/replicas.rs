@@ -4,7 +4,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use super::{Ranges, State, Storage};
-use crate::device::{Buffer, Ticket};
+use crate::driver::{Buffer, Ticket};
 use crate::profile::{Call, Clock, EventKind, Span};
 use crate::{ErrorKind, Result};
 

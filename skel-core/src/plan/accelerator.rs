@@ -1,11 +1,11 @@
-//! What a backend that chooses among others needs from one that has a device.
+//! What a backend that is made of others needs from one that has a device.
 
 use std::ops::Range;
 
-use super::DeviceInfo;
+use super::Pass;
 use crate::Result;
 use crate::container::Memory;
-use crate::plan::Pass;
+use crate::driver::DeviceInfo;
 
 /// How much is left to do before a device can launch a pass.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]

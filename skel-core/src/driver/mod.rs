@@ -1,9 +1,16 @@
 //! What a driver provides: memory, a compiler and launches.
+//!
+//! This lies below containers and plans. `device` builds a backend on it.
+
+pub(crate) mod faults;
+mod grid;
 
 use std::any::Any;
 use std::fmt;
 
-use super::Grid;
+pub use faults::Ticket;
+pub use grid::{Grid, limit_threads_per_block};
+
 use crate::Result;
 
 /// The flavour of C that a device compiles.

@@ -27,18 +27,18 @@ struct Record {
     numbers: [u64; 2],
 }
 
-pub(super) const TABLE_BYTES: usize = SLOTS * size_of::<Record>();
+pub(crate) const TABLE_BYTES: usize = SLOTS * size_of::<Record>();
 
-pub(super) type Sites = Arc<[(Cause, Site)]>;
+pub(crate) type Sites = Arc<[(Cause, Site)]>;
 
 /// A device's table of faults.
-pub(super) struct FaultLog {
+pub(crate) struct FaultLog {
     table: Arc<dyn Buffer>,
     ledger: Mutex<Ledger>,
 }
 
 #[derive(Default)]
-pub(super) struct Ledger {
+pub(crate) struct Ledger {
     /// The launches that hold slots 1, 2 and so on.
     open: Vec<Ticket>,
     /// Failures that `wait` has yet to report, unless a read does first.
@@ -81,7 +81,7 @@ impl Ticket {
 
     /// The slot to consult, or 0 if the launch is known to have succeeded.
     /// It is valid while the ledger stays locked.
-    pub(super) fn slot(&self) -> Result<u32> {
+    pub(crate) fn slot(&self) -> Result<u32> {
         match self.0.outcome.get() {
             None => Ok(self.0.slot),
             Some(None) => Ok(0),
@@ -92,7 +92,7 @@ impl Ticket {
 
 impl FaultLog {
     /// `table` has [`TABLE_BYTES`].
-    pub(super) fn new(table: Arc<dyn Buffer>) -> Result<Arc<Self>> {
+    pub(crate) fn new(table: Arc<dyn Buffer>) -> Result<Arc<Self>> {
         let log = Self {
             table,
             ledger: Mutex::default(),
@@ -113,7 +113,7 @@ impl FaultLog {
 
     /// Locks the ledger, with a slot free. The lock is held until the launch is
     /// queued, so that no other thread settles the slot before it is used.
-    pub(super) fn begin(&self) -> Result<MutexGuard<'_, Ledger>> {
+    pub(crate) fn begin(&self) -> Result<MutexGuard<'_, Ledger>> {
         let mut ledger = self.lock();
         if ledger.open.len() + 1 == SLOTS {
             self.settle(&mut ledger)?;
@@ -121,7 +121,7 @@ impl FaultLog {
         Ok(ledger)
     }
 
-    pub(super) fn issue(self: &Arc<Self>, ledger: &mut Ledger, sites: &Sites) -> Ticket {
+    pub(crate) fn issue(self: &Arc<Self>, ledger: &mut Ledger, sites: &Sites) -> Ticket {
         let ticket = Ticket(Arc::new(Launch {
             log: self.clone(),
             slot: ledger.open.len() as u32 + 1,
@@ -166,14 +166,14 @@ impl FaultLog {
     }
 
     /// Whether no launch has a fault that is still to be reported.
-    pub(super) fn is_clear(&self) -> bool {
+    pub(crate) fn is_clear(&self) -> bool {
         let mut ledger = self.lock();
         let is_reported = |failure: &Arc<Failure>| failure.reported.load(Ordering::Relaxed);
         self.settle(&mut ledger).is_ok() && ledger.unreported.iter().all(is_reported)
     }
 
     /// The first of this thread's faults that nothing has reported. The others are dropped with it.
-    pub(super) fn take_unreported(&self) -> Result<()> {
+    pub(crate) fn take_unreported(&self) -> Result<()> {
         let mut ledger = self.lock();
         self.settle(&mut ledger)?;
         let thread = thread::current().id();
