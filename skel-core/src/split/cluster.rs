@@ -4,8 +4,10 @@ use std::ops::Range;
 use std::time::Instant;
 
 use super::deep::{self, Group};
+use super::link::Transfer;
 use super::traffic::{Claims, Traffic, share_all};
-use super::world::{Occasion, Transfer, Turn, World};
+use super::turn::{Occasion, Turn};
+use super::world::World;
 use super::{Part, Partials, cut, part, run_timed};
 use crate::container::Ranges;
 use crate::plan::{Advance, Executor, Operand, Pass, Plan, Shaping};

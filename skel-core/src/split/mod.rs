@@ -5,10 +5,12 @@
 mod balance;
 mod cluster;
 mod deep;
+mod link;
 mod partials;
 mod strips;
 mod team;
 mod traffic;
+mod turn;
 mod world;
 
 use std::ops::Range;
@@ -16,10 +18,11 @@ use std::time::Instant;
 
 pub use cluster::Cluster;
 pub use deep::with_halo_depth;
+pub use link::{Link, Message, Transfer};
 pub(crate) use partials::{Partials, halve_node};
 pub(crate) use strips::cut;
 pub use team::Team;
-pub use world::{Link, Message, Transfer, World};
+pub use world::World;
 
 use crate::Result;
 use crate::plan::{Executor, Pass};

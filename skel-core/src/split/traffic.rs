@@ -4,7 +4,8 @@
 
 use std::ops::Range;
 
-use super::world::{Message, Occasion, Transfer, Turn};
+use super::link::{Message, Transfer};
+use super::turn::{Occasion, Turn};
 use crate::Result;
 use crate::container::{Ranges, Storage};
 use crate::profile::{Clock, EventKind, Span};

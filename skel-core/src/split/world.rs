@@ -1,49 +1,13 @@
-//! The processes that run one program together, and how they stay in step.
+//! The processes that run one program together.
 
-use std::any::Any;
-use std::io::{self, Write};
-use std::panic::{self, AssertUnwindSafe};
-use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
+use std::sync::{Mutex, OnceLock};
 use std::time::Instant;
 
+use super::link::Link;
 use super::traffic::Traffic;
-use crate::container::{Ranges, Storage, WithinRank};
-use crate::{Error, ErrorKind, Result};
-
-/// Bytes on their way to or from another rank.
-pub struct Message {
-    pub peer: usize,
-    pub start: *mut u8,
-    pub bytes: usize,
-}
-
-/// Messages that are under way.
-pub trait Transfer {
-    /// Lets them make progress.
-    fn poll(&mut self);
-
-    fn wait(self: Box<Self>);
-}
-
-/// How ranks talk. One thread at a time uses it. A failure ends the job.
-pub trait Link: Send + Sync {
-    fn rank(&self) -> usize;
-
-    fn ranks(&self) -> usize;
-
-    /// Replaces each number with the greatest that any rank has in its place.
-    fn greatest(&self, numbers: &mut [u64]);
-
-    /// Messages between two ranks are matched in order.
-    ///
-    /// # Safety
-    /// The bytes stay valid until the transfer has been waited for. Meanwhile nothing writes
-    /// those that are sent, or uses those that are received.
-    unsafe fn start(&self, sends: &[Message], receives: &[Message]) -> Box<dyn Transfer>;
-
-    /// Ends all ranks, with a status that is not zero.
-    fn abort(&self) -> !;
-}
+use super::turn::{Failure, Occasion, Turn};
+use crate::Result;
+use crate::container::{Ranges, Storage};
 
 pub struct World {
     link: Box<dyn Link>,
@@ -54,60 +18,14 @@ pub struct World {
 
 static WORLD: OnceLock<World> = OnceLock::new();
 
-/// What went wrong on this rank.
-struct Failure {
-    error: Error,
-    panic: Option<Box<dyn Any + Send>>,
-}
-
-/// The kinds of error, by the numbers under which they travel.
-const KINDS: [ErrorKind; 7] = [
-    ErrorKind::Fault,
-    ErrorKind::Shape,
-    ErrorKind::UnknownBackend,
-    ErrorKind::Unavailable,
-    ErrorKind::OutOfMemory,
-    ErrorKind::Unsupported,
-    ErrorKind::Device,
-];
-
-/// Why ranks meet. All must have the same reason.
-#[derive(Clone, Copy)]
-pub(super) enum Occasion {
-    Start,
-    /// With the number of items.
-    Exchange(usize),
-    Pass(usize),
-    Wait,
-    Timing,
-    Exit,
-}
-
-impl Occasion {
-    fn number(self) -> u64 {
-        let (kind, items) = match self {
-            Self::Start => (0, 0),
-            Self::Exchange(items) => (1, items),
-            Self::Pass(items) => (2, items),
-            Self::Wait => (3, 0),
-            Self::Timing => (4, 0),
-            Self::Exit => (5, 0),
-        };
-        (items as u64) << 3 | kind
-    }
-}
-
-/// One thread's use of the link. Meanwhile that thread's reads keep to this rank's items.
-pub(super) struct Turn<'a> {
-    pub(super) link: &'a dyn Link,
-    failure: MutexGuard<'a, Option<Failure>>,
-    _within: WithinRank,
-}
-
 impl World {
     /// Starts the process's world, unless it has one.
     pub fn start(link: impl FnOnce() -> Box<dyn Link>) -> &'static Self {
         WORLD.get_or_init(|| {
+            Storage::gather_with(|storage| {
+                let world = WORLD.get().expect("only a world spreads a storage");
+                world.gather(storage, world.ranks())
+            });
             let (link, held_back) = (link(), Mutex::default());
             let mut world = Self {
                 link,
@@ -130,10 +48,6 @@ impl World {
         })
     }
 
-    pub(crate) fn get() -> Option<&'static Self> {
-        WORLD.get()
-    }
-
     pub fn rank(&self) -> usize {
         self.link.rank()
     }
@@ -147,19 +61,12 @@ impl World {
     }
 
     pub(super) fn turn(&self) -> Turn<'_> {
-        Turn {
-            link: &*self.link,
-            failure: self
-                .held_back
-                .lock()
-                .unwrap_or_else(PoisonError::into_inner),
-            _within: WithinRank::enter(),
-        }
+        Turn::take(&*self.link, &self.held_back)
     }
 
     /// Waits until all ranks are ending, if the process has a world. It ends the job if one is not.
     pub fn leave() {
-        if let Some(world) = Self::get() {
+        if let Some(world) = WORLD.get() {
             _ = world.turn().agree(Occasion::Exit, 0);
         }
     }
@@ -172,105 +79,12 @@ impl World {
     }
 
     /// Sends each of the first `ranks` ranks the items that it lacks.
-    pub(crate) fn gather(&self, storage: &Storage, ranks: usize) -> Result<()> {
+    pub(super) fn gather(&self, storage: &Storage, ranks: usize) -> Result<()> {
         let (mut turn, mut traffic) = (self.turn(), Traffic::new(self.ranks()));
         for rank in 0..ranks {
             traffic.need(rank, storage, Ranges::of(storage.all()));
         }
         // SAFETY: the storage is borrowed until the end.
         unsafe { traffic.exchange(&mut turn, |_, _| ()) }
-    }
-}
-
-impl Turn<'_> {
-    /// Does work of this rank's own, unless it has failed since the last agreement. Says whether it went well.
-    pub(super) fn attempt(&mut self, work: impl FnOnce() -> Result<()>) -> bool {
-        if self.failure.is_none() {
-            *self.failure = match panic::catch_unwind(AssertUnwindSafe(work)) {
-                Ok(outcome) => outcome.err().map(|error| Failure { error, panic: None }),
-                Err(payload) => Some(Failure {
-                    error: Error::new(
-                        ErrorKind::Fault,
-                        format!("a kernel panicked on rank {}", self.link.rank()),
-                    ),
-                    panic: Some(payload),
-                }),
-            };
-        }
-        self.failure.is_none()
-    }
-
-    /// Makes a failure that is held back spoil containers as a fault does, as this rank skips its work meanwhile.
-    pub(super) fn hold_back(&mut self) {
-        if let Some(Failure { error, .. }) = &mut *self.failure {
-            *error = Error::new(ErrorKind::Fault, error.to_string());
-        }
-    }
-
-    /// Meets the other ranks. Gives the error of the first that has failed, and the greatest `number`.
-    pub(super) fn agree(&mut self, occasion: Occasion, number: u64) -> (Result<()>, u64) {
-        self.agree_or(occasion, number, |_, _| ())
-    }
-
-    /// The same, but first calls `failed` with any error and that number. A panic on one rank is one on all.
-    pub(super) fn agree_or(
-        &mut self,
-        occasion: Occasion,
-        number: u64,
-        failed: impl FnOnce(&Error, u64),
-    ) -> (Result<()>, u64) {
-        let (link, own) = (self.link, self.failure.take());
-        let from_last = if own.is_some() {
-            link.ranks() - link.rank()
-        } else {
-            0
-        };
-        let panicked = own.as_ref().is_some_and(|own| own.panic.is_some());
-        let mut numbers = [
-            occasion.number(),
-            !occasion.number(),
-            from_last as u64,
-            panicked.into(),
-            number,
-        ];
-        link.greatest(&mut numbers);
-        let [most, least, from_last, panicked, number] = numbers;
-        if from_last == 0 {
-            if most != !least {
-                let rule = "every rank must make the same skeleton calls and host reads, in the same order";
-                _ = writeln!(
-                    io::stderr(),
-                    "skel: rank {} is out of step with the others: {rule}",
-                    link.rank()
-                );
-                link.abort();
-            }
-            return (Ok(()), number);
-        }
-        let first = link.ranks() - from_last as usize;
-        let error = self.spread(
-            own.as_ref()
-                .filter(|_| first == link.rank())
-                .map(|own| &own.error),
-        );
-        failed(&error, number);
-        match own.and_then(|own| own.panic) {
-            Some(payload) => panic::resume_unwind(payload),
-            None if panicked == 1 => panic::resume_unwind(Box::new(error.to_string())),
-            None => (Err(error), number),
-        }
-    }
-
-    /// Gives every rank the error that just one has.
-    fn spread(&self, error: Option<&Error>) -> Error {
-        let text = error.map(Error::to_string).unwrap_or_default();
-        let kind = error.and_then(|error| KINDS.iter().position(|&kind| kind == error.kind()));
-        let mut head = [kind.unwrap_or(0) as u64, text.len() as u64];
-        self.link.greatest(&mut head);
-        let mut bytes = Vec::from_iter(text.bytes().map(u64::from));
-        bytes.resize(head[1] as usize, 0);
-        self.link.greatest(&mut bytes);
-        let bytes = Vec::from_iter(bytes.into_iter().map(|byte| byte as u8));
-        Error::new(KINDS[head[0] as usize], String::from_utf8_lossy(&bytes))
     }
 }

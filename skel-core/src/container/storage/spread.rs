@@ -2,11 +2,16 @@
 
 use std::cell::Cell;
 use std::ops::Range;
+use std::sync::OnceLock;
 
 use super::{Ranges, State, Storage};
 use crate::Result;
 use crate::scoped::Scoped;
-use crate::split::World;
+
+/// Gives every rank all items of a storage.
+type Gather = fn(&Storage) -> Result<()>;
+
+static GATHER: OnceLock<Gather> = OnceLock::new();
 
 thread_local! {
     static IS_WITHIN_RANK: Cell<bool> = const { Cell::new(false) };
@@ -45,10 +50,18 @@ impl Storage {
         self.publish(state);
     }
 
+    /// Says how this process gathers storages. It must come before any is spread.
+    pub(crate) fn gather_with(gather: Gather) {
+        _ = GATHER.set(gather);
+    }
+
     /// Gives every rank all items, unless this thread is working within its rank.
     pub(super) fn gather(&self) -> Result<()> {
-        match World::get().filter(|_| !IS_WITHIN_RANK.get() && self.is_spread()) {
-            Some(world) => world.gather(self, world.ranks()),
+        match GATHER
+            .get()
+            .filter(|_| !IS_WITHIN_RANK.get() && self.is_spread())
+        {
+            Some(gather) => gather(self),
             None => Ok(()),
         }
     }
