@@ -9,7 +9,7 @@ use super::traffic::{Claims, Traffic, share_all};
 use super::turn::{Occasion, Turn};
 use super::world::World;
 use super::{Part, Partials, cut, part, run_timed};
-use crate::container::Ranges;
+use crate::container::{Ranges, Storage};
 use crate::plan::{Advance, Executor, Operand, Pass, Plan, Shaping};
 use crate::{Container, Element, Result, Shape};
 
@@ -77,21 +77,9 @@ impl Cluster {
         pass.device.map_or(self.host, |_| self.local)
     }
 
-    fn needs(&self, pass: &Pass<'_>, parts: &[Part]) -> Traffic {
-        let mut traffic = Traffic::new(parts.len());
-        for (rank, part) in parts.iter().enumerate() {
-            for items in part {
-                pass.needs(items.clone(), |storage, items| {
-                    traffic.need(rank, storage, Ranges::of(items))
-                });
-            }
-        }
-        traffic
-    }
-
     /// The rows of `items` that need nothing from other ranks, if that is most of them.
     fn interior(&self, pass: &Pass<'_>, items: &Range<usize>) -> Range<usize> {
-        let (cols, world) = (pass.extent.cols(), self.world);
+        let (cols, rank) = (pass.extent.cols(), self.world.rank());
         let trims = (0..usize::BITS)
             .map(|power| cols << power)
             .take_while(|trim| 4 * trim <= items.len());
@@ -99,14 +87,14 @@ impl Cluster {
         let is_held = |interior: &Range<usize>| {
             let mut is_held = true;
             pass.needs(interior.clone(), |storage, items| {
-                is_held &= !storage.is_spread()
-                    || storage.holders(world.ranks())[world.rank()].covers(&items);
+                is_held &= storage.is_held_by(rank, &items);
             });
             is_held
         };
         interiors.find(is_held).unwrap_or(0..0)
     }
 
+    /// Runs a pass that is no reduction, agrees on how it went, and notes who holds its outputs.
     fn share(
         &self,
         turn: &mut Turn<'_>,
@@ -114,43 +102,43 @@ impl Cluster {
         parts: &[Part],
         manner: Manner,
     ) -> Result<()> {
-        let (rank, mut writes) = (self.world.rank(), Claims::new(parts.len()));
-        for (rank, part) in parts.iter().enumerate() {
-            for items in part {
-                pass.outputs(items.clone(), |storage, items| {
-                    writes.add(rank, storage, Ranges::of(items))
-                });
-            }
+        let holders = holders_after(pass, parts);
+        let wrote = self.run_own_part(turn, pass, parts, manner)?;
+        if manner == (Manner::Step { is_last: false }) {
+            turn.hold_back();
+        } else {
+            let spoil = |error: &_, any_wrote| match any_wrote {
+                0 => pass.fail(error),
+                _ => pass.spoil(error),
+            };
+            turn.agree_or(Occasion::Pass(pass.all().len()), wrote.into(), spoil)
+                .0?;
         }
-        // SAFETY: a pass's outputs outlive it.
-        let outputs = writes
-            .storages
-            .iter()
-            .map(|(storage, written)| (unsafe { &**storage }, written));
-        let holders = Vec::from_iter(outputs.map(|(storage, written)| {
-            let all = Vec::from_iter(written.iter().flat_map(Ranges::iter));
-            let mut holders = storage.holders(parts.len());
-            for (held, written) in holders.iter_mut().zip(written) {
-                all.iter().for_each(|items| held.remove(items.clone()));
-                written.iter().for_each(|items| held.insert(items));
-            }
-            (storage, holders)
-        }));
+        for (storage, holders) in holders {
+            storage.set_holders(holders, self.world.rank());
+        }
+        Ok(())
+    }
 
+    /// Exchanges halos and runs this rank's part, whose failure stays in `turn`. A step computes
+    /// its interior while the halos travel. Says whether any output has changed.
+    fn run_own_part(
+        &self,
+        turn: &mut Turn<'_>,
+        pass: &Pass<'_>,
+        parts: &[Part],
+        manner: Manner,
+    ) -> Result<bool> {
+        let (backend, own) = (self.backend(pass), &parts[self.world.rank()]);
         // SAFETY: the items are rows of this pass.
-        let run = |items| unsafe { run_timed(self.backend(pass), pass, items) };
+        let run = |items| unsafe { run_timed(backend, pass, items) };
         let (mut left, mut wrote) = (Ranges::default(), false);
-        parts[rank]
-            .iter()
-            .for_each(|items| left.insert(items.clone()));
+        own.iter().for_each(|items| left.insert(items.clone()));
         let early = |turn: &mut Turn<'_>, transfer: &mut dyn Transfer| {
-            let Some(own) = parts[rank]
-                .first()
-                .filter(|_| matches!(manner, Manner::Step { .. }))
-            else {
+            let (Some(first), Manner::Step { .. }) = (own.first(), manner) else {
                 return;
             };
-            let (interior, cols) = (self.interior(pass, own), pass.extent.cols());
+            let (interior, cols) = (self.interior(pass, first), pass.extent.cols());
             let piece = interior
                 .len()
                 .div_ceil(PIECES)
@@ -162,11 +150,11 @@ impl Cluster {
             }
             left.remove(interior);
         };
-        // SAFETY: only containers are spread, and they outlive the pass. A step writes none that it
-        // reads, its interior reads only what this rank holds, and `attempt` catches panics.
-        unsafe { self.needs(pass, parts).exchange(turn, early)? };
+        // SAFETY: the storages are the pass's. A step writes none that it reads, its interior
+        // reads only what this rank holds, and `attempt` catches panics.
+        unsafe { needs(pass, parts).exchange(turn, early)? };
         for items in left.iter() {
-            if let (Some(device), Manner::Strips) = (self.backend(pass).device(), manner) {
+            if let (Some(device), Manner::Strips) = (backend.device(), manner) {
                 wrote |= turn.attempt(|| {
                     device
                         .stage(pass, items.clone())
@@ -175,24 +163,7 @@ impl Cluster {
             }
             wrote |= turn.attempt(|| run(items));
         }
-
-        if manner == (Manner::Step { is_last: false }) {
-            turn.hold_back();
-        } else {
-            let spoil = |error: &_, wrote| {
-                if wrote == 1 {
-                    pass.spoil(error)
-                } else {
-                    pass.fail(error)
-                }
-            };
-            turn.agree_or(Occasion::Pass(pass.all().len()), wrote.into(), spoil)
-                .0?;
-        }
-        holders
-            .into_iter()
-            .for_each(|(storage, holders)| storage.set_holders(holders, rank));
-        Ok(())
+        Ok(wrote)
     }
 
     fn reduce(
@@ -202,8 +173,8 @@ impl Cluster {
         parts: &[Part],
         partials: &Partials<'_>,
     ) -> Result<()> {
-        // SAFETY: only containers are spread, and they outlive the pass.
-        unsafe { self.needs(pass, parts).exchange(turn, |_, _| ())? };
+        // SAFETY: the storages are the pass's, and nothing happens meanwhile.
+        unsafe { needs(pass, parts).exchange(turn, |_, _| ())? };
         for strip in &parts[self.world.rank()] {
             turn.attempt(|| partials.run(self.backend(pass), strip));
         }
@@ -223,16 +194,52 @@ impl Cluster {
     }
 }
 
+/// What the ranks must have to run their parts.
+fn needs(pass: &Pass<'_>, parts: &[Part]) -> Traffic {
+    let mut traffic = Traffic::new(parts.len());
+    for (rank, part) in parts.iter().enumerate() {
+        for items in part {
+            pass.needs(items.clone(), |storage, items| {
+                traffic.need(rank, storage, items)
+            });
+        }
+    }
+    traffic
+}
+
+/// Each output of a pass, with the items that each rank will hold when all have run their parts.
+fn holders_after<'a>(pass: &'a Pass<'_>, parts: &[Part]) -> Vec<(&'a Storage, Vec<Ranges>)> {
+    let mut writes = Claims::new(parts.len());
+    for (rank, part) in parts.iter().enumerate() {
+        for items in part {
+            pass.outputs(items.clone(), |storage, items| {
+                writes.add(rank, storage, items)
+            });
+        }
+    }
+    Vec::from_iter(writes.storages.into_iter().map(|(storage, written)| {
+        // SAFETY: a pass's outputs outlive it.
+        let storage = unsafe { &*storage };
+        let all = Vec::from_iter(written.iter().flat_map(Ranges::iter));
+        let mut holders = storage.holders(parts.len());
+        for (held, written) in holders.iter_mut().zip(&written) {
+            all.iter().for_each(|items| held.remove(items.clone()));
+            written.iter().for_each(|items| held.insert(items));
+        }
+        (storage, holders)
+    }))
+}
+
 /// Completes the tables on every rank, so that no thread that binds one starts to gather it.
 fn with_tables(pass: &Pass<'_>, turn: &mut Turn<'_>) -> Result<()> {
     let ranks = turn.link.ranks();
     let mut traffic = Traffic::new(ranks);
     (pass.operands)(pass.all(), &mut |operand| {
         if let Operand::Table(table) = operand {
-            (0..ranks).for_each(|rank| traffic.need(rank, table, Ranges::of(table.all())));
+            (0..ranks).for_each(|rank| traffic.need(rank, table, table.all()));
         }
     });
-    // SAFETY: only containers are spread, and they outlive the pass.
+    // SAFETY: the storages are the pass's, and nothing happens meanwhile.
     unsafe { traffic.exchange(turn, |_, _| ()) }
 }
 

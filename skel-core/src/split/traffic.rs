@@ -24,7 +24,7 @@ impl Claims {
         }
     }
 
-    pub(super) fn add(&mut self, rank: usize, storage: &Storage, items: Ranges) {
+    pub(super) fn add(&mut self, rank: usize, storage: &Storage, items: Range<usize>) {
         let known = self
             .storages
             .iter()
@@ -34,9 +34,7 @@ impl Claims {
                 .push((storage, vec![Ranges::default(); self.ranks]));
             self.storages.len() - 1
         });
-        items
-            .iter()
-            .for_each(|range| self.storages[index].1[rank].insert(range));
+        self.storages[index].1[rank].insert(items);
     }
 }
 
@@ -64,10 +62,11 @@ impl Parcel<'_> {
     }
 }
 
-/// Sends parcels whose items are ready on the host, and calls `meanwhile`.
+/// Sends parcels, and calls `meanwhile`.
 ///
 /// # Safety
-/// `meanwhile` writes no parcel's items, reads none that arrive, and does not unwind.
+/// [`pack`] has made the parcels ready. `meanwhile` writes no parcel's items, reads none that
+/// arrive, and does not unwind.
 unsafe fn deliver(
     turn: &mut Turn<'_>,
     parcels: &[Parcel<'_>],
@@ -78,7 +77,8 @@ unsafe fn deliver(
     let leaving = parcels.iter().filter(|parcel| parcel.from == rank);
     let sends = Vec::from_iter(leaving.map(|parcel| parcel.message(parcel.to)));
     let receives = Vec::from_iter(arriving().map(|parcel| parcel.message(parcel.from)));
-    // SAFETY: the host has room for the items, nobody reads those that are stale, and the rest is the caller's promise.
+    // SAFETY: packing gave the items room on the host, nobody reads those that are stale, and
+    // the rest is the caller's promise.
     let mut transfer = unsafe { turn.link.start(&sends, &receives) };
     meanwhile(turn, &mut *transfer);
     let span = Span::begin(Clock::Host);
@@ -115,7 +115,7 @@ impl Traffic {
         Self(Claims::new(ranks))
     }
 
-    pub(super) fn need(&mut self, rank: usize, storage: &Storage, items: Ranges) {
+    pub(super) fn need(&mut self, rank: usize, storage: &Storage, items: Range<usize>) {
         if storage.is_spread() {
             self.0.add(rank, storage, items);
         }
@@ -124,8 +124,9 @@ impl Traffic {
     /// Meets all needs. If that takes any message, it calls `meanwhile` while they travel.
     ///
     /// # Safety
-    /// The storages are alive. `meanwhile` writes none of them, reads only what this
-    /// rank holds, and does not unwind.
+    /// The storages are alive. Those of a live pass are: only a captured slice's ends with its
+    /// visit, and no pass writes that, so it is never spread. `meanwhile` writes none of them,
+    /// reads only what this rank holds, and does not unwind.
     pub(super) unsafe fn exchange(
         self,
         turn: &mut Turn<'_>,
@@ -156,7 +157,7 @@ impl Traffic {
         }
         if !parcels.is_empty() {
             pack(turn, &parcels)?;
-            // SAFETY: the caller's promise is passed on.
+            // SAFETY: they are packed, and the caller vouches for `meanwhile`.
             unsafe { deliver(turn, &parcels, meanwhile) };
             for (storage, holders) in afterwards {
                 storage.set_holders(holders, turn.link.rank());
@@ -182,7 +183,7 @@ pub(super) fn share_all<'a>(
         })
     }));
     pack(turn, &parcels)?;
-    // SAFETY: nothing happens meanwhile.
+    // SAFETY: they are packed, and nothing happens meanwhile.
     unsafe { deliver(turn, &parcels, |_, _| ()) };
     Ok(())
 }

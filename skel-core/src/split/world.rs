@@ -7,7 +7,7 @@ use super::link::Link;
 use super::traffic::Traffic;
 use super::turn::{Failure, Occasion, Turn};
 use crate::Result;
-use crate::container::{Ranges, Storage};
+use crate::container::Storage;
 
 pub struct World {
     link: Box<dyn Link>,
@@ -82,9 +82,9 @@ impl World {
     pub(super) fn gather(&self, storage: &Storage, ranks: usize) -> Result<()> {
         let (mut turn, mut traffic) = (self.turn(), Traffic::new(self.ranks()));
         for rank in 0..ranks {
-            traffic.need(rank, storage, Ranges::of(storage.all()));
+            traffic.need(rank, storage, storage.all());
         }
-        // SAFETY: the storage is borrowed until the end.
+        // SAFETY: the storage is borrowed until the end, and nothing happens meanwhile.
         unsafe { traffic.exchange(&mut turn, |_, _| ()) }
     }
 }

@@ -41,6 +41,12 @@ impl Storage {
         (state.holders.clone()).unwrap_or_else(|| vec![state.existing(); ranks])
     }
 
+    /// Whether `rank` needs none of `items` from another.
+    pub(crate) fn is_held_by(&self, rank: usize, items: &Range<usize>) -> bool {
+        let state = self.lock();
+        (state.holders.as_ref()).is_none_or(|holders| holders[rank].covers(items))
+    }
+
     /// Notes who holds what, and forgets all that this `rank` does not.
     pub(crate) fn set_holders(&self, holders: Vec<Ranges>, rank: usize) {
         let state = &mut *self.lock();
