@@ -9,7 +9,7 @@ use super::balance::Balance;
 use super::deep::{self, Group};
 use super::{Part, Partials, cut, part, run_timed};
 use crate::Result;
-use crate::plan::{Accelerator, Advance, Executor, Pass, Plan, Shaping};
+use crate::plan::{Accelerator, Action, Advance, Executor, Pass, Plan, Shaping};
 
 pub struct Team {
     members: Vec<&'static dyn Executor>,
@@ -131,43 +131,28 @@ impl Team {
         })
     }
 
-    /// `partials` are those of a reduction, whose parts are one strip each.
-    fn share(&self, pass: &Pass<'_>, parts: &[Part], partials: Option<Partials<'_>>) -> Result<()> {
+    /// Stages the parts, calls `run` for each member, and now and then learns from their times.
+    fn share(
+        &self,
+        pass: &Pass<'_>,
+        parts: &[Part],
+        run: impl FnMut(usize) -> Result<()>,
+    ) -> Result<()> {
         self.stage(pass, parts)?;
         let calls = pass.all().len().saturating_mul(pass.calls_per_item);
         let is_timed = pass
             .device
             .is_some_and(|code| self.balance().is_due(code.key, calls));
-        let mut kept = vec![false; parts.len()];
-        let run = |index: usize| {
-            let member = self.members[index];
-            parts[index].iter().try_for_each(|items| match &partials {
-                Some(partials) => partials.run(member, items),
-                // SAFETY: the items are rows of this pass.
-                None => unsafe { run_timed(member, pass, items.clone()) },
-            })?;
-            kept[index] = has_kept(member, pass, &parts[index]);
-            Ok(())
-        };
-        let launched = self.launch(run, is_timed);
-        if let Some(partials) = &partials {
-            launched.as_ref().map_err(Clone::clone)?;
-            partials.join()?;
-        }
-        let seconds = launched.inspect_err(|error| pass.spoil(error))?;
-        let share = |part: &Part| {
-            part.iter().map(Range::len).sum::<usize>() as f64 / pass.all().len() as f64
-        };
-        if partials.is_none() {
-            let members = self
-                .members
-                .iter()
-                .zip(parts)
-                .zip(kept)
-                .filter(|each| each.1);
-            members.for_each(|((member, part), _)| keep_margins(*member, pass, part));
-        }
+        let seconds = self.launch(run, is_timed).inspect_err(|error| {
+            // A reduction's output is written only when its partial results join.
+            if let Action::Each(_) = pass.action {
+                pass.spoil(error);
+            }
+        })?;
         if is_timed {
+            let share = |part: &Part| {
+                part.iter().map(Range::len).sum::<usize>() as f64 / pass.all().len() as f64
+            };
             self.balance()
                 .note(&Vec::from_iter(parts.iter().map(share).zip(seconds)));
         }
@@ -194,11 +179,19 @@ impl Executor for Team {
             // SAFETY: the caller's promise is passed on.
             return unsafe { run_timed(member, pass, items) };
         };
-        self.share(
-            pass,
-            &Vec::from_iter(strips.iter().map(part)),
+        let (parts, partials) = (
+            Vec::from_iter(strips.iter().map(part)),
             Partials::new(pass, &strips),
-        )
+        );
+        self.share(pass, &parts, |index| {
+            let member = self.members[index];
+            parts[index].iter().try_for_each(|items| match &partials {
+                Some(partials) => partials.run(member, items),
+                // SAFETY: the items are rows of this pass.
+                None => unsafe { run_timed(member, pass, items.clone()) },
+            })
+        })?;
+        partials.as_ref().map_or(Ok(()), Partials::join)
     }
 
     fn repeat(&self, step: Plan<'_>, steps: usize, advance: Advance<'_>) -> Option<Result<()>> {
@@ -247,6 +240,22 @@ impl Group for Team {
     }
 
     fn run_parts(&self, pass: &Pass<'_>, parts: &[Part], _: bool) -> Result<()> {
-        self.share(pass, parts, None)
+        let mut keepers = Vec::new();
+        self.share(pass, parts, |index| {
+            let (member, part) = (self.members[index], &parts[index]);
+            for items in part {
+                // SAFETY: the items are rows of this pass.
+                unsafe { run_timed(member, pass, items.clone())? };
+            }
+            // It is asked now, as the next member's write makes its margins stale.
+            if has_kept(member, pass, part) {
+                keepers.push((member, part));
+            }
+            Ok(())
+        })?;
+        for (member, part) in keepers {
+            keep_margins(member, pass, part);
+        }
+        Ok(())
     }
 }
