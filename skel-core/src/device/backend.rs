@@ -48,7 +48,7 @@ impl<D: Device> DeviceBackend<D> {
         let slack = self.main.slack(pass, items);
         let (mut bytes, mut seen) = (0_usize, SmallVec::<[*const Storage; 8]>::new());
         (pass.operands)(items.clone(), &mut |operand| {
-            if let Some((storage, used)) = operand.needed().or(operand.written())
+            if let Some((storage, used)) = operand.used()
                 && (storage.is_borrowed() || !seen.contains(&std::ptr::from_ref(storage)))
                 && storage.bytes_to_reserve(self, used.clone()) > 0
             {

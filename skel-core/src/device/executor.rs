@@ -1,4 +1,4 @@
-//! A backend made from a [`Device`].
+//! Compiling, binding and launching passes in one queue of a [`Device`].
 
 use std::any::{Any, TypeId};
 use std::collections::HashMap;
@@ -121,6 +121,23 @@ impl<D: Device> DeviceExecutor<D> {
         })
     }
 
+    pub(super) fn readiness(&self, pass: &Pass<'_>) -> Result<Readiness> {
+        let (code, cell) = self.program(pass);
+        if cell.get().is_some() {
+            return Ok(Readiness::Loaded);
+        }
+        let source = emit::program(pass, (code.describe)(), self.device.info())?.source;
+        Ok(match is_cached(self.device.info(), &source) {
+            true => Readiness::Cached,
+            false => Readiness::Uncompiled,
+        })
+    }
+
+    pub(super) fn prepare(&self, pass: &Pass<'_>) -> Result<()> {
+        let (code, cell) = self.program(pass);
+        cell.get_or_try_init(|| self.compile(pass, code)).map(drop)
+    }
+
     fn bind_operands(
         &self,
         pass: &Pass<'_>,
@@ -155,7 +172,7 @@ impl<D: Device> DeviceExecutor<D> {
             // SAFETY: an operand points to a value of its type while it is visited.
             return self.bind_value(unsafe { ty.bytes(value) }, passing);
         }
-        let (storage, used) = (operand.needed().or(operand.written())).expect("it is no value");
+        let (storage, used) = operand.used().expect("it is no value");
         let wanted = slack.around(storage, used.clone());
         if wanted != used && storage.bytes_to_reserve(self, used.clone()) > 0 {
             storage.reserve_on_device(self, wanted)?;
@@ -257,25 +274,6 @@ impl<D: Device> Memory for DeviceExecutor<D> {
 
     fn allocate(&self, bytes: usize) -> Result<Arc<dyn Buffer>> {
         Ok(Arc::new(self.pool.allocate(bytes)?))
-    }
-}
-
-impl<D: Device> DeviceExecutor<D> {
-    pub(super) fn readiness(&self, pass: &Pass<'_>) -> Result<Readiness> {
-        let (code, cell) = self.program(pass);
-        if cell.get().is_some() {
-            return Ok(Readiness::Loaded);
-        }
-        let source = emit::program(pass, (code.describe)(), self.device.info())?.source;
-        Ok(match is_cached(self.device.info(), &source) {
-            true => Readiness::Cached,
-            false => Readiness::Uncompiled,
-        })
-    }
-
-    pub(super) fn prepare(&self, pass: &Pass<'_>) -> Result<()> {
-        let (code, cell) = self.program(pass);
-        cell.get_or_try_init(|| self.compile(pass, code)).map(drop)
     }
 }
 

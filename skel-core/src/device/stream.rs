@@ -39,7 +39,7 @@ fn sizes(pass: &Pass<'_>, items: &Range<usize>) -> (usize, usize) {
         } else {
             &mut rest
         };
-        match (operand.needed().or(operand.written()), &operand) {
+        match (operand.used(), &operand) {
             (Some((storage, used)), _) => {
                 *total = total.saturating_add(used.len().saturating_mul(storage.item_size()))
             }

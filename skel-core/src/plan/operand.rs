@@ -89,6 +89,11 @@ impl<'a> Operand<'a> {
             _ => None,
         }
     }
+
+    /// The items that need memory: those that are needed or written.
+    pub(crate) fn used(&self) -> Option<(&'a Storage, Range<usize>)> {
+        self.needed().or_else(|| self.written())
+    }
 }
 
 /// The items of one stage of a chain that a range of the pass's items needs.

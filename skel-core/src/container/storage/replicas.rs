@@ -48,6 +48,13 @@ fn transfer(
     Ok(())
 }
 
+impl State {
+    /// Where among the replicas the one on the device with this id is.
+    fn replica_on(&self, device: usize) -> Option<usize> {
+        self.replicas.iter().position(|copy| copy.device == device)
+    }
+}
+
 impl Storage {
     /// How many of `items` are stale on the host, and how many on each device. Items that are
     /// current nowhere, as they have yet to be written, do not count.
@@ -63,7 +70,7 @@ impl Storage {
             false => state.existing().count(&items),
         };
         for (&device, stale) in devices.iter().zip(on_devices) {
-            let replica = state.replicas.iter().find(|copy| copy.device == device);
+            let replica = state.replica_on(device).map(|index| &state.replicas[index]);
             *stale = existing - replica.map_or(0, |copy| copy.current.count(&items));
         }
         existing - state.on_host.count(&items)
@@ -118,11 +125,7 @@ impl Storage {
         items: Range<usize>,
     ) -> Result<usize> {
         let mut held = items;
-        if let Some(index) = state
-            .replicas
-            .iter()
-            .position(|replica| replica.device == device.id())
-        {
+        if let Some(index) = state.replica_on(device.id()) {
             let Replica { copy, current, .. } = &state.replicas[index];
             if held.is_empty() || (copy.held.start <= held.start && held.end <= copy.held.end) {
                 return Ok(index);
@@ -170,11 +173,8 @@ impl Storage {
     /// The bytes that `device` would have to allocate to have room for `items`.
     pub(crate) fn bytes_to_reserve(&self, device: &dyn Memory, items: Range<usize>) -> usize {
         let state = self.lock();
-        let replica = state
-            .replicas
-            .iter()
-            .find(|copy| copy.device == device.id());
-        let held = replica.map(|replica| replica.copy.held.clone());
+        let replica = state.replica_on(device.id());
+        let held = replica.map(|index| state.replicas[index].copy.held.clone());
         let wanted = (held.iter()).fold(items, |items, held| {
             held.start.min(items.start)..held.end.max(items.end)
         });
@@ -189,11 +189,7 @@ impl Storage {
     /// fails and the memory `must_go`, those items give the error from now on.
     pub(crate) fn evict(&self, device: &dyn Memory, must_go: bool) -> Result<()> {
         let state = &mut *self.lock();
-        let Some(index) = state
-            .replicas
-            .iter()
-            .position(|copy| copy.device == device.id())
-        else {
+        let Some(index) = state.replica_on(device.id()) else {
             return Ok(());
         };
         let outcome = self.download(state, state.replicas[index].current.clone());
@@ -206,17 +202,16 @@ impl Storage {
 
     pub(crate) fn is_on_device(&self, device: &dyn Memory, items: &Range<usize>) -> bool {
         let state = self.lock();
-        let mut replicas = state.replicas.iter();
-        replicas.any(|copy| copy.device == device.id() && copy.current.covers(items))
+        let replica = state.replica_on(device.id());
+        replica.is_some_and(|index| state.replicas[index].current.covers(items))
     }
 
     /// Takes back that `items` are stale on `device`, as the write elsewhere gave equal values.
     pub(crate) fn also_on_device(&self, device: &dyn Memory, items: Range<usize>) {
         let state = &mut *self.lock();
         let replica = state
-            .replicas
-            .iter_mut()
-            .find(|copy| copy.device == device.id());
+            .replica_on(device.id())
+            .map(|index| &mut state.replicas[index]);
         // One that has lost all its items has lost its ticket too.
         if let Some(replica) = replica.filter(|replica| !replica.current.is_empty()) {
             replica.current.insert(items);
@@ -264,13 +259,10 @@ impl Storage {
     ) {
         let state = &mut *self.lock();
         state.wrote(items.clone());
-        for replica in state
-            .replicas
-            .iter_mut()
-            .filter(|replica| replica.device == device.id())
-        {
-            replica.current.insert(items.clone());
-            replica.copy.ticket.clone_from(&ticket);
+        if let Some(index) = state.replica_on(device.id()) {
+            let replica = &mut state.replicas[index];
+            replica.current.insert(items);
+            replica.copy.ticket = ticket;
         }
         self.publish(state);
     }
