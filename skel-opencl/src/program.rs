@@ -73,11 +73,8 @@ impl Compiler {
         let program = create_program_with_source(queue.context(), &[source])
             .map_err(|code| queue.failure("create a program", code))?;
         // SAFETY: the program is new.
-        self.build(
-            queue,
-            unsafe { Handle::new(program, release_program) },
-            entries,
-        )
+        let program = unsafe { Handle::new(program, release_program) };
+        self.build(queue, program, entries)
     }
 
     /// # Safety

@@ -71,16 +71,14 @@ impl<D: Device> DeviceExecutor<D> {
         static DEVICES: AtomicUsize = AtomicUsize::new(0);
         let device = Arc::new(device);
         let table = Arc::new(device.allocate(TABLE_BYTES)?);
-        let (id, faults) = (
-            DEVICES.fetch_add(1, Ordering::Relaxed),
-            FaultLog::new(table.clone())?,
-        );
+        // SAFETY: the table was just allocated with that size.
+        let faults = unsafe { FaultLog::new(table.clone())? };
         budget.take(TABLE_BYTES);
         Ok(Self {
             pool: Pool::new(device.clone(), budget.clone()),
             keeps,
             device,
-            id,
+            id: DEVICES.fetch_add(1, Ordering::Relaxed),
             name,
             programs: Mutex::default(),
             faults,

@@ -91,8 +91,9 @@ impl Ticket {
 }
 
 impl FaultLog {
+    /// # Safety
     /// `table` has [`TABLE_BYTES`].
-    pub(crate) fn new(table: Arc<dyn Buffer>) -> Result<Arc<Self>> {
+    pub(crate) unsafe fn new(table: Arc<dyn Buffer>) -> Result<Arc<Self>> {
         let log = Self {
             table,
             ledger: Mutex::default(),

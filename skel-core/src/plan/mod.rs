@@ -38,7 +38,8 @@ pub trait Executor: Send + Sync {
     /// Runs some items of a pass, with their global indices. They are not none.
     ///
     /// # Safety
-    /// `items` comes from [`Pass::all`] or [`Pass::items`] of this pass.
+    /// `items` comes from [`Pass::all`] or [`Pass::items`] of this pass. If the pass is a
+    /// reduction, they may also be any node of its tree.
     unsafe fn run(&self, pass: &Pass<'_>, items: Range<usize>) -> Result<()>;
 
     /// Runs a whole plan. A backend that looks across passes replaces this.

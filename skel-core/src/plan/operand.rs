@@ -104,7 +104,8 @@ pub struct Footprint {
     /// If the stage has as many items as the pass, how far from `i` the items can lie
     /// that item `i` needs, counted round the ends. `None` if there is no such bound.
     pub halo: Option<usize>,
-    /// If there is a halo, a range that holds them all when it is wrapped round the ends.
+    /// A range that holds them all when it is wrapped round the ends. Unlike `halo`, it shows on
+    /// which side they lie. `None` if there is no halo, and perhaps if there are no items.
     pub unclipped: Option<Range<isize>>,
 }
 

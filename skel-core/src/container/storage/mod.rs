@@ -67,13 +67,23 @@ impl Storage {
                 "the items of a container cannot be of size zero"
             )
         };
+        Self::vacant_of(T::TYPE, align_of::<T>(), extent)
+    }
+
+    /// Storage of the same type and shape, which has no items yet.
+    pub(crate) fn vacant_twin(&self) -> Self {
+        Self::vacant_of(self.ty, self.align, self.extent)
+    }
+
+    #[inline]
+    fn vacant_of(ty: &'static Type, align: usize, extent: Extent) -> Self {
         Self {
-            ty: T::TYPE,
-            align: align_of::<T>(),
+            ty,
+            align,
             extent,
             // No items need no memory, but a slice of them needs an aligned address.
             host: AtomicPtr::new(if extent.items() == 0 {
-                ptr::dangling_mut::<T>().cast()
+                ptr::without_provenance_mut(align)
             } else {
                 ptr::null_mut()
             }),
@@ -81,18 +91,6 @@ impl Storage {
             state: Mutex::default(),
             trail: Trail::default(),
             is_borrowed: false,
-        }
-    }
-
-    /// Storage of the same type and shape, which has no items yet. This one has some.
-    pub(crate) fn vacant_twin(&self) -> Self {
-        Self {
-            host: AtomicPtr::default(),
-            all_on_host: AtomicBool::new(false),
-            state: Mutex::default(),
-            trail: Trail::default(),
-            is_borrowed: false,
-            ..*self
         }
     }
 
@@ -206,7 +204,7 @@ impl Storage {
     fn allocate_host(&self, state: &mut State) -> Result<()> {
         if self.host::<u8>().is_null() {
             let layout = self.layout(self.extent.items())?;
-            // SAFETY: neither the count nor the size of the items is zero.
+            // SAFETY: only a storage that has items starts out null, and no item is of size zero.
             let memory = unsafe { alloc::alloc(layout) };
             if memory.is_null() {
                 return Err(host_is_full(layout.size()));
