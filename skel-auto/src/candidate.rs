@@ -5,6 +5,10 @@ use std::hash::Hasher;
 use fnv::FnvHasher;
 use skel_core::device::Accelerator;
 use skel_core::plan::Executor;
+use smallvec::SmallVec;
+
+/// One value for each candidate.
+pub(crate) type Each<T> = SmallVec<[T; 4]>;
 
 pub(crate) struct Candidate {
     pub(crate) name: &'static str,

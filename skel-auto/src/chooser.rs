@@ -8,11 +8,11 @@ use skel_core::device::{DeviceInfo, Readiness};
 use skel_core::profile::{Prediction, Terms};
 use smallvec::smallvec;
 
-use crate::candidate::Candidate;
+use crate::candidate::{Candidate, Each};
 use crate::habits::Habits;
 use crate::history::Subject;
 use crate::model::{Forecast, Model};
-use crate::survey::{Each, Survey};
+use crate::survey::Survey;
 use crate::work::Work;
 
 /// The sizes of a chain whose forecasts are kept at hand.

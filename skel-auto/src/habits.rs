@@ -7,7 +7,8 @@ use std::sync::atomic::Ordering;
 
 use smallvec::smallvec;
 
-use crate::survey::{Each, Survey};
+use crate::candidate::Each;
+use crate::survey::Survey;
 
 /// A chain's first loop is expected to get so many times as long as it is. A wrong guess costs
 /// one round trip, which is no more than waiting for certainty costs a long loop.

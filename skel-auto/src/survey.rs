@@ -13,12 +13,9 @@ use skel_core::device::Readiness;
 use skel_core::plan::{DeviceCode, Operand, Pass, Plan, Runner, Shaping, Threads};
 use smallvec::{SmallVec, smallvec};
 
-use crate::candidate::Candidate;
+use crate::candidate::{Candidate, Each};
 use crate::features::Features;
 use crate::work::Work;
-
-/// One value for each candidate.
-pub(crate) type Each<T> = SmallVec<[T; 4]>;
 
 /// A kind of pass.
 pub(crate) struct Program {

@@ -2,6 +2,7 @@
 
 mod fallback;
 mod place;
+mod trials;
 
 use std::ops::Range;
 use std::sync::atomic::{AtomicBool, Ordering};

@@ -14,7 +14,7 @@ use crate::chooser::{Explanation, Request, Standing, Verdict};
 use crate::history::Subject;
 use crate::measure::{Timing, timed};
 use crate::survey::{Survey, rehearse};
-use crate::tune::{Snapshot, is_tuning};
+use crate::tune::is_tuning;
 use crate::work::Work;
 
 /// The steps of `iterate` that are timed together, before the rest are placed anew.
@@ -24,7 +24,7 @@ const TIMED_STEPS: usize = 16;
 const LONGEST_FIRST_LAUNCH: f64 = 1.0;
 
 /// Programs that this call has compiled or loaded, and the seconds that that took.
-type Built = Option<(Subject, f64)>;
+pub(super) type Built = Option<(Subject, f64)>;
 
 impl Auto {
     /// Runs a call, or some of the `steps` of one, by way of `advance`. Gives how many.
@@ -112,7 +112,7 @@ impl Auto {
     }
 
     /// Finds out whether a device can run the call's programs, and how ready they are.
-    fn ask(&self, plan: Plan<'_>, survey: &Survey, index: usize) {
+    pub(super) fn ask(&self, plan: Plan<'_>, survey: &Survey, index: usize) {
         let Some(device) = self.0.candidates[index].device else {
             return;
         };
@@ -130,7 +130,7 @@ impl Auto {
     }
 
     /// Gets the call's programs onto a device. If that fails, the device is out of the running.
-    fn prepare(
+    pub(super) fn prepare(
         &self,
         plan: Plan<'_>,
         survey: &Survey,
@@ -190,7 +190,14 @@ impl Auto {
         profile::record_choice(&Choice::new(call, name, explanation, Arc::new(resize)));
     }
 
-    fn learn(&self, index: usize, survey: &Survey, timing: Timing, steps: usize, built: Built) {
+    pub(super) fn learn(
+        &self,
+        index: usize,
+        survey: &Survey,
+        timing: Timing,
+        steps: usize,
+        built: Built,
+    ) {
         let (candidates, mut chooser) = (&self.0.candidates, self.0.chooser());
         let (work, mut run) = (survey.work(), timing.run / steps as f64);
         let (stale, is_device) = (survey.stale[index], candidates[index].device.is_some());
@@ -238,56 +245,5 @@ impl Auto {
         }
         drop(chooser);
         self.note_news();
-    }
-
-    /// Times the call on each candidate that lacks samples of it. Each trial is undone.
-    fn fill_gaps(&self, plan: Plan<'_>, is_step: bool) {
-        /// More than any point needs to settle.
-        const MOST_TRIALS: usize = 5;
-        let (shared, mut snapshot) = (&*self.0, None);
-        let usable = shared
-            .candidates
-            .iter()
-            .enumerate()
-            .filter(|each| each.1.is_as_calibrated());
-        for (index, candidate) in usable {
-            let _call = Call::hand_to(candidate.name);
-            for _ in 0..MOST_TRIALS {
-                let Some(survey) = &shared.surveyor.survey(plan, is_step) else {
-                    return;
-                };
-                self.ask(plan, survey, index);
-                let Some(readiness) = shared.chooser().gap(&shared.candidates, survey, index)
-                else {
-                    break;
-                };
-                let built = match readiness {
-                    Readiness::Loaded => None,
-                    _ => match self.prepare(plan, survey, index, readiness) {
-                        None => break,
-                        built => built,
-                    },
-                };
-                let Some(snapshot) = snapshot.get_or_insert_with(|| Snapshot::take(plan)) else {
-                    return;
-                };
-                // An earlier fault must stay for the program to find.
-                if !shared.candidates.iter().all(|candidate| candidate.drain()) {
-                    return;
-                }
-                let Some(survey) = &shared.surveyor.survey(plan, is_step) else {
-                    return;
-                };
-                let run = || candidate.executor.execute(plan);
-                let timing = candidate.measure(&shared.candidates, shared.clock, plan, &run);
-                snapshot.restore(plan);
-                let Ok(Some(timing)) = timing else {
-                    // The call itself will meet any fault again.
-                    _ = candidate.executor.wait();
-                    break;
-                };
-                self.learn(index, survey, timing, 1, built);
-            }
-        }
     }
 }

@@ -8,9 +8,8 @@ use std::cell::OnceCell;
 
 use skel_core::profile::{Basis, Terms};
 
-use crate::candidate::Candidate;
+use crate::candidate::{Candidate, Each};
 use crate::history::{History, Point, Subject};
-use crate::survey::Each;
 use crate::work::{Rates, Work};
 use lesson::Lesson;
 use line::Line;
