@@ -6,7 +6,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use super::call::Origin;
-use super::table::write_lines;
+use super::columns::write_lines;
 
 /// What the `auto` backend predicted for one call, and where it ran it. It prints as a table.
 ///

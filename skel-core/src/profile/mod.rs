@@ -2,6 +2,7 @@
 
 mod call;
 mod choice;
+mod columns;
 mod event;
 mod log;
 mod process;

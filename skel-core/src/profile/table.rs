@@ -3,6 +3,7 @@
 use std::cmp::Reverse;
 use std::fmt;
 
+use super::columns::write_lines;
 use super::report::{Row, Total};
 use super::{EventKind, Report};
 
@@ -26,29 +27,6 @@ fn cells(&(location, kind, backend): &Row, total: &Total) -> [String; 7] {
         format!("{:.3}", seconds * 1e3),
         rate.map_or(String::new(), |rate| format!("{rate:.2}")),
     ]
-}
-
-/// Writes aligned lines, in which the columns from `first_number` on are set to the right.
-pub(super) fn write_lines<const N: usize>(
-    f: &mut fmt::Formatter<'_>,
-    lines: &[[String; N]],
-    first_number: usize,
-) -> fmt::Result {
-    let widths: [usize; N] = std::array::from_fn(|column| {
-        let widths = lines.iter().map(|line| line[column].chars().count());
-        widths.max().unwrap_or(0)
-    });
-    for line in lines {
-        let mut text = String::new();
-        for (column, (cell, width)) in line.iter().zip(widths).enumerate() {
-            text += &match column < first_number {
-                true => format!("{cell:width$}  "),
-                false => format!("{cell:>width$}  "),
-            };
-        }
-        writeln!(f, "{}", text.trim_end())?;
-    }
-    Ok(())
 }
 
 /// The choices of `auto` come first, then the rows from the longest, and the totals last.
