@@ -61,30 +61,27 @@ pub fn is_capitalised(name: &Ident) -> bool {
         .starts_with(char::is_uppercase)
 }
 
+pub fn last(path: &syn::Path) -> &Ident {
+    &path.segments.last().expect("a path has a segment").ident
+}
+
+/// The name before the last, such as `f32` in `f32::max`.
+pub fn owner(path: &syn::Path) -> Option<&Ident> {
+    path.segments.iter().nth_back(1).map(|owner| &owner.ident)
+}
+
 /// The last name of a path to an associated item, such as `f32::max`.
 pub fn associated(path: &syn::ExprPath) -> Option<&Ident> {
-    let mut names = path
-        .path
-        .segments
-        .iter()
-        .rev()
-        .map(|segment| &segment.ident);
-    let last = names.next()?;
-    (path.qself.is_some()
-        || names
-            .next()
-            .is_some_and(|owner| is_capitalised(owner) || is_primitive(owner)))
-    .then_some(last)
+    let is_type = |owner| is_capitalised(owner) || is_primitive(owner);
+    (path.qself.is_some() || owner(&path.path).is_some_and(is_type)).then(|| last(&path.path))
 }
 
 /// The method in `f32::max(a, b)` or `Float::max(a, b)`, which take their receiver first.
 pub fn path_method(path: &syn::ExprPath, arguments: usize) -> Option<&Ident> {
-    let [.., owner, name] = Vec::from_iter(&path.path.segments)[..] else {
-        return None;
-    };
-    let is_number = is_primitive(&owner.ident) || owner.ident == "Float";
-    let takes_self = arguments > 0 && !name.ident.to_string().starts_with("from");
-    (is_number && takes_self).then_some(&name.ident)
+    let (owner, name) = (owner(&path.path)?, last(&path.path));
+    let is_number = is_primitive(owner) || owner == "Float";
+    let takes_self = arguments > 0 && !name.to_string().starts_with("from");
+    (is_number && takes_self).then_some(name)
 }
 
 /// `path`, with its last name changed.

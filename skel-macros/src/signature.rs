@@ -5,6 +5,7 @@ use quote::ToTokens;
 use syn::visit_mut::{self, VisitMut};
 use syn::{Pat, PathArguments, Type};
 
+use crate::names;
 use crate::tree::Role;
 
 pub struct Parameter {
@@ -56,7 +57,7 @@ impl Parameter {
         }
         let mut ty = self.ty.clone();
         Erase.visit_type_mut(&mut ty);
-        syn::parse2(crate::names::quiet(ty.into_token_stream())).expect("a type still parses")
+        syn::parse2(names::quiet(ty.into_token_stream())).expect("a type still parses")
     }
 
     pub fn passing(&self) -> Passing {
@@ -71,13 +72,7 @@ impl Parameter {
                 .any(|view| name == view)
         };
         match target {
-            Type::Path(path)
-                if path
-                    .path
-                    .segments
-                    .last()
-                    .is_some_and(|last| is_view(&last.ident)) =>
-            {
+            Type::Path(path) if is_view(names::last(&path.path)) => {
                 Passing::View(target.to_token_stream())
             }
             Type::Slice(slice) => Passing::Slice(slice.elem.to_token_stream()),

@@ -4,11 +4,11 @@ use proc_macro2::{Ident, Span, TokenStream};
 use quote::ToTokens;
 use syn::spanned::Spanned;
 use syn::{
-    Attribute, Block, Error, Expr, FnArg, GenericParam, Generics, Result, ReturnType, Signature,
-    Type, Visibility,
+    Attribute, Block, Error, FnArg, GenericParam, Generics, Result, ReturnType, Signature, Type,
+    Visibility,
 };
 
-use super::has;
+use super::{expression, has, inlined};
 use crate::generate::{Generator, local};
 use crate::names::{self, code};
 use crate::signature::{Parameter, Passing, translate};
@@ -111,15 +111,7 @@ impl Definition {
             .iter()
             .map(parameter)
             .collect::<Result<Vec<_>>>()?;
-        let (_, body) = translate(
-            &parameters,
-            &mut Expr::Block(syn::ExprBlock {
-                attrs: Vec::new(),
-                label: None,
-                block: block.clone(),
-            }),
-            false,
-        )?;
+        let (_, body) = translate(&parameters, &mut expression(block), false)?;
         check_recursion(&body, signature, name == signature.ident)?;
 
         let mut generics = outer.clone();
@@ -256,8 +248,7 @@ impl Definition {
             ),
         );
         let mut lanes = code!(span => #guard #(let mut #names = #places;)* #lanes);
-        // A debug build gives every inlined temporary a stack slot of its own.
-        let mut inline = code!(span => #[cfg_attr(debug_assertions, inline)] #[cfg_attr(not(debug_assertions), inline(always))]);
+        let mut inline = inlined(span);
         if self.cold {
             (inline, lanes) = (
                 code!(span => #[cold] #[inline(never)]),

@@ -88,13 +88,22 @@ fn has(attributes: &[Attribute], name: &str) -> bool {
         .any(|attribute| attribute.path().is_ident(name))
 }
 
-/// `block`, normalised and then changed by `change`.
-fn rewrite(block: &Block, change: impl FnOnce(&mut Expr)) -> Result<Block> {
-    let mut body = Expr::Block(syn::ExprBlock {
+/// A debug build gives every inlined temporary a stack slot of its own, so there it is only a hint.
+fn inlined(span: Span) -> TokenStream {
+    code!(span => #[cfg_attr(debug_assertions, inline)] #[cfg_attr(not(debug_assertions), inline(always))])
+}
+
+fn expression(block: &Block) -> Expr {
+    Expr::Block(syn::ExprBlock {
         attrs: Vec::new(),
         label: None,
         block: block.clone(),
-    });
+    })
+}
+
+/// `block`, normalised and then changed by `change`.
+fn rewrite(block: &Block, change: impl FnOnce(&mut Expr)) -> Result<Block> {
+    let mut body = expression(block);
     crate::parse::normalise(&[], &mut body, false)?;
     change(&mut body);
     let Expr::Block(body) = body else {
@@ -115,7 +124,7 @@ fn make_scalar(
     if !has(attributes, "inline") && !has(attributes, "cold") {
         attributes.extend(syn::parse::Parser::parse2(
             Attribute::parse_outer,
-            code!(signature.ident.span() => #[cfg_attr(debug_assertions, inline)] #[cfg_attr(not(debug_assertions), inline(always))]),
+            inlined(signature.ident.span()),
         )?);
     }
     Ok(())

@@ -4,7 +4,7 @@ use quote::ToTokens;
 use syn::spanned::Spanned;
 use syn::{Expr, ExprCall, ExprMethodCall, ExprPath, Lit, Result};
 
-use super::{FAULT, Parser, bare, refuse};
+use super::{ALLOCATES, FAULT, Parser, bare, refuse};
 use crate::names;
 use crate::tree::{Kind, Node, Target};
 
@@ -38,12 +38,7 @@ impl Parser {
                 "a kernel can call only functions with `#[kernel_fn]`, by name",
             );
         };
-        let name = &path
-            .path
-            .segments
-            .last()
-            .expect("a path has a segment")
-            .ident;
+        let name = names::last(&path.path);
         let span = name.span();
         if let (
             true,
@@ -65,20 +60,11 @@ impl Parser {
                 "a kernel can call only functions with `#[kernel_fn]`, not variables",
             );
         }
-        let owner_name = path
-            .path
-            .segments
-            .iter()
-            .rev()
-            .nth(1)
-            .map(|segment| segment.ident.to_string());
+        let owner_name = names::owner(&path.path).map(ToString::to_string);
         if let Some("Vec" | "Box" | "String" | "Rc" | "Arc" | "HashMap" | "BTreeMap" | "VecDeque") =
             owner_name.as_deref()
         {
-            return refuse(
-                call,
-                "a kernel cannot allocate; use an array of a fixed size",
-            );
+            return refuse(call, ALLOCATES);
         }
         if ["Some", "Ok", "Err"].iter().any(|variant| name == variant) {
             return refuse(
@@ -134,10 +120,7 @@ impl Parser {
                 );
             }
             "to_vec" | "to_string" | "to_owned" => {
-                return refuse(
-                    &name,
-                    "a kernel cannot allocate; use an array of a fixed size",
-                );
+                return refuse(&name, ALLOCATES);
             }
             "into" | "try_into" if call.args.is_empty() => {
                 return refuse(

@@ -17,6 +17,8 @@ use syn::{Error, Expr, Pat, Result};
 
 use crate::tree::{Body, Kind, Label, Local, Node, Operator, Role, Slot, Variable};
 
+const ALLOCATES: &str = "a kernel cannot allocate; use an array of a fixed size";
+
 /// Parses a normalised body.
 pub fn body(captures: &[Expr], parameters: &[(&Pat, Role)], body: &Expr) -> Result<Body> {
     scope::check_items(body)?;

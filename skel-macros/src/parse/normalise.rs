@@ -10,7 +10,7 @@ use syn::visit_mut::{self, VisitMut};
 use syn::{Error, Expr, Macro, Pat, Result, Stmt, Token};
 
 use super::scope::{is_same, root};
-use super::{bare, refuse};
+use super::{ALLOCATES, bare, refuse};
 use crate::names::{self, code};
 
 /// `FAULT("message")` stands for a failed check.
@@ -172,12 +172,7 @@ impl VisitMut for Rewriter {
 }
 
 fn expand(mac: &Macro) -> Result<Expr> {
-    let name = &mac
-        .path
-        .segments
-        .last()
-        .expect("a path has a segment")
-        .ident;
+    let name = names::last(&mac.path);
     let span = name.span();
     if name == "matches" {
         return mac.parse_body_with(|input: ParseStream<'_>| {
@@ -204,10 +199,7 @@ fn expand(mac: &Macro) -> Result<Expr> {
             );
         }
         "vec" | "format" => {
-            return refuse(
-                mac,
-                "a kernel cannot allocate; use an array of a fixed size",
-            );
+            return refuse(mac, ALLOCATES);
         }
         _ => {
             let message = "a kernel can use only the macros `assert!`, `assert_eq!`, `assert_ne!`, `panic!`, \
