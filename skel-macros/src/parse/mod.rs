@@ -1,14 +1,17 @@
 //! From syntax to the tree. What is not in the kernel language is refused here, with a way forward.
 
+mod binding;
 mod call;
 mod control;
 mod expression;
 mod iteration;
+mod macros;
 mod normalise;
 mod pattern;
 mod scope;
 
-pub use normalise::{FAULT, capture_number, normalise};
+pub use macros::FAULT;
+pub use normalise::{capture_number, normalise};
 
 use proc_macro2::{Ident, Span};
 use quote::ToTokens;
@@ -33,7 +36,7 @@ pub fn body(captures: &[Expr], parameters: &[(&Pat, Role)], body: &Expr) -> Resu
     }
     let mut patterns = Vec::new();
     for &(pattern, role) in parameters {
-        match pattern::simple_name(pattern) {
+        match binding::simple_name(pattern) {
             Some(name) => _ = parser.bind_name(name, role),
             None => patterns.push((pattern, parser.local("argument", false, role))),
         }
