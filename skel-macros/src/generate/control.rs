@@ -7,20 +7,12 @@
 use proc_macro2::{Ident, Span, TokenStream};
 
 use super::label;
-use super::lanes::{Writer, emit};
+use super::writer::{Exit, Writer, emit};
 use crate::names::{self, code};
 use crate::tree::{Kind, Label, Node};
 
 /// The most operations in a branch that runs without first asking whether any lane takes it.
 const UNGUARDED: usize = 8;
-
-/// An open block.
-pub(super) struct Exit {
-    label: Label,
-    result: Option<Ident>,
-    /// The lanes that have left, if it is divergent.
-    left: Option<Ident>,
-}
 
 /// Whether the node gives a mask more readily than `bool`s.
 pub(super) fn is_test(node: &Node) -> bool {

@@ -7,46 +7,18 @@
 use proc_macro2::{Ident, Literal, Span, TokenStream};
 use quote::ToTokens;
 
-use super::control::Exit;
-use super::varying::Varying;
+use super::control::is_test;
+use super::writer::{Writer, emit};
 use super::{Generator, local, slot};
 use crate::names::{self, code};
 use crate::tree::{Kind, Node, Role};
-
-pub(super) struct Writer<'a> {
-    pub(super) generator: Generator<'a>,
-    pub(super) varying: Varying<'a>,
-    pub(super) statements: TokenStream,
-    /// The open blocks.
-    pub(super) exits: Vec<Exit>,
-    /// The open regions of divergent control flow, innermost last.
-    pub(super) regions: Vec<syn::Lifetime>,
-    names: usize,
-}
-
-/// Appends statements.
-macro_rules! emit {
-    ($writer:expr, $span:expr => $($tokens:tt)*) => {{
-        let statements = $crate::names::code!($span => $($tokens)*);
-        $writer.statements.extend(statements);
-    }};
-}
-pub(super) use emit;
 
 impl Generator<'_> {
     /// Statements and a result. `__mask` and the captures are in scope, and each
     /// parameter is there as its place.
     pub fn lanes(self) -> TokenStream {
         let span = Span::call_site();
-        let (varying, statements) = (Varying::of(self.body), TokenStream::new());
-        let mut writer = Writer {
-            generator: self,
-            varying,
-            statements,
-            exits: Vec::new(),
-            regions: Vec::new(),
-            names: 0,
-        };
+        let mut writer = Writer::new(self);
         for (number, _) in self
             .body
             .locals
@@ -67,17 +39,6 @@ impl Generator<'_> {
 }
 
 impl Writer<'_> {
-    pub(super) fn name(&mut self, span: Span) -> Ident {
-        self.names += 1;
-        names::numbered("t", self.names, span)
-    }
-
-    pub(super) fn temporary(&mut self, span: Span, value: TokenStream) -> Ident {
-        let name = self.name(span);
-        emit!(self, span => let mut #name = #value;);
-        name
-    }
-
     fn read(&mut self, span: Span, place: Ident) -> Ident {
         self.temporary(span, code!(span => __skel::Place::read(#place)))
     }
@@ -227,7 +188,7 @@ impl Writer<'_> {
                 let (whole, part) = (local(*whole, span), self.place(part, false)?);
                 code!(span => __skel::part(&raw const #whole, #part))
             }
-            _ if super::control::is_test(node) => {
+            _ if is_test(node) => {
                 let mask = self.condition(node)?;
                 code!(span => __skel::Mask::to_bools(#mask))
             }

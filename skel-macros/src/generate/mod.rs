@@ -8,6 +8,7 @@ mod rust;
 mod scalar;
 mod twins;
 mod varying;
+mod writer;
 
 pub use scalar::scalar;
 

@@ -1,0 +1,60 @@
+//! Lane code as it is written: its statements so far, and what is open around them.
+
+use proc_macro2::{Ident, Span, TokenStream};
+
+use super::Generator;
+use super::varying::Varying;
+use crate::names;
+use crate::tree::Label;
+
+pub(super) struct Writer<'a> {
+    pub(super) generator: Generator<'a>,
+    pub(super) varying: Varying<'a>,
+    pub(super) statements: TokenStream,
+    /// The open blocks.
+    pub(super) exits: Vec<Exit>,
+    /// The open regions of divergent control flow, innermost last.
+    pub(super) regions: Vec<syn::Lifetime>,
+    names: usize,
+}
+
+/// An open block.
+pub(super) struct Exit {
+    pub(super) label: Label,
+    pub(super) result: Option<Ident>,
+    /// The lanes that have left, if it is divergent.
+    pub(super) left: Option<Ident>,
+}
+
+/// Appends statements.
+macro_rules! emit {
+    ($writer:expr, $span:expr => $($tokens:tt)*) => {{
+        let statements = $crate::names::code!($span => $($tokens)*);
+        $writer.statements.extend(statements);
+    }};
+}
+pub(super) use emit;
+
+impl<'a> Writer<'a> {
+    pub(super) fn new(generator: Generator<'a>) -> Self {
+        Self {
+            generator,
+            varying: Varying::of(generator.body),
+            statements: TokenStream::new(),
+            exits: Vec::new(),
+            regions: Vec::new(),
+            names: 0,
+        }
+    }
+
+    pub(super) fn name(&mut self, span: Span) -> Ident {
+        self.names += 1;
+        names::numbered("t", self.names, span)
+    }
+
+    pub(super) fn temporary(&mut self, span: Span, value: TokenStream) -> Ident {
+        let name = self.name(span);
+        emit!(self, span => let mut #name = #value;);
+        name
+    }
+}
