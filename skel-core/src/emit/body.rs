@@ -144,10 +144,7 @@ impl<'a> Body<'a> {
     }
 
     pub(super) fn temporary(&mut self, ty: &'static Type, value: &str) -> Place {
-        Place {
-            nature: Nature::Fixed,
-            ..self.variable("", ty, Some(value))
-        }
+        self.variable("", ty, Some(value)).fixed()
     }
 
     /// What `place` holds now, safe from later assignments.

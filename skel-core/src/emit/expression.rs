@@ -1,7 +1,7 @@
 //! Expressions and control flow. Where a method gives `None`, control never gets past the expression.
 
 use super::body::Body;
-use super::value::{Nature, Place, Value};
+use super::value::{Place, Value};
 use crate::fault::Cause;
 use crate::ir::{Expr, Fact, Type};
 
@@ -79,13 +79,7 @@ impl Body<'_> {
                 for (index, item) in items.iter().enumerate() {
                     self.assign(&array.item(&index.to_string()), item);
                 }
-                Some(
-                    Place {
-                        nature: Nature::Fixed,
-                        ..array
-                    }
-                    .into(),
-                )
+                Some(array.fixed().into())
             }
             Expr::Repeat(ty, item) => {
                 let item = self.element(item)?;
@@ -95,13 +89,7 @@ impl Body<'_> {
                     let head = format!("for (u64 {i} = 0; {i} < {}; {i}++)", array.len());
                     self.braces(&head, |body| body.assign(&array.item(&i), &item));
                 }
-                Some(
-                    Place {
-                        nature: Nature::Fixed,
-                        ..array
-                    }
-                    .into(),
-                )
+                Some(array.fixed().into())
             }
             Expr::Let(local, value) => {
                 self.bound_within[local] = self.loops.len();
@@ -178,13 +166,7 @@ impl Body<'_> {
         for ((name, _), value) in fields.iter().zip(&values) {
             self.assign(&record.field(name), value);
         }
-        Some(
-            Place {
-                nature: Nature::Fixed,
-                ..record
-            }
-            .into(),
-        )
+        Some(record.fixed().into())
     }
 
     fn block(&mut self, label: usize, inside: &Expr) -> Option<Value> {

@@ -118,7 +118,24 @@ impl Module {
         }
     }
 
-    pub(super) fn write_function(
+    /// Emits a function for a template to call, which takes `parameters` and all operands.
+    pub(super) fn write_entry(
+        &mut self,
+        name: &str,
+        parameters: &str,
+        result: &'static Type,
+        compute: impl FnOnce(&mut Body<'_>) -> Option<Value>,
+    ) {
+        let none = Function::describe(|_| {});
+        let mut body = Body::new(self, &none, None);
+        let value = compute(&mut body).map(Value::place);
+        let (statements, _) = body.finish(value.as_ref(), Some(result));
+        let gained = self.packing.take_parameters();
+        let parameters = format!("Fault* fault, {parameters}{gained} PARAMETERS");
+        self.write_function(false, name, &parameters, Some(result), &statements);
+    }
+
+    fn write_function(
         &mut self,
         cold: bool,
         name: &str,

@@ -6,7 +6,6 @@ use std::fmt::Write;
 use super::body::Body;
 use super::module::Module;
 use super::operands::Operands;
-use super::pass::write_function;
 use super::value::{Nature, Place, Value};
 use crate::Element;
 use crate::ir::Type;
@@ -153,7 +152,7 @@ impl Module {
         compute: impl FnOnce(&mut Body<'_>) -> Option<Value>,
     ) {
         self.packing.is_open = true;
-        write_function(self, &format!("{name}_at"), "u64 i", ty, compute);
+        self.write_entry(&format!("{name}_at"), "u64 i", ty, compute);
         self.packing.is_open = false;
 
         let loaded = std::mem::take(&mut self.packing.loaded);
@@ -206,7 +205,7 @@ impl Module {
         let parameters = format!("u64 i, u32 n, {} pack", self.pack_name(ty));
         let item = |k| Place::new(format!("pack.items[{k}]"), ty, Nature::Fixed);
         let items = Vec::from_iter((0..self.packing.len()).map(item));
-        write_function(self, name, &parameters, <()>::TYPE, |body| {
+        self.write_entry(name, &parameters, <()>::TYPE, |body| {
             body.put(&mut operands, target, &items);
             Some(Place::unit().into())
         });

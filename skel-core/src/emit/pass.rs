@@ -2,13 +2,12 @@
 
 use std::fmt::Write;
 
-use super::body::Body;
 use super::module::Module;
 use super::operands::{Operands, Passing};
-use super::value::{Form, Space, Value};
+use super::value::{Form, Space};
 use crate::device::DeviceInfo;
 use crate::fault::{Cause, Site};
-use crate::ir::{Function, Kind, Type};
+use crate::ir::Kind;
 use crate::plan::{Description, Part, Pass};
 use crate::{Error, ErrorKind, Result};
 
@@ -76,7 +75,7 @@ fn write_part(module: &mut Module, defines: &mut String, part: Part, mut operand
                 );
             }
         }
-        Part::Chain(name, ty, node) => write_function(module, name, "u64 i", ty, |body| {
+        Part::Chain(name, ty, node) => module.write_entry(name, "u64 i", ty, |body| {
             operands.node(body, &node, "i")?.pop()
         }),
         Part::Kernel {
@@ -95,7 +94,7 @@ fn write_part(module: &mut Module, defines: &mut String, part: Part, mut operand
                 module.receive(form, &format!("argument{n}"), &mut declared)
             };
             let arguments = parameters.into_iter().enumerate().map(receive).collect();
-            write_function(module, name, &declared.join(", "), result, |body| {
+            module.write_entry(name, &declared.join(", "), result, |body| {
                 operands.apply(body, &kernel, arguments)
             });
         }
@@ -115,26 +114,4 @@ fn write_part(module: &mut Module, defines: &mut String, part: Part, mut operand
         Part::Number(name, value) => define(name, &value.to_string()),
         Part::Fault(name, cause, site) => define(name, &module.site(cause, site).to_string()),
     }
-}
-
-/// Emits a function that takes `parameters` and all operands.
-pub(super) fn write_function(
-    module: &mut Module,
-    name: &str,
-    parameters: &str,
-    result: &'static Type,
-    compute: impl FnOnce(&mut Body<'_>) -> Option<Value>,
-) {
-    let none = Function::describe(|_| {});
-    let mut body = Body::new(module, &none, None);
-    let value = compute(&mut body).map(Value::place);
-    let (statements, _) = body.finish(value.as_ref(), Some(result));
-    let parameters = [parameters, &module.packing.take_parameters()].concat();
-    module.write_function(
-        false,
-        name,
-        &format!("Fault* fault, {parameters} PARAMETERS"),
-        Some(result),
-        &statements,
-    );
 }

@@ -65,6 +65,14 @@ impl Place {
         Self::new("", <()>::TYPE, Nature::Fixed)
     }
 
+    /// The same place, once nothing more will be assigned to it.
+    pub(super) fn fixed(self) -> Self {
+        Self {
+            nature: Nature::Fixed,
+            ..self
+        }
+    }
+
     /// A type of size zero has no C type, and its values need no code.
     pub(super) fn is_empty(&self) -> bool {
         self.ty.size() == 0

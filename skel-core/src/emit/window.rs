@@ -4,7 +4,6 @@ use super::body::Body;
 use super::chain::split;
 use super::module::Module;
 use super::operands::Operands;
-use super::pass::write_function;
 use super::value::{Nature, Place, Space, Value, View};
 use crate::Element;
 use crate::fault::{self, Cause, Site};
@@ -117,10 +116,7 @@ impl Body<'_> {
         self.braces("else", |body| {
             body.read_across_edges(window, &offsets, &value, site)
         })?;
-        Some(Place {
-            nature: Nature::Fixed,
-            ..value
-        })
+        Some(value.fixed())
     }
 
     fn read_across_edges(
@@ -162,14 +158,14 @@ impl Module {
         compute: impl FnOnce(&mut Body<'_>) -> Option<Value>,
     ) -> [(&'static str, String); 4] {
         self.packing.wants_tile = true;
-        write_function(self, name, "u64 i", ty, compute);
+        self.write_entry(name, "u64 i", ty, compute);
         let mut operands = self
             .packing
             .tiled
             .take()
             .expect("a tiled chain starts with a window");
         let (item, axes) = (operands.0[0].1, Operands([operands.0[1]].into()).value());
-        write_function(self, "fetch", "u64 i, i64 down, i64 right", item, |body| {
+        self.write_entry("fetch", "u64 i, i64 down, i64 right", item, |body| {
             let (window, value) = (
                 operands.in_global(body, 2, "i"),
                 body.variable("", item, None),
