@@ -7,7 +7,6 @@
 pub mod equality;
 pub mod float;
 pub mod integer;
-pub mod mixed_signs;
 mod transcendental;
 
 pub use float::{FloatBits, FloatMethods, RunFloat};

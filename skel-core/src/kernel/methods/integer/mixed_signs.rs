@@ -1,8 +1,6 @@
 //! The methods of integers whose operand has the other signedness.
-//!
-//! They run only as lane code and on devices, where operators wrap.
 
-use super::integer::Integer;
+use super::Integer;
 use crate::kernel_fn;
 
 #[kernel_fn]
