@@ -202,16 +202,6 @@ impl Parser {
             Stmt::Expr(expr, _) => nodes.push(self.expression(expr)?),
             Stmt::Item(item @ (Item::Const(_) | Item::Use(_))) => self.items.push(item.clone()),
             Stmt::Local(local) => {
-                if let Some(cfg) = local
-                    .attrs
-                    .iter()
-                    .find(|attribute| attribute.path().is_ident("cfg"))
-                {
-                    return refuse(
-                        cfg,
-                        "a kernel cannot contain `#[cfg]`; branch on a constant instead",
-                    );
-                }
                 let (pattern, ty) = match &local.pat {
                     Pat::Type(typed) => (&*typed.pat, Some(&*typed.ty)),
                     pattern => (pattern, None),

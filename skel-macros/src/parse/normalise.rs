@@ -8,11 +8,12 @@ use syn::visit_mut::{self, VisitMut};
 use syn::{Error, Expr, Macro, Pat, Result, Stmt};
 
 use super::scope::{is_same, root};
-use super::{bare, macros};
+use super::{bare, macros, refuse};
 use crate::names;
 
 /// Rewrites `body`. If it is a closure's, gives the paths that it captures.
 pub fn normalise(parameters: &[&Pat], body: &mut Expr, is_closure: bool) -> Result<Vec<Expr>> {
+    check_cfg(body)?;
     let mut rewriter = Rewriter {
         is_closure,
         bound: Vec::new(),
@@ -35,6 +36,30 @@ pub fn capture_number(expr: &Expr) -> Option<usize> {
         .strip_prefix("__capture")?
         .parse()
         .ok()
+}
+
+/// Refuses `#[cfg]`, which scalar code would obey and the tree would not.
+fn check_cfg(expr: &mut Expr) -> Result<()> {
+    struct Find(Result<()>);
+    impl VisitMut for Find {
+        fn visit_attribute_mut(&mut self, attribute: &mut syn::Attribute) {
+            if self.0.is_ok() && attribute.path().is_ident("cfg") {
+                let message = "a kernel cannot contain `#[cfg]`; branch on a constant instead";
+                self.0 = refuse(attribute, message);
+            }
+        }
+
+        // Every form copies these whole.
+        fn visit_item_mut(&mut self, _: &mut syn::Item) {}
+        fn visit_expr_const_mut(&mut self, constant: &mut syn::ExprConst) {
+            for attribute in &mut constant.attrs {
+                self.visit_attribute_mut(attribute);
+            }
+        }
+    }
+    let mut find = Find(Ok(()));
+    find.visit_expr_mut(expr);
+    find.0
 }
 
 struct Rewriter {
@@ -75,10 +100,13 @@ impl Rewriter {
     }
 
     fn expand(&mut self, mac: &Macro) -> Expr {
-        macros::expand(mac).unwrap_or_else(|error| {
-            self.error.get_or_insert(error);
-            syn::parse_quote!(())
-        })
+        let checked = |mut expr| check_cfg(&mut expr).map(|()| expr);
+        macros::expand(mac)
+            .and_then(checked)
+            .unwrap_or_else(|error| {
+                self.error.get_or_insert(error);
+                syn::parse_quote!(())
+            })
     }
 }
 
