@@ -45,7 +45,7 @@ pub fn is_test(method: &Ident) -> bool {
 }
 
 pub fn is_constant_function(name: &Ident) -> bool {
-    among(CONSTANTS, name) || is_capitalised(name)
+    among(CONSTANTS, name)
 }
 
 pub fn is_primitive(name: &Ident) -> bool {

@@ -72,8 +72,9 @@ impl Parser {
                 "a kernel has no `Option` or `Result`; use a tuple of a `bool` and the value",
             );
         }
-        if call.args.is_empty() && names::associated(path).is_some_and(names::is_constant_function)
-        {
+        let is_constant = names::is_capitalised(name)
+            || names::associated(path).is_some_and(names::is_constant_function);
+        if call.args.is_empty() && is_constant {
             return Ok(self.literal(call));
         }
         let mut arguments = self.expressions(&call.args)?;

@@ -109,6 +109,10 @@ impl Parser {
                 let fields = self.expressions(&tuple.elems)?;
                 return Ok(self.record(None, fields, span));
             }
+            // It may be a variant, which is not made of fields.
+            Expr::Struct(record) if record.fields.is_empty() && record.rest.is_none() => {
+                return Ok(self.literal(expr));
+            }
             Expr::Struct(record) => {
                 let fields = record
                     .fields

@@ -1,7 +1,7 @@
 //! Patterns, as tests and bindings of places.
 
 use proc_macro2::Span;
-use quote::ToTokens;
+use quote::{ToTokens, quote};
 use syn::punctuated::Punctuated;
 use syn::spanned::Spanned;
 use syn::{Expr, Member, Pat, PatIdent, RangeLimits, Result, Token};
@@ -43,6 +43,11 @@ impl Subject {
             _ => self.place.clone(),
         }
     }
+}
+
+/// Whether it has the form `Enum::Variant`.
+fn is_variant(path: &syn::Path) -> bool {
+    names::owner(path).is_some_and(names::is_capitalised)
 }
 
 fn tested(test: Node) -> Vec<Case> {
@@ -93,6 +98,14 @@ impl Parser {
         Ok(match pattern {
             Pat::Wild(_) => any,
             Pat::Path(path) => tested(compare("skel_is", constant(path))),
+            Pat::Struct(syn::PatStruct { path, fields, .. })
+                if fields.is_empty() && is_variant(path) =>
+            {
+                tested(compare("skel_is", constant(&quote!(#path {}))))
+            }
+            Pat::TupleStruct(syn::PatTupleStruct { path, .. }) if is_variant(path) => {
+                tested(compare("skel_is", constant(&quote!(#path {}))))
+            }
             Pat::Ident(name) if subject.refutable && names::is_capitalised(&name.ident) => {
                 tested(compare("skel_is", constant(&name.ident)))
             }
