@@ -48,10 +48,14 @@ pub fn expand(mut input: DeriveInput) -> Result<TokenStream> {
         input.generics.split_for_impl(),
         names::imports(),
     );
+    let is_enum = matches!(input.data, Data::Enum(_));
     Ok(code!(Span::call_site() => const _: () = {
         #imports
         unsafe impl #generics ::skel::Element for #name #arguments #conditions { #items }
-        impl #generics __skel::Value for #name #arguments #conditions { __skel::element_value!(); }
+        impl #generics __skel::Value for #name #arguments #conditions {
+            const IS_ENUM: bool = #is_enum;
+            __skel::element_value!();
+        }
         impl #generics __skel::Derived for #name #arguments #conditions {}
         #others
     };))

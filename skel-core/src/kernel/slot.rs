@@ -47,9 +47,7 @@ impl<T> Slot<T> {
     where
         T: Element,
     {
-        let converted: T::Primitive = primitive(from).convert();
-        // SAFETY: the macro converts only to numbers, which are their own primitives.
-        unsafe { std::mem::transmute_copy(&converted) }
+        number(primitive(from).convert())
     }
 }
 
@@ -57,6 +55,19 @@ impl<T> Slot<T> {
 #[inline(always)]
 pub(super) fn primitive<T: Element>(value: T) -> T::Primitive {
     // SAFETY: an element's primitive has its size and allows its values, or is empty.
+    unsafe { std::mem::transmute_copy(&value) }
+}
+
+/// The reverse, for a number or a `bool`.
+#[inline(always)]
+pub(super) fn number<T: Element>(value: T::Primitive) -> T {
+    const {
+        assert!(
+            T::Primitive::SCALAR.is_some() && !T::IS_ENUM,
+            "a kernel can convert only to integers and floats; write a `#[kernel_fn]` that builds the value"
+        );
+    }
+    // SAFETY: a scalar that is no enum has the size of its primitive, and allows all its values.
     unsafe { std::mem::transmute_copy(&value) }
 }
 

@@ -10,6 +10,8 @@ use crate::lanes::{Place, Shared, Slice};
 )]
 pub trait Value {
     const KIND: Kind;
+    /// Whether it is an enum, which allows only some values of its primitive.
+    const IS_ENUM: bool = false;
     /// The type behind all references.
     type Target: ?Sized;
     /// Its place in lane code, when all lanes share it.

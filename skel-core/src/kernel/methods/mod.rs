@@ -13,7 +13,7 @@ pub use float::{FloatBits, FloatMethods, RunFloat};
 pub use integer::{IntegerMethods, RunInteger};
 pub use transcendental::{RunTranscendental, TranscendentalMethods};
 
-use super::slot::primitive;
+use super::slot::{number, primitive};
 use super::{Typed, never};
 use crate::lanes::{Builtin, Primitive, op};
 use crate::{Element, kernel_fn};
@@ -65,8 +65,7 @@ pub trait ScalarMethods: Element {
                 "`sum` adds integers and floats"
             )
         };
-        // SAFETY: only numbers are summed, and they are their own primitives.
-        unsafe { std::mem::transmute_copy(&Primitive::add(primitive(self), primitive(other))) }
+        number(Primitive::add(primitive(self), primitive(other)))
     }
 
     #[inline(always)]
@@ -77,8 +76,7 @@ pub trait ScalarMethods: Element {
                 "`product` multiplies integers and floats"
             )
         };
-        // SAFETY: only numbers are multiplied, and they are their own primitives.
-        unsafe { std::mem::transmute_copy(&Primitive::mul(primitive(self), primitive(other))) }
+        number(Primitive::mul(primitive(self), primitive(other)))
     }
 
     #[inline(always)]
