@@ -126,7 +126,12 @@ pub fn expand(input: Expr) -> Result<TokenStream> {
 /// What the kernel sees of a capture. The check looks through two pointers, as in `&Vec<T>`.
 fn view(path: &Expr) -> TokenStream {
     let checked = code!(path.span() => (&#path).__capturable().__capturable().__capturable());
-    code!(path.span() => unsafe { #checked.__vouch(&#path).__capture(__captures) })
+    code!(path.span() => {
+        // The path is the user's, so rustc must also see it outside `unsafe`.
+        let _ = &#path;
+        // SAFETY: the view reaches only this kernel's code, which returns an element.
+        unsafe { #checked.__vouch(&#path).__capture(__captures) }
+    })
 }
 
 /// A parameter's place among the arguments of lane code.
