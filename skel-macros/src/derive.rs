@@ -51,6 +51,7 @@ pub fn expand(mut input: DeriveInput) -> Result<TokenStream> {
     let is_enum = matches!(input.data, Data::Enum(_));
     Ok(code!(Span::call_site() => const _: () = {
         #imports
+        // SAFETY: a struct's fields are elements at rustc's own offsets, and an enum is its integer.
         unsafe impl #generics ::skel::Element for #name #arguments #conditions { #items }
         impl #generics __skel::Value for #name #arguments #conditions {
             const IS_ENUM: bool = #is_enum;
@@ -96,6 +97,7 @@ fn structure(input: &DeriveInput, fields: &Fields) -> (TokenStream, TokenStream)
             code!(span => __skel::FieldLayout { name: #text, offset: #offset, ty: #element::TYPE }),
         );
         leaves.push(code!(span => #element::leaves(__visitor, __offset + #offset);));
+        // SAFETY: the offset is rustc's own.
         others.extend(code!(span => unsafe impl #generics __skel::Field<#key, #ty> for #name #arguments #conditions {
             const OFFSET: usize = #offset;
         }));
@@ -107,6 +109,7 @@ fn structure(input: &DeriveInput, fields: &Fields) -> (TokenStream, TokenStream)
 
         #[inline(always)]
         unsafe fn leaves(__visitor: &impl __skel::Leaves, __offset: usize) {
+            // SAFETY: the fields of the caller's value lie here.
             unsafe { #(#leaves)* }
         }
     );
@@ -147,6 +150,7 @@ fn enumeration(
 
         #[inline(always)]
         unsafe fn leaves(__visitor: &impl __skel::Leaves, __offset: usize) {
+            // SAFETY: the caller's value is this integer.
             unsafe { <#integer as ::skel::Element>::leaves(__visitor, __offset) }
         }
     ))

@@ -107,6 +107,7 @@ pub fn expand(input: Expr) -> Result<TokenStream> {
             __kernel.finish(
                 __environment,
                 __output,
+                // SAFETY: only `Kernel::group` calls this, under the contract of lane code.
                 #[inline(always)] move |__env, __arguments| unsafe {
                     let (#(#captured,)*) = __env;
                     #(let mut #names = #places;)*

@@ -47,7 +47,7 @@ impl<T: Element> Value for [T] {
 
     #[inline(always)]
     fn share(&self) -> Self::Shared {
-        // SAFETY: only lane code calls this.
+        // SAFETY: only lane code calls this, so the CPU has the instructions.
         unsafe { Slice::shared(self) }
     }
 

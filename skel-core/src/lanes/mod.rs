@@ -17,6 +17,9 @@
 //! - The code mirrors scalar code that has passed the borrow checker, so each
 //!   address is live and nothing is written through a shared one.
 //! - At least one lane is active wherever a sequence is indexed.
+//! - A pointer or an unchecked index is valid for the items that the function reads or writes.
+//!
+//! A function that needs more has a section of its own.
 #![allow(unsafe_op_in_unsafe_fn, clippy::missing_safety_doc)]
 
 mod address;

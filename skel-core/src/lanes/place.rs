@@ -101,6 +101,10 @@ impl<T: Handle> Lanes<T> {
     }
 }
 
+/// The lane form of a parameter that is no element.
+///
+/// # Safety
+/// `Lanes::handle` made the argument.
 #[inline(always)]
 pub unsafe fn take<T: Handle>(argument: Ref<T, Local>) -> T::Wide {
     argument.0.0.cast::<T::Wide>().read_unaligned()

@@ -70,7 +70,10 @@ impl<T: Element> Strands<T> {
         }
     }
 
-    /// Overwrites item `index` of each. The strands are writable.
+    /// Overwrites item `index` of each.
+    ///
+    /// # Safety
+    /// The strands are writable.
     #[inline(always)]
     pub(crate) unsafe fn set(&self, index: usize, items: Lanes<T>) {
         let mut all = std::mem::MaybeUninit::<[T; LANES]>::uninit();
@@ -80,7 +83,10 @@ impl<T: Element> Strands<T> {
         }
     }
 
-    /// Overwrites the items from `index` on. The strands are writable.
+    /// Overwrites the items from `index` on.
+    ///
+    /// # Safety
+    /// The strands are writable.
     #[inline(always)]
     pub(crate) unsafe fn set_quad(&self, index: usize, quad: [Lanes<T>; QUAD]) {
         if Self::HAS_QUADS {

@@ -28,6 +28,7 @@ impl<T: Element> Stream<T> {
         }
     }
 
+    /// # Safety
     /// The type suits, `place` starts a cache line, and nothing reads it before a [`Fence`] is dropped.
     #[inline(always)]
     pub(crate) unsafe fn put(&mut self, values: Lanes<T>, place: *mut T) {

@@ -92,6 +92,9 @@ impl<T> Lanes<T> {
     }
 
     /// The same bits as another type of the same size.
+    ///
+    /// # Safety
+    /// `U` has that size, and its scalars lie where those of `T` do.
     #[inline(always)]
     pub(crate) unsafe fn cast<U>(self) -> Lanes<U> {
         debug_assert!(size_of::<T>() == size_of::<U>());
@@ -116,6 +119,8 @@ impl<P: Simd> Lanes<P> {
         arch::copied(self).lane(0)
     }
 
+    /// # Safety
+    /// `lane` is below [`LANES`], and has been written.
     #[inline(always)]
     pub(crate) unsafe fn lane(&self, lane: usize) -> P {
         self.0.as_ptr().cast::<P>().add(lane).read()
@@ -211,6 +216,9 @@ impl<T: Element> Lanes<T> {
     }
 
     /// Writes the values of the first `count` lanes side by side.
+    ///
+    /// # Safety
+    /// `count` is at most [`LANES`].
     #[inline(always)]
     pub(crate) unsafe fn write(self, to: *mut T, count: usize) {
         if count == LANES {

@@ -275,6 +275,7 @@ impl Definition {
                 unsafe fn call((#(mut #names,)*): (#(#forms,)*), mut __mask: __skel::Mask, __site: __skel::Site) -> __skel::Lanes<#result> {
                     #declarations
                     #typed
+                    // SAFETY: the caller keeps the contract of lane code, and this mirrors the scalar code.
                     unsafe { #lanes }
                 }
             }

@@ -150,6 +150,7 @@ impl Printer<'_> {
             }
             Kind::Part(whole, part) => {
                 let (whole, part) = (local(*whole, span), self.print(part));
+                // SAFETY: the parser builds the part from fields and items of the whole.
                 code!(span => (unsafe { __skel::part_of(&#whole, &#part) }))
             }
             Kind::Operator {

@@ -106,7 +106,10 @@ pub unsafe fn write_records<T: Element>(lanes: Lanes<T>, to: *mut T) -> bool {
 
 pub const STREAMS: bool = true;
 
-/// Writes past the cache, to the start of a line. The scalars have 32 or 64 bits.
+/// Writes past the cache.
+///
+/// # Safety
+/// `to` starts a cache line, and the scalars have 32 or 64 bits.
 #[inline]
 #[target_feature(enable = "avx2,fma")]
 pub unsafe fn stream<P: Simd>(lanes: Lanes<P>, to: *mut P) {

@@ -29,6 +29,9 @@ use super::{Lanes, Primitive};
 use crate::ir::Scalar::Float;
 
 /// Register number `index` of a value.
+///
+/// # Safety
+/// The value fills more than `index` registers of type `V`.
 #[inline(always)]
 unsafe fn register<V, P>(lanes: &Lanes<P>, index: usize) -> V {
     std::ptr::from_ref(lanes)
@@ -38,6 +41,9 @@ unsafe fn register<V, P>(lanes: &Lanes<P>, index: usize) -> V {
 }
 
 /// The value that fills these registers.
+///
+/// # Safety
+/// They have its size.
 #[inline(always)]
 unsafe fn join<V, P, const N: usize>(registers: [V; N]) -> Lanes<P> {
     debug_assert!(size_of::<[V; N]>() == size_of::<Lanes<P>>());

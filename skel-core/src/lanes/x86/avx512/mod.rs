@@ -1,4 +1,8 @@
 //! Lanes in AVX-512 registers: one for a 32-bit scalar, and two for a 64-bit one.
+//!
+//! # Safety
+//!
+//! Beyond the contract of lane code, every function here needs `has_avx512` to be true.
 
 mod convert;
 pub mod mask;
