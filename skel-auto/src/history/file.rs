@@ -36,12 +36,12 @@ impl HistoryFile {
         files::folder(VARIABLE, "skel").map(Self::inside)
     }
 
-    pub fn inside(folder: PathBuf) -> Self {
+    pub(crate) fn inside(folder: PathBuf) -> Self {
         Self { folder }
     }
 
     /// An error if there is something in the file's place that must not be replaced.
-    pub fn read(&self) -> io::Result<History> {
+    pub(crate) fn read(&self) -> io::Result<History> {
         let (path, mut bytes) = (self.folder.join(NAME), Vec::new());
         match fs::metadata(&path) {
             Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(History::default()),
@@ -53,7 +53,7 @@ impl HistoryFile {
     }
 
     /// Adds `history` to what the file has.
-    pub fn add(&self, history: &History) -> io::Result<()> {
+    pub(crate) fn add(&self, history: &History) -> io::Result<()> {
         files::create_private(&self.folder)?;
         let lock = self.lock()?;
         let mut all = self.read()?;

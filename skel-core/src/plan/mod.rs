@@ -18,7 +18,7 @@ use crate::split::Cluster;
 
 /// A reduction's leaves are this many consecutive items. They join in a binary
 /// tree that is aligned on powers of two, so the tree depends on the length alone.
-pub const LEAF: usize = 4096;
+pub(crate) const LEAF: usize = 4096;
 
 /// In a commutative leaf, item `i` joins accumulator `i % ACCUMULATORS`. Then the
 /// upper half of the accumulators joins the lower, until one is left.

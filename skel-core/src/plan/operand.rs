@@ -60,7 +60,7 @@ impl<'a> Operand<'a> {
     /// The parts of [`needed`](Self::needed) that are really read. They are fewer if a
     /// window wraps round the ends.
     #[inline]
-    pub fn needed_parts(&self) -> Option<(&'a Storage, [Range<usize>; 2])> {
+    pub(crate) fn needed_parts(&self) -> Option<(&'a Storage, [Range<usize>; 2])> {
         let (storage, hull) = self.needed()?;
         let len = storage.all().len() as isize;
         if let Self::Reads(
@@ -81,7 +81,7 @@ impl<'a> Operand<'a> {
     }
 
     /// The items that are stale elsewhere afterwards.
-    pub fn written(&self) -> Option<(&'a Storage, Range<usize>)> {
+    pub(crate) fn written(&self) -> Option<(&'a Storage, Range<usize>)> {
         match self {
             Self::Writes(storage, items) | Self::Changes(storage, items) => {
                 Some((storage, items.clone()))
@@ -100,13 +100,13 @@ impl<'a> Operand<'a> {
 #[derive(Clone, Debug)]
 pub struct Footprint {
     /// A range that holds them all.
-    pub items: Range<usize>,
+    pub(crate) items: Range<usize>,
     /// If the stage has as many items as the pass, how far from `i` the items can lie
     /// that item `i` needs, counted round the ends. `None` if there is no such bound.
-    pub halo: Option<usize>,
+    pub(crate) halo: Option<usize>,
     /// A range that holds them all when it is wrapped round the ends. Unlike `halo`, it shows on
     /// which side they lie. `None` if there is no halo, and perhaps if there are no items.
-    pub unclipped: Option<Range<isize>>,
+    pub(crate) unclipped: Option<Range<isize>>,
 }
 
 impl Footprint {

@@ -124,7 +124,7 @@ impl Pass<'_> {
     }
 
     /// Visits each range that must be current before `items` run.
-    pub fn needs(&self, items: Range<usize>, mut visit: impl FnMut(&Storage, Range<usize>)) {
+    pub(crate) fn needs(&self, items: Range<usize>, mut visit: impl FnMut(&Storage, Range<usize>)) {
         (self.operands)(items, &mut |operand| {
             if let Some((storage, ranges)) = operand.needed_parts() {
                 let ranges = ranges.into_iter().filter(|range| !range.is_empty());

@@ -147,7 +147,7 @@ impl Storage {
         self.is_borrowed
     }
 
-    pub fn ty(&self) -> &'static Type {
+    pub(crate) fn ty(&self) -> &'static Type {
         self.ty
     }
 
@@ -271,7 +271,7 @@ impl Storage {
 
     /// Notes that a call failed that was to write here. After a fault, the items give
     /// `error` until they are overwritten. Other errors come before any write.
-    pub fn fail(&self, error: &Error) {
+    pub(crate) fn fail(&self, error: &Error) {
         if error.kind() == ErrorKind::Fault {
             self.spoil(error);
         }
