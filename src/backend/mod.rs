@@ -15,6 +15,7 @@ use std::sync::OnceLock;
 
 use skel_core::plan::Executor;
 use skel_core::profile::Call;
+use skel_core::scoped::Scoped;
 
 use crate::{Container, Element, Error, ErrorKind, Result, Shape};
 use registry::Started;
@@ -117,13 +118,7 @@ impl Backend {
 
     /// Runs `work` with this as the calling thread's backend. Other threads keep theirs.
     pub fn install<R>(&self, work: impl FnOnce() -> R) -> R {
-        struct Restore(Option<&'static Started>);
-        impl Drop for Restore {
-            fn drop(&mut self) {
-                INSTALLED.set(self.0);
-            }
-        }
-        let _restore = Restore(INSTALLED.replace(Some(self.0)));
+        let _installed = Scoped::set(&INSTALLED, Some(self.0));
         work()
     }
 

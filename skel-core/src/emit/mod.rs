@@ -20,7 +20,7 @@ mod window;
 pub(crate) use operands::Passing;
 pub(crate) use pass::{Program, program};
 
-use crate::device::Dialect;
+use crate::driver::Dialect;
 use crate::ir::Function;
 use module::Module;
 

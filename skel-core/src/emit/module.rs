@@ -7,7 +7,7 @@ use std::fmt::Write;
 use super::body::Body;
 use super::packs::Packing;
 use super::value::{Form, Nature, Place, Value, View};
-use crate::device::Dialect;
+use crate::driver::Dialect;
 use crate::fault::{Cause, Site};
 use crate::ir::{Constant, Function, Kind, Type};
 

@@ -5,7 +5,7 @@ use std::fmt::Write;
 use super::module::Module;
 use super::operands::{Operands, Passing};
 use super::value::{Form, Space};
-use crate::device::DeviceInfo;
+use crate::driver::DeviceInfo;
 use crate::fault::{Cause, Site};
 use crate::ir::Kind;
 use crate::plan::{Description, Part, Pass};

@@ -20,7 +20,7 @@ pub use slot::*;
 pub use value::{Value, bytes_of};
 
 use crate::Element;
-use crate::device::Dialect;
+use crate::driver::Dialect;
 use crate::ir::Function;
 use crate::lanes::Lanes;
 use crate::plan::Visit;
