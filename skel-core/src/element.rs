@@ -61,7 +61,7 @@ macro_rules! element_value {
         type Part<__Part: $crate::Element> = __Part;
 
         #[inline(always)]
-        fn share(&self) -> Self::Shared {
+        fn share(&self) -> $crate::lanes::Ref<Self, $crate::lanes::Shared> {
             $crate::lanes::Ref::shared(self)
         }
 

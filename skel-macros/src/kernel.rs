@@ -26,10 +26,7 @@ pub fn expand(input: Expr) -> Result<TokenStream> {
             pattern: (*typed.pat).clone(),
             ty: (*typed.ty).clone(),
         }),
-        other => Err(Error::new_spanned(
-            other,
-            "a kernel's parameters need types, as in `|x: f32|`",
-        )),
+        other => Err(Error::new_spanned(other, how_to_type(other))),
     };
     let parameters = closure
         .inputs
@@ -50,7 +47,9 @@ pub fn expand(input: Expr) -> Result<TokenStream> {
         generator.describe("kernel", false),
     );
     let (mover, output, scalar) = (&closure.capture, &closure.output, &closure.body);
-    let views = captures.iter().map(view);
+    // With the user's spans, rustc suggests `move` where it belongs.
+    let (bar, views) = (closure.or1_token, captures.iter().map(view));
+    let views = quote::quote_spanned!(bar.span=> (#(#views,)*));
     let captured: Vec<_> = captures
         .iter()
         .enumerate()
@@ -92,7 +91,7 @@ pub fn expand(input: Expr) -> Result<TokenStream> {
         let __kernel = __skel::Closure::<#arguments, _, _, _, _>::begin(
             __environment,
             __output,
-            #[inline(always)] #mover |__captures| (#(#views,)*),
+            #[inline(always)] #mover #bar __captures #bar #views,
             #[inline(always)] |__env, #pattern: #written| #output #scalar,
         );
         {
@@ -122,6 +121,18 @@ pub fn expand(input: Expr) -> Result<TokenStream> {
             )
         }
     }))
+}
+
+fn how_to_type(parameter: &Pat) -> &'static str {
+    match parameter {
+        Pat::Tuple(_) => {
+            "a kernel's parameters need types; several take a tuple apart, as in `|a: f32, b: f32|`"
+        }
+        Pat::Reference(_) => {
+            "a kernel's parameters need types, and items come by value, as in `|x: f32|`"
+        }
+        _ => "a kernel's parameters need types, as in `|x: f32|`",
+    }
 }
 
 /// What the kernel sees of a capture. The check looks through two pointers, as in `&Vec<T>`.

@@ -45,7 +45,8 @@ use crate::sealed::Sealed;
 /// ```
 #[diagnostic::on_unimplemented(
     message = "this is not a kernel that takes `{Args}`",
-    note = "wrap a closure in `kernel!(..)`, and give its parameters the types of the items"
+    note = "wrap a closure in `kernel!(..)`, and give its parameters the types of the items",
+    note = "items come by value, not by reference; the kernel of `update` returns the new item"
 )]
 pub trait Kernel<Args>: Sealed + Sync {
     /// What the closure returns.

@@ -35,7 +35,8 @@ pub trait MarkedFunction<R> {}
 #[diagnostic::on_unimplemented(
     message = "a kernel cannot call this method of `{Self}`",
     label = "it is not built in, and has no `#[kernel_fn]`",
-    note = "if the method is yours, put `#[kernel_fn]` on its `impl`; if not, write a `#[kernel_fn]` in its place"
+    note = "if the method is yours, put `#[kernel_fn]` on its `impl`; if not, write a `#[kernel_fn]` in its place",
+    note = "docs/language.md in skel lists the built-in methods"
 )]
 pub trait MarkedMethod<R> {}
 

@@ -56,6 +56,10 @@ use crate::{Edge, Edges, Element, Kernel, Result, Shape};
 /// A borrowed container is a skeleton, and each method here builds another.
 /// Nothing runs until a terminal call such as `collect` or `sum`, which runs the
 /// whole chain in one pass and reports any mismatch of shapes.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not a skeleton",
+    note = "a chain starts from `&container`, from `skel::view(&items)` for a `Vec` or a slice, or from `generate` for a range"
+)]
 pub trait Skeleton: Sealed + Sized {
     /// The type of the items.
     type Item: Element;

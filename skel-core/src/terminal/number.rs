@@ -8,8 +8,13 @@ use crate::{Element, Kernel, kernel};
 
 /// The integers and floats, which `sum`, `product`, `min` and `max` take.
 /// `T: Float + Element` implies it.
+#[diagnostic::on_unimplemented(
+    message = "this call takes integers or floats, but the items are `{Self}`",
+    note = "`map` them to numbers, or use `reduce`; `filter(..).count()` counts"
+)]
 pub trait Number: Element + Num + NumCast {}
 
+#[diagnostic::do_not_recommend]
 impl<T: Element + Num + NumCast> Number for T {}
 
 /// It wraps, as the order of the tree can overflow where the sum does not.

@@ -50,6 +50,15 @@ fn is_variant(path: &syn::Path) -> bool {
     names::owner(path).is_some_and(names::is_capitalised)
 }
 
+/// Whether it has the form `Name { .. }` or `Name(..)`, with or without the dots.
+fn names_no_field(pattern: &Pat) -> bool {
+    match pattern {
+        Pat::Struct(record) => record.fields.is_empty(),
+        Pat::TupleStruct(record) => record.elems.iter().all(|part| matches!(part, Pat::Rest(_))),
+        _ => false,
+    }
+}
+
 fn tested(test: Node) -> Vec<Case> {
     vec![Case {
         test: Some(test),
@@ -105,6 +114,12 @@ impl Parser {
             }
             Pat::TupleStruct(syn::PatTupleStruct { path, .. }) if is_variant(path) => {
                 tested(compare("skel_is", constant(&quote!(#path {}))))
+            }
+            _ if subject.refutable && names_no_field(pattern) => {
+                return refuse(
+                    pattern,
+                    "a kernel cannot tell whether this is a struct or a variant; write `_`, or `Enum::Variant`",
+                );
             }
             Pat::Ident(name) if subject.refutable && names::is_capitalised(&name.ident) => {
                 tested(compare("skel_is", constant(&name.ident)))

@@ -34,35 +34,41 @@ impl Parser {
 }
 
 /// Generated code has all of a body's items in one scope. So an item is refused if
-/// its name also stands outside its block, where it means something else.
+/// its name also stands outside its block, where it means something else. A glob
+/// could import any name, so only the outermost block may have one.
 pub(super) fn check_items(body: &Expr) -> Result<()> {
     let mut items = Items {
         body: body.to_token_stream(),
-        clash: None,
+        at_top: matches!(bare(body), Expr::Block(_)),
+        outcome: Ok(()),
     };
     items.visit_expr_mut(&mut body.clone());
-    items.clash.map_or(Ok(()), |name| {
-        let message = "this name is also used outside its block; rename it, or move it to the top of the kernel";
-        refuse(name, message)
-    })
+    items.outcome
 }
 
 struct Items {
     body: TokenStream,
-    clash: Option<Ident>,
+    at_top: bool,
+    outcome: Result<()>,
 }
 
 impl VisitMut for Items {
     fn visit_block_mut(&mut self, block: &mut Block) {
+        let at_top = std::mem::take(&mut self.at_top);
         for statement in &block.stmts {
             let names = match statement {
-                Stmt::Item(Item::Const(item)) => vec![&item.ident],
+                Stmt::Item(Item::Const(item)) => vec![Some(&item.ident)],
                 Stmt::Item(Item::Use(item)) => imported(&item.tree),
                 _ => continue,
             };
-            for name in names.into_iter().filter(|name| *name != "_") {
+            if !at_top && names.contains(&None) {
+                let message = "move this `use` to the top of the kernel, or name what it imports";
+                self.outcome = refuse(statement, message);
+            }
+            for name in names.into_iter().flatten().filter(|name| *name != "_") {
                 if mentions(self.body.clone(), name) > mentions(block.to_token_stream(), name) {
-                    self.clash = Some(name.clone());
+                    let message = "this name is also used outside its block; rename it, or move it to the top of the kernel";
+                    self.outcome = refuse(name, message);
                 }
             }
         }
@@ -73,13 +79,14 @@ impl VisitMut for Items {
     fn visit_expr_const_mut(&mut self, _: &mut syn::ExprConst) {}
 }
 
-fn imported(tree: &UseTree) -> Vec<&Ident> {
+/// `None` stands for a glob.
+fn imported(tree: &UseTree) -> Vec<Option<&Ident>> {
     match tree {
         UseTree::Path(path) => imported(&path.tree),
-        UseTree::Name(name) => vec![&name.ident],
-        UseTree::Rename(name) => vec![&name.rename],
+        UseTree::Name(name) => vec![Some(&name.ident)],
+        UseTree::Rename(name) => vec![Some(&name.rename)],
         UseTree::Group(group) => group.items.iter().flat_map(imported).collect(),
-        UseTree::Glob(_) => Vec::new(),
+        UseTree::Glob(_) => vec![None],
     }
 }
 

@@ -53,4 +53,27 @@ fn signatures() {
     let _ = kernel!(|| 1);
 }
 
+fn what_only_scalar_code_would_obey() {
+    let _ = kernel!(|mut x: u32| {
+        #[cfg(any())]
+        {
+            x += 1;
+        }
+        x
+    });
+    let _ = kernel!(|x: f32| {
+        let half = {
+            use std::f32::consts::*;
+            PI / 2.0
+        };
+        x * half
+    });
+    let _ = kernel!(|x: Mode| matches!(x, Fast { .. }));
+}
+
+fn rayon_s_habits() {
+    let _ = kernel!(|(a, b)| a * b);
+    let _ = kernel!(|&x| x);
+}
+
 fn main() {}

@@ -89,6 +89,25 @@ fn enums() {
 }
 
 #[test]
+#[allow(clippy::unneeded_struct_pattern)]
+fn variants_may_have_braces_and_the_names_of_skel_s_hidden_items() {
+    #[derive(Clone, Copy, Debug, PartialEq, Element)]
+    #[repr(u8)]
+    enum Name {
+        Shared,
+        Target,
+        Part,
+        Primitive,
+    }
+    let names = [Name::Shared, Name::Target, Name::Part, Name::Primitive];
+    agree!(names, |name: Name| match name {
+        Name::Target { .. } => Name::Part {},
+        Name::Part {} => Name::Primitive,
+        _ => Name::Target {},
+    });
+}
+
+#[test]
 fn arrays_and_tuples_are_values() {
     agree!(
         numbers(),
