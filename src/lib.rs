@@ -90,7 +90,7 @@ pub mod prelude {
     pub use crate::{
         Backend, Edge, Element, Iterate as _, Kernel, Matrix, MatrixRef, Run as _, Skeleton,
         Tensor, TensorRef, Update as _, UpdateRows as _, Vector, Window1, Window2, Window3,
-        generate, kernel, kernel_fn, zip,
+        generate, kernel, kernel_fn, view, view_mut, zip,
     };
 }
 

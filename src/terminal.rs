@@ -25,6 +25,20 @@ pub trait Run: Skeleton {
         terminal::collect(self, &*executor()?)
     }
 
+    /// Computes the items into a new `Vec`, row by row.
+    ///
+    /// ```
+    /// use skel::prelude::*;
+    ///
+    /// let doubled = skel::view(&[1, 2]).map(kernel!(|x: i32| 2 * x)).collect_vec()?;
+    /// assert_eq!(doubled, vec![2, 4]);
+    /// # Ok::<(), skel::Error>(())
+    /// ```
+    #[track_caller]
+    fn collect_vec(self) -> Result<Vec<Self::Item>> {
+        self.collect()?.into_vec()
+    }
+
     /// Computes the items into `output`, a container or a [`ViewMut`](crate::ViewMut), which must
     /// have their shape. Its memory is used again. Its old items are copied to a device only if
     /// it is a view with gaps.
@@ -83,6 +97,9 @@ pub trait Run: Skeleton {
     /// The operator must be associative, but need not commute: the items keep
     /// their order. How they are grouped depends on their number alone, so floats
     /// give the same bits on every backend. With no items, the result is `initial`.
+    ///
+    /// This is not a fold: either argument may be a partial result. For a sum of squares,
+    /// [`map`](Skeleton::map) to the squares first.
     ///
     /// ```
     /// use skel::prelude::*;
@@ -184,6 +201,45 @@ pub trait Run: Skeleton {
         K: Kernel<(Self::Item, Self::Item), Output = Self::Item>,
     {
         terminal::reduce_commutative(self, identity, operator, ToHost, &*executor()?)
+    }
+
+    /// The number of items. Straight after a [`filter`](Skeleton::filter), it stores none of them.
+    ///
+    /// ```
+    /// use skel::prelude::*;
+    ///
+    /// assert_eq!(Vector::from([4, -1, 2]).filter(kernel!(|x: i32| x > 0)).count()?, 2);
+    /// # Ok::<(), skel::Error>(())
+    /// ```
+    #[track_caller]
+    fn count(self) -> Result<usize> {
+        terminal::count(self, &*executor()?)
+    }
+
+    /// Whether `predicate` is true of some item. Unlike an iterator, it may go on after it finds one.
+    ///
+    /// ```
+    /// use skel::prelude::*;
+    ///
+    /// assert!(Vector::from([1.0, f32::NAN]).any(kernel!(|x: f32| x.is_nan()))?);
+    /// # Ok::<(), skel::Error>(())
+    /// ```
+    #[track_caller]
+    fn any<K: Kernel<Self::Item, Output = bool>>(self, predicate: K) -> Result<bool> {
+        terminal::any(self.map(predicate), &*executor()?)
+    }
+
+    /// Whether `predicate` is true of every item, as it is if there are none.
+    ///
+    /// ```
+    /// use skel::prelude::*;
+    ///
+    /// assert!(Vector::from([1.0, 2.0]).all(kernel!(|x: f32| x.is_finite()))?);
+    /// # Ok::<(), skel::Error>(())
+    /// ```
+    #[track_caller]
+    fn all<K: Kernel<Self::Item, Output = bool>>(self, predicate: K) -> Result<bool> {
+        terminal::all(self.map(predicate), &*executor()?)
     }
 
     /// Counts the items in each of `bins` bins. `bin_of` gives an item's bin, and one that

@@ -29,6 +29,28 @@ fn a_filter_keeps_the_order() -> skel::Result<()> {
 }
 
 #[test]
+fn count_any_and_all_agree_with_an_iterator_s() -> skel::Result<()> {
+    for len in lengths(8) {
+        let items = words(len, 32);
+        let x = Vector::from(&items[..]);
+        assert_eq!(x.count()?, len);
+        let (least, greatest) = (items.iter().min(), items.iter().max());
+        // None, all but one, and all.
+        for limit in [least.unwrap_or(&0), greatest.unwrap_or(&0), &u32::MAX] {
+            let (kernel, test) = (kernel!(|x: u32| x < *limit), |x: &u32| x < limit);
+            let each = || items.iter();
+            let kept = each().filter(|x| test(x)).count();
+            assert_eq!(
+                (x.filter(kernel).count()?, x.any(kernel)?, x.all(kernel)?),
+                (kept, each().any(test), each().all(test)),
+                "{len} below {limit}"
+            );
+        }
+    }
+    Ok(())
+}
+
+#[test]
 fn a_filter_feeds_a_chain() -> skel::Result<()> {
     let mut counters = Vector::from(vec![0, 10]);
     let count = kernel!(|n: &mut i32, _item: usize, _step: usize| {

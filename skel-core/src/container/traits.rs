@@ -13,6 +13,19 @@ impl<T: Element> From<Vec<T>> for Vector<T> {
     }
 }
 
+impl<T: Element, const N: usize> From<[T; N]> for Vector<T> {
+    fn from(items: [T; N]) -> Self {
+        Vec::from(items).into()
+    }
+}
+
+/// Copies the items. [`view`](crate::view::view) does not.
+impl<T: Element> From<&[T]> for Vector<T> {
+    fn from(items: &[T]) -> Self {
+        items.to_vec().into()
+    }
+}
+
 impl<T: Element> FromIterator<T> for Vector<T> {
     fn from_iter<I: IntoIterator<Item = T>>(items: I) -> Self {
         Vec::from_iter(items).into()

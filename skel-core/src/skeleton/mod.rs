@@ -49,7 +49,11 @@ use self::lines::Along;
 use crate::sealed::Sealed;
 use crate::terminal::Number;
 use crate::view::{Region, Selection};
-use crate::{Edge, Edges, Element, Kernel, Result, Shape};
+use crate::{Edge, Edges, Element, Kernel, Result, Shape, kernel};
+
+fn always<T: Element>() -> impl Kernel<T, Output = bool> {
+    kernel!(|_item: T| true)
+}
 
 /// Items that have a shape and are not computed yet.
 ///
@@ -72,6 +76,12 @@ pub trait Skeleton: Sealed + Sized {
     /// Checks the shapes, and sets storage aside where a pass must end.
     #[doc(hidden)]
     fn stage(self, staging: Staging<'_>) -> Result<Self::Source>;
+
+    /// A chain with one `true` for each item. A filter gives its tests, and so stores nothing.
+    #[doc(hidden)]
+    fn presence(self) -> impl Skeleton<Item = bool> {
+        self.map(always())
+    }
 
     /// Applies `kernel` to each item. A kernel with several parameters takes a tuple item apart.
     ///

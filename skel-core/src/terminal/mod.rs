@@ -1,5 +1,6 @@
 //! Terminal calls: each turns a typed chain into a plan, and hands that to a backend.
 
+mod count;
 mod histogram;
 mod iterate;
 mod number;
@@ -9,6 +10,7 @@ mod reduction;
 mod tree;
 mod update_rows;
 
+pub use count::{all, any, count};
 pub use histogram::histogram;
 pub use iterate::{Previous, iterate, iterate_until};
 pub use number::Number;

@@ -68,6 +68,10 @@ impl<S: Skeleton, K: Kernel<S::Item, Output = bool>> Skeleton for Filter<S, K> {
         let output = Storage::vacant::<S::Item>(Extent::column(last(&ends)?));
         Ok(Load::new(output, pack::Kept { input, masks, ends }))
     }
+
+    fn presence(self) -> impl Skeleton<Item = bool> {
+        self.input.map(self.predicate)
+    }
 }
 
 /// Fills `ends` with the number of bits that are set in each mask and all before it.
