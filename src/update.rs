@@ -3,9 +3,11 @@
 use skel_core::terminal;
 
 use crate::backend::executor;
-use crate::{Container, Element, Kernel, Matrix, Output, Previous, Result, Shape, Skeleton};
+use crate::{
+    Container, Element, Kernel, Matrix, Output, Previous, Result, Shape, Skeleton, ViewMut,
+};
 
-/// The terminal calls that change a container or a [`ViewMut`](crate::ViewMut) item by item.
+/// The terminal calls that change a container or a [`ViewMut`] item by item.
 /// They fail as those of [`Run`](crate::Run) do.
 ///
 /// ```
@@ -37,9 +39,10 @@ pub trait Update: Output + Sized {
 
 impl<O: Output> Update for O {}
 
-/// The terminal call that changes a matrix row by row.
+/// The terminal call that changes a matrix, or a [`ViewMut`] of that shape, row by row.
 pub trait UpdateRows: Output {
     /// Calls `kernel` with each row's index and items. Rows run in parallel, but not in SIMD lanes.
+    /// A view whose rows have gaps, such as a transpose, is an error.
     ///
     /// ```
     /// use skel::prelude::*;
@@ -55,6 +58,16 @@ pub trait UpdateRows: Output {
 }
 
 impl<T: Element> UpdateRows for Matrix<T> {
+    #[track_caller]
+    fn update_rows<K>(&mut self, kernel: K) -> Result<()>
+    where
+        K: Kernel<(usize, &'static mut [T]), Output = ()>,
+    {
+        self.view_mut().update_rows(kernel)
+    }
+}
+
+impl<T: Element> UpdateRows for ViewMut<'_, T, (usize, usize)> {
     #[track_caller]
     fn update_rows<K>(&mut self, kernel: K) -> Result<()>
     where

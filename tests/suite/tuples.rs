@@ -96,6 +96,46 @@ fn a_row_matches_a_loop() -> skel::Result<()> {
 }
 
 #[test]
+fn rows_of_a_view_change_and_nothing_else() -> skel::Result<()> {
+    let mark = kernel!(|index: usize, row: &mut [usize]| {
+        let len = row.len();
+        for (col, item) in row.iter_mut().enumerate() {
+            *item += 1000 * (1 + index * len + col);
+        }
+    });
+    for mut dice in cases(9, 30) {
+        let shape @ (rows, cols) = (dice.len(40), dice.len(9));
+        let (top, left, step) = (
+            dice.below(rows + 1),
+            dice.below(cols + 1),
+            1 + dice.below(3),
+        );
+        let mut items = Vec::from_iter(0..rows * cols);
+        let (mut m, mut expected) = (Matrix::from_vec(shape, items.clone())?, items.clone());
+        let places = (top..rows)
+            .step_by(step)
+            .flat_map(|row| row * cols + left..(row + 1) * cols);
+        for (place, number) in places.zip(1..) {
+            expected[place] += 1000 * number;
+        }
+        for whole in [m.view_mut(), view_mut(&mut items).reshape(shape)] {
+            whole
+                .slice((top.., left..))
+                .step_by((step, 1))
+                .update_rows(mark)?;
+        }
+        assert_eq!((m.as_slice()?, &items), (&expected[..], &expected));
+    }
+
+    let mut m = Matrix::filled((2, 3), 7);
+    let outcome = m.view_mut().transpose().update_rows(mark);
+    assert_error(outcome, ErrorKind::Shape, &["side by side"]);
+    m.slice_mut((1.., ..)).transpose().update_rows(mark)?;
+    assert_eq!(m.as_slice()?, [7, 7, 7, 1007, 2007, 3007]);
+    Ok(())
+}
+
+#[test]
 fn a_row_ends_where_the_next_begins() {
     let mut m = Matrix::filled((3, 4), 0);
     let outcome = m.update_rows(kernel!(|index: usize, row: &mut [i32]| row

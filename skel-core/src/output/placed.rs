@@ -29,6 +29,10 @@ impl<'a, D> Placed<'a, D> {
             shape: PhantomData,
         }
     }
+
+    pub(crate) fn parts(&self) -> (&'a Storage, Layout) {
+        (self.storage, self.layout)
+    }
 }
 
 impl<T: Element, D: Shape> Sink<T> for Placed<'_, D> {

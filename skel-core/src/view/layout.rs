@@ -67,6 +67,14 @@ impl Layout {
         items == 0 || self.run() == (items, 1)
     }
 
+    /// The place of a matrix's first row and the distance between rows, if each lies side by side.
+    pub(crate) fn rows(&self) -> Option<(usize, usize)> {
+        if self.extent().items() == 0 {
+            return Some((0, 0));
+        }
+        (self.lens[1] == 1 || self.strides[1] == 1).then_some((self.offset, self.strides[0]))
+    }
+
     /// Whether later items lie later.
     pub(crate) fn is_ascending(&self) -> bool {
         self.axes().map(|axis| axis.1).is_sorted()

@@ -165,6 +165,11 @@ impl<T, S> ViewMut<'_, T, S> {
             Base::Slice(storage) => storage,
         }
     }
+
+    pub(crate) fn placed(&self) -> Result<Placed<'_, S>> {
+        let is_slice = matches!(self.base, Base::Slice(_));
+        Ok(Placed::new(self.storage(), self.layout.clone()?, is_slice))
+    }
 }
 
 impl<T, S: Shape> fmt::Debug for ViewMut<'_, T, S> {
@@ -203,11 +208,6 @@ impl<T: Element, S: Shape> Output for ViewMut<'_, T, S> {
     }
 
     fn sink(&self) -> Result<impl Sink<T>> {
-        let is_slice = matches!(self.base, Base::Slice(_));
-        Ok(Placed::<S>::new(
-            self.storage(),
-            self.layout.clone()?,
-            is_slice,
-        ))
+        self.placed()
     }
 }
