@@ -28,7 +28,7 @@ pub struct Rayon;
 impl Executor for Rayon {
     fn description(&self) -> String {
         let threads = rayon::current_num_threads();
-        match lanes::supported() {
+        match lanes::wanted() {
             true => format!("{} lanes on {threads} threads", lanes::instructions()),
             false => format!("scalar code on {threads} threads"),
         }

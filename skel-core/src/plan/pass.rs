@@ -92,9 +92,9 @@ pub enum Mode {
 }
 
 impl Mode {
-    /// The best that this CPU has, with lanes or without.
+    /// The best that this CPU and this build have, with lanes or without.
     pub fn best(in_lanes: bool) -> Self {
-        match (lanes::supported(), in_lanes) {
+        match (lanes::supported(), in_lanes && lanes::wanted()) {
             (true, true) => Self::Lanes,
             (true, false) => Self::Scalar,
             (false, _) => Self::Baseline,

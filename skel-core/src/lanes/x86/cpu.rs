@@ -6,12 +6,13 @@ use std::sync::OnceLock;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use crate::lanes::Aligned;
+use crate::lanes::setting::{Setting, setting};
 
 /// Set once, before any lane code runs.
 static AVX512: AtomicBool = AtomicBool::new(false);
 
 /// Without the optimiser a second copy of a pass would be no faster. Such a build has one, whose
-/// operations choose as they run, and uses AVX-512 only on request: for tests.
+/// operations choose as they run.
 const TWO_COPIES: bool = !cfg!(debug_assertions);
 
 /// Whether this CPU can run lane code.
@@ -23,7 +24,7 @@ pub fn supported() -> bool {
             && is_x86_feature_detected!("avx512dq")
             && is_x86_feature_detected!("avx512bw")
             && is_x86_feature_detected!("avx512vl")
-            && std::env::var_os("SKEL_AVX512").map_or(TWO_COPIES, |value| value != "0");
+            && setting() == Setting::On;
         AVX512.store(avx512, Ordering::Relaxed);
         is_x86_feature_detected!("avx2") && is_x86_feature_detected!("fma")
     })
