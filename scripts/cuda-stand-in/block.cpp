@@ -20,7 +20,6 @@ constexpr size_t STACK_BYTES = size_t{4} << 20;
 
 struct Fibre {
     std::jmp_buf resume{};
-    unsigned index = 0;
     bool is_waiting = false;
 };
 
@@ -30,6 +29,9 @@ std::jmp_buf scheduler;
 Fibre* running = nullptr;
 Thread block_thread = nullptr;
 void* block_context = nullptr;
+unsigned block_size = 0;
+unsigned started = 0;
+bool is_reversed = false;
 
 void yield() {
     if (_setjmp(running->resume) == 0) {
@@ -41,7 +43,11 @@ void yield() {
     for (;;) {
         running->is_waiting = false;
         yield();
-        block_thread(block_context, running->index);
+        // A thread that ends leaves its fibre to the next, with no switch.
+        while (started < block_size) {
+            unsigned turn = started++;
+            block_thread(block_context, is_reversed ? block_size - 1 - turn : turn);
+        }
     }
 }
 
@@ -78,13 +84,13 @@ void barrier() {
 void run_block(Thread thread, void* context, unsigned count, bool reverse) {
     block_thread = thread;
     block_context = context;
-    // A thread that ends leaves its fibre to the next.
+    block_size = count;
+    is_reversed = reverse;
     size_t waiting = 0;
-    for (unsigned turn = 0; turn < count; ++turn) {
+    for (started = 0; started < count;) {
         if (waiting == fibres.size()) {
             add_fibre();
         }
-        fibres[waiting].index = reverse ? count - 1 - turn : turn;
         resume(fibres[waiting]);
         waiting += fibres[waiting].is_waiting;
     }
