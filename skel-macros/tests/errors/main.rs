@@ -1,20 +1,12 @@
 //! What the compiler says about kernels.
 //!
 //! The messages are those of the Rust release that CI uses. After a change,
-//! `TRYBUILD=overwrite cargo test --all-features --test errors` writes them anew.
+//! `TRYBUILD=overwrite scripts/test errors` writes them anew.
 
 pub mod quiet;
 
 #[test]
-#[cfg_attr(
-    not(all(
-        feature = "rayon",
-        feature = "opencl",
-        feature = "cuda",
-        feature = "num-complex"
-    )),
-    ignore = "how rustc spells types depends on the crates present, so this needs all features"
-)]
+#[ignore = "the messages differ between Rust releases; `scripts/test errors` runs it"]
 fn refusals_point_at_the_construct_and_offer_a_way_forward() {
     let cases = trybuild::TestCases::new();
     cases.compile_fail("tests/errors/refused/*.rs");
