@@ -1,23 +1,14 @@
 //! Noisegen and Edatacalc in every decomposition on every backend, beside the same
 //! algorithms in plain Rust. docs/sonar-benchmark.md describes it.
 
-#[path = "sonar/cases.rs"]
 mod cases;
-#[path = "sonar/contenders.rs"]
 mod contenders;
-#[path = "sonar/plain_edatacalc.rs"]
 mod plain_edatacalc;
-#[path = "sonar/plain_noisegen.rs"]
 mod plain_noisegen;
-#[path = "sonar/plots.rs"]
 mod plots;
-#[path = "sonar/record.rs"]
 mod record;
-#[path = "sonar/table.rs"]
 mod table;
-#[path = "sonar/targets.rs"]
 mod targets;
-#[path = "sonar/timing.rs"]
 mod timing;
 
 use std::collections::hash_map::{Entry, HashMap};
