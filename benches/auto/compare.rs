@@ -4,7 +4,7 @@ use std::cell::RefCell;
 use std::hint::black_box;
 use std::sync::mpsc;
 
-use skel::{Container, Element, Shape};
+use skel::{Backend, Container, Element, Shape};
 
 pub use crate::peers_compare::{Numbers, Times, check, uniform};
 
@@ -17,6 +17,11 @@ thread_local! {
     static VISITOR: RefCell<Option<Visitor>> = const { RefCell::new(None) };
 }
 
+/// The best CPU backend of this build.
+pub fn host() -> Backend {
+    "rayon".parse().or("sequential".parse()).unwrap()
+}
+
 /// Calls `program`, which sets up its containers and offers its steps to `visitor`.
 pub fn visit<R: 'static>(
     program: impl FnOnce() -> skel::Result<Times>,
@@ -26,8 +31,7 @@ pub fn visit<R: 'static>(
     VISITOR.set(Some(Box::new(move |steps| {
         result.send(visitor(steps)).unwrap()
     })));
-    let host = "rayon".parse::<skel::Backend>().or("sequential".parse());
-    host.unwrap().install(program).unwrap();
+    host().install(program).unwrap();
     mailbox.try_recv().expect("the program offers its steps")
 }
 

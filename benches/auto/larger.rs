@@ -5,10 +5,10 @@ use std::time::Instant;
 use skel::Backend;
 use skel_auto::Settings;
 
-use crate::compare::Steps;
+use crate::compare::{Steps, host};
 use crate::programs::{self, Program};
 use crate::timing::is_wanted;
-use crate::training::{start, tune};
+use crate::training::{resume, start, tune};
 
 const FACTOR: usize = 30;
 
@@ -59,7 +59,7 @@ fn measure(steps: Steps<'_>) -> f64 {
 }
 
 pub fn run() {
-    let host = "rayon".parse::<Backend>().or("sequential".parse()).unwrap();
+    let host = host();
     let backends = vec![("host", host.executor())];
     let calibration = start(&backends, Settings::default()).0.history();
     println!("On {host}, at {FACTOR} times the largest size that was measured\n");
@@ -71,17 +71,8 @@ pub fn run() {
             .find(|it| it.name == name)
             .unwrap();
         let size = if is_wanted() { BYTES / item } else { 1000 };
-        let autos = [(); ROUNDS].map(|()| {
-            let history = calibration.clone();
-            start(
-                &backends,
-                Settings {
-                    history,
-                    ..Settings::default()
-                },
-            )
-            .1
-        });
+        let autos =
+            [(); ROUNDS].map(|()| resume(&backends, calibration.clone(), Settings::default()).1);
         let rounds = program.visit(FACTOR * size, move |steps| {
             steps(1);
             autos.map(|auto| (predict(&program, size, auto), measure(steps)))

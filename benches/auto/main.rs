@@ -2,6 +2,16 @@
 //!
 //! Under `cargo test` it only runs each part at tiny sizes.
 
+/// Declares modules that belong to another benchmark or to an example.
+macro_rules! borrowed {
+    ($($name:ident = $path:literal),*) => {$(
+        #[path = $path]
+        #[allow(dead_code, reason = "only skel's own calls are timed here")]
+        #[allow(clippy::duplicate_mod, reason = "each example declares `support`")]
+        mod $name;
+    )*};
+}
+
 mod compare;
 mod larger;
 mod programs;
@@ -9,16 +19,8 @@ mod real;
 mod simulated;
 mod training;
 
-// The kernels of the other benchmark, which hand their calls to `compare`.
-macro_rules! peers {
-    ($($name:ident = $path:literal),*) => {$(
-        #[path = $path]
-        #[allow(dead_code, reason = "only skel's own calls are timed here")]
-        mod $name;
-    )*};
-}
-
-peers!(
+// The kernels of `peers`, which hand their calls to `compare`.
+borrowed!(
     arithmetic = "../peers/arithmetic.rs",
     cpp = "../peers/cpp.rs",
     delay = "../peers/delay.rs",

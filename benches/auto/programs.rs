@@ -10,15 +10,7 @@ use crate::compare::{Steps, Times, offer, offer_steps, uniform, visit};
 use crate::scene::{CHANNELS, SOURCES};
 use crate::{arithmetic, delay, images, particles, sonar, streams, water};
 
-macro_rules! examples {
-    ($($name:ident = $path:literal),*) => {$(
-        #[path = $path]
-        #[allow(dead_code, clippy::duplicate_mod, reason = "only its kernels are used here")]
-        mod $name;
-    )*};
-}
-
-examples!(
+borrowed!(
     bicg = "../../examples/bicg.rs",
     edges = "../../examples/edges.rs",
     heat3d = "../../examples/heat3d.rs",

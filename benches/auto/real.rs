@@ -8,7 +8,7 @@ use skel_auto::{History, Settings};
 
 use crate::compare::Steps;
 use crate::timing::{direct, is_wanted, race};
-use crate::training::{Backends, Training, start};
+use crate::training::{Backends, Training, resume, start};
 use crate::{programs, sizes};
 
 const TURNS: usize = 5;
@@ -116,15 +116,7 @@ pub fn run() {
     row(&format!("All {} cases", cases.len()), &cases);
     println!("\n{}", trained.0.trees());
 
-    let history = training.without(None);
-    let auto = start(
-        &backends,
-        Settings {
-            history,
-            ..Settings::default()
-        },
-    )
-    .1;
+    let auto = resume(&backends, training.without(None), Settings::default()).1;
     let (x, sum) = (Vector::filled(16, 1.5_f32), kernel!(|a: f32, b: f32| a + b));
     overhead("a map", &auto, |out| {
         x.map(kernel!(|x: f32| 2.0 * x)).collect_into(out)

@@ -15,7 +15,7 @@ use skel_core::plan::{Operand, Pass, Threads};
 
 use crate::programs::{self, Program};
 use crate::sizes;
-use crate::training::{Backends, Training, start};
+use crate::training::{Backends, Training, resume};
 use machine::{Link, Simulated, now};
 
 const LINK: Link = Link {
@@ -96,17 +96,16 @@ fn settings() -> Settings {
 struct Case {
     steps: usize,
     seconds: [f64; 3],
-    /// The share of its launches' work that ran on the device.
+    /// The share of its launches that ran on the device.
     on_device: [f64; 3],
 }
 
 impl Case {
     fn new(program: &Program, size: usize, steps: usize, auto: Backend) -> Self {
-        let fixed = [
+        let [host, device] = [
             Backend::from_executor("host", host()),
             Backend::from_executor("device", device()),
         ];
-        let [host, device] = fixed;
         let runs = [host, device, auto].map(|backend| {
             program.visit(size, move |take| {
                 let (start, report) = (now(), skel::profile(|| backend.install(|| take(steps))).1);
@@ -165,15 +164,7 @@ pub fn run() {
             .into_iter()
             .flat_map(|size| STEPS.map(|steps| (size, steps)))
         {
-            let history = history.clone();
-            let auto = start(
-                &backends(),
-                Settings {
-                    history,
-                    ..settings()
-                },
-            )
-            .1;
+            let auto = resume(&backends(), history.clone(), settings()).1;
             cases.push(Case::new(&program, size, steps, auto));
         }
     }

@@ -13,6 +13,12 @@ pub fn start(backends: &Backends, settings: Settings) -> (Auto, Backend) {
     (auto.clone(), Backend::from_executor("auto", auto))
 }
 
+/// As [`start`], from what `history` has measured.
+pub fn resume(backends: &Backends, history: History, mut settings: Settings) -> (Auto, Backend) {
+    settings.history = history;
+    start(backends, settings)
+}
+
 pub fn tune(program: &Program, size: usize, auto: &Backend) {
     let auto = auto.clone();
     program.visit(size, move |steps| {
@@ -29,14 +35,7 @@ impl Training {
     pub fn new(backends: &Backends, settings: impl Fn() -> Settings) -> Self {
         let calibration = start(backends, settings()).0.history();
         let lesson = |program: Program| {
-            let history = calibration.clone();
-            let (auto, backend) = start(
-                backends,
-                Settings {
-                    history,
-                    ..settings()
-                },
-            );
+            let (auto, backend) = resume(backends, calibration.clone(), settings());
             crate::sizes()
                 .into_iter()
                 .for_each(|size| tune(&program, size, &backend));
