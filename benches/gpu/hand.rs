@@ -1,49 +1,71 @@
 //! Running the hand-written kernels of `cuda/`, through skel's own driver layer. So they get
 //! the same compiler options and block sizes; they spell out the FMAs that nvcc would make.
 
-use skel::{Element, Result};
+use skel::Result;
 use skel_core::device::{Argument, Buffer, Device, Grid};
 use skel_cuda::{CudaBuffer, CudaDevice, CudaProgram};
 
-pub struct Program<'a> {
-    device: &'a CudaDevice,
-    program: CudaProgram,
-    entries: &'a [&'a str],
-}
+/// What can go to a hand-written kernel as bytes, and come back from one.
+///
+/// # Safety
+/// The type has no padding, and any bytes are a value of it.
+pub unsafe trait Plain: Copy {}
 
-/// A value that has no padding, as an argument.
-pub fn value<T: Element>(value: &T) -> Argument<'_, CudaBuffer> {
-    // SAFETY: the benchmark's values have no padding, so all their bytes are initialised.
+// SAFETY: any bytes are a number.
+unsafe impl Plain for u32 {}
+// SAFETY: as above.
+unsafe impl Plain for f32 {}
+// SAFETY: as above.
+unsafe impl Plain for f64 {}
+// SAFETY: an array is its items, end to end.
+unsafe impl<T: Plain, const N: usize> Plain for [T; N] {}
+
+/// A value as an argument.
+pub fn value<T: Plain>(value: &T) -> Argument<'_, CudaBuffer> {
+    // SAFETY: the value has no padding, so all its bytes are initialised.
     Argument::Value(unsafe {
         std::slice::from_raw_parts(std::ptr::from_ref(value).cast(), size_of::<T>())
     })
 }
 
-pub struct Array(CudaBuffer);
+/// Items on the device.
+pub struct Array {
+    buffer: CudaBuffer,
+    bytes: usize,
+}
 
 impl Array {
-    pub fn new<T: Element>(device: &CudaDevice, items: &[T]) -> Result<Self> {
-        let buffer = device.allocate(size_of_val(items))?;
-        // SAFETY: the buffer has the size of the items, which are not none.
-        unsafe { buffer.upload(0, items.as_ptr().cast(), size_of_val(items))? };
-        Ok(Self(buffer))
+    pub fn new<T: Plain>(device: &CudaDevice, items: &[T]) -> Result<Self> {
+        let bytes = size_of_val(items);
+        assert!(bytes > 0, "a buffer cannot be empty");
+        let buffer = device.allocate(bytes)?;
+        // SAFETY: the buffer has the size of the items, which is not zero.
+        unsafe { buffer.upload(0, items.as_ptr().cast(), bytes)? };
+        Ok(Self { buffer, bytes })
     }
 
     pub fn argument(&self) -> Argument<'_, CudaBuffer> {
-        Argument::Buffer(&self.0)
+        Argument::Buffer(&self.buffer)
     }
 
-    /// # Safety
-    /// The array holds at least `len` numbers of this type.
-    pub unsafe fn read<T: Element + Default>(&self, len: usize) -> Result<Vec<T>> {
+    /// The first `len` items.
+    pub fn read<T: Plain + Default>(&self, len: usize) -> Result<Vec<T>> {
         let mut items = vec![T::default(); len];
-        // SAFETY: both sides have room, by the caller's promise.
-        unsafe {
-            self.0
-                .download(0, items.as_mut_ptr().cast(), size_of_val(&*items))?
-        };
+        let bytes = size_of_val(&*items);
+        assert!(
+            (1..=self.bytes).contains(&bytes),
+            "the array has no such items"
+        );
+        // SAFETY: both sides have these bytes, and any bytes are a `T`.
+        unsafe { self.buffer.download(0, items.as_mut_ptr().cast(), bytes)? };
         Ok(items)
     }
+}
+
+pub struct Program<'a> {
+    device: &'a CudaDevice,
+    program: CudaProgram,
+    entries: &'a [&'a str],
 }
 
 impl<'a> Program<'a> {

@@ -31,9 +31,6 @@ pub fn nbody(bench: &Bench) -> Result<Times> {
     // SAFETY: both arrays have `count` bodies.
     let theirs = || unsafe { program.launch("pull", Grid::Threads(count), &arguments) };
     theirs()?;
-    // SAFETY: as above.
-    check(pulls.as_slice()?.as_flattened(), &unsafe {
-        to.read(4 * count)?
-    });
+    check(pulls.as_slice()?.as_flattened(), &to.read(4 * count)?);
     bench.race(|| bodies.map(pull).collect_into(&mut pulls), theirs)
 }

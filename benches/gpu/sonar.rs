@@ -9,10 +9,9 @@ use skel_sonar::noise::filter::{Filter, SECTIONS};
 use skel_sonar::noise::{Noisegen, warm_up_samples};
 use skel_sonar::scenario::Scenario;
 
-use crate::hand::{Array, Program, value};
+use crate::hand::{Array, Plain, Program, value};
 use crate::scene::{self, CHANNELS, SOURCES};
-use crate::streams::compare;
-use crate::timing::{Bench, Times};
+use crate::timing::{Bench, Times, compare};
 
 /// Half a second, as the base case's 50 ms would time little but launches.
 fn samples(bench: &Bench) -> usize {
@@ -26,7 +25,7 @@ fn scenario() -> Scenario {
     scenario
 }
 
-#[derive(Clone, Copy, Element)]
+#[derive(Clone, Copy)]
 #[repr(C)]
 struct Block {
     seed: u64,
@@ -34,6 +33,11 @@ struct Block {
     /// The rows, the channels, the length of a run, and the runs.
     sizes: [u32; 4],
 }
+
+// SAFETY: its integers fill it, as 16 bytes of `u32`s follow 16 of `u64`s.
+unsafe impl Plain for Block {}
+// SAFETY: it is `repr(C)`, and holds nothing but `f64`s.
+unsafe impl Plain for Filter {}
 
 pub fn noisegen(bench: &Bench) -> Result<Times> {
     const RUN: usize = NoiseItem::USUAL_RUN;

@@ -5,7 +5,7 @@ use skel::prelude::*;
 use skel_core::device::Grid;
 
 use crate::hand::{Array, Program, value};
-use crate::timing::{Bench, Times, check};
+use crate::timing::{Bench, Times, compare};
 
 const SOURCE: &str = include_str!("cuda/streams.cu");
 
@@ -29,22 +29,6 @@ fn arrays(bench: &Bench, len: usize) -> Result<([Vector<f32>; 2], [Array; 2])> {
     let array = || Array::new(&bench.device, x.as_slice()?);
     let arrays = [array()?, array()?];
     Ok(([x.collect()?, x], arrays))
-}
-
-/// Calls each once and compares their outputs, and then times them.
-pub fn compare<S: skel::Shape>(
-    bench: &Bench,
-    (output, mut ours): (
-        &mut skel::Container<f32, S>,
-        impl FnMut(&mut skel::Container<f32, S>) -> Result<()>,
-    ),
-    (array, mut theirs): (&Array, impl FnMut() -> Result<()>),
-) -> Result<Times> {
-    ours(output)?;
-    theirs()?;
-    // SAFETY: the callers' arrays are at least as large as their outputs.
-    check(output.as_slice()?, &unsafe { array.read(output.len())? });
-    bench.race(|| ours(output), theirs)
 }
 
 pub fn copy(bench: &Bench) -> Result<Times> {
@@ -119,8 +103,7 @@ pub fn scan(bench: &Bench) -> Result<Times> {
     let ours = x.scan(0, kernel!(|a: u32, b: u32| a + b));
     ours.collect_into(&mut y)?;
     theirs()?;
-    // SAFETY: the array has `len` words.
-    let of_hand = unsafe { to.read::<u32>(len)? };
+    let of_hand = to.read::<u32>(len)?;
     assert!(y.as_slice()? == of_hand, "the scans differ");
     bench.race(|| ours.collect_into(&mut y), theirs)
 }

@@ -2,9 +2,11 @@
 
 use std::time::Instant;
 
-use skel::{Backend, Result};
+use skel::{Backend, Container, Result, Shape};
 use skel_core::device::Device;
 use skel_cuda::CudaDevice;
+
+use crate::hand::Array;
 
 /// Seconds for skel and for the hand-written kernels.
 pub type Times = [f64; 2];
@@ -43,6 +45,21 @@ impl Bench {
         }
         Ok(best)
     }
+}
+
+/// Calls each once and compares their outputs, and then times them.
+pub fn compare<S: Shape>(
+    bench: &Bench,
+    (output, mut ours): (
+        &mut Container<f32, S>,
+        impl FnMut(&mut Container<f32, S>) -> Result<()>,
+    ),
+    (array, mut theirs): (&Array, impl FnMut() -> Result<()>),
+) -> Result<Times> {
+    ours(output)?;
+    theirs()?;
+    check(output.as_slice()?, &array.read(output.len())?);
+    bench.race(|| ours(output), theirs)
 }
 
 /// Panics unless the difference's norm is within 10⁻⁵ of that of skel's result, which is not zero.
