@@ -7,6 +7,7 @@
 
 mod complex;
 mod fft;
+mod part;
 mod spline;
 mod text;
 

@@ -4,6 +4,7 @@ mod aperture;
 mod background;
 mod detector;
 mod evidence;
+mod look;
 mod plan;
 mod spectra;
 mod steering;
@@ -14,33 +15,12 @@ use skel::prelude::*;
 
 pub use self::aperture::Line;
 use self::detector::{Detector, MOST_SOURCES};
+pub use self::look::{Look, level};
 use self::plan::FRAMES;
 pub use self::plan::{Plan, Signals};
 use self::spectra::Spectra;
 use self::steering::Steering;
 pub use self::tracks::{Track, Tracks, turn};
-
-/// What the array hears over a short time.
-pub struct Look {
-    /// Of its middle.
-    pub time: f64,
-    /// Each beam's mean square pressure over the band, in Pa².
-    pub powers: Vec<f32>,
-    /// Of the sources found. A line array gives those to the right of its axis.
-    pub bearings: Vec<f64>,
-}
-
-impl Look {
-    fn power_at(&self, bearing: f64) -> f64 {
-        let beams = self.powers.len();
-        f64::from(self.powers[(bearing / 360.0 * beams as f64).round() as usize % beams])
-    }
-}
-
-/// dB re 1 µPa from Pa². Silence is −180 dB.
-pub fn level(power: f64) -> f64 {
-    10.0 * power.max(1e-30).log10() + 120.0
-}
 
 /// Takes samples in pieces of any size, and holds those of one look.
 pub struct Beamformer {

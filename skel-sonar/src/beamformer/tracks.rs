@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 
-use super::Look;
+use super::look::Look;
 
 /// The most degrees by which a source's bearing may change between two sightings.
 const GATE: f64 = 20.0;

@@ -9,7 +9,8 @@ use super::progress::{self, check_for_stop};
 use super::report::Report;
 use crate::beamformer::{Beamformer, Plan, Tracks};
 use crate::error::Result;
-use crate::output::{BeamsCsv, Part, Picture, TrueTrack};
+use crate::output::{BeamsCsv, Picture, TrueTrack};
+use crate::part::Part;
 
 const BEAMS: &str = "beams.csv";
 const PICTURE: &str = "bearings.png";

@@ -3,9 +3,9 @@
 use std::fs::File;
 use std::io::{BufWriter, Write};
 
-use super::Part;
 use crate::beamformer::{Look, level};
 use crate::error::Result;
+use crate::part::Part;
 
 pub struct BeamsCsv {
     writer: BufWriter<File>,

@@ -2,9 +2,8 @@
 
 mod beams_csv;
 pub mod canvas;
-mod part;
 mod picture;
 
 pub use self::beams_csv::BeamsCsv;
-pub use self::part::Part;
 pub use self::picture::{Picture, TrueTrack};
+pub use crate::part::Part;

@@ -4,10 +4,10 @@ use std::path::Path;
 
 use plotters::prelude::*;
 
-use super::Part;
 use super::canvas::{self, Canvas, Drawn, FONT};
 use crate::beamformer::{Look, Plan, level};
 use crate::error::Result;
+use crate::part::Part;
 
 const SIZE: (u32, u32) = (1300, 760);
 const SCALE_WIDTH: u32 = 125;

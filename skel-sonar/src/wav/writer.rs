@@ -6,7 +6,7 @@ use std::io::BufWriter;
 use hound::{SampleFormat, WavSpec, WavWriter};
 
 use crate::error::Result;
-use crate::output::Part;
+use crate::part::Part;
 
 const BYTES_PER_VALUE: usize = size_of::<f32>();
 const HEADER_BYTES: usize = 68;

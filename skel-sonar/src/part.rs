@@ -55,11 +55,13 @@ impl Part {
         Ok(part)
     }
 
+    /// Writes to the file. The caller flushes it before the file is published.
     pub fn writer(&self) -> Result<BufWriter<File>> {
         let file = self.file.try_clone().map_err(|e| self.error(e))?;
         Ok(BufWriter::with_capacity(1 << 16, file))
     }
 
+    /// A failure to write, under the name that the user knows.
     pub fn error(&self, cause: impl Display) -> Error {
         Error::file("write", &self.target, cause)
     }
