@@ -57,10 +57,12 @@ impl Edatacalc {
             rows: block.rows(),
             hydrophones: &self.hydrophones,
             emitters: &self.emitters,
-            tones: &self.tones,
-            cycle: &self.cycle,
-            stretches: &waveforms.stretches,
-            splines: &waveforms.splines,
+            sounds: (
+                &self.tones,
+                &self.cycle,
+                &waveforms.stretches,
+                &waveforms.splines,
+            ),
         };
         let fill = match self.item {
             _ if self.emitters.is_empty() => return Ok(()),

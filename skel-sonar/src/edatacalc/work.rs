@@ -22,6 +22,14 @@ impl Clock {
     }
 }
 
+/// What emitters send: the tones and their one cycle, then the stretches and their splines.
+type Sounds<'a> = (
+    &'a Vector<Sine>,
+    &'a Vector<f32>,
+    &'a Vector<Stretch>,
+    &'a Matrix<f32>,
+);
+
 /// All that a block is made from.
 #[derive(Clone, Copy)]
 pub struct Work<'a> {
@@ -29,10 +37,7 @@ pub struct Work<'a> {
     pub rows: usize,
     pub hydrophones: &'a Vector<Vec3>,
     pub emitters: &'a Vector<Emitter>,
-    pub tones: &'a Vector<Sine>,
-    pub cycle: &'a Vector<f32>,
-    pub stretches: &'a Vector<Stretch>,
-    pub splines: &'a Matrix<f32>,
+    pub sounds: Sounds<'a>,
 }
 
 pub fn add() -> impl Kernel<(f32, f32), Output = f32> {
@@ -42,20 +47,11 @@ pub fn add() -> impl Kernel<(f32, f32), Output = f32> {
 /// These add every emitter to the block.
 impl Work<'_> {
     pub fn by_sample(self, block: &mut Matrix<f32>) -> skel::Result<()> {
-        let Self {
-            clock,
-            hydrophones,
-            emitters,
-            tones,
-            cycle,
-            stretches,
-            splines,
-            ..
-        } = self;
+        let (tones, cycle, stretches, splines) = self.sounds;
         block.update_rows(kernel!(|row: usize, pressures: &mut [f32]| {
-            let time = clock.time(row);
-            for emitter in emitters {
-                for (pressure, &at) in pressures.iter_mut().zip(hydrophones) {
+            let time = self.clock.time(row);
+            for emitter in self.emitters {
+                for (pressure, &at) in pressures.iter_mut().zip(self.hydrophones) {
                     *pressure += emitter.heard(at, time, tones, cycle, stretches, splines);
                 }
             }
@@ -63,22 +59,13 @@ impl Work<'_> {
     }
 
     pub fn by_sample_and_channel(self, block: &mut Matrix<f32>) -> skel::Result<()> {
-        let Self {
-            clock,
-            hydrophones,
-            emitters,
-            tones,
-            cycle,
-            stretches,
-            splines,
-            ..
-        } = self;
+        let (tones, cycle, stretches, splines) = self.sounds;
         let hear = kernel!(|row: usize, channel: usize| {
-            let (at, time) = (hydrophones[channel], clock.time(row));
+            let (at, time) = (self.hydrophones[channel], self.clock.time(row));
             let mut pressure = 0.0;
-            for index in 0..emitters.len() {
+            for index in 0..self.emitters.len() {
                 // `Emitter::heard`, written out: here skel knows that all lanes share its loops.
-                let emitter = emitters[index];
+                let emitter = self.emitters[index];
                 let (arrival, mut sum) = (emitter.arrival(at, time), 0.0);
                 for k in emitter.first_stretch..emitter.end_stretch {
                     sum += arrival.of_waveform(&stretches[k], splines.row(k));
@@ -97,21 +84,12 @@ impl Work<'_> {
 /// These write a block for each emitter from `first` on, and silence for any past the last.
 impl Work<'_> {
     pub fn by_sample_and_source(self, first: usize, parts: &mut Matrix<f32>) -> skel::Result<()> {
-        let Self {
-            clock,
-            rows,
-            hydrophones,
-            emitters,
-            tones,
-            cycle,
-            stretches,
-            splines,
-        } = self;
+        let (tones, cycle, stretches, splines) = self.sounds;
         parts.update_rows(kernel!(|row: usize, pressures: &mut [f32]| {
-            let (index, time) = (first + row / rows, clock.time(row % rows));
-            for (pressure, &at) in pressures.iter_mut().zip(hydrophones) {
-                *pressure = if index < emitters.len() {
-                    emitters[index].heard(at, time, tones, cycle, stretches, splines)
+            let (index, time) = (first + row / self.rows, self.clock.time(row % self.rows));
+            for (pressure, &at) in pressures.iter_mut().zip(self.hydrophones) {
+                *pressure = if index < self.emitters.len() {
+                    self.emitters[index].heard(at, time, tones, cycle, stretches, splines)
                 } else {
                     0.0
                 };
@@ -124,25 +102,20 @@ impl Work<'_> {
         first: usize,
         parts: &mut Matrix<f32>,
     ) -> skel::Result<()> {
-        let Self {
-            clock,
-            rows,
-            hydrophones,
-            emitters,
-            tones,
-            cycle,
-            stretches,
-            splines,
-        } = self;
+        let (tones, cycle, stretches, splines) = self.sounds;
         let hear = kernel!(|part: usize, row: usize, channel: usize| {
-            let (index, at, time) = (first + part, hydrophones[channel], clock.time(row));
-            if index < emitters.len() {
-                emitters[index].heard(at, time, tones, cycle, stretches, splines)
+            let (index, at, time) = (
+                first + part,
+                self.hydrophones[channel],
+                self.clock.time(row),
+            );
+            if index < self.emitters.len() {
+                self.emitters[index].heard(at, time, tones, cycle, stretches, splines)
             } else {
                 0.0
             }
         });
-        let shape = (parts.rows() / rows, rows, parts.cols());
+        let shape = (parts.rows() / self.rows, self.rows, parts.cols());
         generate(shape, hear)
             .reshape(parts.shape())
             .collect_into(parts)
