@@ -6,8 +6,9 @@ use crate::container::Extent;
 use crate::ir::Kind;
 use crate::kernel::Value;
 use crate::output::Sink;
-use crate::plan::{Action, Description, DeviceCode, Executor, Mode, Operand, Part, Pass};
-use crate::{Element, Error, ErrorKind, Kernel, Result, ViewMut, lanes};
+use crate::plan::{Action, Description, DeviceCode, Executor, Operand, Part, Pass};
+use crate::skeleton::in_scalars;
+use crate::{Element, Error, ErrorKind, Kernel, Result, ViewMut};
 
 /// The CPU runs scalar code. Lanes across rows would have to gather and scatter every item,
 /// where the optimiser can vectorise a loop along a row.
@@ -30,7 +31,7 @@ where
     // A kernel returns nothing, so the reference to its row ends with the call.
     let code = |rows: Range<usize>, mode| unsafe {
         let (items, env) = (storage.host::<T>(), kernel.bind());
-        scalar(
+        in_scalars(
             mode,
             #[inline(always)]
             || {
@@ -74,14 +75,4 @@ where
         })
     })?;
     Sink::<T>::finish(&output)
-}
-
-/// Runs scalar code with the instructions of `mode`, which the CPU must have.
-#[inline(always)]
-unsafe fn scalar(mode: Mode, code: impl FnOnce()) {
-    match mode {
-        Mode::Baseline => code(),
-        // SAFETY: by the caller's promise.
-        Mode::Scalar | Mode::Lanes => unsafe { lanes::with_fma(code) },
-    }
 }
