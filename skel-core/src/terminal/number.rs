@@ -1,6 +1,6 @@
 //! The operators and identities of the built-in reductions.
 
-use num_traits::{Num, NumCast};
+use num_traits::{Num, NumCast, cast};
 
 use crate::ir::Scalar;
 use crate::lanes::Primitive;
@@ -49,9 +49,9 @@ pub(super) fn beyond<T: Number>(infinity: f64) -> T {
         unreachable!("the operators compile for scalars only")
     };
     let value = match scalar {
-        Scalar::Float(_) => f64::NAN,
-        _ => infinity,
+        Scalar::Float(_) => cast(f64::NAN),
+        _ if infinity > 0.0 => cast(scalar.range().1),
+        _ => cast(scalar.range().0),
     };
-    // SAFETY: a number that is a scalar is its own primitive.
-    unsafe { std::mem::transmute_copy(&T::Primitive::from_f64(value)) }
+    value.expect("`min` and `max` take integers and floats")
 }
