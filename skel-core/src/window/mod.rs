@@ -1,5 +1,6 @@
 //! The neighbourhood that a stencil's kernel reads.
 
+mod axis;
 mod border;
 mod crossing;
 mod edge;
@@ -10,10 +11,10 @@ mod wide;
 use std::fmt;
 use std::ops::Index;
 
+pub(crate) use axis::{Axis, fold};
 pub use border::Border;
 pub(crate) use border::{Point, Shift};
 pub use crossing::Room;
-pub(crate) use edge::{Axis, fold};
 pub use edge::{Edge, Edges};
 pub use frame::{Frame, Spot, Stretch};
 use offset::Offset;

@@ -1,4 +1,4 @@
-//! Reductions, and their tree on the CPU. `emit/templates/reduce.cl` has the same tree.
+//! The pass of a reduction, and its tree on the CPU. `emit/templates/reduce.cl` has the same tree.
 
 use std::mem::MaybeUninit;
 use std::ops::Range;
@@ -68,7 +68,7 @@ where
 
     fn describe(&self) -> Description {
         Description {
-            template: include_str!("../emit/templates/reduce.cl"),
+            template: include_str!("../../emit/templates/reduce.cl"),
             parts: vec![
                 Part::Packs("item", T::TYPE, self.source.describe()),
                 Part::Operand("INITIAL"),

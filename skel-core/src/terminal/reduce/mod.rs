@@ -1,74 +1,18 @@
-//! The terminal calls that reduce all items to one, on the host or in a container.
+//! The terminal calls that reduce all items to one.
+
+mod destination;
+mod ordered;
+mod pass;
+mod tree;
+
+pub use destination::{Destination, ToHost};
+pub(crate) use tree::halve;
 
 use super::number::{Number, add, beyond, greater, lesser, multiply};
-use super::reduce::Reduction;
-use crate::container::Storage;
 use crate::plan::Executor;
 use crate::skeleton::{Source, Staging};
-use crate::{Element, Error, ErrorKind, Kernel, Result, Skeleton, Vector};
-
-/// Where the result of a reduction goes, and what the call then returns.
-pub trait Destination<T> {
-    type Output;
-
-    /// `reduce` writes the one item of a storage, unless the input `is_empty`.
-    fn take(
-        self,
-        initial: T,
-        is_empty: bool,
-        reduce: &dyn Fn(&Storage) -> Result<()>,
-    ) -> Result<Self::Output>;
-
-    /// Ends a call that has failed.
-    fn fail(&self, _error: &Error) {}
-}
-
-/// The result is returned.
-pub struct ToHost;
-
-impl<T: Element> Destination<T> for ToHost {
-    type Output = T;
-
-    fn take(self, mut result: T, _: bool, reduce: &dyn Fn(&Storage) -> Result<()>) -> Result<T> {
-        // SAFETY: the storage is dropped before `result` is used again.
-        let output = unsafe { Storage::borrow(&raw mut result, 1) };
-        reduce(&output)?;
-        output.read_on_host(output.all())?;
-        drop(output);
-        Ok(result)
-    }
-}
-
-impl<T: Element> Destination<T> for &mut Vector<T> {
-    type Output = ();
-
-    fn take(
-        self,
-        initial: T,
-        is_empty: bool,
-        reduce: &dyn Fn(&Storage) -> Result<()>,
-    ) -> Result<()> {
-        if self.len() != 1 {
-            let len = self.len();
-            let message =
-                format!("shape mismatch: a reduction gives 1 item, but the output has {len}");
-            return Err(Error::new(ErrorKind::Shape, message));
-        }
-        let output = self.storage();
-        reduce(output).inspect_err(|error| output.fail(error))?;
-        if is_empty {
-            output.reserve_on_host()?;
-            // SAFETY: the host has room for the one item, and the vector is borrowed exclusively.
-            unsafe { output.host::<T>().write(initial) };
-            output.wrote_on_host(output.all());
-        }
-        Ok(())
-    }
-
-    fn fail(&self, error: &Error) {
-        self.storage().fail(error);
-    }
-}
+use crate::{Element, Error, ErrorKind, Kernel, Result, Skeleton};
+use pass::Reduction;
 
 /// A filter runs passes while it is staged, and a fault in them spoils the output too.
 fn stage<S: Skeleton>(
