@@ -43,7 +43,7 @@ impl<S: Skeleton, K: Kernel<S::Item>> Skeleton for Map<S, K> {
     }
 }
 
-/// Generate, MapArray and Stencil are staged as a Map too, over indices, tables and windows.
+/// Generate and MapArray are staged as a Map too, over indices and over items with a table.
 impl<S: Source, K: Kernel<S::Item>> Source for Map<S, K> {
     type Item = K::Output;
     type Bound = (S::Bound, K::Env);

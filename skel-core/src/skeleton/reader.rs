@@ -11,8 +11,7 @@ use crate::plan::Mode;
 
 /// Points to stored items where they lie, and computes others into a buffer.
 ///
-/// Its `unsafe` methods have the contract of [`Source`]. A pointer that one of them
-/// returns is good until a later call uses the same part of the buffer.
+/// A pointer that a method returns is good until a later call uses the same part of the buffer.
 pub(crate) struct Reader<'a, S: Source> {
     source: &'a S,
     bound: S::Bound,
@@ -29,6 +28,8 @@ impl<'a, S: Source<Item: Element>> Reader<'a, S> {
         _ => LANES * LANES,
     };
 
+    /// # Safety
+    /// The contract of [`Source`] holds while `work` runs.
     #[inline(always)]
     pub(crate) unsafe fn with<R>(
         source: &'a S,
@@ -48,6 +49,10 @@ impl<'a, S: Source<Item: Element>> Reader<'a, S> {
     }
 
     /// The first of `items`. The caller will soon want all that follow them up to `limit`.
+    ///
+    /// # Safety
+    /// The contract of [`Source`] holds for `items` and up to `limit`. Unless they are stored,
+    /// `items` are at most [`Self::CAPACITY`].
     #[inline(always)]
     pub(crate) unsafe fn run(&mut self, items: Range<usize>, limit: usize) -> *const S::Item {
         if S::STORED {
@@ -63,6 +68,10 @@ impl<'a, S: Source<Item: Element>> Reader<'a, S> {
 
     /// Keeps what is held of the first `items`, so that a reader that moves forward
     /// asks for each item once and in order.
+    ///
+    /// # Safety
+    /// The contract of [`Source`] holds for `items`, which fit in the buffer and do not all lie in
+    /// it yet.
     unsafe fn advance(&mut self, items: Range<usize>) {
         let mut kept = 0;
         // SAFETY: the buffer has room for `items`, and those that are kept lie in it.
@@ -78,7 +87,11 @@ impl<'a, S: Source<Item: Element>> Reader<'a, S> {
         self.held = items;
     }
 
-    /// The first of `items`, which fit in the share of the buffer that belongs to `lane`.
+    /// The first of `items`, in the share of the buffer that belongs to `lane`.
+    ///
+    /// # Safety
+    /// The contract of [`Source`] holds for `items`. Unless they are stored, they fit in the lane's
+    /// share.
     #[inline(always)]
     pub(crate) unsafe fn run_for(&mut self, lane: usize, items: Range<usize>) -> *const S::Item {
         if S::STORED {

@@ -29,9 +29,8 @@ impl<'a> Staging<'a> {
 /// Items that can be computed one by one, once the earlier passes have run.
 ///
 /// The `unsafe` methods share a contract: the operands' footprints are current
-/// on the host, the items asked for are within the extent, and `Bound` does not
-/// outlive `self`. `group` is lane code, with its contract too.
-#[allow(clippy::missing_safety_doc)]
+/// on the host, the CPU supports the mode, the items asked for are within the extent,
+/// and `Bound` comes from `self` and does not outlive it.
 pub trait Source: Sync + Sized {
     /// An element, or any other argument of a kernel.
     type Item;
@@ -72,10 +71,16 @@ pub trait Source: Sync + Sized {
 
     fn describe(&self) -> Node;
 
+    /// # Safety
+    /// The trait's contract holds.
     unsafe fn bind(&self, mode: Mode) -> Self::Bound;
 
+    /// # Safety
+    /// The trait's contract holds.
     unsafe fn one(&self, bound: &Self::Bound, item: usize) -> Self::Item;
 
+    /// # Safety
+    /// The contracts of the trait and of lane code hold.
     unsafe fn group(&self, bound: &Self::Bound, group: Group) -> Lanes<Self::Item>;
 
     /// The end of the run of items from `start` on that is known to be clear of edges.
@@ -86,6 +91,9 @@ pub trait Source: Sync + Sized {
 
     /// As [`Self::group`], for a caller that has one loop for `CLEAR` groups, which are full and
     /// in such a run, and one place for the rest.
+    ///
+    /// # Safety
+    /// The contracts of the trait and of lane code hold. A `CLEAR` group is as described.
     #[inline(always)]
     unsafe fn group_if<const CLEAR: bool>(
         &self,
@@ -97,9 +105,15 @@ pub trait Source: Sync + Sized {
     }
 
     /// Sets the rows for [`Self::column`], and comes before it.
+    ///
+    /// # Safety
+    /// The contracts of the trait and of lane code hold.
     unsafe fn choose_rows(&self, _bound: &mut Self::Bound, _rows: Group) {}
 
     /// One item of each chosen row, if it [has columns](Self::HAS_COLUMNS).
+    ///
+    /// # Safety
+    /// The contracts of the trait and of lane code hold, and rows have been chosen.
     unsafe fn column(&self, _bound: &Self::Bound, _col: usize) -> Lanes<Self::Item> {
         unreachable!("this source has no columns")
     }

@@ -116,6 +116,10 @@ pub(crate) unsafe fn compute<S: Source<Item: Element>>(
 
 /// All that needs a run of items in memory calls this, so a chain's kernels are
 /// compiled into one loop for each mode.
+///
+/// # Safety
+/// The contract of [`Source`] holds, and `bound` was made for `mode`. These items of `output` are
+/// the caller's, and what `manner` allows does no harm.
 #[inline(never)]
 unsafe fn pour<S: Source<Item: Element>, P: Put<S::Item>>(
     source: &S,
@@ -150,6 +154,9 @@ unsafe fn pour<S: Source<Item: Element>, P: Put<S::Item>>(
 }
 
 /// The lane code of [`pour`].
+///
+/// # Safety
+/// As for [`pour`], and the contract of lane code holds.
 #[inline(always)]
 unsafe fn pour_groups<S: Source<Item: Element>, P: Put<S::Item>>(
     source: &S,

@@ -115,6 +115,9 @@ impl<S: Source<Item = usize>> Histogram<S> {
     }
 
     /// Counts in tables of its own, unless there are too few items to repay them.
+    ///
+    /// # Safety
+    /// The operands are current, and the CPU supports the mode.
     unsafe fn run(&self, items: Range<usize>, mode: Mode, counts: &[AtomicU64]) {
         let bins = self.bins;
         // SAFETY: the caller has made the operands current. The tables are zeroed, and
@@ -144,6 +147,9 @@ impl<S: Source<Item = usize>> Histogram<S> {
     }
 
     /// Visits each item's bin, with the numbers below [`TABLES`] in turn.
+    ///
+    /// # Safety
+    /// As for [`Self::run`].
     #[inline(always)]
     unsafe fn for_each(&self, items: Range<usize>, mode: Mode, visit: impl Fn(usize, usize)) {
         let bins = self.bins;

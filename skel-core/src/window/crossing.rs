@@ -41,8 +41,11 @@ impl Room {
 }
 
 /// The items `right` places beside sixteen that lie side by side from `items` on. The first
-/// of those is in column `col`. A row has at least sixteen items, and at least `right`.
-/// This is the common case, at the ends of rows.
+/// of those is in column `col`. This is the common case, at the ends of rows.
+///
+/// # Safety
+/// The contract of lane code holds, and the windows of the sixteen are in memory. `right` is within
+/// the radius, and a row has at least sixteen items, and at least `right`.
 #[inline(never)]
 pub(super) unsafe fn across_side<T: Element>(
     border: &Border<T>,
@@ -90,8 +93,11 @@ pub(super) unsafe fn across_side<T: Element>(
     }
 }
 
-/// As [`across_side`], where the next row starts in lane `seam`, and all sixteen shifted places
-/// lie in the two rows. Those that have passed the seam are replaced.
+/// As [`across_side`], where the next row starts in lane `seam`. The items that have passed the
+/// seam are replaced.
+///
+/// # Safety
+/// As for [`across_side`], and all sixteen shifted places lie in the two rows.
 #[inline(always)]
 unsafe fn over_seam<T: Element>(
     border: &Border<T>,
@@ -119,6 +125,10 @@ unsafe fn over_seam<T: Element>(
 }
 
 /// The items at one checked offset from the centres of `count` outputs.
+///
+/// # Safety
+/// The contract of lane code holds, the outputs' windows are in memory, and the offset is within
+/// the radius.
 #[inline(never)]
 pub(super) unsafe fn across_any<T: Element>(
     border: &Border<T>,

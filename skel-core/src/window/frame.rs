@@ -42,7 +42,7 @@ impl<T: Element> Spot<T> {
 
     #[inline(always)]
     pub(super) fn border(&self) -> &Border<T> {
-        // SAFETY: the border outlives its windows.
+        // SAFETY: a spot's border belongs to a stencil's source, which outlives all that it binds.
         unsafe { &*self.border }
     }
 

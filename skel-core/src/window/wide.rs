@@ -9,6 +9,7 @@ use crate::fault::Site;
 use crate::lanes::{self, Builtin, Call, LANES, Lanes, Mask, Place, Wide, op};
 use crate::{Element, Shape};
 
+/// The windows of `count` consecutive outputs, which take offsets of the type `O`.
 #[derive(Clone, Copy)]
 pub struct WideWindow<T: Copy, O> {
     /// Interior only if all sixteen windows are, and lie in one row.
@@ -29,6 +30,8 @@ impl<T: Element, O: Offset> WideWindow<T, O> {
         }
     }
 
+    /// # Safety
+    /// The contract of lane code holds.
     #[inline(always)]
     unsafe fn read_at(self, offset: Shift, site: Site) -> Lanes<T> {
         let Self { first, count, .. } = self;
@@ -65,6 +68,9 @@ impl<T: Element, O: Offset> WideWindow<T, O> {
 }
 
 /// Reads lane by lane, where the offsets differ.
+///
+/// # Safety
+/// The windows of `count` outputs from `first` on are in memory, and all sixteen if it is interior.
 #[inline(never)]
 unsafe fn read_each<T: Element>(
     first: Spot<T>,

@@ -55,7 +55,9 @@ pub(super) fn mark<S: Source<Item: Element>, K: Kernel<S::Item, Output = bool>>(
     })
 }
 
-/// `items` start at a word, whose masks are the caller's.
+/// # Safety
+/// The operands are current, and the CPU supports the mode. `items` start at a word, and their
+/// masks are the caller's.
 unsafe fn run<S: Source<Item: Element>, K: Kernel<S::Item, Output = bool>>(
     reader: &mut Reader<'_, S>,
     predicate: &K,

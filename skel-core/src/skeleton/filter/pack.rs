@@ -64,6 +64,9 @@ impl<S: Source<Item: Element>> Producer for Kept<S> {
 }
 
 impl<S: Source<Item: Element>> Kept<S> {
+    /// # Safety
+    /// The operands are current, and the CPU supports the mode. There are some `words`, and the
+    /// places of their items in `output` are the caller's.
     unsafe fn run(
         &self,
         reader: &mut Reader<'_, S>,

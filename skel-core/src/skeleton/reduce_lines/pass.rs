@@ -153,6 +153,9 @@ where
         }
     }
 
+    /// # Safety
+    /// The operands are current, the CPU supports the mode, and these items of `output` are the
+    /// caller's.
     unsafe fn run(&self, items: Range<usize>, mode: Mode, output: *mut T) {
         let is_wide = mode == Mode::Lanes && is_light::<T>();
         // SAFETY: the caller has made the operands current, and these items of the output ours.

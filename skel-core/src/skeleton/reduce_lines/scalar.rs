@@ -12,8 +12,6 @@ use crate::skeleton::{Source, in_scalars};
 use crate::terminal::halve;
 use crate::{Element, Kernel};
 
-/// The callers have made the operands current, and own these items of the output.
-/// The lines are not empty.
 impl<T, S, K, const SUM: bool> Fold<'_, S, K, SUM>
 where
     T: Element,
@@ -21,6 +19,9 @@ where
     K: Kernel<(T, T), Output = T>,
 {
     /// The optimiser vectorises an interleaved sum, so lane code calls this for it too.
+    ///
+    /// # Safety
+    /// As for [`Self::run`], and the lines are not empty.
     #[inline(never)]
     pub(super) unsafe fn in_scalars(
         &self,
@@ -48,6 +49,8 @@ where
         }
     }
 
+    /// # Safety
+    /// As for [`Self::in_scalars`], for a band of rows whose results go from `to` on.
     #[inline(always)]
     unsafe fn rows(&self, reader: &mut Reader<'_, S>, env: &K::Env, band: Band, to: *mut T) {
         let join = |left, right| self.operator.one(env, (left, right));
@@ -92,6 +95,9 @@ where
         }
     }
 
+    /// # Safety
+    /// As for [`Self::in_scalars`], for a band of columns that fits in the reader, and whose
+    /// results go from `to` on.
     #[inline(always)]
     unsafe fn cols(&self, reader: &mut Reader<'_, S>, env: &K::Env, band: Band, to: *mut T) {
         let (mut rows, width) = (band.positions.clone(), band.lines.len());
@@ -114,6 +120,9 @@ where
 
     /// Where a band of columns crosses `row`, and how many rows lie in memory from there
     /// on, up to `wanted`.
+    ///
+    /// # Safety
+    /// The band's whole rows are current, `row` is one of them, and its columns fit in the reader.
     #[inline(always)]
     pub(super) unsafe fn crossing(
         &self,

@@ -14,14 +14,14 @@ use crate::{Element, Kernel};
 /// A group of columns stays in registers for this many rows.
 const ROWS_AT_ONCE: usize = 8;
 
-/// The callers have made the operands current, and own these items of the output.
-/// The lines are not empty, and the contract of lane code holds.
 impl<T, S, K, const SUM: bool> Fold<'_, S, K, SUM>
 where
     T: Element,
     S: Source<Item = T>,
     K: Kernel<(T, T), Output = T>,
 {
+    /// # Safety
+    /// As for [`Self::in_scalars`], and the contract of lane code holds.
     pub(super) unsafe fn in_lanes(
         &self,
         reader: &mut Reader<'_, S>,
@@ -61,6 +61,9 @@ where
     }
 
     /// Joins the items at `steps` of each strand to `total`.
+    ///
+    /// # Safety
+    /// The contract of lane code holds, and the strands have these items.
     #[inline(always)]
     unsafe fn fold(
         &self,
@@ -80,6 +83,8 @@ where
         total
     }
 
+    /// # Safety
+    /// As for [`Self::in_lanes`], and the rows [are short](Self::has_short_rows).
     #[inline(always)]
     unsafe fn short_rows(&self, reader: &mut Reader<'_, S>, rows: Range<usize>, output: *mut T) {
         let (len, limit) = (self.lines.len, rows.end * self.lines.len);
@@ -95,6 +100,9 @@ where
     }
 
     /// Segments of long rows, or of too few columns to fill a group.
+    ///
+    /// # Safety
+    /// As for [`Self::in_lanes`], for the bundle's items.
     #[inline(always)]
     unsafe fn far_apart(&self, reader: &mut Reader<'_, S>, bundle: Bundle, output: *mut T) {
         let (lines, step) = (self.lines, self.lines.strides().1);
@@ -135,6 +143,10 @@ where
     }
 
     /// A band of columns, row by row.
+    ///
+    /// # Safety
+    /// As for [`Self::in_lanes`], for a band that fits in the reader. `totals` has room for its
+    /// groups.
     #[inline(always)]
     unsafe fn side_by_side(
         &self,
@@ -177,6 +189,9 @@ where
     }
 
     /// Rows of a source that has columns, with nothing in memory between it and the operator.
+    ///
+    /// # Safety
+    /// As for [`Self::in_lanes`]. The lines are rows, and the source has columns.
     pub(super) unsafe fn by_columns(&self, items: Range<usize>, output: *mut T) {
         // SAFETY: by the caller's promise. The rows and columns lie in the bands.
         with_scratch(if SUM { LANES } else { 0 }, |totals| unsafe {
@@ -197,6 +212,10 @@ where
 
     /// It takes the accumulators of an interleaved sum one after another, and then
     /// the columns that are left. One loop serves all, so the chain is compiled once.
+    ///
+    /// # Safety
+    /// The contract of lane code holds, and `bound` has chosen rows. For a sum, `totals` has room
+    /// for [`LANES`] groups.
     #[inline(always)]
     unsafe fn fold_columns(
         &self,

@@ -6,7 +6,6 @@ use std::{array, slice};
 
 use crate::lanes::{self, LANES, Primitive, QUAD, Strands, staggered};
 use crate::plan::Mode;
-
 use crate::skeleton::{Source, apply, compute, in_scalars};
 use crate::{Element, Kernel};
 
@@ -18,8 +17,8 @@ const SHORTEST_BLOCK: usize = 256;
 /// This many blocks are scanned in step, so that none waits for its own last result.
 const IN_STEP: usize = 4;
 
-/// The callers of its `unsafe` methods have made the operands current. They pass the
-/// addresses of output item 0 and of block 0's total, and own those of their blocks.
+/// A scan's items, cut into blocks. Its methods take the addresses of output item 0 and of
+/// block 0's total.
 pub(super) struct Blocks<'a, T, K> {
     pub(super) len: usize,
     /// The length of all blocks but the last.
@@ -58,6 +57,10 @@ impl<'a, T: Element, K: Kernel<(T, T), Output = T>> Blocks<'a, T, K> {
     }
 
     /// Scans each block by itself. If the scan is exclusive, a block's first output is not written.
+    ///
+    /// # Safety
+    /// The operands are current, the CPU supports the mode, and the outputs and totals of these
+    /// blocks are the caller's.
     pub(super) unsafe fn scan<S: Source<Item = T>>(
         &self,
         (source, bound): (&S, &mut S::Bound),
@@ -97,6 +100,8 @@ impl<'a, T: Element, K: Kernel<(T, T), Output = T>> Blocks<'a, T, K> {
         }
     }
 
+    /// # Safety
+    /// As for [`Self::scan`], with item 0 of the input at `input`.
     #[inline(never)]
     unsafe fn scan_stored(
         &self,
@@ -125,6 +130,9 @@ impl<'a, T: Element, K: Kernel<(T, T), Output = T>> Blocks<'a, T, K> {
     }
 
     /// Scans a whole block in each lane, from `first` on. The input may be the output.
+    ///
+    /// # Safety
+    /// As for [`Self::scan_stored`], for [`LANES`] whole blocks. The contract of lane code holds.
     #[inline(always)]
     unsafe fn in_lanes(&self, input: *const T, first: usize, [output, totals]: [*mut T; 2]) {
         let (size, exclusive) = (self.size, self.exclusive);
@@ -150,6 +158,9 @@ impl<'a, T: Element, K: Kernel<(T, T), Output = T>> Blocks<'a, T, K> {
     }
 
     /// Scans `N` blocks of one length from `first` on. The input may be the output.
+    ///
+    /// # Safety
+    /// As for [`Self::scan_stored`], for these blocks.
     #[inline(always)]
     unsafe fn in_step<const N: usize>(
         &self,
@@ -184,6 +195,10 @@ impl<'a, T: Element, K: Kernel<(T, T), Output = T>> Blocks<'a, T, K> {
 
     /// Replaces the totals of `blocks` with their carries. `carry` is that of the
     /// first of them, and becomes that of the next block, if there is one.
+    ///
+    /// # Safety
+    /// The operands are current, the CPU supports the mode, and the totals of these blocks are
+    /// written and the caller's.
     pub(super) unsafe fn carry(
         &self,
         carry: &mut T,
@@ -211,6 +226,10 @@ impl<'a, T: Element, K: Kernel<(T, T), Output = T>> Blocks<'a, T, K> {
 
     /// Joins its block's carry to each of `items`. The optimiser vectorises this for
     /// the operators that are cheap enough for it to matter.
+    ///
+    /// # Safety
+    /// The operands are current, the CPU supports the mode, and `items` are the caller's. Their
+    /// blocks are scanned, and have their carries.
     pub(super) unsafe fn finish(
         &self,
         items: Range<usize>,

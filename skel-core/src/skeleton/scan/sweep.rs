@@ -118,6 +118,10 @@ impl<T: Element, K: Kernel<(T, T), Output = T>> Sweep<'_, T, K> {
 
     /// Notes that a tile is `scanned`, and takes one to finish. A poisoned lock means that
     /// the operator has faulted, which fails the pass.
+    ///
+    /// # Safety
+    /// The operands are current, the CPU supports the mode, and the caller has just scanned that
+    /// tile, if it names one.
     unsafe fn take_ready(&self, scanned: Option<usize>, mode: Mode) -> Option<usize> {
         let progress = &mut *self.progress.lock().ok()?;
         if let Some(tile) = scanned {

@@ -10,8 +10,6 @@ use crate::skeleton::{Source, apply, with_scratch};
 use crate::window::fold;
 use crate::{Edge, Element, Kernel};
 
-/// The callers have made the operands current, and own the outputs of their segments.
-/// The contract of lane code holds.
 impl<S, T, A, R> Sliding<S, T, A, R>
 where
     S: Source<Item: Element>,
@@ -19,6 +17,8 @@ where
     A: Kernel<(T, S::Item), Output = T>,
     R: Kernel<(T, S::Item), Output = T>,
 {
+    /// # Safety
+    /// As for [`Self::in_scalars`], and the contract of lane code holds. The lines are columns.
     pub(super) unsafe fn in_bands(&self, items: Range<usize>, output: *mut T) {
         let groups = (SCRATCH_BYTES / size_of::<Lanes<T>>()).max(1);
         with_scratch(groups, |totals| {
@@ -35,6 +35,9 @@ where
     }
 
     /// A band of columns, row by row.
+    ///
+    /// # Safety
+    /// As for [`Self::in_bands`], and `totals` has room for the band's groups.
     #[inline(always)]
     unsafe fn side_by_side(&self, band: Band, totals: *mut Lanes<T>, output: *mut T) {
         let (add, remove) = (&self.total.add, &self.total.remove);
@@ -94,6 +97,9 @@ enum Row<'a, T> {
 
 impl<T: Element> Row<'_, T> {
     /// Also asks for the items that lie `ahead` further on.
+    ///
+    /// # Safety
+    /// The contract of lane code holds, and the group lies in the band, which is current.
     #[inline(always)]
     unsafe fn read(self, group: Group, ahead: usize) -> Lanes<T> {
         // SAFETY: the caller's group lies in the band, which is current.

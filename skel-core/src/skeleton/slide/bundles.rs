@@ -10,8 +10,6 @@ use crate::skeleton::lines::Bundle;
 use crate::skeleton::{Source, apply, with_scratch};
 use crate::{Element, Kernel};
 
-/// The callers have made the operands current, and own the outputs of their segments.
-/// The contract of lane code holds.
 impl<S, T, A, R> Sliding<S, T, A, R>
 where
     S: Source<Item: Element>,
@@ -26,6 +24,8 @@ where
         _ => 8,
     };
 
+    /// # Safety
+    /// As for [`Self::in_scalars`], and the contract of lane code holds.
     pub(super) unsafe fn in_bundles(&self, items: Range<usize>, output: *mut T) {
         let room = LANES * Self::TILE;
         with_scratch(2 * room, |inputs| {
@@ -47,6 +47,9 @@ where
         });
     }
 
+    /// # Safety
+    /// As for [`Self::in_bundles`]. `new`, `old` and `results` each have room for a tile in every
+    /// lane.
     #[inline(always)]
     unsafe fn bundle(
         &self,
@@ -101,6 +104,10 @@ where
 
     /// Each lane's `len` items from `offset` into its first window. Those that do not lie
     /// side by side in the input are copied to `room`.
+    ///
+    /// # Safety
+    /// The items lie in the segments' windows, which are current. `len` is at most a tile, and
+    /// `room` has one for every lane.
     #[inline(always)]
     unsafe fn tile(
         &self,
@@ -130,6 +137,9 @@ where
     }
 
     /// Copies `len` items of a line from `index` on, and returns `to`.
+    ///
+    /// # Safety
+    /// The items lie in a segment's windows, which are current, and `to` has room for them.
     #[inline(never)]
     unsafe fn copy(
         &self,
@@ -162,6 +172,9 @@ where
 
     /// Results go out a tile at a time. The lanes' rows may lie in one set of the cache,
     /// where smaller writes would keep evicting each other.
+    ///
+    /// # Safety
+    /// `results` has these steps of each lane, whose outputs are the caller's.
     #[inline(always)]
     unsafe fn write_out(
         &self,

@@ -14,7 +14,9 @@ where
     A: Kernel<(T, S::Item), Output = T>,
     R: Kernel<(T, S::Item), Output = T>,
 {
-    /// The caller has made the operands current, and owns the outputs of these segments.
+    /// # Safety
+    /// The operands are current, the CPU supports the mode, and the outputs of these segments are
+    /// the caller's.
     #[inline(never)]
     pub(super) unsafe fn in_scalars(&self, items: Range<usize>, mode: Mode, output: *mut T) {
         // SAFETY: by the caller's promise.
@@ -33,6 +35,8 @@ where
         }
     }
 
+    /// # Safety
+    /// As for [`Self::in_scalars`], for this one segment.
     #[inline(always)]
     unsafe fn segment(&self, line: usize, positions: Range<usize>, output: *mut T) {
         let (add, remove) = (&self.total.add, &self.total.remove);

@@ -116,6 +116,8 @@ impl<S: Source<Item: Element>> Ring<S> {
             .wrapping_sub(self.held.start * self.slab)
     }
 
+    /// # Safety
+    /// As for [`Self::hold`].
     #[inline(never)]
     unsafe fn advance(&mut self, input: &S, wanted: Range<usize>) {
         let Self {

@@ -30,6 +30,9 @@ impl<T: Element, S: Source<Item = T>, D: Shape, K: Kernel<D::Window<T>>> Windows
 
     /// Computes a group that is not in the frame's stretch, and finds the next stretch.
     /// This is a second copy of the kernel, so that the first has no edges to mind.
+    ///
+    /// # Safety
+    /// The contracts of [`Feed::approach`] and of lane code hold.
     #[cold]
     #[inline(never)]
     unsafe fn at_edge(

@@ -112,6 +112,9 @@ impl<'a, T: Element, S: Shape, K: Kernel<Step<T, S>>> Steps<'a, T, S, K> {
         item / width * self.steps * width + item % width
     }
 
+    /// # Safety
+    /// The operands are current, the CPU supports the mode, and these states and their places in
+    /// `output` are the caller's.
     unsafe fn run(&self, items: Range<usize>, mode: Mode, output: *mut K::Output, width: usize) {
         let (states, cursors) = (
             self.states.storage().host::<T>(),
@@ -182,6 +185,9 @@ impl<'a, T: Element, S: Shape, K: Kernel<Step<T, S>>> Steps<'a, T, S, K> {
 }
 
 /// Writes each lane's value to its place.
+///
+/// # Safety
+/// The contract of lane code holds, and these places of `items` are the caller's.
 #[inline(always)]
 unsafe fn scatter<T: Element>(values: Lanes<T>, items: *mut T, places: &[usize]) {
     let mut copies = MaybeUninit::<[T; LANES]>::uninit();

@@ -41,6 +41,10 @@ pub(super) unsafe fn subtree<T: Element, S: Source<Item = T>>(
 }
 
 /// It is lane code if `WIDE`.
+///
+/// # Safety
+/// As for [`subtree`], and `runs` has room for [`LANES`] items. If `WIDE`, the contract of lane
+/// code holds.
 #[inline(always)]
 unsafe fn walk<T: Element, S: Source<Item = T>, const WIDE: bool>(
     reader: &mut Reader<'_, S>,

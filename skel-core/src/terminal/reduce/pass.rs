@@ -85,6 +85,9 @@ where
     }
 
     /// The node of the tree over `items`, which start at a leaf.
+    ///
+    /// # Safety
+    /// The operands are current, and the CPU supports the mode.
     unsafe fn subtree(&self, items: Range<usize>, mode: Mode) -> T {
         let mode = match mode {
             Mode::Lanes if !is_light::<T>() => Mode::Scalar,
@@ -107,7 +110,11 @@ where
         }
     }
 
-    /// It is lane code if `WIDE`. `room` holds the accumulators twice.
+    /// The node of a commutative tree. It is lane code if `WIDE`.
+    ///
+    /// # Safety
+    /// As for [`Self::subtree`], and `room` holds the accumulators twice. If `WIDE`, the contract
+    /// of lane code holds.
     #[inline(always)]
     unsafe fn leaves<const WIDE: bool>(&self, items: Range<usize>, mode: Mode, room: *mut T) -> T {
         // SAFETY: the caller's promises are passed on. The totals are written before they are read.
@@ -132,6 +139,9 @@ where
     }
 
     /// Leaves the accumulators of a commutative leaf at `totals`.
+    ///
+    /// # Safety
+    /// The contract of [`Source`] holds for the leaf, and `totals` has room for the accumulators.
     #[inline(always)]
     unsafe fn accumulate(
         &self,
@@ -155,6 +165,9 @@ where
 
     /// The same in lane code, which also halves them down to one group. Until then they lie
     /// after `totals`, as lanes.
+    ///
+    /// # Safety
+    /// As for [`Self::accumulate`], with twice the room. The contract of lane code holds.
     #[inline(always)]
     unsafe fn accumulate_in_lanes(
         &self,
