@@ -154,7 +154,9 @@ fn compare(side: usize) -> support::Result<()> {
     for (name, a) in [("Dense", &dense as &dyn Operator), ("CSR", &sparse)] {
         let (outcome, report) = skel::profile(|| solve(a, &b));
         let ((x, steps), bytes) = (outcome?, report.bytes_to_host());
-        println!("{name}: {n} unknowns in {steps} steps, with {bytes} bytes read from a device.");
+        support::say(format_args!(
+            "{name}: {n} unknowns in {steps} steps, with {bytes} bytes read from a device."
+        ));
 
         let mut residual = b.to_vec()?;
         for &(row, col, a) in &entries {

@@ -105,7 +105,7 @@ fn detect(image: &picture::Picture) -> support::Result<picture::Picture> {
     if marks != stage.stencil((1, 1), Edge::Clamp, suppress).collect()? {
         return Err("the fused chain differs from its stages".into());
     }
-    println!("The fused chain is equal to its stages, run one by one.");
+    support::say("The fused chain is equal to its stages, run one by one.");
 
     let spread = kernel!(|w: Window2<Mark>| spread(w));
     let changed = kernel!(|old: Mark, new: Mark| (old != new) as u64);
@@ -114,7 +114,10 @@ fn detect(image: &picture::Picture) -> support::Result<picture::Picture> {
         |marks| marks.stencil((1, 1), Edge::Clamp, spread),
         |old, new| Ok(old.zip(new).map(changed).sum()? == 0),
     )?;
-    println!("Hysteresis took {} steps.", steps.unwrap_or(image.len()));
+    support::say(format_args!(
+        "Hysteresis took {} steps.",
+        steps.unwrap_or(image.len())
+    ));
     let ink = kernel!(|mark: Mark| [if mark == Mark::Strong { 0 } else { 255_u8 }; 3]);
     Ok(marks.map(ink).collect()?)
 }

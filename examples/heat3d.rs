@@ -58,10 +58,10 @@ fn cool(size: usize) -> support::Result<()> {
             },
             |before, after| Ok(distance(before, 1.0, after)? < 1e-12),
         )?;
-        println!(
+        support::say(format_args!(
             "Step {step}: {} sweeps.",
             sweeps.ok_or("the sweeps do not converge")?
-        );
+        ));
     }
 
     // The mode is an eigenvector of the grid's Laplacian too, so only the sweeps' error is left.

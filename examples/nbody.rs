@@ -130,10 +130,10 @@ fn simulate(count: usize) -> support::Result<()> {
     }
     let after = (momentum(&bodies)?, energy(&bodies)?);
 
-    println!(
+    support::say(format_args!(
         "Energy: {:.8}, and {:.8} after {STEPS} steps.",
         before.1, after.1
-    );
+    ));
     support::check_error("Its relative change", after.1 / before.1 - 1.0, 1e-4)?;
     support::check_error(
         "The change in momentum",

@@ -45,7 +45,7 @@ fn simulate(photons: usize) -> support::Result<()> {
     let counts = squares.histogram(SHELLS, shell)?;
     for (shell, &count) in counts.as_slice()?.iter().enumerate() {
         let bar = "#".repeat(200 * count as usize / photons);
-        println!("from {shell:2}: {count:10} {bar}");
+        support::say(format_args!("from {shell:2}: {count:10} {bar}"));
     }
     if counts.sum()? != photons as u64 {
         return Err("the shells do not hold every photon".into());
@@ -56,7 +56,9 @@ fn simulate(photons: usize) -> support::Result<()> {
     let deviations = squares.map(kernel!(|square: f64| (square - mean) * (square - mean)));
     let standard_error = (deviations.sum()? / (n - 1.0) / n).sqrt();
     let theory = 2.0 / (ABSORPTION * EXTINCTION);
-    println!("Mean squared distance: {mean:.4} ± {standard_error:.4}, in theory {theory}.");
+    support::say(format_args!(
+        "Mean squared distance: {mean:.4} ± {standard_error:.4}, in theory {theory}."
+    ));
     support::check_error("The difference", mean - theory, 3.0 * standard_error)
 }
 

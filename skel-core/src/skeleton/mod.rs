@@ -1,8 +1,10 @@
 //! Skeletons: lazy values that fuse into one pass.
 
+mod dispatch;
 mod enumerate;
 mod filter;
 mod generate;
+mod halve;
 mod lines;
 mod load;
 mod map;
@@ -22,9 +24,11 @@ mod unfold;
 mod view;
 mod zip;
 
+pub(crate) use dispatch::{apply, dispatch, groups, in_scalars};
 pub use enumerate::Enumerate;
 pub use filter::Filter;
 pub use generate::{Generate, generate};
+pub(crate) use halve::halve;
 pub(crate) use load::{Holder, Load};
 pub use map::Map;
 pub use map_array::{MapArray, Table};
@@ -35,8 +39,8 @@ pub use reshape::Reshape;
 pub use scan::Scan;
 pub(crate) use scratch::with_scratch;
 pub use slide::Slide;
+pub(crate) use source::Source;
 pub use source::Staging;
-pub(crate) use source::{Source, apply, dispatch, groups, in_scalars};
 pub use stencil::Stencil;
 use stencil::Tile;
 pub(crate) use store::{compute, store};
@@ -46,8 +50,8 @@ pub use view::View;
 pub use zip::{Zip, zip};
 
 use self::lines::Along;
+use crate::number::Number;
 use crate::sealed::Sealed;
-use crate::terminal::Number;
 use crate::view::{Region, Selection};
 use crate::{Edge, Edges, Element, Kernel, Result, Shape, kernel};
 

@@ -1,12 +1,10 @@
 //! A chain whose shapes are checked.
 
-use std::ops::Range;
-
 use super::Tile;
 use crate::container::{Extent, Storage};
-use crate::lanes::{self, Group, LANES, Lanes};
+use crate::lanes::{Group, Lanes};
 use crate::plan::{Executor, Footprint, Mode, Node, Runner, Visit};
-use crate::{Element, Kernel, Result};
+use crate::{Element, Result};
 
 /// The terminal call for which a chain is staged.
 #[derive(Clone, Copy)]
@@ -125,63 +123,4 @@ pub trait Source: Sync + Sized {
     {
         super::store(self, &output, runner)
     }
-}
-
-/// Runs the code for `mode`. Both closures must be `#[inline(always)]`.
-///
-/// # Safety
-/// The CPU supports the mode.
-#[inline(always)]
-pub(crate) unsafe fn dispatch<R>(
-    mode: Mode,
-    scalar: impl FnOnce() -> R,
-    wide: impl FnOnce() -> R,
-) -> R {
-    // SAFETY: by the caller's promise.
-    unsafe {
-        match mode {
-            Mode::Baseline => scalar(),
-            Mode::Scalar => lanes::with_fma(scalar),
-            Mode::Lanes => lanes::with_simd(wide),
-        }
-    }
-}
-
-/// Runs scalar code with the best instructions that `mode` allows. The closure must be
-/// `#[inline(always)]`.
-///
-/// # Safety
-/// The CPU supports the mode.
-#[inline(always)]
-pub(crate) unsafe fn in_scalars<R>(mode: Mode, code: impl FnOnce() -> R) -> R {
-    match mode {
-        Mode::Baseline => code(),
-        // SAFETY: by the caller's promise.
-        Mode::Scalar | Mode::Lanes => unsafe { lanes::with_fma(code) },
-    }
-}
-
-/// Calls a kernel of two parameters.
-///
-/// # Safety
-/// The contract of lane code holds.
-#[inline(always)]
-pub(crate) unsafe fn apply<A, B, K: Kernel<(A, B)>>(
-    kernel: &K,
-    env: &K::Env,
-    a: Lanes<A>,
-    b: Lanes<B>,
-) -> Lanes<K::Output> {
-    // SAFETY: by the caller's promise.
-    unsafe { kernel.group(env, &mut Lanes::zip(a, b)) }
-}
-
-/// The groups that cover `items`.
-#[inline(always)]
-pub(crate) fn groups(items: Range<usize>) -> impl Iterator<Item = Group> {
-    let end = items.end;
-    items.step_by(LANES).map(move |start| Group {
-        start,
-        count: LANES.min(end - start),
-    })
 }

@@ -3,7 +3,6 @@
 mod count;
 mod histogram;
 mod iterate;
-mod number;
 mod reduce;
 mod store;
 mod update_rows;
@@ -11,9 +10,6 @@ mod update_rows;
 pub use count::{all, any, count};
 pub use histogram::histogram;
 pub use iterate::{Previous, iterate, iterate_until};
-pub use number::Number;
-pub(crate) use number::add;
-pub(crate) use reduce::halve;
 pub use reduce::{
     Destination, ToHost, max, min, no_items, product, reduce, reduce_commutative, sum,
 };

@@ -12,9 +12,9 @@ use std::ops::Range;
 use super::load::{Load, Producer};
 use super::{Map, Scan, Skeleton, Source, Staging};
 use crate::container::{Extent, Storage};
+use crate::number::add;
 use crate::plan::Runner;
 use crate::sealed::Sealed;
-use crate::terminal::add;
 use crate::{Error, ErrorKind, Kernel, Result, kernel};
 
 /// The items that share a mask.

@@ -12,9 +12,9 @@ use super::lines::Along;
 use super::load::{Load, Producer};
 use super::{Skeleton, Source, Staging};
 use crate::container::{Extent, Storage};
+use crate::number::{Number, add};
 use crate::plan::Runner;
 use crate::sealed::Sealed;
-use crate::terminal::{Number, add};
 use crate::{Element, Kernel, Result};
 use pass::reduce_lines;
 

@@ -6,10 +6,10 @@ use std::slice;
 use super::pass::Fold;
 use crate::lanes::LANES;
 use crate::plan::Mode;
+use crate::skeleton::halve;
 use crate::skeleton::lines::{Along, Band};
 use crate::skeleton::reader::Reader;
 use crate::skeleton::{Source, in_scalars};
-use crate::terminal::halve;
 use crate::{Element, Kernel};
 
 impl<T, S, K, const SUM: bool> Fold<'_, S, K, SUM>

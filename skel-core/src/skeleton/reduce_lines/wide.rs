@@ -5,10 +5,10 @@ use std::ops::Range;
 use super::pass::Fold;
 use crate::lanes::{self, Group, LANES, Lanes, Strands};
 use crate::plan::Mode;
+use crate::skeleton::halve;
 use crate::skeleton::lines::{Along, Band, Bundle};
 use crate::skeleton::reader::Reader;
 use crate::skeleton::{Source, apply, groups, with_scratch};
-use crate::terminal::halve;
 use crate::{Element, Kernel};
 
 /// A group of columns stays in registers for this many rows.

@@ -6,9 +6,8 @@ mod pass;
 mod tree;
 
 pub use destination::{Destination, ToHost};
-pub(crate) use tree::halve;
 
-use super::number::{Number, add, beyond, greater, lesser, multiply};
+use crate::number::{Number, add, beyond, greater, lesser, multiply};
 use crate::plan::Executor;
 use crate::skeleton::{Source, Staging};
 use crate::{Element, Error, ErrorKind, Kernel, Result, Skeleton};

@@ -4,13 +4,14 @@ use std::mem::MaybeUninit;
 use std::ops::Range;
 
 use super::ordered;
-use super::tree::{Tree, halve};
+use super::tree::Tree;
 use crate::container::Storage;
 use crate::lanes::{Group, LANES, Lanes, is_light};
 use crate::plan::{
     ACCUMULATORS, Action, Description, DeviceCode, Executor, FAN_IN, Footprint, LARGEST_SHARED,
     LEAF, Mode, Operand, Part, Pass, RUN, Reduce,
 };
+use crate::skeleton::halve;
 use crate::skeleton::{Source, apply, dispatch, groups, with_scratch};
 use crate::{Element, Kernel, Result};
 

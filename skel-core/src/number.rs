@@ -22,12 +22,12 @@ pub(crate) fn add<T: Element>() -> impl Kernel<(T, T), Output = T> {
     kernel!(|a: T, b: T| a.skel_plus(b))
 }
 
-pub(super) fn multiply<T: Element>() -> impl Kernel<(T, T), Output = T> {
+pub(crate) fn multiply<T: Element>() -> impl Kernel<(T, T), Output = T> {
     kernel!(|a: T, b: T| a.skel_times(b))
 }
 
 /// It passes over NaN. Unlike `f32::min`, it picks the same of two zeros on every backend.
-pub(super) fn lesser<T: Element>() -> impl Kernel<(T, T), Output = T> {
+pub(crate) fn lesser<T: Element>() -> impl Kernel<(T, T), Output = T> {
     kernel!(|a: T, b: T| if b.skel_below(a) | !a.skel_is(a) {
         b
     } else {
@@ -35,7 +35,7 @@ pub(super) fn lesser<T: Element>() -> impl Kernel<(T, T), Output = T> {
     })
 }
 
-pub(super) fn greater<T: Element>() -> impl Kernel<(T, T), Output = T> {
+pub(crate) fn greater<T: Element>() -> impl Kernel<(T, T), Output = T> {
     kernel!(|a: T, b: T| if a.skel_below(b) | !a.skel_is(a) {
         b
     } else {
@@ -44,7 +44,7 @@ pub(super) fn greater<T: Element>() -> impl Kernel<(T, T), Output = T> {
 }
 
 /// The identity of [`lesser`] or [`greater`]: NaN, or the integer that is nearest to `infinity`.
-pub(super) fn beyond<T: Number>(infinity: f64) -> T {
+pub(crate) fn beyond<T: Number>(infinity: f64) -> T {
     let Some(scalar) = (const { T::Primitive::SCALAR }) else {
         unreachable!("the operators compile for scalars only")
     };
