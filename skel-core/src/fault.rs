@@ -58,6 +58,7 @@ impl fmt::Display for Fault {
     }
 }
 
+#[doc(hidden)]
 impl From<Fault> for Error {
     fn from(fault: Fault) -> Self {
         let message = match fault.cause {

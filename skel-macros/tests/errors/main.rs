@@ -1,6 +1,6 @@
 //! What the compiler says about kernels.
 //!
-//! The messages are those of the Rust release that CI uses. After a change,
+//! The messages are those of the Rust release that CI uses, without `rust-src`. After a change,
 //! `TRYBUILD=overwrite scripts/test errors` writes them anew.
 
 pub mod quiet;
