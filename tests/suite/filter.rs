@@ -30,7 +30,7 @@ fn a_filter_keeps_the_order() -> skel::Result<()> {
 
 #[test]
 fn count_any_and_all_agree_with_an_iterator_s() -> skel::Result<()> {
-    for len in lengths(8) {
+    for len in [0, 1, 17, 300, if is_small() { 4097 } else { 70_001 }] {
         let items = words(len, 32);
         let x = Vector::from(&items[..]);
         assert_eq!(x.count()?, len);

@@ -118,10 +118,29 @@ impl Body<'_> {
         (forms, arguments)
     }
 
-    fn write_call(&mut self, defined: &Defined, mut arguments: Vec<String>) -> Option<Value> {
-        if defined.faults {
-            arguments.insert(0, "fault".into());
-        }
+    fn write_call(&mut self, defined: &Defined, arguments: Vec<String>) -> Option<Value> {
+        let result = match (defined.faults, defined.cold) {
+            (false, _) => return self.write_bare_call(defined, None, arguments),
+            (true, false) => self.write_bare_call(defined, Some("fault"), arguments),
+            // Once its address left the function, the thread's own fault could not stay in registers.
+            (true, true) => self.braces("", |body| {
+                body.line("Fault own = {0};");
+                let result = body.write_bare_call(defined, Some("&own"), arguments);
+                body.line("if (own.site) *fault = own;");
+                result
+            }),
+        };
+        self.propagate();
+        result
+    }
+
+    fn write_bare_call(
+        &mut self,
+        defined: &Defined,
+        fault: Option<&str>,
+        mut arguments: Vec<String>,
+    ) -> Option<Value> {
+        arguments.splice(..0, fault.map(String::from));
         let call = format!("{}({})", defined.name, arguments.join(", "));
         let result = match defined.result {
             Some(ty) if ty.size() > 0 => Some(self.temporary(ty, &call)),
@@ -130,9 +149,6 @@ impl Body<'_> {
                 result.map(|ty| Place::new("", ty, Nature::Fixed))
             }
         };
-        if defined.faults {
-            self.propagate();
-        }
         result.map(Value::Place)
     }
 }

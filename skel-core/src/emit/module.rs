@@ -37,6 +37,8 @@ pub(super) type Instance = (TypeId, Vec<Form>, Option<Site>);
 #[derive(Clone)]
 pub(super) struct Defined {
     pub(super) name: String,
+    /// Whether it is never inlined.
+    pub(super) cold: bool,
     /// `None` if it never returns.
     pub(super) result: Option<&'static Type>,
     /// Whether it takes a `Fault*` first.
@@ -115,6 +117,7 @@ impl Module {
             name,
             result,
             faults,
+            cold: function.cold,
         }
     }
 

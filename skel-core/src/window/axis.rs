@@ -89,16 +89,20 @@ pub fn fold(axis: Axis, index: isize) -> isize {
     }
     match axis.rule {
         Rule::Clamp => index.max(0).min(len - 1),
-        Rule::Wrap => index.rem_euclid(len),
-        Rule::Mirror => {
-            let period = (2 * len - 2).max(1);
-            let phase = index.rem_euclid(period);
-            phase.min(period - phase)
-        }
-        Rule::Reflect => {
-            let phase = index.rem_euclid(2 * len);
-            phase.min(2 * len - 1 - phase)
-        }
         Rule::Constant | Rule::Valid => -1,
+        Rule::Wrap | Rule::Mirror | Rule::Reflect => repeat(axis.rule, len, index),
     }
+}
+
+/// The rules that divide. Inlined at each of a kernel's reads, they cost NVRTC most of a minute.
+#[kernel_fn]
+#[cold]
+fn repeat(rule: Rule, len: isize, index: isize) -> isize {
+    let (period, end) = match rule {
+        Rule::Mirror => (2 * len - 2, 2 * len - 2),
+        Rule::Reflect => (2 * len, 2 * len - 1),
+        _ => (len, isize::MAX),
+    };
+    let phase = index.rem_euclid(period.max(1));
+    phase.min(end - phase)
 }

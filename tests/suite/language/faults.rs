@@ -212,3 +212,17 @@ fn idle_lanes_never_fault() {
         },
     );
 }
+
+#[kernel_fn]
+#[cold]
+fn seldom(divisor: i32) -> i32 {
+    1000 / divisor
+}
+
+#[test]
+fn a_cold_function_gives_its_result_or_its_fault() -> skel::Result<()> {
+    let shares = |items: [i32; 2]| view(&items).map(kernel!(|n: i32| 1 + seldom(n))).collect();
+    assert_eq!(shares([10, -4])?.as_slice()?, [101, -249]);
+    assert_fault(shares([10, 0]), "1000 / divisor", "by zero");
+    Ok(())
+}
