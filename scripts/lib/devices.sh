@@ -8,7 +8,7 @@ source scripts/lib/install.sh
 target=${CARGO_TARGET_DIR:-target}
 [[ $target == /* ]] || target=$PWD/$target
 
-# Every program is compiled anew, as the cache's key does not cover a changed stand-in or
+# No program is kept between runs, as the cache's key does not cover a changed stand-in or
 # Oclgrind's options. The tests of the cache give it a folder of their own.
 export SKEL_CACHE=${SKEL_CACHE:-off}
 export SKEL_HISTORY=${SKEL_HISTORY:-off}

@@ -11,7 +11,7 @@ case "$*" in
 esac
 
 mkdir -p logs || exit
-export SKEL_BACKEND=cuda:0 SKEL_CACHE=$PWD/cache SKEL_HISTORY=off
+export SKEL_BACKEND=cuda:0 SKEL_CACHE=$PWD/cache SKEL_HISTORY=off SKEL_LANES=on
 
 PATH=$PATH:/usr/local/cuda/bin
 if nvcc=$(command -v nvcc); then

@@ -16,7 +16,7 @@ fingerprint() {
 # Installs Debian or Ubuntu packages.
 apt_install() {
     command -v apt-get >/dev/null || return
-    local apt=(env DEBIAN_FRONTEND=noninteractive apt-get -qq)
+    local apt=(env DEBIAN_FRONTEND=noninteractive apt-get -qq -o DPkg::Lock::Timeout=300)
     ((EUID == 0)) || apt=(sudo "${apt[@]}")
     say "Installing with apt-get: $*"
     if [[ -z ${apt_is_updated:-} ]]; then

@@ -1,7 +1,6 @@
 //! What the compiler says about kernels.
 //!
-//! The messages are those of the Rust release that CI uses, without `rust-src`. After a change,
-//! `TRYBUILD=overwrite scripts/test errors` writes them anew.
+//! The messages are those of the Rust release that CI uses, without `rust-src`. See docs/testing.md.
 
 pub mod quiet;
 
