@@ -136,6 +136,21 @@ fn rows_of_a_view_change_and_nothing_else() -> skel::Result<()> {
 }
 
 #[test]
+fn empty_rows_of_a_matrix_that_the_host_has_never_held_are_updated() -> skel::Result<()> {
+    let fill = kernel!(|_: usize, row: &mut [usize]| {
+        for item in row.iter_mut() {
+            *item = 9;
+        }
+    });
+    for backend in ["sequential".parse()?, Backend::current()?] {
+        let mut m = generate((2, 2), kernel!(|row: usize, col: usize| 2 * row + col)).collect()?;
+        backend.install(|| m.slice_mut((.., 1..1)).update_rows(fill))?;
+        assert_eq!(m.as_slice()?, [0, 1, 2, 3]);
+    }
+    Ok(())
+}
+
+#[test]
 fn a_row_ends_where_the_next_begins() {
     let mut m = Matrix::filled((3, 4), 0);
     let outcome = m.update_rows(kernel!(|index: usize, row: &mut [i32]| row

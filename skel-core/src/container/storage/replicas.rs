@@ -76,12 +76,14 @@ impl Storage {
         existing - state.on_host.count(&items)
     }
 
-    /// Downloads those of `items` that are stale on the host.
+    /// Downloads those of `items` that are stale on the host. Even no items get an address there.
     #[track_caller]
     pub(super) fn fetch(&self, items: Range<usize>) -> Result<()> {
         let _call = Call::read();
         self.gather()?;
-        self.download(&mut self.lock(), Ranges::of(items))
+        let state = &mut *self.lock();
+        self.download(state, Ranges::of(items))?;
+        self.allocate_host(state)
     }
 
     fn download(&self, state: &mut State, items: Ranges) -> Result<()> {
