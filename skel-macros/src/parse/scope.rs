@@ -82,7 +82,9 @@ impl VisitMut for Items {
 /// `None` stands for a glob.
 fn imported(tree: &UseTree) -> Vec<Option<&Ident>> {
     match tree {
-        UseTree::Path(path) => imported(&path.tree),
+        UseTree::Path(path) => (imported(&path.tree).into_iter())
+            .map(|name| name.map(|name| if name == "self" { &path.ident } else { name }))
+            .collect(),
         UseTree::Name(name) => vec![Some(&name.ident)],
         UseTree::Rename(name) => vec![Some(&name.rename)],
         UseTree::Group(group) => group.items.iter().flat_map(imported).collect(),
@@ -95,8 +97,8 @@ fn mentions(tokens: TokenStream, name: &Ident) -> usize {
     let tokens: Vec<_> = tokens.into_iter().collect();
     let count = |at: usize| match &tokens[..=at] {
         [.., TokenTree::Group(group)] => mentions(group.stream(), name),
-        [.., TokenTree::Punct(colon), TokenTree::Punct(_), _]
-            if colon.as_char() == ':' && colon.spacing() == Spacing::Joint =>
+        [.., TokenTree::Punct(a), TokenTree::Punct(b), _]
+            if (a.as_char(), a.spacing(), b.as_char()) == (':', Spacing::Joint, ':') =>
         {
             0
         }

@@ -76,4 +76,24 @@ fn rayon_s_habits() {
     let _ = kernel!(|&x| x);
 }
 
+#[allow(unused_imports)]
+fn hidden_names() {
+    use std::f32::consts;
+    const K: f32 = 1.0;
+    let _ = kernel!(|x: f32| {
+        let wide = {
+            use std::f64::consts::{self};
+            consts::PI
+        };
+        wide as f32 + consts::PI * x
+    });
+    let _ = kernel!(|x: f32| {
+        let inner = {
+            const K: f32 = 2.0;
+            K * x
+        };
+        (inner, Point { x:-K })
+    });
+}
+
 fn main() {}
