@@ -67,6 +67,46 @@ fn the_default_is_the_most_capable_backend() {
 }
 
 #[test]
+#[cfg(all(feature = "rayon", target_arch = "x86_64", not(skel_portable_lanes)))]
+fn the_build_and_the_variable_choose_between_lanes_and_scalar_code() {
+    use crate::support::{in_child, is_child};
+
+    if is_child() {
+        return println!("[{}", "rayon".parse::<Backend>().unwrap().description());
+    } else if on_cluster() {
+        return;
+    }
+    let scalar = "scalar code";
+    let avx2 = match is_x86_feature_detected!("avx2") && is_x86_feature_detected!("fma") {
+        true => "AVX2 lanes",
+        false => scalar,
+    };
+    let widest = match is_x86_feature_detected!("avx512vl") {
+        true => "AVX-512 lanes",
+        false => avx2,
+    };
+    let default = if cfg!(debug_assertions) {
+        scalar
+    } else {
+        widest
+    };
+    for (value, code) in [
+        ("on", widest),
+        ("avx2", avx2),
+        ("off", scalar),
+        ("", default),
+        ("1", default),
+    ] {
+        let printed = in_child(&[("SKEL_LANES", value)]);
+        assert!(
+            printed.contains(&format!("[{code} on ")),
+            "{value}: {printed}"
+        );
+        assert_eq!(printed.contains("ignoring SKEL_LANES"), value == "1");
+    }
+}
+
+#[test]
 fn install_nests_and_stays_on_its_thread() -> skel::Result<()> {
     let (outer, sequential) = (Backend::current()?, "sequential".parse::<Backend>()?);
     sequential.install(|| {
