@@ -28,6 +28,8 @@ def text_of(markup: str) -> str:
     """Code on one line, without its links and folds."""
     markup = re.sub(r"<summary.*?</summary>", "", markup, flags=re.DOTALL)
     markup = re.sub(r'<a href="#" class="tooltip".*?</a>', "", markup)
+    # These would read as skel's own `Error`.
+    markup = re.sub(r'title="\w+ (?:std|core)::(\w+)::[\w:]*Error">', r">\1::", markup)
     text = html.unescape(re.sub(r"<[^>]*>", "", markup.replace("<div", " <div")))
     text = re.sub(r"\s+", " ", text).strip()
     text = text.replace("]pub ", "] pub ")
@@ -126,7 +128,7 @@ def main() -> int:
         return 0
     print(*difflib.unified_diff(kept, listing, "docs/api.txt", "now", lineterm=""), sep="\n")
     print("The public API has changed. Nothing may be taken from it or narrowed.")
-    print(f"To accept additions: scripts/api.py --write {arguments.target}")
+    print(f"To accept the change: scripts/api.py --write {arguments.target}")
     return 1
 
 

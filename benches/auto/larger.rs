@@ -47,7 +47,7 @@ fn predict(program: &Program, size: usize, auto: Backend) -> f64 {
     });
     let choice = &report.choices()[0];
     let larger = choice.at_size(FACTOR * choice.items());
-    larger.predictions()[0].total().as_secs_f64()
+    larger.predictions()[0].total_time().as_secs_f64()
 }
 
 fn measure(steps: Steps<'_>) -> f64 {

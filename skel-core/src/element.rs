@@ -61,16 +61,16 @@ macro_rules! element_value {
         type Part<__Part: $crate::Element> = __Part;
 
         #[inline(always)]
-        fn share(&self) -> $crate::lanes::Ref<Self, $crate::lanes::Shared> {
+        fn skel_share(&self) -> $crate::lanes::Ref<Self, $crate::lanes::Shared> {
             $crate::lanes::Ref::shared(self)
         }
 
         #[inline(always)]
-        unsafe fn part<__Part: $crate::Element>(&self, part: &__Part) -> __Part {
+        unsafe fn skel_part<__Part: $crate::Element>(&self, part: &__Part) -> __Part {
             *part
         }
 
-        fn bytes(&self) -> ::std::vec::Vec<u8> {
+        fn skel_bytes(&self) -> ::std::vec::Vec<u8> {
             $crate::kernel::bytes_of(::std::slice::from_ref(self))
         }
     };

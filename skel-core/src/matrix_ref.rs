@@ -143,7 +143,7 @@ impl<T: Element> Value for MatrixRef<'_, T> {
     type Part<F: Element> = F;
 
     #[inline(always)]
-    fn share(&self) -> WideMatrix<T> {
+    fn skel_share(&self) -> WideMatrix<T> {
         // SAFETY: lane code keeps the result no longer than scalar code keeps `self`.
         let items = unsafe { &*std::ptr::from_ref(self.items) };
         WideMatrix(MatrixRef::new(items, (self.rows, self.cols)))

@@ -7,7 +7,9 @@ use crate::lanes::Primitive;
 use crate::{Element, Kernel, kernel};
 
 /// The integers and floats, which `sum`, `product`, `min` and `max` take.
-/// `T: Float + Element` implies it.
+///
+/// It is written in the traits of num-traits 0.2, so that `T: Float + Element` implies it.
+/// `Complex` meets the bound too, but those calls fail to build for it: use `reduce`.
 #[diagnostic::on_unimplemented(
     message = "this call takes integers or floats, but the items are `{Self}`",
     note = "`map` them to numbers, or use `reduce`; `filter(..).count()` counts"

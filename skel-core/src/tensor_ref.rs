@@ -108,7 +108,7 @@ impl<T: Element> Value for TensorRef<'_, T> {
     type Part<F: Element> = F;
 
     #[inline(always)]
-    fn share(&self) -> WideTensor<T> {
+    fn skel_share(&self) -> WideTensor<T> {
         // SAFETY: lane code keeps the result no longer than scalar code keeps `self`.
         let items = unsafe { &*std::ptr::from_ref(self.items) };
         WideTensor(TensorRef::new(items, self.shape))

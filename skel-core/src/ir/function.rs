@@ -93,7 +93,7 @@ impl Function {
     }
 
     pub fn constant<V: Value>(&mut self, value: V) {
-        let (kind, bytes) = (V::KIND, value.bytes());
+        let (kind, bytes) = (V::KIND, value.skel_bytes());
         self.facts.push(Fact::Constant(Constant { kind, bytes }));
     }
 

@@ -125,5 +125,5 @@ pub fn element<T: Element>(value: T) -> T {
 #[inline(always)]
 pub unsafe fn part_of<W: Value, F: Element>(whole: &W, part: &F) -> W::Part<F> {
     // SAFETY: the caller's promise is passed on.
-    unsafe { whole.part(part) }
+    unsafe { whole.skel_part(part) }
 }

@@ -4,6 +4,8 @@ use crate::Element;
 use crate::ir::Kind;
 use crate::lanes::{Place, Shared, Slice};
 
+/// A bound on `Element` brings these items into a user's scope, beside those of the user's own
+/// traits. So the methods have a prefix, and any new item needs one.
 #[diagnostic::on_unimplemented(
     message = "a kernel cannot use a value of type `{Self}`",
     note = "it computes with numbers, `bool`, tuples, arrays, slices, and types with `#[derive(Element)]`"
@@ -19,16 +21,16 @@ pub trait Value {
     /// What a pattern binds for a part of it: a copy, or a reference.
     type Part<F: Element>;
 
-    fn share(&self) -> Self::Shared;
+    fn skel_share(&self) -> Self::Shared;
 
     /// # Safety
     /// `part` lies within what `self` is or refers to.
-    unsafe fn part<F: Element>(&self, _part: &F) -> Self::Part<F> {
+    unsafe fn skel_part<F: Element>(&self, _part: &F) -> Self::Part<F> {
         unreachable!("patterns cannot take this type apart")
     }
 
     /// The bytes of a constant.
-    fn bytes(&self) -> Vec<u8> {
+    fn skel_bytes(&self) -> Vec<u8> {
         unreachable!("no constant has this type")
     }
 }
@@ -46,12 +48,12 @@ impl<T: Element> Value for [T] {
     type Part<F: Element> = F;
 
     #[inline(always)]
-    fn share(&self) -> Self::Shared {
+    fn skel_share(&self) -> Self::Shared {
         // SAFETY: only lane code calls this, so the CPU has the instructions.
         unsafe { Slice::shared(self) }
     }
 
-    fn bytes(&self) -> Vec<u8> {
+    fn skel_bytes(&self) -> Vec<u8> {
         bytes_of(self)
     }
 }
@@ -68,17 +70,17 @@ macro_rules! reference {
             type Part<F: Element> = &'a $($mutable)? F;
 
             #[inline(always)]
-            fn share(&self) -> V::Shared {
-                V::share(self)
+            fn skel_share(&self) -> V::Shared {
+                V::skel_share(self)
             }
 
             #[inline(always)]
-            unsafe fn part<F: Element>(&self, $part: &F) -> Self::Part<F> {
+            unsafe fn skel_part<F: Element>(&self, $part: &F) -> Self::Part<F> {
                 $value
             }
 
-            fn bytes(&self) -> Vec<u8> {
-                V::bytes(self)
+            fn skel_bytes(&self) -> Vec<u8> {
+                V::skel_bytes(self)
             }
         }
     };

@@ -220,7 +220,7 @@ impl<T: Element, A: Address> Place for Slice<T, A> {
 /// The place of a value that is the same in all lanes.
 #[inline(always)]
 pub unsafe fn share<V: Value + ?Sized>(value: &V) -> V::Shared {
-    value.share()
+    value.skel_share()
 }
 
 #[inline(always)]

@@ -100,32 +100,32 @@ impl Prediction {
     }
 
     /// The time that the call takes however few items it has.
-    pub fn launch(&self) -> Duration {
+    pub fn launch_time(&self) -> Duration {
         duration(self.terms.launch)
     }
 
     /// The time for the kernels' operations.
-    pub fn arithmetic(&self) -> Duration {
+    pub fn arithmetic_time(&self) -> Duration {
         duration(self.terms.arithmetic)
     }
 
     /// The time for reading and writing the backend's own memory.
-    pub fn memory(&self) -> Duration {
+    pub fn memory_time(&self) -> Duration {
         duration(self.terms.memory)
     }
 
     /// The time for bringing stale inputs to the backend, and for the host to read the outputs.
-    pub fn transfers(&self) -> Duration {
+    pub fn transfer_time(&self) -> Duration {
         duration(self.terms.transfers)
     }
 
     /// The time for compiling the programs, or for loading them from the disk cache.
-    pub fn compilation(&self) -> Duration {
+    pub fn compile_time(&self) -> Duration {
         duration(self.terms.compilation)
     }
 
     /// The sum of the five times above.
-    pub fn total(&self) -> Duration {
+    pub fn total_time(&self) -> Duration {
         duration(self.terms.total())
     }
 
@@ -188,7 +188,7 @@ impl Choice {
     /// runs once for each item. Nothing is run.
     pub fn at_size(&self, items: usize) -> Self {
         let (predictions, skipped) = (self.resize)(items);
-        let best = predictions.iter().min_by_key(|each| each.total());
+        let best = predictions.iter().min_by_key(|each| each.total_time());
         Self {
             backend: best.map_or(self.backend, |best| best.backend),
             items,

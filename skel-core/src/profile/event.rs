@@ -18,7 +18,7 @@ pub struct Event {
 }
 
 /// What an [`Event`] is.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum EventKind {
     /// A pass over data. A device may run it as several kernels.

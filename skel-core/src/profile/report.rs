@@ -1,6 +1,6 @@
 //! The events of a profile, and their totals.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 use std::fs::File;
 use std::io::{self, BufWriter, Write};
 use std::panic::Location;
@@ -18,7 +18,7 @@ const MOST_EVENTS: usize = 250_000;
 #[derive(Clone, Debug, Default)]
 pub struct Report {
     events: Vec<Event>,
-    pub(super) rows: BTreeMap<Row, Total>,
+    pub(super) rows: HashMap<Row, Total>,
     choices: Vec<Choice>,
     /// Where the choice for a location, a chain and a winner is among the `choices`.
     places: BTreeMap<(&'static Location<'static>, u64, &'static str), usize>,

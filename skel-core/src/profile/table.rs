@@ -33,7 +33,9 @@ fn cells(&(location, kind, backend): &Row, total: &Total) -> [String; 7] {
 impl fmt::Display for Report {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let mut rows: Vec<_> = self.rows.iter().collect();
-        rows.sort_by_key(|(_, total)| Reverse(total.time));
+        rows.sort_by_key(|&(&(location, kind, backend), total)| {
+            (Reverse(total.time), location, kind as u8, backend)
+        });
         let mut lines = vec![HEADINGS.map(String::from)];
         lines.extend(rows.iter().map(|(row, total)| cells(row, total)));
         for choice in self.choices() {

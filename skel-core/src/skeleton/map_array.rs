@@ -137,6 +137,11 @@ impl<S: Source, T: Element, D: Shape> Source for WithTable<'_, S, T, D> {
     #[inline(always)]
     unsafe fn group(&self, (input, table): &Self::Bound, group: Group) -> Lanes<Self::Item> {
         // SAFETY: the caller's promise is passed on.
-        unsafe { Lanes::zip(self.0.group(input, group), Lanes::handle(table.share())) }
+        unsafe {
+            Lanes::zip(
+                self.0.group(input, group),
+                Lanes::handle(table.skel_share()),
+            )
+        }
     }
 }

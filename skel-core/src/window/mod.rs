@@ -107,7 +107,7 @@ macro_rules! window {
             type Shared = WideWindow<T, $offset>;
             type Part<F: Element> = F;
 
-            fn share(&self) -> Self::Shared {
+            fn skel_share(&self) -> Self::Shared {
                 unreachable!("each lane has a window of its own")
             }
         }

@@ -135,7 +135,7 @@ fn a_program_is_compiled_once_the_loss_would_have_paid_for_that() {
     let [_, on_device] = report.choices()[0].predictions() else {
         panic!("{report}")
     };
-    assert!(!on_device.compilation().is_zero(), "{report}");
+    assert!(!on_device.compile_time().is_zero(), "{report}");
 }
 
 fn near_device() -> Simulated {
@@ -245,16 +245,19 @@ fn a_choice_shows_its_terms_and_predicts_other_sizes() {
     let choice = only_choice(&report);
     assert_eq!((choice.backend(), choice.items()), ("host", N));
     assert_eq!(choice.location().file(), file!());
-    assert_near(choice.predictions()[0].total(), now() - start);
+    assert_near(choice.predictions()[0].total_time(), now() - start);
 
     let large = choice.at_size(1000 * N);
     let ([host, device], items) = (large.predictions(), 1000.0 * N as f64) else {
         panic!("{large}")
     };
-    assert_near(host.total(), items * ON_HOST);
-    assert_near(device.launch(), LAUNCH);
-    assert_near(device.arithmetic() + device.memory(), items * ON_DEVICE);
-    assert_near(device.transfers(), 10.0 * items * ON_HOST);
+    assert_near(host.total_time(), items * ON_HOST);
+    assert_near(device.launch_time(), LAUNCH);
+    assert_near(
+        device.arithmetic_time() + device.memory_time(),
+        items * ON_DEVICE,
+    );
+    assert_near(device.transfer_time(), 10.0 * items * ON_HOST);
     assert_eq!(
         (host.basis(), device.basis()),
         (Basis::History, Basis::History)
@@ -282,6 +285,6 @@ fn a_loop_over_all_items_grows_with_the_square() {
         sum
     });
     let report = rig.run(|| x.map(all).collect());
-    let arithmetic = |items| only_choice(&report).at_size(items).predictions()[0].arithmetic();
+    let arithmetic = |items| only_choice(&report).at_size(items).predictions()[0].arithmetic_time();
     assert_near(arithmetic(10_000), 100.0 * arithmetic(1000).as_secs_f64());
 }

@@ -112,7 +112,7 @@ fn a_tree_carries_over_to_an_unseen_kernel_once_it_beats_the_estimate() {
     let unseen = |scale: fn(usize) -> skel::Result<()>| {
         rig.auto.review();
         let prediction = rig.run(|| scale(1000)).choices()[0].predictions()[1].clone();
-        let kernel = prediction.total() - prediction.transfers();
+        let kernel = prediction.total_time() - prediction.transfer_time();
         (
             prediction.basis(),
             kernel.as_secs_f64() / (3000.0 * ON_HOST),
