@@ -54,13 +54,15 @@ run_dependent() {
 
 # $1 is a folder to make and work in.
 check_packages() {
-    local work=$1 file
+    local work=$1 scenario=$PWD/scripts/brief.toml file
     mkdir "$work"
     export CARGO_TARGET_DIR=$work/target
 
-    snapshot "$work/skel.git"
-    write_dependent "$work/from-git" "git = \"file://$work/skel.git\""
+    snapshot "$work/skel-snapshot.git"
+    write_dependent "$work/from-git" "git = \"file://$work/skel-snapshot.git\""
     run_dependent "$work/from-git" rayon
+    # Cargo would keep a clone for each run's URL.
+    rm -rf "${CARGO_HOME:-$HOME/.cargo}"/git/{db,checkouts}/skel-snapshot*
 
     unpack_crates "$work/packaged"
     write_dependent "$work/packaged/dependent" 'version = "0.1", features = ["opencl", "cuda"]'
@@ -69,7 +71,7 @@ check_packages() {
     (cd "$work/packaged" && cargo install --debug --path skel-sonar --root "$work/installed")
     rm -rf "$work/packaged" "$work/target"
     mkdir "$work/empty"
-    (cd "$work/empty" && "$work/installed/bin/skel-sonar" simulate)
+    (cd "$work/empty" && "$work/installed/bin/skel-sonar" simulate "$scenario")
     for file in signals.wav beams.csv bearings.png; do
         [[ -s $work/empty/sonar-out/$file ]]
     done
