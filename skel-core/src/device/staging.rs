@@ -9,8 +9,13 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 use super::{Buffer, Device, Mark, Pinned};
 use crate::Result;
 
-const BLOCK: usize = 2 << 20;
 const BLOCKS: usize = 4;
+const LEAST_BLOCK: u64 = 64 << 10;
+const MOST_BLOCK: u64 = 2 << 20;
+
+/// Between those sizes, a block is the device's memory over this. A small device may take
+/// pinned memory from its own, and Oclgrind walks all of it after each launch.
+const BLOCK_SHARE: u64 = 2048;
 
 /// Copies start on a cache line.
 const ALIGN: usize = 64;
@@ -25,6 +30,7 @@ pub(super) struct Staging {
 
 struct Ring {
     memory: Box<dyn Pinned>,
+    block_bytes: usize,
     /// The block that is being filled, and how far.
     block: usize,
     used: usize,
@@ -41,16 +47,19 @@ struct Arriving {
 }
 
 /// The start and the size of each part of a copy.
-fn parts(bytes: usize) -> impl Iterator<Item = (usize, usize)> {
-    let starts = (0..bytes).step_by(BLOCK);
-    starts.map(move |start| (start, BLOCK.min(bytes - start)))
+fn parts(bytes: usize, block_bytes: usize) -> impl Iterator<Item = (usize, usize)> {
+    let starts = (0..bytes).step_by(block_bytes);
+    starts.map(move |start| (start, block_bytes.min(bytes - start)))
 }
 
 impl Staging {
     /// Pinning may wait for the device, so it happens here and never between calls.
     pub(super) fn new(device: &impl Device) -> Self {
-        let ring = device.pin(BLOCKS * BLOCK).ok().map(|memory| Ring {
+        let share = device.info().memory / BLOCK_SHARE;
+        let block_bytes = share.clamp(LEAST_BLOCK, MOST_BLOCK).next_power_of_two() as usize;
+        let ring = device.pin(BLOCKS * block_bytes).ok().map(|memory| Ring {
             memory,
+            block_bytes,
             block: 0,
             used: 0,
             marks: Default::default(),
@@ -80,7 +89,7 @@ impl Staging {
             // SAFETY: the caller gives the same promise.
             return unsafe { buffer.upload(offset, from, bytes) };
         };
-        for (start, bytes) in parts(bytes) {
+        for (start, bytes) in parts(bytes, ring.block_bytes) {
             let staged = ring.take(device, bytes)?;
             // SAFETY: the part lies inside the caller's ranges. The ring does not hand
             // `staged` out again until the queue has passed the copy.
@@ -107,7 +116,7 @@ impl Staging {
             return unsafe { buffer.download(offset, to, bytes) };
         };
         let mut arriving = None;
-        for (start, bytes) in parts(bytes) {
+        for (start, bytes) in parts(bytes, ring.block_bytes) {
             let staged = ring.take(device, bytes)?;
             // SAFETY: the part lies inside the caller's ranges. The ring is locked, and
             // has moved on by at most one block since it gave the earlier part.
@@ -131,7 +140,7 @@ impl Ring {
     /// Room for at most a block, which no queued copy uses. The caller queues its copy
     /// before it unlocks the ring or takes more, so a block's mark follows all its copies.
     fn take(&mut self, device: &impl Device, bytes: usize) -> Result<*mut u8> {
-        if self.used + bytes > BLOCK {
+        if self.used + bytes > self.block_bytes {
             let next = (self.block + 1) % BLOCKS;
             self.marks[self.block] = Some(device.mark()?);
             if let Some(mark) = &self.marks[next] {
@@ -139,7 +148,7 @@ impl Ring {
             }
             (self.block, self.used) = (next, 0);
         }
-        let start = self.block * BLOCK + self.used;
+        let start = self.block * self.block_bytes + self.used;
         self.used += bytes.next_multiple_of(ALIGN);
         Ok(self.memory.start().wrapping_add(start))
     }
