@@ -14,7 +14,6 @@ use skel::prelude::*;
 
 const SIZE: &str = "SKEL_BENCH_SIZE";
 const STEPS: usize = 20;
-const TURNS: usize = 3;
 
 /// Prints the seconds of a step, the rank's peak memory in KiB, and the bytes that it sends in a step.
 fn rank(size: usize) -> skel::Result<()> {
@@ -92,14 +91,14 @@ fn main() -> skel::Result<()> {
     if let Ok(size) = env::var(SIZE) {
         return rank(size.parse().unwrap());
     }
-    let size = if env::args().any(|word| word == "--bench") {
-        4096
+    let (size, turns) = if env::args().any(|word| word == "--bench") {
+        (4096, 3)
     } else {
-        64
+        (64, 1)
     };
     let jobs = [(0, size), (1, size), (2, size), (4, size), (4, size / 2)];
     let mut least = [[f64::INFINITY; 3]; 5];
-    for _ in 0..TURNS {
+    for _ in 0..turns {
         for (least, (ranks, size)) in least.iter_mut().zip(jobs) {
             let figures = job(ranks, size);
             *least = std::array::from_fn(|k| least[k].min(figures[k]));
