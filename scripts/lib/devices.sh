@@ -25,11 +25,16 @@ need_opencl_loader() {
         apt_install ocl-icd-libopencl1
 }
 
-use_pocl() {
-    local icd=/etc/OpenCL/vendors/pocl.icd
+pocl_icd=/etc/OpenCL/vendors/pocl.icd
+
+need_pocl() {
     need_opencl_loader || return
-    [[ -e $icd ]] || apt_install pocl-opencl-icd || return
-    use_opencl_driver pocl "$(<"$icd")"
+    [[ -e $pocl_icd ]] || apt_install pocl-opencl-icd
+}
+
+use_pocl() {
+    need_pocl || return
+    use_opencl_driver pocl "$(<"$pocl_icd")"
 }
 
 find_oclgrind() {
@@ -38,12 +43,16 @@ find_oclgrind() {
         compgen -G '/usr/lib*/liboclgrind-rt-icd.so'
 }
 
+need_oclgrind() {
+    need_opencl_loader || return
+    find_oclgrind >/dev/null || apt_install oclgrind
+}
+
 # Oclgrind's own launcher does not work with a loader that is opened at run time.
 # Its check for uninitialised values stays off: it reports correct programs that replace
 # a buffer or upload part of one, and crashes on any thread but the context's first.
 use_oclgrind() {
-    need_opencl_loader || return
-    find_oclgrind >/dev/null || apt_install oclgrind || return
+    need_oclgrind || return
     use_opencl_driver oclgrind "$(find_oclgrind | head -n 1)"
     export OCLGRIND_DATA_RACES=1 OCLGRIND_CHECK_API=1
     # Its interpreter lacks some of what its optimiser emits, such as llvm.abs and 24-bit integers.

@@ -35,12 +35,16 @@ need_cargo() {
     cargo "$1" --version &>/dev/null || rustup component add "$2"
 }
 
+need_venv() {
+    python3 -c 'import ensurepip, venv' &>/dev/null || apt_install python3 python3-venv
+}
+
 # Makes a Python environment in the folder $1 and runs pip install there on the other arguments.
 pip_install() {
     local folder=$1
     shift
     [[ -e $folder/installed ]] && return
-    python3 -c 'import ensurepip, venv' &>/dev/null || apt_install python3 python3-venv || return
+    need_venv || return
     say "Installing with pip into $folder: $*"
     python3 -m venv "$folder" &&
         "$folder/bin/pip" install --quiet --disable-pip-version-check "$@" >&2 &&
