@@ -32,10 +32,11 @@ pub use skel_core::device::limit_threads_per_block;
 pub use skel_core::output::{Output, Outputs, Unzip};
 pub use skel_core::profile::{Event, EventKind, Report, profile};
 pub use skel_core::skeleton::{Table, generate, zip};
-pub use skel_core::view::{Region, view, view_mut};
+pub use skel_core::view::{view, view_mut};
 pub use skel_core::{
     Container, Edge, Edges, Element, Error, ErrorKind, Kernel, Matrix, MatrixRef, Number, Previous,
-    Result, Shape, Skeleton, Tensor, TensorRef, Vector, ViewMut, Window1, Window2, Window3, random,
+    Region, Result, Shape, Skeleton, Tensor, TensorRef, Vector, ViewMut, Window1, Window2, Window3,
+    random,
 };
 /// Makes a closure into a kernel, which every backend can run.
 ///

@@ -26,6 +26,7 @@ pub mod ir;
 pub mod kernel;
 #[doc(hidden)]
 pub mod lanes;
+mod layout;
 pub mod math;
 mod matrix_ref;
 mod number;
@@ -46,6 +47,7 @@ pub use container::{Container, Matrix, Shape, Tensor, Vector};
 pub use element::Element;
 pub use error::{Error, ErrorKind, Result};
 pub use kernel::Kernel;
+pub use layout::Region;
 pub use matrix_ref::MatrixRef;
 pub use number::Number;
 pub use skel_macros::{Element, kernel, kernel_fn};

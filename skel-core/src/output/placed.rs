@@ -7,8 +7,8 @@ use std::ops::Range;
 use super::{BOTH, Put, Sink};
 use crate::container::{Extent, Storage};
 use crate::lanes::{Group, LANES, Lanes};
+use crate::layout::{Layout, Walk};
 use crate::plan::{Operand, Target, Visit};
-use crate::view::{Layout, Walk};
 use crate::{Element, Error, Result, Shape};
 
 /// The places that a layout, of a shape `D`, has in a storage.

@@ -50,9 +50,9 @@ pub use view::View;
 pub use zip::{Zip, zip};
 
 use self::lines::Along;
+use crate::layout::{Region, Selection};
 use crate::number::Number;
 use crate::sealed::Sealed;
-use crate::view::{Region, Selection};
 use crate::{Edge, Edges, Element, Kernel, Result, Shape, kernel};
 
 fn always<T: Element>() -> impl Kernel<T, Output = bool> {

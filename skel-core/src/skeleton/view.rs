@@ -6,9 +6,9 @@ use std::mem::MaybeUninit;
 use super::{Skeleton, Source, Staging};
 use crate::container::Extent;
 use crate::lanes::{Group, LANES, Lanes};
+use crate::layout::{Layout, Selection, Walk};
 use crate::plan::{Footprint, Mode, Node, Operand, Runner, Visit};
 use crate::sealed::Sealed;
-use crate::view::{Layout, Selection, Walk};
 use crate::{Element, Result, Shape};
 
 /// The skeleton that [`Skeleton::slice`], `step_by`, `row`, `col`, `layer` and `transpose`

@@ -3,8 +3,8 @@
 use std::fmt;
 use std::marker::PhantomData;
 
-use super::{Layout, Region, Selection};
 use crate::container::{Extent, Storage};
+use crate::layout::{Layout, Region, Selection};
 use crate::output::{Output, Placed, Sink};
 use crate::sealed::Sealed;
 use crate::skeleton::{Load, Selected, Staging};
@@ -120,15 +120,11 @@ impl<'a, T: Element, S: Shape> ViewMut<'a, T, S> {
     pub fn reshape<D: Shape>(self, shape: D) -> ViewMut<'a, T, D> {
         self.then(|layout| {
             let extent = Extent::holding(shape, layout.extent().items())?;
-            if !layout.is_contiguous() {
+            layout.reshaped(extent).ok_or_else(|| {
                 let message = format!(
                     "cannot give a view for writing the shape {shape:?}: its items do not lie side by side"
                 );
-                return Err(Error::new(ErrorKind::Shape, message));
-            }
-            Ok(Layout {
-                offset: layout.offset,
-                ..Layout::whole(extent)
+                Error::new(ErrorKind::Shape, message)
             })
         })
     }

@@ -1,7 +1,12 @@
 //! Where the items of a view lie among those of its base.
 
+mod selection;
+
 use std::cell::Cell;
 use std::ops::Range;
+
+pub use selection::Region;
+pub(crate) use selection::Selection;
 
 use crate::Element;
 use crate::container::Extent;
@@ -11,10 +16,10 @@ use crate::container::Extent;
 #[derive(Clone, Copy, Debug, Element)]
 #[repr(C)]
 pub struct Layout {
-    pub(super) offset: usize,
+    offset: usize,
     /// As an [`Extent`]'s.
-    pub(super) lens: [usize; 3],
-    pub(super) strides: [usize; 3],
+    lens: [usize; 3],
+    strides: [usize; 3],
 }
 
 impl Layout {
@@ -65,6 +70,14 @@ impl Layout {
     pub(crate) fn is_contiguous(&self) -> bool {
         let items = self.extent().items();
         items == 0 || self.run() == (items, 1)
+    }
+
+    /// The same places for an extent of as many items, if they lie side by side.
+    pub(crate) fn reshaped(&self, extent: Extent) -> Option<Self> {
+        self.is_contiguous().then(|| Self {
+            offset: self.offset,
+            ..Self::whole(extent)
+        })
     }
 
     /// The place of a matrix's first row and the distance between rows, if each lies side by side.
