@@ -93,11 +93,10 @@ pub fn iterate(side: usize) -> skel::Result<f64> {
 pub fn sliding_mean(len: usize) -> skel::Result<f64> {
     const RADII: [usize; 2] = [7, 127];
     let signal = Vector::from(uniform(len, 1, 0.0, 1.0));
-    let add = kernel!(|sum: f32, x: f32| sum + x);
-    let remove = kernel!(|sum: f32, x: f32| sum - x);
+    let add = kernel!(|a: f32, b: f32| a + b);
     let mean = |radius: usize, out: &mut Vector<f32>| {
         let share = 1.0 / (2 * radius + 1) as f32;
-        let sums = signal.slide(radius, Edge::Valid, 0.0, add, remove);
+        let sums = signal.slide(radius, Edge::Valid, add);
         let means = sums.map(kernel!(|sum: f32| sum * share));
         means.collect_into(out).unwrap();
     };

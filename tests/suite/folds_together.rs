@@ -6,10 +6,6 @@ use skel::prelude::*;
 use crate::folds::addition;
 use crate::support::{assert_error, assert_same_bits, floats, is_small, on_cpu};
 
-fn subtraction() -> impl Kernel<(f32, f32), Output = f32> + Copy {
-    kernel!(|a: f32, b: f32| a - b)
-}
-
 fn halving() -> impl Kernel<f32, Output = f32> + Copy {
     kernel!(|x: f32| 0.5 * x)
 }
@@ -62,7 +58,7 @@ fn iterate_runs_them_as_separate_calls_do() -> skel::Result<()> {
         x: impl Skeleton<Item = f32, Shape = usize> + Copy,
     ) -> impl Skeleton<Item = f32, Shape = usize> {
         let totals = x.scan_exclusive(0.5, addition());
-        let smooth = totals.slide(3, Edge::Reflect, 0.0, addition(), subtraction());
+        let smooth = totals.slide(3, Edge::Reflect, addition());
         let pull = kernel!(|a: f32, b: (f32, f32)| 1e-4 * (b.0 - a) + b.1);
         smooth.pairs(x.zip(x)).map(pull).sum_rows()
     }
@@ -106,8 +102,8 @@ fn check_large_items<const N: usize>(
     assert_eq!(x.scan(zero, add).collect()?[19][0], 20);
     let grid = Matrix::filled((20, 2), [1; N]);
     assert_eq!(
-        grid.slide_rows(1, Edge::Clamp, zero, add, add).collect()?[(19, 1)][0],
-        5
+        grid.slide_rows(1, Edge::Clamp, add).collect()?[(19, 1)][0],
+        3
     );
     Ok(())
 }

@@ -249,10 +249,7 @@ fn a_spoiled_container_can_be_overwritten_by_a_pass_that_is_cut_otherwise() -> s
     let Some(backend) = splitter() else {
         return Ok(());
     };
-    let (add, remove) = (
-        kernel!(|a: usize, b: usize| a + b),
-        kernel!(|a: usize, b: usize| a - b),
-    );
+    let add = kernel!(|a: usize, b: usize| a + b);
     let divide = |a: usize| generate((20, 3), kernel!(move |row: usize, _: usize| 20 / (row ^ a)));
     // A slide runs in one piece.
     let (ones, faulty) = (
@@ -264,13 +261,10 @@ fn a_spoiled_container_can_be_overwritten_by_a_pass_that_is_cut_otherwise() -> s
             let mut x = Matrix::filled((20, 3), 0);
             _ = divide(bad).collect_into(&mut x);
             assert_error(x.as_slice(), Fault, &["division by zero"]);
-            ones.slide_cols(1, Edge::Wrap, 0, add, remove)
-                .collect_into(&mut x)?;
+            ones.slide_cols(1, Edge::Wrap, add).collect_into(&mut x)?;
             assert_eq!(x.as_slice()?, [3; 60]);
 
-            _ = ones
-                .slide_cols(1, Edge::Wrap, 0, faulty, remove)
-                .collect_into(&mut x);
+            _ = ones.slide_cols(1, Edge::Wrap, faulty).collect_into(&mut x);
             assert_error(x.as_slice(), Fault, &["division by zero"]);
             divide(32).collect_into(&mut x)?;
             assert_eq!(x.as_slice()?, [0; 60]);

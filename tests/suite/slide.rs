@@ -1,209 +1,261 @@
-//! Sliding windows, against a plain loop over each window.
+//! Sliding windows. A result depends on its own window's items alone.
 
 use skel::ErrorKind;
 use skel::prelude::*;
 
-use crate::folds::{addition, cols_of, lengths, odd_groups, rows_of, shapes, words};
+use crate::dice::cases;
+use crate::folds::{Affine, addition, affine, cols_of, compose, rows_of, shapes, words};
 use crate::support::{assert_error, assert_same_bits, floats, is_small};
+
+#[test]
+fn a_spike_or_a_nan_stays_in_its_own_windows() -> skel::Result<()> {
+    let mut x = vec![1.0_f32; 100_000];
+    (x[10], x[5000]) = (1e9, f32::NAN);
+    let sums = view(&x)
+        .slide(2, Edge::Clamp, kernel!(|a: f32, b: f32| a + b))
+        .collect_vec()?;
+    assert_eq!(sums.iter().filter(|&&sum| sum != 5.0).count(), 10);
+    Ok(())
+}
+
+#[test]
+fn any_associative_operator_slides() -> skel::Result<()> {
+    let image = Matrix::from_vec((2, 4), vec![1_u8, 9, 2, 3, 4, 0, 0, 8])?;
+    let higher = kernel!(|a: u8, b: u8| a.max(b));
+    assert_eq!(
+        image.slide_rows(1, Edge::Valid, higher).collect_vec()?,
+        [9, 9, 4, 8]
+    );
+    let wide = image.map(kernel!(|x: u8| x as u32));
+    assert_eq!(
+        wide.slide_cols(1, Edge::Constant(0), kernel!(|a: u32, b: u32| a + b))
+            .max()?,
+        Some(11)
+    );
+    Ok(())
+}
+
+/// A run of items: their composition, which shows their order, and their number.
+type Run = (Affine, usize);
+
+const CONSTANT: Run = ((77, 5), 1);
+
+/// It faults on a run that is longer than `limit`.
+fn join_up_to(limit: usize) -> impl Kernel<(Run, Run), Output = Run> + Copy {
+    kernel!(move |a: Run, b: Run| {
+        assert!(b.1 <= limit - a.1, "too long a run");
+        (compose(a.0, b.0), a.1 + b.1)
+    })
+}
+
+fn join(a: Run, b: Run) -> Run {
+    (compose(a.0, b.0), a.1 + b.1)
+}
+
+fn runs(len: usize) -> Vec<Run> {
+    let run = |word| (affine(word), 1);
+    words(len, 43).into_iter().map(run).collect()
+}
 
 fn edges<T>(constant: T) -> [Edge<T>; 6] {
     use Edge::*;
     [Clamp, Wrap, Mirror, Reflect, Constant(constant), Valid]
 }
 
+/// What a line repeats from index 0 on, if the edge is periodic.
+fn period<T: Copy>(line: &[T], edge: Edge<T>) -> Vec<T> {
+    let back = match edge {
+        Edge::Mirror if line.len() > 2 => &line[1..line.len() - 1],
+        Edge::Reflect => line,
+        _ => &[],
+    };
+    line.iter().chain(back.iter().rev()).copied().collect()
+}
+
 /// The line with `radius` items beyond each end, unless its edge is `Valid`.
 fn padded<T: Copy>(line: &[T], radius: usize, edge: Edge<T>) -> Vec<T> {
-    let (len, back) = (line.len() as isize, line.iter().rev().copied());
-    let period: Vec<_> = match edge {
-        Edge::Mirror => [
-            line.to_vec(),
-            back.skip(1).take(line.len().saturating_sub(2)).collect(),
-        ]
-        .concat(),
-        Edge::Reflect => [line.to_vec(), back.collect()].concat(),
-        _ => line.to_vec(),
-    };
+    let (len, period) = (line.len() as isize, period(line, edge));
     let item = |i: isize| match edge {
         Edge::Constant(constant) if !(0..len).contains(&i) => constant,
         Edge::Clamp => line[i.clamp(0, len - 1) as usize],
         _ => period[i.rem_euclid(period.len() as isize) as usize],
     };
-    let reach = if matches!(edge, Edge::Valid) || len == 0 {
-        0
-    } else {
-        radius as isize
-    };
+    let is_padded = len > 0 && !matches!(edge, Edge::Valid);
+    let reach = if is_padded { radius as isize } else { 0 };
     (-reach..len + reach).map(item).collect()
 }
 
-/// The window's items as digits, the oldest first. So their order shows.
-fn hash(window: &[u32]) -> u64 {
-    let push = |hash: u64, &x| hash.wrapping_mul(31).wrapping_add(u64::from(x));
-    window.iter().fold(0, push)
+fn fold<'a>(items: impl IntoIterator<Item = &'a Run>) -> Run {
+    items.into_iter().copied().fold(((1, 0), 0), join)
 }
 
-fn push() -> impl Kernel<(u64, u32), Output = u64> {
-    kernel!(|hash: u64, x: u32| hash.wrapping_mul(31).wrapping_add(x as u64))
+/// Slides along the rows and down the columns, given what each line should become.
+fn check_lines<T: Element + PartialEq + std::fmt::Debug>(
+    input: &Matrix<T>,
+    (radius, edge): (usize, Edge<T>),
+    operator: impl Kernel<(T, T), Output = T> + Copy,
+    expected: impl Fn(&[T]) -> Vec<T>,
+) -> skel::Result<()> {
+    let (items, shape) = (input.as_slice()?, input.shape());
+    let all = |lines: Vec<Vec<T>>| Vec::from_iter(lines.iter().map(|line| expected(line)));
+    let across = input.slide_rows(radius, edge, operator).collect()?;
+    assert!(
+        rows_of(across.as_slice()?, across.shape()) == all(rows_of(items, shape)),
+        "rows of {shape:?}, {radius}, {edge:?}"
+    );
+    let down = input.slide_cols(radius, edge, operator).collect()?;
+    assert!(
+        cols_of(down.as_slice()?, down.shape()) == all(cols_of(items, shape)),
+        "columns of {shape:?}, {radius}, {edge:?}"
+    );
+    Ok(())
 }
 
-fn pop(radius: usize) -> impl Kernel<(u64, u32), Output = u64> {
-    let oldest = 31_u64.wrapping_pow(2 * radius as u32);
-    kernel!(move |hash: u64, x: u32| hash.wrapping_sub(oldest.wrapping_mul(x as u64)))
-}
-
-fn hashes(line: &[u32], radius: usize, edge: Edge<u32>) -> Vec<u64> {
-    padded(line, radius, edge)
-        .windows(2 * radius + 1)
-        .map(hash)
-        .collect()
+fn check_runs(shape: (usize, usize), radius: usize, edge: Edge<Run>) -> skel::Result<()> {
+    let (m, width) = (
+        Matrix::from_vec(shape, runs(shape.0 * shape.1))?,
+        2 * radius + 1,
+    );
+    check_lines(&m, (radius, edge), join_up_to(width), |line| {
+        Vec::from_iter(padded(line, radius, edge).windows(width).map(fold))
+    })
 }
 
 /// Each edge and each radius in turn, as all pairs for every shape would take long.
-fn settings<T: Copy>(case: usize, constant: T) -> [(usize, Edge<T>); 2] {
-    let radii = [0, 1, 7, 2, if is_small() { 9 } else { 20 }];
-    [0, 3].map(|shift| {
-        (
-            radii[(case + shift) % 5],
-            edges(constant)[(case + shift) % 6],
-        )
-    })
+fn settings<T: Copy>(case: usize, constant: T) -> (usize, Edge<T>) {
+    let radii = [1, 0, 7, 2, 3, 1, if is_small() { 9 } else { 20 }];
+    (radii[case % 7], edges(constant)[case % 6])
 }
 
 fn slide_shapes() -> Vec<(usize, usize)> {
     match is_small() {
         true => shapes(&[0, 1, 5], &[1, 17, 273], 40),
-        false => shapes(
-            &[0, 1, 2, 5, 16, 19],
-            &[0, 1, 3, 15, 40, 64, 65, 272, 273, 700, 4200],
-            40,
-        ),
+        false => shapes(&[0, 1, 2, 5, 16, 19], &[0, 1, 3, 15, 64, 65, 273, 1300], 40),
     }
 }
 
-/// Checks a slide along rows and one down columns, given what each line should become.
-fn check_lines<T: Element, U: Element + PartialEq + std::fmt::Debug>(
-    input: &Matrix<T>,
-    [across, down]: [Matrix<U>; 2],
-    expected: impl Fn(&[T]) -> Vec<U>,
-    what: impl std::fmt::Debug,
-) -> skel::Result<()> {
-    let (items, shape) = (input.as_slice()?, input.shape());
-    let all = |lines: Vec<Vec<T>>| lines.iter().map(|line| expected(line)).collect::<Vec<_>>();
-    let rows = rows_of(across.as_slice()?, across.shape());
-    assert!(
-        rows == all(rows_of(items, shape)),
-        "rows of {shape:?}, {what:?}"
-    );
-    let cols = cols_of(down.as_slice()?, down.shape());
-    assert!(
-        cols == all(cols_of(items, shape)),
-        "columns of {shape:?}, {what:?}"
-    );
+#[test]
+fn each_result_joins_its_window_in_order() -> skel::Result<()> {
+    for (case, shape) in slide_shapes().into_iter().enumerate() {
+        let (radius, edge) = settings(case, CONSTANT);
+        check_runs(shape, radius, edge)?;
+    }
     Ok(())
 }
 
 #[test]
-fn a_window_slides_over_a_vector() -> skel::Result<()> {
-    for (case, len) in lengths(41)
+fn a_radius_may_be_any_multiple_of_the_lines() -> skel::Result<()> {
+    for (case, mut dice) in cases(45, 96).enumerate() {
+        let (shape, radius) = ((dice.len(24), dice.len(40)), dice.len(200));
+        check_runs(shape, radius, edges(CONSTANT)[case % 6])?;
+    }
+    Ok(())
+}
+
+/// The window round item `centre`, with powers for what lies beyond the ends.
+fn far_window(line: &[Run], centre: usize, radius: usize, edge: Edge<Run>) -> Run {
+    fn power(run: Run, times: usize) -> Run {
+        match times {
+            0 => fold([]),
+            1 => run,
+            _ => join(power(join(run, run), times / 2), power(run, times % 2)),
+        }
+    }
+    let [left, right] = match edge {
+        Edge::Constant(constant) => [constant; 2],
+        Edge::Clamp => [line[0], line[line.len() - 1]],
+        _ => {
+            let (mut period, width) = (period(line, edge), 2 * radius + 1);
+            let len = period.len();
+            period.rotate_left((centre + len - radius % len) % len);
+            let whole = power(fold(&period), width / len);
+            return join(whole, fold(&period[..width % len]));
+        }
+    };
+    let before = join(power(left, radius - centre), fold(line));
+    join(before, power(right, radius - (line.len() - 1 - centre)))
+}
+
+#[test]
+fn a_huge_radius_gives_its_value() -> skel::Result<()> {
+    let radii = [1 << 40, (1 << 40) + 1_234_567, usize::MAX / 2];
+    for (case, shape) in [(1, 17), (2, 5), (19, 33), (1, 300)]
         .into_iter()
-        .filter(|&len| len < 10_000)
         .enumerate()
     {
-        let x = Vector::from(words(len, 42));
-        for (radius, edge) in settings(case, 77) {
-            let actual = x.slide(radius, edge, 0, push(), pop(radius)).collect()?;
-            let expected = hashes(x.as_slice()?, radius, edge);
-            assert!(actual.as_slice()? == expected, "{len}, {radius}, {edge:?}");
+        let m = Matrix::from_vec(shape, runs(shape.0 * shape.1))?;
+        for (turn, edge) in edges(CONSTANT).into_iter().enumerate() {
+            let radius = radii[(case + turn) % 3];
+            check_lines(&m, (radius, edge), join_up_to(2 * radius + 1), |line| {
+                let centres = 0..if edge == Edge::Valid { 0 } else { line.len() };
+                Vec::from_iter(centres.map(|centre| far_window(line, centre, radius, edge)))
+            })?;
         }
     }
     Ok(())
 }
 
-fn check_hashes(shape: (usize, usize), radius: usize, edge: Edge<u32>) -> skel::Result<()> {
-    let m = Matrix::from_vec(shape, words(shape.0 * shape.1, 43))?;
-    let across = m
-        .slide_rows(radius, edge, 0, push(), pop(radius))
-        .collect()?;
-    let down = m
-        .slide_cols(radius, edge, 0, push(), pop(radius))
-        .collect()?;
-    check_lines(
-        &m,
-        [across, down],
-        |line| hashes(line, radius, edge),
-        (radius, edge),
-    )
-}
-
+/// The last is so wide that the totals of its blocks have blocks with totals.
 #[test]
-fn a_window_slides_along_either_axis() -> skel::Result<()> {
-    for (case, shape) in slide_shapes().into_iter().enumerate() {
-        for (radius, edge) in settings(case, 77) {
-            check_hashes(shape, radius, edge)?;
+fn a_wide_window_slides_over_a_long_vector() -> skel::Result<()> {
+    let sizes = [(1500, 300), (9000, 2100), (140_000, 67_000)];
+    for (len, radius) in sizes.into_iter().take(if is_small() { 1 } else { 3 }) {
+        let (x, width) = (Vector::from(runs(len)), 2 * radius + 1);
+        for edge in [Edge::Valid, Edge::Mirror] {
+            let actual = x.slide(radius, edge, join_up_to(width)).collect_vec()?;
+            let items = padded(x.as_slice()?, radius, edge);
+            assert_eq!(actual.len(), items.len() - 2 * radius);
+            // The maps have inverses, so each of these fixes a result, given its neighbour.
+            assert_eq!(actual[0], fold(&items[..width]));
+            for (i, pair) in actual.windows(2).enumerate() {
+                let both = join(pair[0], items[i + width]);
+                assert_eq!(join(items[i], pair[1]), both, "{len}, {edge:?}, {i}");
+            }
         }
     }
     Ok(())
 }
 
-#[test]
-fn a_radius_may_exceed_the_lines() -> skel::Result<()> {
-    for shape in [(1, 17), (2, 5), (3, 16), (17, 7)] {
-        for edge in edges(77) {
-            check_hashes(shape, 19, edge)?;
-        }
+/// The grouping of docs/reductions.md, over a padded line that had `len` items.
+fn grouped(items: &[f32], len: usize, width: usize) -> Vec<f32> {
+    let from_left = |items: &[f32]| items[1..].iter().fold(items[0], |a, b| a + b);
+    let (span, wide) = (width - 1, len.clamp(16, 256));
+    if span == 0 || items.len() < width {
+        return items[..items.len().saturating_sub(span)].to_vec();
     }
-    Ok(())
-}
-
-/// The steps of docs/reductions.md, for a small matrix.
-fn slid(line: &[f64], radius: usize, edge: Edge<f64>) -> Vec<f64> {
-    let (items, width) = (padded(line, radius, edge), 2 * radius + 1);
-    let (segment, mut total) = (odd_groups((8 * width).max(256)), 0.0);
-    let step = |(i, window): (usize, &[f64])| {
-        total = match i % segment {
-            0 => window.iter().fold(0.25, |total, x| total + x),
-            _ => total - items[i - 1] + window[width - 1],
-        };
-        total
+    let block = if span < 2 * wide { span } else { wide };
+    let (outputs, whole) = (items.len() - span, span / block - 1);
+    let totals = items.chunks_exact(block).skip(1).map(from_left);
+    let totals = Vec::from_iter(totals.take(outputs.div_ceil(block) + whole - 1));
+    let middles = (whole > 0).then(|| grouped(&totals, totals.len(), whole));
+    let result = |i: usize| {
+        let end = (i / block + 1) * block;
+        let suffix = items[i..end].iter().copied().rev().reduce(|b, a| a + b);
+        let middle = middles.iter().map(|middles| middles[i / block]);
+        let after = items[end + whole * block..i + width].iter().copied();
+        suffix.unwrap() + middle.chain(after).reduce(|a, b| a + b).unwrap()
     };
-    items.windows(width).enumerate().map(step).collect()
+    (0..outputs).map(result).collect()
 }
 
 #[test]
-fn floats_take_the_documented_steps() -> skel::Result<()> {
-    let (add, remove) = (
-        kernel!(|a: f64, x: f64| a + x),
-        kernel!(|a: f64, x: f64| a - x),
-    );
-    for (case, shape) in slide_shapes().into_iter().enumerate() {
-        let thirds = floats(shape.0 * shape.1, 44)
-            .into_iter()
-            .map(|x| f64::from(x) / 3.0);
-        let m = Matrix::from_vec(shape, thirds.collect())?;
-        let [(radius, edge), _] = settings(case, 0.1);
-        let across = m.slide_rows(radius, edge, 0.25, add, remove).collect()?;
-        let down = m.slide_cols(radius, edge, 0.25, add, remove).collect()?;
-        check_lines(
-            &m,
-            [across, down],
-            |line| slid(line, radius, edge),
-            (radius, edge),
-        )?;
+fn floats_group_as_documented() -> skel::Result<()> {
+    let narrow = slide_shapes().into_iter().enumerate();
+    let narrow = narrow.map(|(case, shape)| (shape, settings(case, 0.1)));
+    let wide = [
+        ((33, 20), (47, Edge::Constant(0.1))),
+        ((40, 40), (100, Edge::Wrap)),
+        ((1, 4500), (255, Edge::Valid)),
+        ((1, 4500), (256, Edge::Valid)),
+        ((1, 4500), (900, Edge::Valid)),
+    ];
+    let wide = wide.into_iter().take(if is_small() { 1 } else { 5 });
+    for (shape, (radius, edge)) in narrow.chain(wide) {
+        let m = Matrix::from_vec(shape, floats(shape.0 * shape.1, 44))?;
+        check_lines(&m, (radius, edge), addition(), |line| {
+            grouped(&padded(line, radius, edge), line.len(), 2 * radius + 1)
+        })?;
     }
-    Ok(())
-}
-
-#[test]
-fn a_large_input_has_longer_segments() -> skel::Result<()> {
-    if is_small() {
-        return Ok(());
-    }
-    // A window that removes nothing counts the steps since it started afresh.
-    let (count, keep) = (kernel!(|n: u16, _x: u8| n + 1), kernel!(|n: u16, _x: u8| n));
-    let x = Vector::filled(8192 * 280, 0);
-    let counts = x.slide(0, Edge::Clamp, 0, count, keep).collect()?;
-    let expected = (1..=odd_groups(280) as u16).cycle().take(x.len());
-    assert!(counts.as_slice()?.iter().copied().eq(expected));
     Ok(())
 }
 
@@ -213,7 +265,6 @@ fn two_slides_make_a_box_filter() -> skel::Result<()> {
         (21, 34),
         kernel!(|row: usize, col: usize| (row * col % 7) as f32),
     );
-    let subtract = kernel!(|a: f32, x: f32| a - x);
     let whole_box = kernel!(|w: Window2<f32>| {
         let mut sum = 0.0;
         for down in -5..=5 {
@@ -223,41 +274,36 @@ fn two_slides_make_a_box_filter() -> skel::Result<()> {
         }
         sum
     });
-    let slid = (image.slide_rows(5, Edge::Mirror, 0.0, addition(), subtract)).slide_cols(
-        5,
-        Edge::Mirror,
-        0.0,
-        addition(),
-        subtract,
-    );
+    let rows = image.slide_rows(5, Edge::Mirror, addition());
+    let slid = rows.slide_cols(5, Edge::Mirror, addition()).collect()?;
     let expected = image.stencil((5, 5), Edge::Mirror, whole_box).collect()?;
-    assert_same_bits(slid.collect()?.as_slice()?, expected.as_slice()?, "the box");
+    assert_same_bits(slid.as_slice()?, expected.as_slice()?, "the box");
     Ok(())
 }
 
 #[test]
-fn faults_and_a_huge_radius_are_errors() {
-    let (x, divide) = (
-        Vector::from(vec![1, 1, 0, 1]),
-        kernel!(|a: u32, x: u32| a / x),
-    );
-    let slide = |radius| {
-        x.slide(radius, Edge::Clamp, 1, divide, divide)
-            .collect()?
-            .into_vec()
-    };
-    assert_error(slide(1), ErrorKind::Fault, &["division by zero"]);
-    assert_error(
-        slide(usize::MAX),
-        ErrorKind::Shape,
-        &["18446744073709551615", "limit"],
-    );
+fn a_fault_in_any_pass_is_an_error() {
+    let x = Vector::from(runs(40));
+    // The first run that is too long is a window, a block, repeats, a middle and a window.
+    for (radius, limit) in [(1, 2), (100, 8), (5000, 100), (100, 100), (100, 200)] {
+        let slid = x.slide(radius, Edge::Clamp, join_up_to(limit));
+        assert_error(slid.collect_vec(), ErrorKind::Fault, &["too long a run"]);
+    }
+}
+
+#[test]
+fn a_window_that_cannot_be_counted_is_an_error() {
+    for radius in [usize::MAX / 2 + 1, usize::MAX] {
+        let x = Vector::from(vec![1.0]);
+        let slid = x.slide(radius, Edge::Clamp, addition()).collect_vec();
+        assert_error(slid, ErrorKind::Shape, &[&radius.to_string(), "too many"]);
+    }
 }
 
 #[test]
 fn an_empty_matrix_may_have_lines_of_any_length() -> skel::Result<()> {
     let empty = Matrix::<f32>::from_vec((0, usize::MAX), vec![])?;
-    let slid = empty.slide_rows(1 << 60, Edge::Clamp, 0.0, addition(), addition());
+    let slid = empty.slide_rows(1 << 60, Edge::Clamp, addition());
     assert_eq!(slid.collect()?.shape(), empty.shape());
     Ok(())
 }

@@ -121,8 +121,10 @@ fn lines_split_by_segment() -> skel::Result<()> {
         let m = Matrix::from_vec(shape, floats(shape.0 * shape.1, 12))?;
         check_split(m.reduce_rows(0.5, addition()))?;
         check_split(m.reduce_cols(0.5, addition()))?;
-        check_split(m.slide_rows(2, Edge::Wrap, 0.0, addition(), subtraction))?;
-        check_split(m.slide_cols(2, Edge::Mirror, 0.0, addition(), subtraction))?;
+        check_split(m.slide_rows(2, Edge::Wrap, addition()))?;
+        check_split(m.slide_cols(2, Edge::Mirror, addition()))?;
+        check_split(m.slide_cols(300, Edge::Mirror, addition()))?;
+        check_split(m.slide_rows(1 << 40, Edge::Reflect, addition()))?;
     }
     let x = Vector::from(floats(20, 13));
     check_split(x.pairs(&x).map(subtraction).sum_rows())

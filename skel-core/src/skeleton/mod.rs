@@ -425,38 +425,34 @@ pub trait Skeleton: Sealed + Sized {
         Filter::new(self, predicate)
     }
 
-    /// A total of the window around each item, at a cost that does not grow with `radius`.
+    /// The `2 * radius + 1` items around each item, joined in order, at a cost that does not
+    /// grow with `radius`.
     ///
-    /// A total starts as `initial`, and `add` puts the window's items in from left to right.
-    /// To move on by one item, `remove` takes the oldest out and `add` puts the next in.
-    /// The total starts afresh at places that the shape and the radius fix, so floats
-    /// give the same bits on every backend. If `self` is a chain, its items are stored first.
+    /// `operator` must be associative. It need not commute, and needs no identity. It only joins
+    /// neighbouring runs of one window, so a result depends on its own window's items alone.
+    /// The shape, the radius and the edge fix the grouping, so floats give the same bits on
+    /// every backend. If `self` is a chain, its items are stored first.
+    ///
+    /// A window with more items than a `usize` can count is an error of the kind `Shape`.
     ///
     /// ```
     /// use skel::prelude::*;
     ///
     /// let x = Vector::from(vec![10_u8, 200, 240, 1]);
-    /// let add = kernel!(|sum: u32, x: u8| sum + x as u32);
-    /// let remove = kernel!(|sum: u32, x: u8| sum - x as u32);
-    /// let means = x.slide(1, Edge::Valid, 0, add, remove).map(kernel!(|sum: u32| sum / 3));
-    /// assert_eq!(means.collect()?.as_slice()?, [150, 147]);
+    /// let lowest = x.slide(1, Edge::Clamp, kernel!(|a: u8, b: u8| a.min(b)));
+    /// assert_eq!(lowest.collect()?.as_slice()?, [10, 10, 1, 1]);
+    ///
+    /// let wide = x.map(kernel!(|x: u8| x as u32));
+    /// let sums = wide.slide(1, Edge::Valid, kernel!(|a: u32, b: u32| a + b));
+    /// assert_eq!(sums.collect()?.as_slice()?, [450, 441]);
     /// # Ok::<(), skel::Error>(())
     /// ```
-    fn slide<T, A, R>(
-        self,
-        radius: usize,
-        edge: Edge<Self::Item>,
-        initial: T,
-        add: A,
-        remove: R,
-    ) -> Slide<Self, T, A, R>
+    fn slide<K>(self, radius: usize, edge: Edge<Self::Item>, operator: K) -> Slide<Self, K>
     where
         Self: Skeleton<Shape = usize>,
-        T: Element,
-        A: Kernel<(T, Self::Item), Output = T>,
-        R: Kernel<(T, Self::Item), Output = T>,
+        K: Kernel<(Self::Item, Self::Item), Output = Self::Item>,
     {
-        Slide::new(self, Along::Cols, radius, edge, (initial, add, remove))
+        Slide::new(self, Along::Cols, radius, edge, operator)
     }
 
     /// As [`slide`](Self::slide), along each row of a matrix.
@@ -465,27 +461,16 @@ pub trait Skeleton: Sealed + Sized {
     /// use skel::prelude::*;
     ///
     /// let m = Matrix::from_vec((2, 3), vec![1, 2, 3, 4, 5, 6])?;
-    /// let add = kernel!(|sum: i32, x: i32| sum + x);
-    /// let remove = kernel!(|sum: i32, x: i32| sum - x);
-    /// let sums = m.slide_rows(1, Edge::Constant(0), 0, add, remove);
+    /// let sums = m.slide_rows(1, Edge::Constant(0), kernel!(|a: i32, b: i32| a + b));
     /// assert_eq!(sums.collect()?.as_slice()?, [3, 6, 5, 9, 15, 11]);
     /// # Ok::<(), skel::Error>(())
     /// ```
-    fn slide_rows<T, A, R>(
-        self,
-        radius: usize,
-        edge: Edge<Self::Item>,
-        initial: T,
-        add: A,
-        remove: R,
-    ) -> Slide<Self, T, A, R>
+    fn slide_rows<K>(self, radius: usize, edge: Edge<Self::Item>, operator: K) -> Slide<Self, K>
     where
         Self: Skeleton<Shape = (usize, usize)>,
-        T: Element,
-        A: Kernel<(T, Self::Item), Output = T>,
-        R: Kernel<(T, Self::Item), Output = T>,
+        K: Kernel<(Self::Item, Self::Item), Output = Self::Item>,
     {
-        Slide::new(self, Along::Rows, radius, edge, (initial, add, remove))
+        Slide::new(self, Along::Rows, radius, edge, operator)
     }
 
     /// As [`slide`](Self::slide), down each column of a matrix.
@@ -494,26 +479,15 @@ pub trait Skeleton: Sealed + Sized {
     /// use skel::prelude::*;
     ///
     /// let m = Matrix::from_vec((2, 3), vec![1, 2, 3, 4, 5, 6])?;
-    /// let add = kernel!(|sum: i32, x: i32| sum + x);
-    /// let remove = kernel!(|sum: i32, x: i32| sum - x);
-    /// let sums = m.slide_cols(1, Edge::Clamp, 0, add, remove);
+    /// let sums = m.slide_cols(1, Edge::Clamp, kernel!(|a: i32, b: i32| a + b));
     /// assert_eq!(sums.collect()?.as_slice()?, [6, 9, 12, 9, 12, 15]);
     /// # Ok::<(), skel::Error>(())
     /// ```
-    fn slide_cols<T, A, R>(
-        self,
-        radius: usize,
-        edge: Edge<Self::Item>,
-        initial: T,
-        add: A,
-        remove: R,
-    ) -> Slide<Self, T, A, R>
+    fn slide_cols<K>(self, radius: usize, edge: Edge<Self::Item>, operator: K) -> Slide<Self, K>
     where
         Self: Skeleton<Shape = (usize, usize)>,
-        T: Element,
-        A: Kernel<(T, Self::Item), Output = T>,
-        R: Kernel<(T, Self::Item), Output = T>,
+        K: Kernel<(Self::Item, Self::Item), Output = Self::Item>,
     {
-        Slide::new(self, Along::Cols, radius, edge, (initial, add, remove))
+        Slide::new(self, Along::Cols, radius, edge, operator)
     }
 }

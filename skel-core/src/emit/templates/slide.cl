@@ -1,26 +1,34 @@
 
-// The item at `index` of a line, or what the edge puts there.
-FUNCTION FILL_TYPE fetch(Fault* fault, u64 line, i64 index PARAMETERS) {
-    i64 position = locate(fault, index ARGUMENTS);
-    if (position < 0) return FILL;
-    return item(fault, line * INPUT_ACROSS + (u64)position * ALONG ARGUMENTS);
-}
-
-// A thread slides over one segment of one line. Neighbouring threads have neighbouring lines.
+// A thread gives the results of one block. The suffixes wait in the output until their prefixes
+// join them. Neighbouring threads have the same block of neighbouring columns, or else
+// neighbouring blocks of a line.
 KERNEL void run(LAUNCH PARAMETERS) {
-    if (THREAD >= count INHERIT) return;
-    u64 i = start + THREAD, line = i % LINES, position = i / LINES * SEGMENT;
-    u64 len = LENGTH - position < SEGMENT ? LENGTH - position : SEGMENT;
-    i64 entering = (i64)position + OFFSET;
+    if (THREAD >= count * BLOCKS INHERIT) return;
+    u64 i = start + (ALONG > 1 ? THREAD % count : THREAD / BLOCKS), line = i % LINES;
+    u64 block = i / LINES * BLOCKS + (ALONG > 1 ? THREAD / count : THREAD % BLOCKS);
+    u64 position = block * BLOCK;
+    if (position >= LENGTH) return;
+    u64 len = LEAST(LENGTH - position, BLOCK), results = line * OUTPUT_ACROSS + position * ALONG;
+    i64 first = FIRST + (i64)position, last = first + (i64)SPAN;
     Fault fault = {0};
-    OUTPUT_TYPE total = INITIAL;
-    for (u64 k = 0; k + 1 < WIDTH + len; k++, entering++) {
-        if (k >= WIDTH) {
-            FILL_TYPE leaving = fetch(&fault, line, entering - (i64)WIDTH ARGUMENTS);
-            total = take_out(&fault, total, leaving ARGUMENTS);
-        }
-        if (fault.site == 0) total = put_in(&fault, total, fetch(&fault, line, entering ARGUMENTS) ARGUMENTS);
-        if (report(faults, slot, &fault)) return;
-        if (k + 1 >= WIDTH) OUTPUT_AT(line * ACROSS + (position + k + 1 - WIDTH) * ALONG) = total;
+    INPUT_TYPE total = fetch(&fault, line, first + (i64)BLOCK - 1 ARGUMENTS);
+    for (u64 k = BLOCK; k-- > 0 && fault.site == 0;) {
+        if (k < len) OUTPUT_AT(results + k * ALONG) = total;
+        if (k > 0) total = combine(&fault, fetch(&fault, line, first + (i64)k - 1 ARGUMENTS), total ARGUMENTS);
     }
+#ifdef MIDDLES
+    total = MIDDLES_AT(block * LINES + line);
+    i64 next = last - (i64)(SPAN % BLOCK);
+#else
+    total = fetch(&fault, line, last ARGUMENTS);
+    i64 next = last + 1;
+#endif
+    for (u64 k = 0; k < len; k++) {
+        fold_line(&fault, &total, line, next, last + (i64)k + 1 ARGUMENTS);
+        if (fault.site != 0) break;
+        next = last + (i64)k + 1;
+        u64 result = results + k * ALONG;
+        OUTPUT_AT(result) = combine(&fault, OUTPUT_AT(result), total ARGUMENTS);
+    }
+    report(faults, slot, &fault);
 }

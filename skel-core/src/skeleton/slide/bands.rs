@@ -1,116 +1,193 @@
-//! Sliding down neighbouring columns in lane code.
+//! Sliding down neighbouring columns in lane code, row by row.
 
 use std::ops::Range;
 
-use super::pass::Sliding;
+use super::padded::Items;
+use super::totals::Totals;
+use super::windows::Windows;
 use crate::lanes::{self, Group, LANES, Lanes, prefetch};
 use crate::skeleton::lines::Band;
 use crate::skeleton::scratch::SCRATCH_BYTES;
-use crate::skeleton::{Source, apply, with_scratch};
-use crate::window::fold;
-use crate::{Edge, Element, Kernel};
+use crate::skeleton::{apply, with_scratch};
+use crate::{Element, Kernel};
 
-impl<S, T, A, R> Sliding<S, T, A, R>
-where
-    S: Source<Item: Element>,
-    T: Element,
-    A: Kernel<(T, S::Item), Output = T>,
-    R: Kernel<(T, S::Item), Output = T>,
-{
+/// A band is narrow enough for a block of its rows to stay in the second-level cache.
+const BLOCK_BYTES: usize = 256 << 10;
+
+/// The groups in a band, of which `rows` rows are kept.
+fn groups<T>(segments: &Range<usize>, rows: usize) -> usize {
+    let groups = SCRATCH_BYTES.min(BLOCK_BYTES / rows) / size_of::<Lanes<T>>().max(1);
+    groups.min(segments.len().div_ceil(LANES)).max(1)
+}
+
+impl<T: Element, K: Kernel<(T, T), Output = T>> Windows<'_, T, K> {
     /// # Safety
     /// As for [`Self::in_scalars`], and the contract of lane code holds. The lines are columns.
-    pub(super) unsafe fn in_bands(&self, items: Range<usize>, output: *mut T) {
-        let groups = (SCRATCH_BYTES / size_of::<Lanes<T>>()).max(1);
-        with_scratch(groups, |totals| {
-            for band in self.lines.bands(items, groups * LANES) {
-                // SAFETY: by the caller's promise. The scratch has a place for each group.
+    #[inline(never)]
+    pub(super) unsafe fn in_bands(&self, segments: Range<usize>, output: *mut T) {
+        let rows = self.layout.block + 1;
+        let groups = groups::<T>(&segments, rows).min(self.lines.count.div_ceil(LANES));
+        with_scratch(rows * groups, |scratch| {
+            for band in self.lines.bands(segments, groups * LANES) {
+                // SAFETY: by the caller's promise. The scratch has the rows of a band.
                 unsafe {
                     lanes::with_simd(
                         #[inline(always)]
-                        || self.side_by_side(band, totals, output),
+                        || self.band(&band, scratch, output),
                     );
                 }
             }
         });
     }
 
-    /// A band of columns, row by row.
+    /// A row that enters the prefixes replaces the suffixes that they join. So unless there are
+    /// middles, the next block is then in the scratch, and each item is read once.
     ///
     /// # Safety
-    /// As for [`Self::in_bands`], and `totals` has room for the band's groups.
+    /// As for [`Self::in_bands`]. `scratch` has a block of the band's rows, and one more.
     #[inline(always)]
-    unsafe fn side_by_side(&self, band: Band, totals: *mut Lanes<T>, output: *mut T) {
-        let (add, remove) = (&self.total.add, &self.total.remove);
-        let start = self.first_index(band.positions.start);
-        // The hardware does not foresee the jump from one row of a band to the next.
-        let ahead = 2 * self.lines.count;
-        // SAFETY: the groups lie in the band, and `totals` has room for them.
+    unsafe fn band(&self, band: &Band, scratch: *mut Lanes<T>, output: *mut T) {
+        let (items, operator) = (self.input.on_host(), self.operator);
+        let (block, groups) = (self.layout.block, band.lines.len().div_ceil(LANES));
+        let (has_middles, ahead) = (self.has_middles(), ahead(&items, band));
+        // SAFETY: the rows lie in the band's windows, and the scratch has their groups.
         unsafe {
-            let (adding, removing) = (add.bind(), remove.bind());
-            for (index, _) in band.groups() {
-                totals.add(index).write(Lanes::splat(&self.total.initial));
-            }
-            for step in 0..self.width - 1 + band.positions.len() {
-                let entering = self.row(&band, start + step as isize);
-                let leaving = (step.checked_sub(self.width))
-                    .map(|step| self.row(&band, start + step as isize));
-                let to = (step + 1).checked_sub(self.width).map(|done| {
-                    output.add(
-                        self.lines
-                            .item(band.lines.start, band.positions.start + done),
-                    )
-                });
-                for (index, group) in band.groups() {
-                    let mut total = totals.add(index).read();
-                    if let Some(leaving) = leaving {
-                        total = apply(remove, &removing, total, leaving.read(group, ahead));
+            let (env, prefixes) = (operator.bind(), scratch.add(block * groups));
+            for start in band.positions.clone().step_by(block) {
+                if has_middles || start == band.positions.start {
+                    for k in 0..block {
+                        let row = Row::new(&items, band, self.first_index(start + k));
+                        row.copy(band, scratch.add(k * groups));
                     }
-                    total = apply(add, &adding, total, entering.read(group, ahead));
-                    totals.add(index).write(total);
-                    if let Some(to) = to {
-                        total.write(to.add(group.start), group.count);
+                }
+                for index in (0..(block - 1) * groups).rev() {
+                    let suffix = scratch.add(index);
+                    *suffix = apply(operator, &env, *suffix, *suffix.add(groups));
+                }
+                if let Some(middles) = self.middle(band.lines.start, start) {
+                    Row::Items(middles, 0).copy(band, prefixes);
+                    let rows = self.after_middle(start);
+                    fold(&items, band, rows, (operator, &env), prefixes);
+                }
+                for k in 0..block.min(band.positions.end - start) {
+                    let entering = Row::new(&items, band, self.last_index(start + k));
+                    let to = output.add(self.lines.item(band.lines.start, start + k));
+                    for (index, group) in band.groups() {
+                        let (item, kept) = (entering.read(group), scratch.add(k * groups + index));
+                        let prefix = match k > 0 || has_middles {
+                            true => apply(operator, &env, *prefixes.add(index), item),
+                            false => item,
+                        };
+                        prefixes.add(index).write(prefix);
+                        let result = apply(operator, &env, kept.replace(item), prefix);
+                        result.write(to.add(group.start), group.count);
                         prefetch(to.wrapping_add(group.start + ahead), LANES);
                     }
                 }
             }
         }
     }
+}
 
-    #[inline(always)]
-    fn row(&self, band: &Band, index: isize) -> Row<'_, S::Item> {
-        match (fold(self.axis, index), &self.edge) {
-            (..0, Edge::Constant(fill)) => Row::Constant(fill),
-            (row, _) => {
-                let first = self.inputs.item(band.lines.start, row as usize);
-                Row::Items(self.input.address().wrapping_add(first))
+impl<T: Element, K: Kernel<(T, T), Output = T>> Totals<'_, T, K> {
+    /// # Safety
+    /// As for [`Self::in_scalars`], and the contract of lane code holds. The lines are columns.
+    #[inline(never)]
+    pub(super) unsafe fn in_bands(&self, blocks: Range<usize>, output: *mut T) {
+        let (items, groups) = (self.input.on_host(), groups::<T>(&blocks, 1));
+        with_scratch(groups, |totals| {
+            for band in self.lines.bands(blocks, groups * LANES) {
+                let tail = self.tail(band.positions.start);
+                // SAFETY: by the caller's promise. The scratch has a row of a band.
+                unsafe {
+                    lanes::with_simd(
+                        #[inline(always)]
+                        || {
+                            Row::new(&items, &band, tail.start - 1).copy(&band, totals);
+                            let env = self.operator.bind();
+                            fold(&items, &band, tail, (self.operator, &env), totals);
+                            for (index, group) in band.groups() {
+                                let to = output.add(band.first + group.start);
+                                totals.add(index).read().write(to, group.count);
+                            }
+                        },
+                    );
+                }
+            }
+        });
+    }
+}
+
+/// Joins these rows to the band's `totals`, from the left.
+///
+/// # Safety
+/// The contract of lane code holds, the rows are current, and `totals` has the band's groups.
+#[inline(always)]
+unsafe fn fold<T: Element, K: Kernel<(T, T), Output = T>>(
+    items: &Items<'_, T>,
+    band: &Band,
+    rows: Range<isize>,
+    (operator, env): (&K, &K::Env),
+    totals: *mut Lanes<T>,
+) {
+    for row in rows {
+        let row = Row::new(items, band, row);
+        for (index, group) in band.groups() {
+            // SAFETY: by the caller's promise.
+            unsafe {
+                *totals.add(index) = apply(operator, env, *totals.add(index), row.read(group))
             }
         }
     }
 }
 
+/// How many items ahead to prefetch, as the hardware does not foresee the jump from one row of
+/// a band to the next. A narrow band takes less time over a row.
+#[inline(always)]
+fn ahead<T>(items: &Items<'_, T>, band: &Band) -> usize {
+    (2048 / band.lines.len()).clamp(2, 8) * items.lines.count
+}
+
 /// Where a band of columns crosses a row, which may lie beyond an edge.
 #[derive(Clone, Copy)]
 enum Row<'a, T> {
-    Items(*const T),
+    /// With how far ahead of them to prefetch.
+    Items(*const T, usize),
     Constant(&'a T),
 }
 
-impl<T: Element> Row<'_, T> {
-    /// Also asks for the items that lie `ahead` further on.
-    ///
+impl<'a, T: Element> Row<'a, T> {
+    #[inline(always)]
+    fn new(items: &Items<'a, T>, band: &Band, index: isize) -> Self {
+        match items.find(band.lines.start, index) {
+            Ok(first) => Self::Items(first, ahead(items, band)),
+            Err(fill) => Self::Constant(fill),
+        }
+    }
+
     /// # Safety
     /// The contract of lane code holds, and the group lies in the band, which is current.
     #[inline(always)]
-    unsafe fn read(self, group: Group, ahead: usize) -> Lanes<T> {
-        // SAFETY: the caller's group lies in the band, which is current.
+    unsafe fn read(self, group: Group) -> Lanes<T> {
+        // SAFETY: by the caller's promise.
         unsafe {
             match self {
-                Self::Items(items) => {
+                Self::Items(items, ahead) => {
                     prefetch(items.wrapping_add(group.start + ahead), LANES);
                     Lanes::read(items, group)
                 }
                 Self::Constant(fill) => Lanes::splat(fill),
             }
+        }
+    }
+
+    /// # Safety
+    /// As for [`Self::read`], and `to` has space for the band's groups.
+    #[inline(always)]
+    unsafe fn copy(self, band: &Band, to: *mut Lanes<T>) {
+        for (index, group) in band.groups() {
+            // SAFETY: by the caller's promise.
+            unsafe { to.add(index).write(self.read(group)) };
         }
     }
 }

@@ -3,199 +3,157 @@
 
 use std::ops::Range;
 
-use super::pass::Sliding;
-use crate::lanes::{self, LANES, Lanes, QUAD, Strands, prefetch};
+use super::tiles::Tiles;
+use super::totals::Totals;
+use super::windows::Windows;
+use crate::lanes::{self, Lanes};
 use crate::plan::Mode;
+use crate::skeleton::apply;
 use crate::skeleton::lines::Bundle;
-use crate::skeleton::{Source, apply, with_scratch};
 use crate::{Element, Kernel};
 
-impl<S, T, A, R> Sliding<S, T, A, R>
-where
-    S: Source<Item: Element>,
-    T: Element,
-    A: Kernel<(T, S::Item), Output = T>,
-    R: Kernel<(T, S::Item), Output = T>,
-{
-    /// The steps in a tile. Each lane has room for that many items that enter, items
-    /// that leave, and results.
-    const TILE: usize = match size_of::<(T, S::Item)>() {
-        ..=16 => 64,
-        _ => 8,
-    };
-
+impl<T: Element, K: Kernel<(T, T), Output = T>> Windows<'_, T, K> {
     /// # Safety
     /// As for [`Self::in_scalars`], and the contract of lane code holds.
-    pub(super) unsafe fn in_bundles(&self, items: Range<usize>, output: *mut T) {
-        let room = LANES * Self::TILE;
-        with_scratch(2 * room, |inputs| {
-            with_scratch(room, |results| {
-                for bundle in self.lines.bundles(items) {
-                    // SAFETY: by the caller's promise. The scratch has room for a tile.
-                    unsafe {
-                        if bundle.is_sparse() {
-                            self.in_scalars(bundle.items, Mode::Scalar, output);
-                            continue;
-                        }
-                        lanes::with_simd(
-                            #[inline(always)]
-                            || self.bundle(&bundle, [inputs, inputs.add(room)], results, output),
-                        );
+    #[inline(never)]
+    pub(super) unsafe fn in_bundles(&self, segments: Range<usize>, output: *mut T) {
+        Tiles::with(self.input.on_host(), self.layout.block, |tiles, kept| {
+            for bundle in self.lines.bundles(segments) {
+                // SAFETY: by the caller's promise. `kept` has space for a block.
+                unsafe {
+                    if bundle.is_sparse() {
+                        self.in_scalars(bundle.items, Mode::Scalar, output);
+                        continue;
                     }
+                    lanes::with_simd(
+                        #[inline(always)]
+                        || self.bundle(&bundle, &tiles, kept, output),
+                    );
                 }
-            });
+            }
         });
     }
 
+    /// An item that enters the prefix replaces the suffix that it joins. So unless there are
+    /// middles, the next block is then in `kept`, and each item is read once.
+    ///
     /// # Safety
-    /// As for [`Self::in_bundles`]. `new`, `old` and `results` each have room for a tile in every
-    /// lane.
+    /// As for [`Self::in_bundles`], and `kept` has space for a block.
     #[inline(always)]
     unsafe fn bundle(
         &self,
         bundle: &Bundle,
-        [new, old]: [*mut S::Item; 2],
-        results: *mut T,
+        tiles: &Tiles<'_, T>,
+        kept: *mut Lanes<T>,
         output: *mut T,
     ) {
-        let (add, remove) = (&self.total.add, &self.total.remove);
-        let staged = Strands::evenly(results, Self::TILE, LANES);
-        // SAFETY: a tile's steps fit in the room, and do not go past the segments.
+        let (operator, block, has_middles) = (self.operator, self.layout.block, self.has_middles());
+        let run = if has_middles { block } else { bundle.len };
+        // SAFETY: the steps fit in a tile, and do not go past the segments.
         unsafe {
-            let (adding, removing) = (add.bind(), remove.bind());
-            let mut total = Lanes::splat(&self.total.initial);
-            for done in (0..self.width).step_by(Self::TILE) {
-                let steps = Self::TILE.min(self.width - done);
-                self.tile(bundle, done, steps, new).for_each(
-                    0..steps,
-                    #[inline(always)]
-                    |items| total = apply(add, &adding, total, items),
-                );
-            }
-            // A step notes the total, and then moves on. There is no move after the last.
-            for done in (0..bundle.len).step_by(Self::TILE) {
-                let (steps, mut k) = (Self::TILE.min(bundle.len - 1 - done), 0);
-                let entering = self.tile(bundle, done + self.width, steps, new);
-                let leaving = self.tile(bundle, done, steps, old);
-                while (Strands::<T>::HAS_QUADS || Strands::<S::Item>::HAS_QUADS)
-                    && k + QUAD <= steps
-                {
-                    let (old, new, mut totals) = (leaving.quad(k), entering.quad(k), [total; QUAD]);
-                    for n in 0..QUAD {
-                        totals[n] = total;
-                        total = apply(remove, &removing, total, old[n]);
-                        total = apply(add, &adding, total, new[n]);
-                    }
-                    staged.set_quad(k, totals);
-                    k += QUAD;
+            let (env, mut prefix) = (operator.bind(), Lanes::zeroed());
+            for start in (0..bundle.len).step_by(run) {
+                let first = self.first_index(start);
+                tiles.load(bundle, first..first + block as isize, kept);
+                if has_middles {
+                    let middle = |(line, position)| self.middle(line, position + start);
+                    let middles = bundle.starts.map(|at| middle(at).unwrap_or_default());
+                    prefix = Lanes::gather(|lane| middles[lane]);
+                    let indices = self.after_middle(start);
+                    prefix = fold(tiles, bundle, indices, (operator, &env), prefix);
                 }
-                let len = Self::TILE.min(bundle.len - done);
-                for k in k..len {
-                    staged.set(k, total);
-                    if k < steps {
-                        total = apply(remove, &removing, total, leaving.get(k));
-                        total = apply(add, &adding, total, entering.get(k));
+                let (end, mut k) = (bundle.len.min(start + run), 0);
+                for done in (start..end).step_by(Tiles::<T>::LEN) {
+                    let steps = done..end.min(done + Tiles::<T>::LEN);
+                    let entering = self.last_index(steps.start)..self.last_index(steps.end);
+                    tiles.load(bundle, entering, tiles.tile);
+                    for step in 0..steps.len() {
+                        if k == 0 {
+                            self.suffixes(&env, kept);
+                        }
+                        let item = *tiles.tile.add(step);
+                        prefix = match k > 0 || has_middles {
+                            true => apply(operator, &env, prefix, item),
+                            false => item,
+                        };
+                        let suffix = kept.add(k).replace(item);
+                        *tiles.tile.add(step) = apply(operator, &env, suffix, prefix);
+                        k = if k + 1 == block { 0 } else { k + 1 };
                     }
+                    tiles.store(bundle, steps, self.lines, output);
                 }
-                self.write_out(bundle, done..done + len, results, output);
             }
         }
     }
 
-    /// Each lane's `len` items from `offset` into its first window. Those that do not lie
-    /// side by side in the input are copied to `room`.
+    /// Replaces the items of a block with their suffixes.
     ///
     /// # Safety
-    /// The items lie in the segments' windows, which are current. `len` is at most a tile, and
-    /// `room` has one for every lane.
+    /// The contract of lane code holds, and `items` has a block.
     #[inline(always)]
-    unsafe fn tile(
-        &self,
-        bundle: &Bundle,
-        offset: usize,
-        len: usize,
-        room: *mut S::Item,
-    ) -> Strands<S::Item> {
-        let (input, is_dense) = (self.input.address(), self.inputs.strides().1 == 1);
-        let mut firsts = [input; LANES];
-        for (lane, &(line, position)) in bundle.starts.iter().enumerate() {
-            let index = self.first_index(position) + offset as isize;
-            // SAFETY: the items are in the segment's footprint, and fit in the lane's room.
-            firsts[lane] = unsafe {
-                match usize::try_from(index) {
-                    Ok(index) if is_dense && index + len <= self.inputs.len => {
-                        input.add(self.inputs.item(line, index))
-                    }
-                    _ => self.copy(line, index, len, room.add(lane * Self::TILE)),
-                }
-            };
-            if offset >= self.width {
-                prefetch(firsts[lane].wrapping_add(Self::TILE), Self::TILE);
+    unsafe fn suffixes(&self, env: &K::Env, items: *mut Lanes<T>) {
+        let last = self.layout.block - 1;
+        // SAFETY: by the caller's promise.
+        unsafe {
+            let mut suffix = *items.add(last);
+            for k in (0..last).rev() {
+                suffix = apply(self.operator, env, *items.add(k), suffix);
+                *items.add(k) = suffix;
             }
         }
-        Strands(firsts)
     }
+}
 
-    /// Copies `len` items of a line from `index` on, and returns `to`.
-    ///
+impl<T: Element, K: Kernel<(T, T), Output = T>> Totals<'_, T, K> {
     /// # Safety
-    /// The items lie in a segment's windows, which are current, and `to` has room for them.
+    /// As for [`Self::in_scalars`], and the contract of lane code holds.
     #[inline(never)]
-    unsafe fn copy(
-        &self,
-        line: usize,
-        index: isize,
-        len: usize,
-        to: *mut S::Item,
-    ) -> *const S::Item {
-        let mut done = 0;
-        while done < len {
-            let stretch = self.stretch(line, index + done as isize);
-            let (from, count) = (stretch.first, stretch.len.min(len - done));
-            // SAFETY: the stretch has these items, and `to` has room for them.
-            unsafe {
-                let to = to.add(done);
-                // Each of the first three is a vector loop.
-                match stretch.step {
-                    1 => to.copy_from_nonoverlapping(from, count),
-                    0 => (0..count).for_each(|k| to.add(k).write(*from)),
-                    -1 => (0..count).for_each(|k| to.add(k).write(*from.sub(k))),
-                    step => {
-                        (0..count).for_each(|k| to.add(k).write(*from.offset(k as isize * step)))
+    pub(super) unsafe fn in_bundles(&self, blocks: Range<usize>, output: *mut T) {
+        Tiles::with(self.input.on_host(), 0, |tiles, _| {
+            for bundle in self.lines.bundles(blocks) {
+                let tail = self.tail(0);
+                // SAFETY: by the caller's promise.
+                unsafe {
+                    if bundle.is_sparse() {
+                        self.in_scalars(bundle.items, Mode::Scalar, output);
+                        continue;
                     }
+                    tiles.load(&bundle, tail.start - 1..tail.start, tiles.tile);
+                    lanes::with_simd(
+                        #[inline(always)]
+                        || {
+                            let operator = (self.operator, &self.operator.bind());
+                            let totals = fold(&tiles, &bundle, tail, operator, *tiles.tile);
+                            totals.write(output.add(bundle.items.start), bundle.items.len());
+                        },
+                    );
                 }
             }
-            done += count;
-        }
-        to
+        });
     }
+}
 
-    /// Results go out a tile at a time. The lanes' rows may lie in one set of the cache,
-    /// where smaller writes would keep evicting each other.
-    ///
-    /// # Safety
-    /// `results` has these steps of each lane, whose outputs are the caller's.
-    #[inline(always)]
-    unsafe fn write_out(
-        &self,
-        bundle: &Bundle,
-        steps: Range<usize>,
-        results: *const T,
-        output: *mut T,
-    ) {
-        let (step, len) = (self.lines.strides().1, steps.len());
-        for (lane, &(line, position)) in bundle.starts[..bundle.items.len()].iter().enumerate() {
-            // SAFETY: the lane has these results, and its segment has their places.
-            unsafe {
-                let from = results.add(lane * Self::TILE);
-                let to = output.add(self.lines.item(line, position + steps.start));
-                if step == 1 && len == Self::TILE {
-                    to.copy_from_nonoverlapping(from, Self::TILE);
-                    prefetch(to.wrapping_add(Self::TILE), Self::TILE);
-                } else {
-                    (0..len).for_each(|k| to.add(k * step).write(*from.add(k)));
-                }
+/// Joins each lane's items at these indices to `total`, from the left.
+///
+/// # Safety
+/// As for [`Tiles::load`].
+#[inline(always)]
+unsafe fn fold<T: Element, K: Kernel<(T, T), Output = T>>(
+    tiles: &Tiles<'_, T>,
+    bundle: &Bundle,
+    indices: Range<isize>,
+    (operator, env): (&K, &K::Env),
+    mut total: Lanes<T>,
+) -> Lanes<T> {
+    for first in indices.clone().step_by(Tiles::<T>::LEN) {
+        let indices = first..indices.end.min(first + Tiles::<T>::LEN as isize);
+        // SAFETY: the items are current, and fit in the tile.
+        unsafe {
+            tiles.load(bundle, indices.clone(), tiles.tile);
+            for step in 0..indices.len() {
+                total = apply(operator, env, total, *tiles.tile.add(step));
             }
         }
     }
+    total
 }

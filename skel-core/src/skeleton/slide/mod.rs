@@ -2,73 +2,58 @@
 
 mod bands;
 mod bundles;
-mod pass;
-mod scalar;
+mod padded;
+mod repeats;
+mod schedule;
+mod tiles;
+mod totals;
+mod windows;
 
 use std::fmt;
 
+use self::padded::Padded;
 use super::lines::{Along, Lines};
-use super::load::Load;
+use super::load::{Load, Producer};
 use super::stored::Stored;
 use super::{Skeleton, Source, Staging};
 use crate::container::{Extent, Storage};
-use crate::lanes::staggered;
+use crate::plan::Runner;
 use crate::sealed::Sealed;
 use crate::window::Axis;
 use crate::{Edge, Element, Error, ErrorKind, Kernel, Result};
 
-/// A segment is this many windows long, so filling its first window is a fixed share of the work.
-const WINDOWS_PER_SEGMENT: usize = 8;
-
-/// Segments of a narrow window grow within these bounds while there are enough to fill a
-/// device, as memory streams best in long runs.
-const SEGMENT_BOUNDS: (usize, usize) = (256, 2048);
-const SEGMENTS: usize = 8192;
-
 /// The skeleton that [`Skeleton::slide`], [`Skeleton::slide_rows`] and
-/// [`Skeleton::slide_cols`] build. `T` is the type of its results.
+/// [`Skeleton::slide_cols`] build.
 #[must_use = "a skeleton does nothing until a terminal call such as `collect`"]
 #[derive(Clone, Copy)]
-pub struct Slide<S: Skeleton, T, A, R> {
+pub struct Slide<S: Skeleton, K> {
     input: S,
     along: Along,
     radius: usize,
     edge: Edge<S::Item>,
-    total: Total<T, A, R>,
+    operator: K,
 }
 
-/// What a window holds when it is empty, and how items enter and leave it.
-#[derive(Clone, Copy)]
-struct Total<T, A, R> {
-    initial: T,
-    add: A,
-    remove: R,
-}
-
-impl<S: Skeleton, T, A, R> Slide<S, T, A, R> {
+impl<S: Skeleton, K> Slide<S, K> {
     /// A vector is one column.
     pub(crate) fn new(
         input: S,
         along: Along,
         radius: usize,
         edge: Edge<S::Item>,
-        (initial, add, remove): (T, A, R),
+        operator: K,
     ) -> Self {
         Self {
             input,
             along,
             radius,
             edge,
-            total: Total {
-                initial,
-                add,
-                remove,
-            },
+            operator,
         }
     }
 }
 
-impl<S: Skeleton + fmt::Debug, T, A, R> fmt::Debug for Slide<S, T, A, R> {
+impl<S: Skeleton + fmt::Debug, K> fmt::Debug for Slide<S, K> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Slide")
             .field("input", &self.input)
@@ -78,49 +63,68 @@ impl<S: Skeleton + fmt::Debug, T, A, R> fmt::Debug for Slide<S, T, A, R> {
     }
 }
 
-impl<S: Skeleton, T, A, R> Sealed for Slide<S, T, A, R> {}
+impl<S: Skeleton, K> Sealed for Slide<S, K> {}
 
-impl<S, T, A, R> Skeleton for Slide<S, T, A, R>
+impl<S, K> Skeleton for Slide<S, K>
 where
     S: Skeleton,
-    T: Element,
-    A: Kernel<(T, S::Item), Output = T>,
-    R: Kernel<(T, S::Item), Output = T>,
+    K: Kernel<(S::Item, S::Item), Output = S::Item>,
 {
-    type Item = T;
+    type Item = S::Item;
     type Shape = S::Shape;
-    type Source = Load<T, Storage, pass::Sliding<S::Source, T, A, R>>;
+    type Source = Load<S::Item, Storage, Sliding<S::Source, K>>;
 
     fn stage(self, staging: Staging<'_>) -> Result<Self::Source> {
-        let (along, radius, limit) = (self.along, self.radius, Axis::MAX_RADIUS);
-        if radius > limit {
-            let message = format!("the window's radius {radius} is beyond the limit of {limit}");
+        let (along, radius) = (self.along, self.radius);
+        if radius.checked_mul(2).is_none() {
+            let message = format!("a window of radius {radius} has too many items to count");
             return Err(Error::new(ErrorKind::Shape, message));
         }
         let input = self.input.stage(staging)?;
-        let inputs = Lines::new(input.extent(), along, |_, len| len);
-        let axis = Axis::new(inputs.len, radius, &self.edge);
+        let lines = Lines::new(input.extent(), along, |_, len| len);
+        let outputs = Axis::new(lines.len, radius, &self.edge).outputs();
         let extent = Extent::of(match along {
-            Along::Rows => (inputs.count, axis.outputs()),
-            Along::Cols => (axis.outputs(), inputs.count),
+            Along::Rows => (lines.count, outputs),
+            Along::Cols => (outputs, lines.count),
         })?;
-        let width = 2 * radius + 1;
-        let lines = Lines::new(extent, along, |_, len| {
-            // The lines of an empty matrix may be too long to round up.
-            let longest = len.min(extent.items());
-            let segment = width.saturating_mul(WINDOWS_PER_SEGMENT).min(longest);
-            let (least, most) = SEGMENT_BOUNDS;
-            staggered(segment.max((extent.items() / SEGMENTS).clamp(least, most)))
-        });
-        let sliding = pass::Sliding {
+        let sliding = Sliding {
             input: Stored::new(input),
-            inputs,
             lines,
-            axis,
-            width,
+            radius,
             edge: self.edge,
-            total: self.total,
+            operator: self.operator,
         };
-        Ok(Load::new(Storage::vacant::<T>(extent), sliding))
+        Ok(Load::new(Storage::vacant::<S::Item>(extent), sliding))
+    }
+}
+
+/// A slide whose shapes are checked.
+pub struct Sliding<S: Source, K> {
+    input: Stored<S>,
+    /// The lines of the input.
+    lines: Lines,
+    radius: usize,
+    edge: Edge<S::Item>,
+    operator: K,
+}
+
+impl<T, S, K> Producer for Sliding<S, K>
+where
+    T: Element,
+    S: Source<Item = T>,
+    K: Kernel<(T, T), Output = T>,
+{
+    const FILLS: bool = true;
+
+    fn fill(&self, output: &Storage, runner: Runner<'_>) -> Result<()> {
+        if self.radius == 0 {
+            return self.input.store(output, runner);
+        }
+        self.input.earlier(runner)?;
+        if output.all().is_empty() {
+            return Ok(());
+        }
+        let input = Padded::new(&self.input, self.lines, &self.edge);
+        schedule::slide(input, self.radius, &self.operator, output, runner)
     }
 }
