@@ -53,7 +53,8 @@ if ! SKEL_TEST_BACKENDS=cuda:0 bin/basics >logs/basics.log 2>&1; then
 fi
 
 ((${#small[@]} == 0)) || export SKEL_TEST_SMALL=1
-for program in more cuda suite kernels; do
+step cuda 270 bin/cuda --include-ignored
+for program in more suite kernels; do
     step "$program" 270 "bin/$program"
 done
 step sonar 300 env "CARGO_BIN_EXE_skel-sonar=$PWD/bin/skel-sonar" bin/sonar

@@ -17,6 +17,7 @@ typedef unsigned long long u64;
 
 /// Holds the stand-in's versions of the built-in functions to CUDA's definitions.
 #[test]
+#[ignore = "skipped: needs a CUDA driver"]
 fn built_in_functions_give_the_documented_bits() {
     let single = |x: f32| u64::from(x.to_bits());
     let cases = [

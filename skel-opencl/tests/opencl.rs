@@ -19,6 +19,7 @@ typedef ulong u64;
 
 /// The buffers are never touched, so they cost a lazy driver nothing.
 #[test]
+#[ignore = "skipped: needs an OpenCL driver"]
 fn small_buffers_fill_the_device_and_dropping_one_makes_room() {
     let bytes = 64 << 20;
     for device in contract::devices() {
