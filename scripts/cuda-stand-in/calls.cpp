@@ -1,7 +1,9 @@
 // Counting calls and making them fail, for tests. docs/testing.md describes the exports.
 
 #include "driver.h"
+#include "settings.h"
 
+#include <algorithm>
 #include <atomic>
 #include <cstdio>
 #include <cstdlib>
@@ -20,8 +22,13 @@ struct Counter {
 };
 
 // In the order of `Call`.
-Counter counters[] = {{"allocate"}, {"compile"}, {"load"},  {"launch"}, {"upload"},
-                      {"download"}, {"wait"},    {"event"}, {"pin"},    {"pageable"}};
+Counter counters[] = {{"allocate"}, {"compile"},  {"load"}, {"launch"},
+                      {"upload"},   {"download"}, {"wait"}, {"event"},
+                      {"pin"},      {"pageable"}, {"push"}, {"kernel"}};
+
+// What other processes leave, once there have been so many launches.
+std::atomic<size_t> memory_left = SIZE_MAX;
+std::atomic<long> squeezed_after = 0;
 
 Counter& named(const char* name) {
     for (Counter& counter : counters) {
@@ -44,7 +51,17 @@ Result count(Call call) {
 
 void hold(Call call, long change) { counters[static_cast<int>(call)].held += change; }
 
+size_t available_memory() {
+    bool is_squeezed = counters[static_cast<int>(Call::LAUNCH)].calls >= squeezed_after;
+    return std::min(settings().memory, is_squeezed ? memory_left.load() : SIZE_MAX);
+}
+
 extern "C" {
+
+void stand_in_squeeze(long launches, size_t bytes) {
+    squeezed_after = named("launch").calls + launches;
+    memory_left = bytes;
+}
 
 long stand_in_calls(const char* name) { return named(name).calls; }
 

@@ -68,8 +68,8 @@ void finish_copies(size_t position) {
 extern "C" {
 
 Result cuMemHostAlloc(char** pointer, size_t bytes, unsigned) {
-    if (!current) {
-        return INVALID_CONTEXT;
+    if (Result result = check_context()) {
+        return result;
     }
     if (Result result = count(Call::PIN)) {
         return result;
@@ -85,6 +85,9 @@ Result cuMemHostAlloc(char** pointer, size_t bytes, unsigned) {
 }
 
 Result cuMemFreeHost(char* pointer) {
+    if (Result result = check_context()) {
+        return result;
+    }
     std::lock_guard lock(work_mutex);
     if (pinned_sizes.erase(pointer) == 0) {
         return INVALID_VALUE;

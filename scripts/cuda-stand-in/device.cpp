@@ -4,6 +4,7 @@
 #include "settings.h"
 
 #include <cstdio>
+#include <utility>
 
 thread_local Device* current = nullptr;
 std::mutex work_mutex;
@@ -12,10 +13,16 @@ namespace {
 
 enum Attribute {
     MULTIPROCESSOR_COUNT = 16,
+    KERNEL_EXEC_TIMEOUT = 17,
     COMPUTE_CAPABILITY_MAJOR = 75,
     COMPUTE_CAPABILITY_MINOR = 76,
     MEMORY_POOLS_SUPPORTED = 115,
 };
+
+// The contexts beneath the current one.
+constexpr int DEEPEST = 16;
+thread_local Device* beneath[DEEPEST];
+thread_local int depth = 0;
 
 // Every other device lacks memory pools, so that two devices cover both ways to allocate.
 Device* make_devices() {
@@ -35,9 +42,11 @@ Device* find(int index) {
 
 } // namespace
 
+Result check_context() { return current ? current->loss.load() : INVALID_CONTEXT; }
+
 Result check_stream(const Stream* stream) {
-    if (!current) {
-        return INVALID_CONTEXT;
+    if (Result result = check_context()) {
+        return result;
     }
     return stream && stream->device == current ? SUCCESS : INVALID_HANDLE;
 }
@@ -50,6 +59,23 @@ Result cuDriverGetVersion(int* version) {
     *version = settings().driver_version;
     return SUCCESS;
 }
+
+// The real NVRTC asks for the driver's private functions, and does without them.
+Result cuGetExportTable(const void** table, const void*) {
+    *table = nullptr;
+    return NOT_SUPPORTED;
+}
+
+// It knows only the errors that tests inject.
+Result cuGetErrorName(int result, const char** name) {
+    *name = result == 700   ? "CUDA_ERROR_ILLEGAL_ADDRESS"
+            : result == 702 ? "CUDA_ERROR_LAUNCH_TIMEOUT"
+            : result == 999 ? "CUDA_ERROR_UNKNOWN"
+                            : nullptr;
+    return *name ? SUCCESS : INVALID_VALUE;
+}
+
+Result cuGetErrorString(int result, const char** text) { return cuGetErrorName(result, text); }
 
 Result cuDeviceGetCount(int* count) {
     *count = static_cast<int>(settings().devices);
@@ -80,11 +106,14 @@ Result cuDeviceGetAttribute(int* value, int attribute, int index) {
     case MULTIPROCESSOR_COUNT:
         *value = 4;
         return SUCCESS;
+    case KERNEL_EXEC_TIMEOUT:
+        *value = settings().has_watchdog;
+        return SUCCESS;
     case COMPUTE_CAPABILITY_MAJOR:
-        *value = 9;
+        *value = settings().architecture / 10;
         return SUCCESS;
     case COMPUTE_CAPABILITY_MINOR:
-        *value = 0;
+        *value = settings().architecture % 10;
         return SUCCESS;
     case MEMORY_POOLS_SUPPORTED:
         *value = device->has_memory_pools;
@@ -106,12 +135,46 @@ Result cuCtxSetCurrent(Device* context) {
     return SUCCESS;
 }
 
-Result cuStreamCreate(Stream** stream, unsigned) {
+Result cuCtxGetCurrent(Device** context) {
+    *context = current;
+    return SUCCESS;
+}
+
+Result cuCtxPushCurrent_v2(Device* context) {
+    if (!context || depth == DEEPEST) {
+        return INVALID_VALUE;
+    }
+    if (Result result = count(Call::PUSH)) {
+        return result;
+    }
+    beneath[depth++] = std::exchange(current, context);
+    hold(Call::PUSH, 1);
+    return SUCCESS;
+}
+
+Result cuCtxPopCurrent_v2(Device** context) {
     if (!current) {
         return INVALID_CONTEXT;
     }
+    *context = std::exchange(current, depth > 0 ? beneath[--depth] : nullptr);
+    hold(Call::PUSH, -1);
+    return SUCCESS;
+}
+
+Result cuStreamCreate(Stream** stream, unsigned) {
+    if (Result result = check_context()) {
+        return result;
+    }
     *stream = new Stream{current};
     return SUCCESS;
+}
+
+Result cuStreamQuery(const Stream* stream) {
+    if (Result result = check_stream(stream)) {
+        return result;
+    }
+    std::lock_guard lock(work_mutex);
+    return finished_copies() == queued_copies() ? SUCCESS : NOT_READY;
 }
 
 Result cuStreamSynchronize(const Stream* stream) {

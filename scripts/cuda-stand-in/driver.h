@@ -1,6 +1,7 @@
 // What the parts of the stand-in libcuda.so share.
 #pragma once
 
+#include <atomic>
 #include <cstddef>
 #include <cstdint>
 #include <mutex>
@@ -27,6 +28,8 @@ constexpr unsigned MAX_GRID_SIZE = 0x7fffffff;
 struct Device {
     bool has_memory_pools = false;
     size_t allocated = 0;
+    // The error that has ended the context, which every later call gives.
+    std::atomic<Result> loss = SUCCESS;
 };
 
 struct Stream {
@@ -39,17 +42,36 @@ extern thread_local Device* current;
 // Held by every call that touches device memory, so work runs in the order of the calls.
 extern std::mutex work_mutex;
 
-// Succeeds if this thread has a context and `stream` belongs to it.
+// Succeeds if this thread has a context that has not ended.
+Result check_context();
+
+// The same, if `stream` belongs to it.
 Result check_stream(const Stream* stream);
 
 // The kinds of call that tests can count, and make fail.
-enum class Call { ALLOCATE, COMPILE, LOAD, LAUNCH, UPLOAD, DOWNLOAD, WAIT, EVENT, PIN, PAGEABLE };
+enum class Call {
+    ALLOCATE,
+    COMPILE,
+    LOAD,
+    LAUNCH,
+    UPLOAD,
+    DOWNLOAD,
+    WAIT,
+    EVENT,
+    PIN,
+    PAGEABLE,
+    PUSH,
+    KERNEL,
+};
 
 // Counts a call, and gives the failure that a test has asked for, if any.
 Result count(Call call);
 
 // Notes that something which such a call makes was made or destroyed.
 void hold(Call call, long change);
+
+// The bytes of each device that other processes leave to this one.
+size_t available_memory();
 
 // The functions below need `work_mutex`.
 

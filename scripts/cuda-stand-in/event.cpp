@@ -20,8 +20,8 @@ constexpr unsigned DISABLE_TIMING = 2;
 extern "C" {
 
 Result cuEventCreate(Event** event, unsigned flags) {
-    if (!current) {
-        return INVALID_CONTEXT;
+    if (Result result = check_context()) {
+        return result;
     }
     if (Result result = count(Call::EVENT)) {
         return result;
@@ -59,11 +59,17 @@ Result cuEventRecord(Event* event, const Stream* stream) {
 }
 
 Result cuEventQuery(const Event* event) {
+    if (Result result = check_context()) {
+        return result;
+    }
     std::lock_guard lock(work_mutex);
     return event->position <= finished_copies() ? SUCCESS : NOT_READY;
 }
 
 Result cuEventSynchronize(const Event* event) {
+    if (Result result = check_context()) {
+        return result;
+    }
     if (Result result = count(Call::WAIT)) {
         return result;
     }
@@ -72,7 +78,6 @@ Result cuEventSynchronize(const Event* event) {
     return SUCCESS;
 }
 
-// Only under its first name, as in drivers before 12.8.
 Result cuEventElapsedTime(float* milliseconds, const Event* start, const Event* end) {
     if (!start->has_timing || !end->has_timing || !start->is_recorded || !end->is_recorded) {
         return INVALID_HANDLE;

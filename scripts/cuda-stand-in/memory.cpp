@@ -3,6 +3,7 @@
 #include "driver.h"
 #include "settings.h"
 
+#include <algorithm>
 #include <cstring>
 #include <map>
 #include <sys/mman.h>
@@ -60,8 +61,8 @@ bool is_allocated(const char* start, size_t bytes) {
 extern "C" {
 
 Result cuMemAlloc_v2(char** pointer, size_t bytes) {
-    if (!current) {
-        return INVALID_CONTEXT;
+    if (Result result = check_context()) {
+        return result;
     }
     if (bytes == 0) {
         return INVALID_VALUE;
@@ -70,7 +71,8 @@ Result cuMemAlloc_v2(char** pointer, size_t bytes) {
         return result;
     }
     std::lock_guard lock(work_mutex);
-    if (bytes > settings().memory - current->allocated) {
+    size_t free = available_memory() - std::min(available_memory(), current->allocated);
+    if (bytes > free || bytes > settings().largest_buffer) {
         return OUT_OF_MEMORY;
     }
     size_t page = static_cast<size_t>(sysconf(_SC_PAGESIZE));

@@ -33,8 +33,8 @@ constexpr int MAX_THREADS_PER_BLOCK_ATTRIBUTE = 0;
 extern "C" {
 
 Result cuModuleLoadData(Module** module, const char* image) {
-    if (!current) {
-        return INVALID_CONTEXT;
+    if (Result result = check_context()) {
+        return result;
     }
     if (std::strncmp(image, IMAGE_MARK.data(), IMAGE_MARK.size()) != 0) {
         std::fputs("CUDA stand-in: the image is not from the stand-in's libnvrtc.so\n", stderr);
@@ -112,6 +112,11 @@ Result cuLaunchKernel(const Function* function, unsigned grid_x, unsigned grid_y
     }
     std::lock_guard lock(work_mutex);
     finish_copies();
+    // A kernel runs after its launch has returned, so only later calls see that it failed.
+    if (Result result = count(Call::KERNEL)) {
+        current->loss = result;
+        return SUCCESS;
+    }
     function->launcher(parameters, grid_x, block_x, settings().reverse, run_block, barrier);
     return SUCCESS;
 }

@@ -1,6 +1,6 @@
-// A libnvrtc.so that stands in front of the real one. The real compiler does all
-// its work, and the cubin is then swapped for the source that the stand-in driver
-// needs. Functions that are not defined here resolve to the real library.
+// A libnvrtc.so.13 that stands in front of the real one. The real compiler does all
+// its work, and the cubin is then swapped for the source that the stand-in driver needs.
+// A copy whose name ends in .12 poses as NVRTC 12.0.
 
 #include "driver.h"
 #include "image.h"
@@ -28,12 +28,31 @@ extern "C" int nvrtcGetPTXSize(Program program, size_t* size);
 extern "C" int nvrtcGetPTX(Program program, char* ptx);
 
 // The real library's function of the same name.
-#define REAL(name) reinterpret_cast<decltype(&name)>(dlsym(RTLD_NEXT, #name))
+#define REAL(name) reinterpret_cast<decltype(&name)>(dlsym(real_library(), #name))
 
 namespace {
 
 constexpr int INVALID_OPTION = 5;
 constexpr int COMPILATION_FAILED = 6;
+
+// What NVRTC 12.0 compiles for.
+constexpr int ARCHITECTURES_OF_12[] = {50, 52, 53, 60, 61, 62, 70, 72, 75, 80, 86, 87, 89, 90};
+
+// The folder of libcuda.so has a link to it.
+void* real_library() {
+    static void* const library = dlopen("libnvrtc-real.so", RTLD_NOW | RTLD_LOCAL);
+    if (!library) {
+        std::fprintf(stderr, "CUDA stand-in: %s\n", dlerror());
+        std::abort();
+    }
+    return library;
+}
+
+bool poses_as_12() {
+    Dl_info info{};
+    dladdr(reinterpret_cast<void*>(&poses_as_12), &info);
+    return std::strcmp(std::strrchr(info.dli_fname, '.'), ".12") == 0;
+}
 
 std::mutex sources_mutex;
 std::map<Program, std::string> sources;
@@ -47,9 +66,9 @@ std::string source_of(Program program) {
 std::string image(Program program) {
     std::string text = std::string(IMAGE_MARK) + source_of(program) + "\n";
     size_t size = 0;
-    nvrtcGetPTXSize(program, &size);
+    REAL(nvrtcGetPTXSize)(program, &size);
     std::string ptx(size, '\0');
-    nvrtcGetPTX(program, ptx.data());
+    REAL(nvrtcGetPTX)(program, ptx.data());
 
     std::istringstream words(ptx);
     for (std::string word; words >> word;) {
@@ -108,6 +127,35 @@ bool is_clean(const std::string& source, std::vector<const char*> options, const
 
 extern "C" {
 
+int nvrtcVersion(int* major, int* minor) {
+    *major = 12;
+    *minor = 0;
+    return poses_as_12() ? SUCCESS : REAL(nvrtcVersion)(major, minor);
+}
+
+int nvrtcGetNumSupportedArchs(int* count) {
+    *count = std::size(ARCHITECTURES_OF_12);
+    return poses_as_12() ? SUCCESS : REAL(nvrtcGetNumSupportedArchs)(count);
+}
+
+int nvrtcGetSupportedArchs(int* architectures) {
+    if (!poses_as_12()) {
+        return REAL(nvrtcGetSupportedArchs)(architectures);
+    }
+    std::copy(std::begin(ARCHITECTURES_OF_12), std::end(ARCHITECTURES_OF_12), architectures);
+    return SUCCESS;
+}
+
+const char* nvrtcGetErrorString(int status) { return REAL(nvrtcGetErrorString)(status); }
+
+int nvrtcGetProgramLogSize(Program program, size_t* size) {
+    return REAL(nvrtcGetProgramLogSize)(program, size);
+}
+
+int nvrtcGetProgramLog(Program program, char* log) {
+    return REAL(nvrtcGetProgramLog)(program, log);
+}
+
 int nvrtcCreateProgram(Program* program, const char* source, const char* name, int header_count,
                        const char* const* headers, const char* const* header_names) {
     int status =
@@ -138,9 +186,14 @@ int nvrtcCompileProgram(Program program, int count, const char* const* options) 
     if (int status = ::count(Call::COMPILE)) {
         return status;
     }
-    int status = REAL(nvrtcCompileProgram)(program, count, options);
+    std::vector<const char*> passed(options, options + count);
+    if (poses_as_12()) {
+        auto is_target = [](std::string_view option) { return option.rfind("--gpu-arch", 0) == 0; };
+        std::replace_if(passed.begin(), passed.end(), is_target, "--gpu-architecture=sm_90");
+    }
+    int status = REAL(nvrtcCompileProgram)(program, count, passed.data());
     const char* warning = forbidden();
-    if (status == SUCCESS && warning && !is_clean(source_of(program), {options, options + count}, warning)) {
+    if (status == SUCCESS && warning && !is_clean(source_of(program), passed, warning)) {
         return COMPILATION_FAILED;
     }
     return status;

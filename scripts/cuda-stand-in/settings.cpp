@@ -1,6 +1,7 @@
 #include "settings.h"
 
 #include <charconv>
+#include <cstdint>
 #include <cstdio>
 #include <cstdlib>
 #include <cstring>
@@ -44,6 +45,9 @@ const Settings& settings() {
         number("SKEL_STAND_IN_MEMORY", size_t{4} << 30),
         static_cast<int>(number("SKEL_STAND_IN_VERSION", 13000)),
         is_reverse("SKEL_STAND_IN_ORDER"),
+        static_cast<int>(number("SKEL_STAND_IN_ARCHITECTURE", 90)),
+        number("SKEL_STAND_IN_WATCHDOG", 0) != 0,
+        number("SKEL_STAND_IN_LARGEST", SIZE_MAX),
     };
     return values;
 }

@@ -8,6 +8,9 @@ struct Settings {
     size_t memory = 0;
     int driver_version = 0;
     bool reverse = false;
+    int architecture = 0;
+    bool has_watchdog = false;
+    size_t largest_buffer = 0;
 };
 
 // Reads the variables on first use. A malformed value ends the process.

@@ -67,9 +67,11 @@ build_stand_in() {
     mkdir -p "$1" &&
         cp "$from/kernel.h" "$1" &&
         "${compile[@]}" "$from"/{block,calls,compiler,copy,device,event,memory,module,settings}.cpp \
-            -o "$1/libcuda.so" -ldl &&
-        "${compile[@]}" "$from/nvrtc.cpp" -o "$1/libnvrtc.so" \
-            "$nvrtc/libnvrtc.so.13" -L"$1" -lcuda -ldl &&
+            -o "$1/libcuda.so.1" -ldl &&
+        ln -sf libcuda.so.1 "$1/libcuda.so" &&
+        "${compile[@]}" "$from/nvrtc.cpp" -o "$1/libnvrtc.so.13" -L"$1" -lcuda -ldl &&
+        ln -sf libnvrtc.so.13 "$1/libnvrtc.so" &&
+        ln -sf "$nvrtc/libnvrtc.so.13" "$1/libnvrtc-real.so" &&
         touch "$1/built"
 }
 

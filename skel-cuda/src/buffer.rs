@@ -2,17 +2,17 @@
 
 use std::sync::Arc;
 
-use cudarc::driver::sys::{self, CUdeviceptr, CUresult};
-use cudarc::driver::{DriverError, result};
 use skel_core::Result;
 use skel_core::device::Buffer;
 
+use crate::driver::{Address, OUT_OF_MEMORY};
 use crate::event::timed;
+use crate::ffi::{Status, output};
 use crate::queue::Queue;
 
 /// Memory on a CUDA device. It is freed after the launches that use it.
 pub struct CudaBuffer {
-    pub(crate) address: CUdeviceptr,
+    pub(crate) address: Address,
     pub(crate) bytes: usize,
     queue: Arc<Queue>,
 }
@@ -39,8 +39,10 @@ impl CudaBuffer {
     ) -> Result<()> {
         let (queue, to) = (&self.queue, self.address + offset as u64);
         // SAFETY: the caller vouches for both ranges.
-        timed(queue, |stream| unsafe {
-            sys::cuMemcpyHtoDAsync_v2(to, from.cast(), bytes, stream).result()
+        timed(queue, |driver, stream| unsafe {
+            driver
+                .cuMemcpyHtoDAsync_v2(to, from, bytes, stream)
+                .result()
         })
         .map_err(|error| queue.failure(format_args!("copy {bytes} bytes from the host"), error))
     }
@@ -55,46 +57,47 @@ impl CudaBuffer {
     ) -> Result<()> {
         let (queue, from) = (&self.queue, self.address + offset as u64);
         // SAFETY: the caller vouches for both ranges.
-        timed(queue, |stream| unsafe {
-            sys::cuMemcpyDtoHAsync_v2(to.cast(), from, bytes, stream).result()
+        timed(queue, |driver, stream| unsafe {
+            driver
+                .cuMemcpyDtoHAsync_v2(to, from, bytes, stream)
+                .result()
         })
         .map_err(|error| queue.failure(format_args!("copy {bytes} bytes to the host"), error))
     }
 
     /// # Safety
     /// This is the buffer's last use.
-    unsafe fn free(&self) -> Result<(), DriverError> {
-        if self.queue.has_memory_pools {
-            let stream = self.queue.enter()?;
-            // SAFETY: the memory is this buffer's, and every launch that uses it is earlier in the stream.
-            unsafe { result::free_async(self.address, stream) }
-        } else {
+    unsafe fn free(&self) -> Result<(), Status> {
+        self.queue.enter(|driver, stream| {
+            if self.queue.has_memory_pools {
+                // SAFETY: the memory is this buffer's, and every launch that uses it is earlier in the stream.
+                return unsafe { driver.cuMemFreeAsync(self.address, stream) }.result();
+            }
             self.queue.wait()?;
             // SAFETY: the memory is this buffer's, and every launch that uses it is done.
-            unsafe { result::free_sync(self.address) }
-        }
+            unsafe { driver.cuMemFree_v2(self.address) }.result()
+        })
     }
 }
 
-fn allocate(queue: &Queue, bytes: usize) -> Result<CUdeviceptr, DriverError> {
-    let stream = queue.enter()?;
-    // The driver rounds sizes up, which must not overflow.
-    if isize::try_from(bytes).is_err() {
-        return Err(DriverError(CUresult::CUDA_ERROR_OUT_OF_MEMORY));
-    }
-    if !queue.has_memory_pools {
-        // SAFETY: the context is current.
-        return unsafe { result::malloc_sync(bytes) };
-    }
-    // SAFETY: the stream is alive and its context is current.
-    let from_pool = || unsafe { result::malloc_async(stream, bytes) };
-    match from_pool() {
-        // Waiting completes the frees that are still queued.
-        Err(DriverError(CUresult::CUDA_ERROR_OUT_OF_MEMORY)) => {
-            queue.wait().and_then(|()| from_pool())
+fn allocate(queue: &Queue, bytes: usize) -> Result<Address, Status> {
+    queue.enter(|driver, stream| {
+        // The driver rounds sizes up, which must not overflow.
+        if isize::try_from(bytes).is_err() {
+            return Err(OUT_OF_MEMORY);
         }
-        allocated => allocated,
-    }
+        if !queue.has_memory_pools {
+            // SAFETY: the context is current.
+            return output(|address| unsafe { driver.cuMemAlloc_v2(address, bytes) });
+        }
+        // SAFETY: the stream is alive and its context is current.
+        let from_pool = |address| unsafe { driver.cuMemAllocAsync(address, bytes, stream) };
+        match output(from_pool) {
+            // Waiting completes the frees that are still queued.
+            Err(OUT_OF_MEMORY) => queue.wait().and_then(|()| output(from_pool)),
+            allocated => allocated,
+        }
+    })
 }
 
 impl Buffer for CudaBuffer {

@@ -2,19 +2,16 @@
 
 use std::sync::Arc;
 
-use cudarc::driver::DriverError;
-use cudarc::driver::result::device;
-use cudarc::driver::sys::CUdevice_attribute::{
-    CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR,
-};
 use skel_core::device::{Argument, Device, DeviceInfo, Dialect, Grid, Mark, Pinned};
 use skel_core::{Error, ErrorKind, Result};
 
-use crate::event::{Event, timed};
-use crate::libraries::{libraries, unavailable};
+use crate::driver::Attribute;
+use crate::event::Event;
+use crate::ffi::{Status, output};
+use crate::libraries::{cuda, unavailable};
 use crate::nvrtc::Compiler;
 use crate::pinned::PinnedMemory;
-use crate::queue::Queue;
+use crate::queue::{Queue, loss};
 use crate::{CudaBuffer, CudaProgram};
 
 /// An open CUDA device.
@@ -24,29 +21,45 @@ pub struct CudaDevice {
     compiler: Compiler,
 }
 
-/// The number of CUDA devices, or an error if the driver or NVRTC is missing or unfit.
+/// The number of CUDA devices, or an error if the driver is missing or unfit.
 pub fn count() -> Result<usize> {
-    Ok(libraries()?.devices)
+    Ok(cuda()?.losses.len())
 }
 
 /// Opens a device by the driver's own index.
 pub fn open(index: usize) -> Result<CudaDevice> {
-    let libraries = libraries()?;
-    if index >= libraries.devices {
-        return Err(no_such_device(index, libraries.devices));
+    let (cuda, count) = (cuda()?, count()?);
+    if index >= count {
+        return Err(no_such_device(index, count));
     }
-    let (queue, architecture, memory) = start(index as i32).map_err(|error| {
-        unavailable(format!(
-            "device cuda:{index} could not start: {:?}",
-            error.0
-        ))
-    })?;
-    let compiler = Compiler::new(libraries, &queue.name, architecture)?;
+    let driver = &cuda.driver;
+    let cannot_start = |status: Status| {
+        let cause = match cuda.losses[index].get() {
+            Some(&status) => loss(driver, status),
+            None => driver.spell(status),
+        };
+        unavailable(format!("device cuda:{index} could not start: {cause}"))
+    };
+    // SAFETY: the driver has started.
+    let device = output(|device| unsafe { driver.cuDeviceGet(device, index as i32) })
+        .map_err(cannot_start)?;
+    // SAFETY: the device comes from the driver.
+    let memory = output(|bytes| unsafe { driver.cuDeviceTotalMem_v2(bytes, device) })
+        .map_err(cannot_start)? as u64;
+    let attribute = |attribute| driver.attribute(device, attribute).map_err(cannot_start);
+    let architecture = 10 * attribute(Attribute::ComputeCapabilityMajor)?
+        + attribute(Attribute::ComputeCapabilityMinor)?;
+    let name = driver.device_name(device).map_err(cannot_start)?;
+    let compiler = cuda.compiler(&name, architecture)?;
+    let queue = Queue::new(cuda, index, device).map_err(cannot_start)?;
     Ok(CudaDevice {
         info: DeviceInfo {
-            name: queue.name.clone(),
+            name,
             dialect: Dialect::Cuda,
-            memory: memory as u64,
+            memory,
+            largest_buffer: memory,
+            multiprocessors: queue.multiprocessors,
+            has_watchdog: attribute(Attribute::KernelExecTimeout)? != 0,
             compiler: compiler.identity(),
             has_f64: true,
             deviations: Vec::new(),
@@ -54,21 +67,6 @@ pub fn open(index: usize) -> Result<CudaDevice> {
         queue: Arc::new(queue),
         compiler,
     })
-}
-
-/// The device's queue, the `XY` of its `sm_XY`, and its memory in bytes.
-fn start(index: i32) -> Result<(Queue, i32, usize), DriverError> {
-    let device = device::get(index)?;
-    // SAFETY: `device` comes from the driver.
-    unsafe {
-        let major = device::get_attribute(device, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR)?;
-        let minor = device::get_attribute(device, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR)?;
-        Ok((
-            Queue::new(device)?,
-            major * 10 + minor,
-            device::total_mem(device)?,
-        ))
-    }
 }
 
 fn no_such_device(index: usize, count: usize) -> Error {
@@ -155,10 +153,7 @@ impl Device for CudaDevice {
         arguments: &[Argument<'_, CudaBuffer>],
     ) -> Result<()> {
         // SAFETY: the caller gives the same promise.
-        timed(&self.queue, |_| unsafe {
-            program.launch(entry, grid, arguments)
-        })
-        .map_err(|error| {
+        unsafe { program.launch(entry, grid, arguments) }.map_err(|error| {
             let bytes = arguments.iter().map(|argument| match argument {
                 Argument::Buffer(buffer) => buffer.bytes,
                 Argument::Value(_) => 0,

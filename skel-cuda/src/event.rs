@@ -1,33 +1,18 @@
 //! Points in the stream, and the time between two of them.
 
-use std::sync::{Arc, LazyLock};
+use std::ffi::c_uint;
+use std::sync::Arc;
 use std::time::Duration;
 
-use cudarc::driver::DriverError;
-use cudarc::driver::result::event;
-use cudarc::driver::sys::{self, CUevent, CUevent_flags, CUresult, CUstream};
 use skel_core::device::Mark;
 use skel_core::profile::{self, Timer};
 
+use crate::driver::{Driver, EVENT_DEFAULT, EVENT_DISABLE_TIMING, NOT_READY};
+use crate::ffi::{Handle, Status, output};
 use crate::queue::Queue;
 
-type ElapsedTime = unsafe extern "C" fn(*mut f32, CUevent, CUevent) -> CUresult;
-
-/// cudarc binds only the newer name, which drivers before 12.8 lack.
-static ELAPSED_TIME: LazyLock<Option<ElapsedTime>> = LazyLock::new(|| {
-    let names: [&[u8]; 2] = [b"cuEventElapsedTime_v2\0", b"cuEventElapsedTime\0"];
-    // SAFETY: an event exists, so the driver is loaded, for good. Both functions have this type.
-    let find = |name| unsafe {
-        sys::culib()
-            .get::<ElapsedTime>(name)
-            .ok()
-            .map(|found| *found)
-    };
-    names.into_iter().find_map(find)
-});
-
 pub(crate) struct Event {
-    raw: CUevent,
+    raw: Handle,
     queue: Arc<Queue>,
 }
 
@@ -37,42 +22,44 @@ unsafe impl Send for Event {}
 unsafe impl Sync for Event {}
 
 impl Event {
-    fn new(queue: &Arc<Queue>, flags: CUevent_flags) -> Result<Self, DriverError> {
-        queue.enter()?;
-        let (raw, queue) = (event::create(flags)?, Arc::clone(queue));
+    fn new(queue: &Arc<Queue>, flags: c_uint) -> Result<Self, Status> {
+        // SAFETY: the context is current.
+        let raw =
+            queue.enter(|driver, _| output(|raw| unsafe { driver.cuEventCreate(raw, flags) }))?;
+        let queue = Arc::clone(queue);
         Ok(Self { raw, queue })
     }
 
     /// An untimed event at the end of the stream.
-    pub(crate) fn mark(queue: &Arc<Queue>) -> Result<Self, DriverError> {
-        let event = Self::new(queue, CUevent_flags::CU_EVENT_DISABLE_TIMING)?;
+    pub(crate) fn mark(queue: &Arc<Queue>) -> Result<Self, Status> {
+        let event = Self::new(queue, EVENT_DISABLE_TIMING)?;
         event.record().map(|()| event)
     }
 
     /// Puts the event at the end of the stream.
-    fn record(&self) -> Result<(), DriverError> {
+    fn record(&self) -> Result<(), Status> {
         // SAFETY: the event and the stream are alive, and of the current context.
-        unsafe { event::record(self.raw, self.queue.enter()?) }
+        (self.queue)
+            .enter(|driver, stream| unsafe { driver.cuEventRecord(self.raw, stream) }.result())
     }
 
-    fn synchronize(&self) -> Result<(), DriverError> {
-        self.queue.enter()?;
+    fn synchronize(&self) -> Result<(), Status> {
         // SAFETY: the event is alive.
-        unsafe { event::synchronize(self.raw) }
+        (self.queue).enter(|driver, _| unsafe { driver.cuEventSynchronize(self.raw) }.result())
     }
 }
 
 impl Mark for Event {
     fn wait(&self) -> skel_core::Result<()> {
         self.synchronize()
-            .map_err(|error| self.queue.failure("finish a copy", error))
+            .map_err(|status| self.queue.failure("finish a copy", status))
     }
 }
 
 impl Drop for Event {
     fn drop(&mut self) {
         // SAFETY: this is the event's last use. The driver keeps it until the stream has passed it.
-        let _ = (self.queue.enter()).and_then(|_| unsafe { event::destroy(self.raw) });
+        _ = (self.queue).enter(|driver, _| unsafe { driver.cuEventDestroy_v2(self.raw) }.result());
     }
 }
 
@@ -81,34 +68,34 @@ struct Interval(Event, Event);
 
 impl Timer for Interval {
     fn is_done(&self) -> bool {
+        let Event { raw, queue } = &self.1;
         // SAFETY: the event is alive.
-        let state = (self.1.queue.enter()).and_then(|_| unsafe { event::query(self.1.raw) });
-        state != Err(DriverError(CUresult::CUDA_ERROR_NOT_READY))
+        queue.enter(|driver, _| unsafe { driver.cuEventQuery(*raw) }.result()) != Err(NOT_READY)
     }
 
     fn duration(&self) -> Option<Duration> {
-        self.1.synchronize().ok()?;
-        let (elapsed_time, mut milliseconds) = ((*ELAPSED_TIME)?, 0.0);
-        // SAFETY: both events are alive, and `milliseconds` is writable.
-        let status = unsafe { elapsed_time(&mut milliseconds, self.0.raw, self.1.raw) };
-        status.result().ok()?;
-        Duration::try_from_secs_f64(f64::from(milliseconds) / 1e3).ok()
+        let Self(start, end) = self;
+        let milliseconds = end.queue.enter(|driver, _| {
+            end.synchronize()?;
+            // SAFETY: both events are alive.
+            output(|time| unsafe { driver.cuEventElapsedTime(time, start.raw, end.raw) })
+        });
+        Duration::try_from_secs_f64(f64::from(milliseconds.ok()?) / 1e3).ok()
     }
 }
 
-/// Runs a call that queues a command, and times the command if a profile wants that.
+/// Runs a call that queues a command in a stream, and times the command if a profile wants that.
 pub(crate) fn timed(
     queue: &Arc<Queue>,
-    command: impl FnOnce(CUstream) -> Result<(), DriverError>,
-) -> Result<(), DriverError> {
-    let stream = queue.enter()?;
+    command: impl FnOnce(&Driver, Handle) -> Result<(), Status>,
+) -> Result<(), Status> {
     if !profile::wants_timer() {
-        return command(stream);
+        return queue.enter(command);
     }
-    let event = || Event::new(queue, CUevent_flags::CU_EVENT_DEFAULT);
+    let event = || Event::new(queue, EVENT_DEFAULT);
     let interval = Interval(event()?, event()?);
     interval.0.record()?;
-    command(stream)?;
+    queue.enter(command)?;
     // The command is queued, so it must count as such. A lasting failure shows in the next call.
     if interval.1.record().is_ok() {
         profile::attach(interval);

@@ -1,12 +1,18 @@
 //! Internal to skel-rs: the CUDA device.
 //!
-//! The driver and NVRTC are loaded at run time, so building needs no toolkit.
-//! cudarc panics on a missing library or symbol. Both libraries and their versions
-//! are therefore checked first, and only calls that CUDA 12.0 has are made.
+//! The driver and NVRTC are loaded at run time, so building needs no toolkit. Only calls that
+//! CUDA 12.0 has are made.
+//!
+//! The calls are declared here and not taken from cudarc. Cargo unites that crate's features
+//! across a program, so skel would choose the CUDA version of every other user, and they
+//! how skel finds its libraries. It also binds one NVRTC for all devices.
 
 mod buffer;
+mod context;
 mod device;
+mod driver;
 mod event;
+mod ffi;
 mod libraries;
 mod nvrtc;
 mod pinned;

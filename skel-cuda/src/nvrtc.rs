@@ -1,12 +1,11 @@
 //! Compiling CUDA C++ to a cubin. Unlike PTX, a cubin also loads on a driver
 //! that is some minor releases behind NVRTC.
 
-use std::ffi::CString;
+use std::ffi::{CStr, CString, c_char, c_int};
+use std::ptr;
 
-use cudarc::nvrtc::result::{self, NvrtcError};
-use cudarc::nvrtc::sys;
-
-use crate::libraries::{Libraries, Version, unavailable};
+use crate::ffi::{Handle, Status, functions, output};
+use crate::libraries::Version;
 
 /// IEEE arithmetic with no contraction, which gives the other backends' bits.
 const OPTIONS: [&str; 5] = [
@@ -17,36 +16,68 @@ const OPTIONS: [&str; 5] = [
     "--disable-warnings",
 ];
 
+functions! {
+    /// The functions of one libnvrtc.
+    struct Nvrtc like nvrtc {
+        fn nvrtcVersion(major: *mut c_int, minor: *mut c_int) -> Status;
+        fn nvrtcGetErrorString(status: Status) -> *const c_char;
+        fn nvrtcGetNumSupportedArchs(count: *mut c_int) -> Status;
+        fn nvrtcGetSupportedArchs(architectures: *mut c_int) -> Status;
+        fn nvrtcCreateProgram(
+            program: *mut Handle, source: *const c_char, name: *const c_char,
+            header_count: c_int, headers: *const *const c_char, header_names: *const *const c_char
+        ) -> Status;
+        fn nvrtcCompileProgram(program: Handle, count: c_int, options: *const *const c_char) -> Status;
+        fn nvrtcGetCUBINSize(program: Handle, bytes: *mut usize) -> Status;
+        fn nvrtcGetCUBIN(program: Handle, cubin: *mut u8) -> Status;
+        fn nvrtcGetProgramLogSize(program: Handle, bytes: *mut usize) -> Status;
+        fn nvrtcGetProgramLog(program: Handle, log: *mut u8) -> Status;
+        fn nvrtcDestroyProgram(program: *mut Handle) -> Status;
+    }
+}
+
+impl Nvrtc {
+    /// The name of a status, such as `NVRTC_ERROR_COMPILATION`.
+    pub(crate) fn spell(&self, status: Status) -> String {
+        // SAFETY: NVRTC gives a static string for any number.
+        let name = unsafe { CStr::from_ptr(self.nvrtcGetErrorString(status)) };
+        name.to_string_lossy().into()
+    }
+
+    pub(crate) fn version(&self) -> Result<Version, Status> {
+        let mut minor = 0;
+        // SAFETY: both numbers are writable.
+        let major = output(|major| unsafe { self.nvrtcVersion(major, &raw mut minor) })?;
+        Ok(Version { major, minor })
+    }
+
+    /// The `XY` of each `sm_XY` that it compiles for.
+    pub(crate) fn architectures(&self) -> Result<Vec<i32>, Status> {
+        // SAFETY: the count is writable.
+        let count = output(|count| unsafe { self.nvrtcGetNumSupportedArchs(count) })?;
+        let mut architectures = vec![0; count.try_into().unwrap_or(0)];
+        // SAFETY: there is room for the number that NVRTC just gave.
+        unsafe { self.nvrtcGetSupportedArchs(architectures.as_mut_ptr()) }.result()?;
+        Ok(architectures)
+    }
+}
+
 /// NVRTC, aimed at one architecture.
 pub(crate) struct Compiler {
+    nvrtc: Nvrtc,
     version: Version,
     options: Vec<String>,
 }
 
 impl Compiler {
-    /// Fails if this NVRTC cannot compile for the device called `name`, which is `sm_{architecture}`.
-    pub(crate) fn new(
-        libraries: Libraries,
-        name: &str,
-        architecture: i32,
-    ) -> skel_core::Result<Self> {
-        let version = libraries.nvrtc;
-        let supported = supported_architectures().map_err(|error| {
-            unavailable(format!("NVRTC {version} could not start: {:?}", error.0))
-        })?;
-        if supported.contains(&architecture) {
-            let mut options = vec![format!("--gpu-architecture=sm_{architecture}")];
-            options.extend(OPTIONS.map(String::from));
-            return Ok(Self { version, options });
+    pub(crate) fn new(nvrtc: Nvrtc, version: Version, architecture: i32) -> Self {
+        let mut options = vec![format!("--gpu-architecture=sm_{architecture}")];
+        options.extend(OPTIONS.map(String::from));
+        Self {
+            nvrtc,
+            version,
+            options,
         }
-        let age = if supported.iter().all(|&known| known > architecture) {
-            "an older"
-        } else {
-            "a newer"
-        };
-        Err(unavailable(format!(
-            "NVRTC {version} cannot compile for CUDA device {name} (sm_{architecture}): install {age} NVRTC"
-        )))
     }
 
     /// All that shapes a cubin beside its source.
@@ -56,53 +87,58 @@ impl Compiler {
 
     /// The cubin, or NVRTC's status and log.
     pub(crate) fn compile(&self, source: &str) -> Result<Vec<u8>, String> {
-        let source = CString::new(source).map_err(|error| error.to_string())?;
-        let program = result::create_program(&source, Some(c"skel.cu"))
-            .map(Program)
-            .map_err(|error| format!("{:?}", error.0))?;
-        // SAFETY: the program is alive, and so is its source.
-        unsafe { result::compile_program(program.0, &self.options) }
+        let terminated = |text: &str| CString::new(text).map_err(|error| error.to_string());
+        let (nvrtc, source) = (&self.nvrtc, terminated(source)?);
+        let options = self.options.iter().map(|option| terminated(option));
+        let options = options.collect::<Result<Vec<_>, _>>()?;
+        let options = Vec::from_iter(options.iter().map(|option| option.as_ptr()));
+        let (name, none) = (c"skel.cu".as_ptr(), ptr::null());
+        // SAFETY: both strings are terminated, and there are no headers.
+        let raw = output(|raw| unsafe {
+            nvrtc.nvrtcCreateProgram(raw, source.as_ptr(), name, 0, none, none)
+        })
+        .map_err(|status| nvrtc.spell(status))?;
+        let program = Program { nvrtc, raw };
+        // SAFETY: the program is alive, and so are that many options.
+        unsafe { nvrtc.nvrtcCompileProgram(raw, options.len() as c_int, options.as_ptr()) }
+            .result()
             .and_then(|()| program.cubin())
-            .map_err(|error| format!("{:?}\n{}", error.0, program.log()))
+            .map_err(|status| {
+                let log = program.log().unwrap_or_default();
+                format!("{}\n{log}", nvrtc.spell(status))
+            })
     }
 }
 
-fn supported_architectures() -> Result<Vec<i32>, NvrtcError> {
-    let mut count = 0;
-    // SAFETY: `count` is writable.
-    unsafe { sys::nvrtcGetNumSupportedArchs(&mut count) }.result()?;
-    let mut architectures = vec![0; count.try_into().unwrap_or(0)];
-    // SAFETY: there is room for the number that NVRTC just gave.
-    unsafe { sys::nvrtcGetSupportedArchs(architectures.as_mut_ptr()) }.result()?;
-    Ok(architectures)
+struct Program<'a> {
+    nvrtc: &'a Nvrtc,
+    raw: Handle,
 }
 
-struct Program(sys::nvrtcProgram);
-
-impl Program {
-    fn cubin(&self) -> Result<Vec<u8>, NvrtcError> {
-        let mut bytes = 0;
-        // SAFETY: the program is alive, and `bytes` is writable.
-        unsafe { sys::nvrtcGetCUBINSize(self.0, &mut bytes) }.result()?;
-        let mut cubin = vec![0_u8; bytes];
+impl Program<'_> {
+    fn cubin(&self) -> Result<Vec<u8>, Status> {
+        // SAFETY: the program is alive.
+        let bytes = output(|bytes| unsafe { self.nvrtc.nvrtcGetCUBINSize(self.raw, bytes) })?;
+        let mut cubin = vec![0; bytes];
         // SAFETY: there is room for the size that NVRTC just gave.
-        unsafe { sys::nvrtcGetCUBIN(self.0, cubin.as_mut_ptr().cast()) }.result()?;
+        unsafe { self.nvrtc.nvrtcGetCUBIN(self.raw, cubin.as_mut_ptr()) }.result()?;
         Ok(cubin)
     }
 
-    fn log(&self) -> String {
+    fn log(&self) -> Result<String, Status> {
         // SAFETY: the program is alive.
-        let log = unsafe { result::get_program_log(self.0) }.unwrap_or_default();
-        let log: Vec<u8> = log.into_iter().flat_map(|c| c.to_ne_bytes()).collect();
-        String::from_utf8_lossy(&log)
-            .trim_end_matches(['\0', '\n'])
-            .to_owned()
+        let bytes = output(|bytes| unsafe { self.nvrtc.nvrtcGetProgramLogSize(self.raw, bytes) })?;
+        let mut log = vec![0; bytes];
+        // SAFETY: there is room for the size that NVRTC just gave.
+        unsafe { self.nvrtc.nvrtcGetProgramLog(self.raw, log.as_mut_ptr()) }.result()?;
+        let log = String::from_utf8_lossy(&log);
+        Ok(log.trim_end_matches(['\0', '\n']).to_owned())
     }
 }
 
-impl Drop for Program {
+impl Drop for Program<'_> {
     fn drop(&mut self) {
         // SAFETY: the program is alive, and this is its last use.
-        let _ = unsafe { sys::nvrtcDestroyProgram(&mut self.0) };
+        _ = unsafe { self.nvrtc.nvrtcDestroyProgram(&raw mut self.raw) };
     }
 }

@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
-use cudarc::driver::{DriverError, result};
 use skel_core::device::Pinned;
 
+use crate::ffi::{Status, output};
 use crate::queue::Queue;
 
 pub(crate) struct PinnedMemory {
@@ -16,11 +16,12 @@ pub(crate) struct PinnedMemory {
 unsafe impl Send for PinnedMemory {}
 
 impl PinnedMemory {
-    pub(crate) fn new(queue: &Arc<Queue>, bytes: usize) -> Result<Self, DriverError> {
-        queue.enter()?;
+    pub(crate) fn new(queue: &Arc<Queue>, bytes: usize) -> Result<Self, Status> {
         // It is not write-combined, which would make it slow for the host to read.
-        // SAFETY: the context is current.
-        let start = unsafe { result::malloc_host(bytes, 0) }?.cast();
+        let start = queue.enter(|driver, _| {
+            // SAFETY: the context is current.
+            output(|start| unsafe { driver.cuMemHostAlloc(start, bytes, 0) })
+        })?;
         let queue = Arc::clone(queue);
         Ok(Self { start, queue })
     }
@@ -34,9 +35,10 @@ impl Pinned for PinnedMemory {
 
 impl Drop for PinnedMemory {
     fn drop(&mut self) {
-        if self.queue.wait().is_ok() {
+        _ = self.queue.enter(|driver, _| {
+            self.queue.wait()?;
             // SAFETY: the memory's copies are done, and this is its last use.
-            let _ = unsafe { result::free_host(self.start.cast()) };
-        }
+            unsafe { driver.cuMemFreeHost(self.start) }.result()
+        });
     }
 }

@@ -4,14 +4,13 @@ use std::ffi::{CString, c_void};
 use std::ptr;
 use std::sync::Arc;
 
-use cudarc::driver::DriverError;
-use cudarc::driver::result::{self, function, module, occupancy};
-use cudarc::driver::sys::CUfunction_attribute::CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK;
-use cudarc::driver::sys::{CUfunction, CUmodule, CUresult};
 use skel_core::Result;
 use skel_core::device::{Argument, Grid};
 
 use crate::CudaBuffer;
+use crate::driver::{Driver, INVALID_VALUE, MAX_THREADS_PER_BLOCK, NOT_FOUND};
+use crate::event::timed;
+use crate::ffi::{Handle, Status, output};
 use crate::queue::Queue;
 
 /// The block sizes to choose from, the most wanted last. Larger blocks only wait longer at barriers.
@@ -20,7 +19,7 @@ const WARP: i32 = 32;
 
 /// A program loaded on a CUDA device.
 pub struct CudaProgram {
-    module: CUmodule,
+    module: Handle,
     pub(crate) cubin: Vec<u8>,
     kernels: Vec<Kernel>,
     queue: Arc<Queue>,
@@ -32,7 +31,7 @@ unsafe impl Send for CudaProgram {}
 unsafe impl Sync for CudaProgram {}
 
 struct Kernel {
-    function: CUfunction,
+    function: Handle,
     /// The size with which a multiprocessor holds the most threads.
     block_size: usize,
 }
@@ -42,9 +41,8 @@ impl CudaProgram {
     /// `cubin` is a whole image from NVRTC.
     pub(crate) unsafe fn load(queue: &Arc<Queue>, cubin: &[u8], entries: &[&str]) -> Result<Self> {
         let module = queue
-            .enter()
             // SAFETY: the context is current, and the caller vouches for the image.
-            .and_then(|_| unsafe { module::load_data(cubin.as_ptr().cast()) })
+            .enter(|driver, _| output(|to| unsafe { driver.cuModuleLoadData(to, cubin.as_ptr()) }))
             .map_err(|error| {
                 queue.failure(
                     format_args!("load a program of {} bytes", cubin.len()),
@@ -58,27 +56,31 @@ impl CudaProgram {
             queue: Arc::clone(queue),
         };
         for name in entries {
-            let kernel = program
-                .kernel(name)
+            let kernel = queue
+                .enter(|driver, _| program.kernel(driver, name))
                 .map_err(|error| queue.failure(format_args!("find the kernel `{name}`"), error))?;
             program.kernels.push(kernel);
         }
         Ok(program)
     }
 
-    fn kernel(&self, name: &str) -> Result<Kernel, DriverError> {
-        let name = CString::new(name).map_err(|_| DriverError(CUresult::CUDA_ERROR_NOT_FOUND))?;
+    /// The context is current.
+    fn kernel(&self, driver: &Driver, name: &str) -> Result<Kernel, Status> {
+        let name = CString::new(name).map_err(|_| NOT_FOUND)?;
         // SAFETY: the module is loaded.
-        let function = unsafe { module::get_function(self.module, name) }?;
+        let function = output(|function| unsafe {
+            driver.cuModuleGetFunction(function, self.module, name.as_ptr())
+        })?;
         // SAFETY: the function's module is loaded.
-        let limit = unsafe {
-            function::get_function_attribute(function, CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK)
-        }?;
+        let limit = output(|limit| unsafe {
+            driver.cuFuncGetAttribute(limit, MAX_THREADS_PER_BLOCK, function)
+        })?;
         let mut best = (0, limit.clamp(1, WARP));
         for size in BLOCK_SIZES.into_iter().filter(|&size| size <= limit) {
             // SAFETY: as above. The driver counts the kernel's registers and shared memory.
-            let blocks =
-                unsafe { occupancy::max_active_block_per_multiprocessor(function, size, 0) }?;
+            let blocks = output(|blocks| unsafe {
+                driver.cuOccupancyMaxActiveBlocksPerMultiprocessor(blocks, function, size, 0)
+            })?;
             best = best.max((blocks * size, size));
         }
         let block_size = best.1.unsigned_abs() as usize;
@@ -95,14 +97,10 @@ impl CudaProgram {
         entry: usize,
         grid: Grid,
         arguments: &[Argument<'_, CudaBuffer>],
-    ) -> Result<(), DriverError> {
-        let kernel = self
-            .kernels
-            .get(entry)
-            .ok_or(DriverError(CUresult::CUDA_ERROR_NOT_FOUND))?;
+    ) -> Result<(), Status> {
+        let kernel = self.kernels.get(entry).ok_or(NOT_FOUND)?;
         let size = grid.group_size(kernel.block_size, WARP as usize, self.queue.multiprocessors);
-        let blocks = u32::try_from(grid.groups(size))
-            .map_err(|_| DriverError(CUresult::CUDA_ERROR_INVALID_VALUE))?;
+        let blocks = u32::try_from(grid.groups(size)).map_err(|_| INVALID_VALUE)?;
         let mut parameters: Vec<*mut c_void> = arguments
             .iter()
             .map(|argument| match argument {
@@ -110,19 +108,26 @@ impl CudaProgram {
                 Argument::Value(value) => value.as_ptr().cast_mut().cast(),
             })
             .collect();
-        let stream = self.queue.enter()?;
-        let (grid, block) = ((blocks, 1, 1), (size as u32, 1, 1));
+        let (function, threads) = (kernel.function, size as u32);
+        let (parameters, extra) = (parameters.as_mut_ptr(), ptr::null_mut());
         // SAFETY: the caller vouches for the kernel. The driver only reads the
         // parameters, and has copied them on return.
-        unsafe { result::launch_kernel(kernel.function, grid, block, 0, stream, &mut parameters) }
+        timed(&self.queue, |driver, stream| unsafe {
+            driver
+                .cuLaunchKernel(
+                    function, blocks, 1, 1, threads, 1, 1, 0, stream, parameters, extra,
+                )
+                .result()
+        })
     }
 }
 
 impl Drop for CudaProgram {
     fn drop(&mut self) {
-        if self.queue.wait().is_ok() {
+        _ = self.queue.enter(|driver, _| {
+            self.queue.wait()?;
             // SAFETY: the module's launches are done, and this is its last use.
-            let _ = unsafe { module::unload(self.module) };
-        }
+            unsafe { driver.cuModuleUnload(self.module) }.result()
+        });
     }
 }

@@ -1,22 +1,19 @@
-//! A device's context and its one stream, which its buffers and programs share.
-//!
-//! These are raw handles. cudarc's owning types would track each buffer with two
-//! events, which one stream does not need, and would report an error from one
-//! thread's `Drop` to another thread's next call.
+//! A device's one stream, which its buffers and programs share.
 
+use std::ffi::c_int;
 use std::fmt::Display;
 
-use cudarc::driver::DriverError;
-use cudarc::driver::result::stream::{self, StreamKind};
-use cudarc::driver::result::{ctx, device, primary_ctx};
-use cudarc::driver::sys::CUdevice_attribute::{
-    CU_DEVICE_ATTRIBUTE_MEMORY_POOLS_SUPPORTED, CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT,
-};
-use cudarc::driver::sys::{CUcontext, CUdevice, CUresult, CUstream};
 use skel_core::{Error, ErrorKind, Result};
 
+use crate::context::Context;
+use crate::driver::{
+    Attribute, Driver, LAUNCH_TIMEOUT, NOT_READY, OUT_OF_MEMORY, STREAM_NON_BLOCKING,
+};
+use crate::ffi::{Handle, Status, output};
+use crate::libraries::Cuda;
+
 pub(crate) struct Queue {
-    stream: CUstream,
+    stream: Handle,
     context: Context,
     /// The device's name, for messages.
     pub(crate) name: String,
@@ -31,43 +28,31 @@ unsafe impl Send for Queue {}
 // SAFETY: as for `Send`; the driver locks them itself.
 unsafe impl Sync for Queue {}
 
-/// One reference to a device's primary context.
-struct Context {
-    device: CUdevice,
-    raw: CUcontext,
-}
-
-impl Context {
-    fn make_current(&self) -> Result<(), DriverError> {
-        // SAFETY: the context is retained.
-        unsafe { ctx::set_current(self.raw) }
-    }
-}
-
-impl Drop for Context {
-    fn drop(&mut self) {
-        // SAFETY: this gives up the reference that `Queue::new` took.
-        let _ = unsafe { primary_ctx::release(self.device) };
-    }
+/// What has happened to a context that `status` has ended, and what is left to do.
+pub(crate) fn loss(driver: &Driver, status: Status) -> String {
+    let timeout = match status {
+        LAUNCH_TIMEOUT => ", as a launch ran for longer than the system's watchdog allows",
+        _ => "",
+    };
+    format!(
+        "{} has ended its context{timeout}. Items that only the device held are lost. \
+         Go on with another backend, or restart the program to use CUDA again",
+        driver.spell(status)
+    )
 }
 
 impl Queue {
-    /// # Safety
-    /// `device` comes from the driver.
-    pub(crate) unsafe fn new(device: CUdevice) -> Result<Self, DriverError> {
-        let name = device::get_name(device)?;
-        // SAFETY: the device is valid.
-        let pools =
-            unsafe { device::get_attribute(device, CU_DEVICE_ATTRIBUTE_MEMORY_POOLS_SUPPORTED) }?;
-        // SAFETY: the device is valid.
-        let units =
-            unsafe { device::get_attribute(device, CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT) }?;
-        // SAFETY: the device is valid.
-        let raw = unsafe { primary_ctx::retain(device) }?;
-        let context = Context { device, raw };
-        context.make_current()?;
+    /// `device` is the driver's number for the device of this `index`.
+    pub(crate) fn new(cuda: &'static Cuda, index: usize, device: c_int) -> Result<Self, Status> {
+        let driver = &cuda.driver;
+        let name = driver.device_name(device)?;
+        let pools = driver.attribute(device, Attribute::MemoryPoolsSupported)?;
+        let units = driver.attribute(device, Attribute::MultiprocessorCount)?;
+        let context = Context::retain(cuda, index, device)?;
+        // SAFETY: the context is current.
+        let create = |stream| unsafe { driver.cuStreamCreate(stream, STREAM_NON_BLOCKING) };
         Ok(Self {
-            stream: stream::create(StreamKind::NonBlocking)?,
+            stream: context.enter(|| output(create))?,
             context,
             name,
             multiprocessors: units.unsigned_abs() as usize,
@@ -75,46 +60,58 @@ impl Queue {
         })
     }
 
-    /// Makes the context current on this thread and returns the stream. Every use of
-    /// the driver starts here, because the thread may be new or may have used another device.
-    pub(crate) fn enter(&self) -> Result<CUstream, DriverError> {
-        self.context.make_current()?;
-        Ok(self.stream)
+    /// Gives `calls` the driver and the stream, with the context current. All use of the
+    /// driver is in here, as the thread may have no context or that of other code.
+    pub(crate) fn enter<T>(
+        &self,
+        calls: impl FnOnce(&Driver, Handle) -> Result<T, Status>,
+    ) -> Result<T, Status> {
+        let Context { driver, loss, .. } = self.context;
+        self.context.enter(|| {
+            calls(driver, self.stream).inspect_err(|&status| {
+                // An error that the stream repeats has ended the context, whatever its number.
+                // SAFETY: the stream is alive and its context is current.
+                let repeats = || unsafe { driver.cuStreamQuery(self.stream) } == status;
+                if ![NOT_READY, OUT_OF_MEMORY].contains(&status) && repeats() {
+                    _ = loss.set(status);
+                }
+            })
+        })
     }
 
-    /// Waits for all queued work, and leaves the context current.
-    pub(crate) fn wait(&self) -> Result<(), DriverError> {
-        let stream = self.enter()?;
+    /// Waits for all queued work.
+    pub(crate) fn wait(&self) -> Result<(), Status> {
         // SAFETY: the stream is alive and its context is current.
-        unsafe { stream::synchronize(stream) }
+        self.enter(|driver, stream| unsafe { driver.cuStreamSynchronize(stream) }.result())
     }
 
     /// As [`wait`](Self::wait), with an error for users.
     pub(crate) fn finish(&self) -> Result<()> {
         self.wait()
-            .map_err(|error| self.failure("finish its work", error))
+            .map_err(|status| self.failure("finish its work", status))
     }
 
     /// The error for a driver call that was to do `action`.
-    pub(crate) fn failure(&self, action: impl Display, error: DriverError) -> Error {
-        let name = &self.name;
-        match error.0 {
-            CUresult::CUDA_ERROR_OUT_OF_MEMORY => Error::new(
-                ErrorKind::OutOfMemory,
-                format!("CUDA device {name} is out of memory: it could not {action}"),
-            ),
-            cause => Error::new(
-                ErrorKind::Device,
-                format!("CUDA device {name} could not {action}: {cause:?}"),
-            ),
-        }
+    pub(crate) fn failure(&self, action: impl Display, status: Status) -> Error {
+        let (name, driver) = (&self.name, self.context.driver);
+        let cause = match self.context.loss.get() {
+            Some(&status) => loss(driver, status),
+            None if status == OUT_OF_MEMORY => {
+                let message = format!("CUDA device {name} is out of memory: it could not {action}");
+                return Error::new(ErrorKind::OutOfMemory, message);
+            }
+            None => driver.spell(status),
+        };
+        let message = format!("CUDA device {name} could not {action}: {cause}");
+        Error::new(ErrorKind::Device, message)
     }
 }
 
 impl Drop for Queue {
     fn drop(&mut self) {
-        let _ = self.wait();
+        _ = self.wait();
+        let Self { context, .. } = self;
         // SAFETY: the stream is alive, and this is its last use.
-        let _ = unsafe { stream::destroy(self.stream) };
+        _ = context.enter(|| unsafe { context.driver.cuStreamDestroy_v2(self.stream) }.result());
     }
 }

@@ -70,6 +70,10 @@ impl OpenClDevice {
                 name: queue.name.clone(),
                 dialect: Dialect::OpenCl,
                 memory: queue.capacity,
+                largest_buffer: queue.largest_buffer,
+                multiprocessors: device.max_compute_units()? as usize,
+                // OpenCL has no way to ask.
+                has_watchdog: device.dev_type()? & cl::CL_DEVICE_TYPE_GPU != 0,
                 compiler: format!("{platform}; {version}; {driver}; {options:?}"),
                 has_f64: device.double_fp_config().is_ok_and(|config| config != 0),
                 deviations: deviations.collect(),

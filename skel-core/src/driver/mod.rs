@@ -31,6 +31,12 @@ pub struct DeviceInfo {
     pub dialect: Dialect,
     /// Its memory in bytes.
     pub memory: u64,
+    /// The most bytes that one buffer may have.
+    pub largest_buffer: u64,
+    /// Its multiprocessors, or compute units.
+    pub multiprocessors: usize,
+    /// Whether the system may reset it if a launch takes seconds.
+    pub has_watchdog: bool,
     /// The compiler's version, target and options. With the name and the source, they
     /// determine a program's binary.
     pub compiler: String,
