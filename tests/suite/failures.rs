@@ -133,31 +133,6 @@ fn an_output_beyond_memory_is_an_error() -> skel::Result<()> {
 }
 
 #[test]
-fn a_device_that_fills_up_streams_and_recovers() {
-    // Only the stand-in's memory can be made this small.
-    if !std::env::var("SKEL_TEST_BACKENDS").is_ok_and(|present| present.contains("cuda")) {
-        return;
-    }
-    in_process_with(
-        &[
-            ("SKEL_BACKEND", "cuda"),
-            ("SKEL_STAND_IN_MEMORY", "2000000"),
-        ],
-        || {
-            let x = Vector::filled(100_000, 7);
-            let copy = || x.map(kernel!(|x: i32| x + 1)).collect();
-            let mut copies = vec![copy().unwrap(), copy().unwrap(), copy().unwrap()];
-            let (streamed, report) = skel::profile(copy);
-            assert_eq!((report.bytes_to_host(), streamed.unwrap()[0]), (400_000, 8));
-            assert_eq!((x[99_999], copies[0][99_999]), (7, 8));
-            copies.clear();
-            let (resident, report) = skel::profile(copy);
-            assert_eq!((report.bytes_to_host(), resident.unwrap()[0]), (0, 8));
-        },
-    );
-}
-
-#[test]
 fn a_bad_index_spoils_only_the_output_until_it_is_overwritten() -> skel::Result<()> {
     let table = Vector::from(vec![1, 2, 3]);
     let mut output = Vector::filled(4, 0);

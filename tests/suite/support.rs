@@ -130,6 +130,7 @@ pub fn in_child(variables: &[(&str, &str)]) -> String {
     child.args([
         "--exact",
         thread.name().unwrap(),
+        "--include-ignored",
         "--nocapture",
         "--test-threads=2",
     ]);

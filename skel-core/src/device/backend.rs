@@ -14,9 +14,6 @@ use crate::plan::{Executor, Pass, Shaping};
 use crate::split::run_timed;
 use crate::{ErrorKind, Result};
 
-/// A pass of so many bytes is streamed also if the driver finds no room that the budget has.
-const WORTH_A_SECOND_TRY: usize = 64 << 20;
-
 pub struct DeviceBackend<D: Device> {
     main: DeviceExecutor<D>,
     streamer: Streamer<D>,
@@ -34,7 +31,7 @@ impl<D: Device> DeviceBackend<D> {
         host: &'static dyn Executor,
     ) -> Result<Self> {
         let device = open()?;
-        let budget = Budget::new(device.info().memory, budget);
+        let budget = Budget::new(device.info(), budget);
         Ok(Self {
             main: DeviceExecutor::new(device, name, &budget, true)?,
             streamer: Streamer::new(Box::new(open), name, budget.clone(), host),
@@ -43,21 +40,47 @@ impl<D: Device> DeviceBackend<D> {
         })
     }
 
-    /// The bytes that running `items` in one piece would allocate.
-    fn bytes_to_reserve(&self, pass: &Pass<'_>, items: &Range<usize>) -> usize {
-        let slack = self.main.slack(pass, items);
-        let (mut bytes, mut seen) = (0_usize, SmallVec::<[*const Storage; 8]>::new());
+    /// Tries `whole` if the buffers of `items` fit in the budget and the device's largest buffer.
+    /// Only the driver knows whether other processes have left room for them. If not, or if they
+    /// do not fit, `streamed` gets a bound on the bytes that it should take.
+    fn whole_or_streamed(
+        &self,
+        pass: &Pass<'_>,
+        items: &Range<usize>,
+        whole: impl FnOnce() -> Result<()>,
+        streamed: impl FnOnce(usize) -> Result<()>,
+    ) -> Result<()> {
+        let (bytes, largest) = self.bytes_to_reserve(pass, items);
+        if largest > self.budget.largest_buffer || !self.has_room(bytes) {
+            return streamed(usize::MAX);
+        }
+        match whole() {
+            Err(error) if error.kind() == ErrorKind::OutOfMemory => match bytes {
+                0 => streamed(usize::MAX),
+                _ => streamed(bytes / 2),
+            },
+            outcome => outcome,
+        }
+    }
+
+    /// The bytes that running `items` in one piece would allocate, in all and in the largest buffer.
+    fn bytes_to_reserve(&self, pass: &Pass<'_>, items: &Range<usize>) -> (usize, usize) {
+        let (slack, mut seen) = (
+            self.main.slack(pass, items),
+            SmallVec::<[*const Storage; 8]>::new(),
+        );
+        let (mut total, mut largest) = (0_usize, 0);
         (pass.operands)(items.clone(), &mut |operand| {
             if let Some((storage, used)) = operand.used()
                 && (storage.is_borrowed() || !seen.contains(&std::ptr::from_ref(storage)))
                 && storage.bytes_to_reserve(self, used.clone()) > 0
             {
                 seen.push(storage);
-                bytes = bytes
-                    .saturating_add(storage.bytes_to_reserve(self, slack.around(storage, used)));
+                let bytes = storage.bytes_to_reserve(self, slack.around(storage, used));
+                (total, largest) = (total.saturating_add(bytes), largest.max(bytes));
             }
         });
-        bytes
+        (total, largest)
     }
 
     fn has_room(&self, bytes: usize) -> bool {
@@ -97,10 +120,12 @@ impl<D: Device> Accelerator for DeviceBackend<D> {
     }
 
     fn stage(&self, pass: &Pass<'_>, items: Range<usize>) -> Result<()> {
-        match self.has_room(self.bytes_to_reserve(pass, &items)) {
-            true => self.main.stage(pass, items),
-            false => self.streamer.stage(&self.main, pass, &items),
-        }
+        self.whole_or_streamed(
+            pass,
+            &items,
+            || self.main.stage(pass, items.clone()),
+            |_| self.streamer.stage(&self.main, pass, &items),
+        )
     }
 
     fn drain(&self) -> bool {
@@ -114,26 +139,20 @@ impl<D: Device> Executor for DeviceBackend<D> {
             // SAFETY: the caller's promise is passed on.
             return unsafe { run_timed(self.host, pass, items) };
         }
-        let (bytes, mut most) = (self.bytes_to_reserve(pass, &items), usize::MAX);
-        if self.has_room(bytes) {
+        self.whole_or_streamed(
+            pass,
+            &items,
             // SAFETY: the caller's promise is passed on.
-            match unsafe { self.main.run(pass, items.clone()) } {
-                Err(error)
-                    if error.kind() == ErrorKind::OutOfMemory && bytes >= WORTH_A_SECOND_TRY =>
-                {
-                    most = bytes / 2
-                }
-                outcome => return outcome,
-            }
-        }
-        // SAFETY: the caller's promise is passed on.
-        unsafe { self.streamer.run(&self.main, pass, items, most) }
+            || unsafe { self.main.run(pass, items.clone()) },
+            // SAFETY: as above.
+            |most| unsafe { self.streamer.run(&self.main, pass, items.clone(), most) },
+        )
     }
 
     fn shaping(&self) -> Shaping {
         Shaping {
             host_threads: None,
-            room: Some(self.budget.for_residents() / 2),
+            room: Some((self.budget.for_residents() / 2).min(self.budget.largest_buffer)),
         }
     }
 

@@ -4,6 +4,7 @@ use std::ops::Deref;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
+use super::DeviceInfo;
 use crate::{Error, ErrorKind, Result};
 
 /// The least budget, which leaves room beside the tables of faults.
@@ -13,7 +14,9 @@ pub const LEAST_BUDGET: usize = 1 << 20;
 const RESERVE: (usize, usize) = (LEAST_BUDGET / 2, 256 << 20);
 
 pub(super) struct Budget {
+    /// Other processes may leave less.
     pub(super) limit: usize,
+    pub(super) largest_buffer: usize,
     /// Whether the user has set the limit. The device's own is the driver's to enforce.
     is_set: bool,
     used: AtomicUsize,
@@ -27,9 +30,10 @@ pub(super) struct Counted<B> {
 }
 
 impl Budget {
-    pub(super) fn new(memory: u64, limit: Option<usize>) -> Arc<Self> {
+    pub(super) fn new(device: &DeviceInfo, limit: Option<usize>) -> Arc<Self> {
         Arc::new(Self {
-            limit: (memory as usize).min(limit.unwrap_or(usize::MAX)),
+            limit: (device.memory as usize).min(limit.unwrap_or(usize::MAX)),
+            largest_buffer: device.largest_buffer as usize,
             is_set: limit.is_some(),
             used: AtomicUsize::new(0),
         })

@@ -10,6 +10,7 @@ mod reduce;
 mod slack;
 mod staging;
 mod stream;
+mod strips;
 
 pub use backend::DeviceBackend;
 pub use budget::LEAST_BUDGET;

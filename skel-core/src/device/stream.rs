@@ -2,6 +2,9 @@
 //!
 //! Strips take turns in three *lanes*, each with a queue of its own. While the host downloads one
 //! lane's strip, the next lane computes and the third uploads. The containers stay on the host.
+//!
+//! Other processes may take memory at any time. When a strip finds the device full, the rest of
+//! the pass is cut again, into strips of half its size or for one lane. The host runs what is left.
 
 use std::ops::Range;
 use std::sync::{Arc, Mutex, PoisonError};
@@ -9,15 +12,19 @@ use std::sync::{Arc, Mutex, PoisonError};
 use super::Device;
 use super::budget::Budget;
 use super::executor::DeviceExecutor;
+use super::strips::{sizes, strips};
 use crate::container::Memory;
-use crate::plan::{Action, Executor, LARGEST_SHARED, LEAF, Operand, Pass, RUN};
-use crate::split::{Partials, cut, halve_node, run_timed};
+use crate::plan::{Action, Executor, Operand, Pass};
+use crate::split::{Partials, run_timed};
 use crate::{Error, ErrorKind, Result};
 
 const LANES: usize = 3;
 
 /// Larger strips would only make the start and the end, which overlap nothing, take longer.
 const LARGEST_STRIP: usize = 64 << 20;
+
+/// A full device is not tried with smaller strips, which cost more in calls than the host takes.
+const LEAST_STRIP: usize = 16 << 10;
 
 type Open<D> = Box<dyn Fn() -> Result<D> + Send + Sync>;
 
@@ -28,67 +35,6 @@ pub(super) struct Streamer<D: Device> {
     host: &'static dyn Executor,
     /// They are opened when they are first needed, and serve one pass at a time.
     lanes: Mutex<Vec<DeviceExecutor<D>>>,
-}
-
-/// The bytes of the tables, and those of all else that `items` need on a device.
-fn sizes(pass: &Pass<'_>, items: &Range<usize>) -> (usize, usize) {
-    let (mut tables, mut rest) = (0_usize, 0_usize);
-    (pass.operands)(items.clone(), &mut |operand| {
-        let total = if matches!(operand, Operand::Table(_)) {
-            &mut tables
-        } else {
-            &mut rest
-        };
-        match (operand.used(), &operand) {
-            (Some((storage, used)), _) => {
-                *total = total.saturating_add(used.len().saturating_mul(storage.item_size()))
-            }
-            (_, Operand::Value(ty, _)) => rest = rest.saturating_add(ty.size()),
-            _ => {}
-        }
-    });
-    if let Action::Reduce(reduce) = pass.action {
-        let size = reduce.output.item_size();
-        let per_leaf = if size > LARGEST_SHARED {
-            2 * LEAF / RUN
-        } else {
-            4
-        };
-        rest = rest.saturating_add(items.len().div_ceil(LEAF).saturating_mul(per_leaf * size));
-    }
-    (tables, rest)
-}
-
-/// Halves `items` until each strip has at most `slot` bytes. The flag is false for what never does.
-fn strips(pass: &Pass<'_>, items: Range<usize>, slot: usize) -> Vec<(Range<usize>, bool)> {
-    let (cols, fits) = (pass.extent.cols(), |items: &Range<usize>| {
-        sizes(pass, items).1 <= slot
-    });
-    let halve = |items: &Range<usize>| {
-        match pass.action {
-            Action::Reduce(_) => halve_node(items),
-            Action::Each(_) => {
-                <[_; 2]>::try_from(cut(pass, items.start / cols..items.end / cols, &[0.5; 2])?).ok()
-            }
-        }
-        .filter(|halves| halves.iter().all(|half| !half.is_empty()))
-    };
-    let smallest_in_the_middle = |items: &Range<usize>| {
-        let first = halve(items).map_or(items.clone(), |[_, second]| second);
-        std::iter::successors(Some(first), |items| halve(items).map(|[first, _]| first)).last()
-    };
-    let (mut strips, mut open) = (Vec::new(), vec![items.clone()]);
-    if !smallest_in_the_middle(&items).is_some_and(|strip| fits(&strip)) {
-        return vec![(items, false)];
-    }
-    while let Some(items) = open.pop() {
-        let does_fit = fits(&items);
-        match (!does_fit).then(|| halve(&items)).flatten() {
-            Some([first, second]) => open.extend([second, first]),
-            None => strips.push((items, does_fit)),
-        }
-    }
-    strips
 }
 
 /// Frees a device of the pass's containers, and of its tables too if `all`.
@@ -103,6 +49,10 @@ fn evict(pass: &Pass<'_>, device: &dyn Memory, all: bool, must_go: bool) -> Resu
         }
     });
     outcome
+}
+
+fn is_full(error: &Error) -> bool {
+    error.kind() == ErrorKind::OutOfMemory
 }
 
 impl<D: Device> Streamer<D> {
@@ -122,7 +72,7 @@ impl<D: Device> Streamer<D> {
         }
     }
 
-    /// Opens the lanes and frees the device for them. Gives the bytes of the tables, and those that are free.
+    /// Opens the lanes that fit, and frees the device for them. Gives the bytes of the tables, and those that are free.
     fn make_room(
         &self,
         lanes: &mut Vec<DeviceExecutor<D>>,
@@ -135,12 +85,14 @@ impl<D: Device> Streamer<D> {
         main.pool.clear()?;
         pass.make_ready_on_host(items.clone())?;
         while lanes.len() < LANES {
-            lanes.push(DeviceExecutor::new(
-                (self.open)()?,
-                self.name,
-                &self.budget,
-                false,
-            )?);
+            let lane = (self.open)()
+                .and_then(|device| DeviceExecutor::new(device, self.name, &self.budget, false));
+            match lane {
+                Ok(lane) => lanes.push(lane),
+                // The device has started before, so it lacks the memory for one more queue.
+                Err(error) if is_full(&error) || error.kind() == ErrorKind::Unavailable => break,
+                Err(error) => return Err(error),
+            }
         }
         let (tables, limit) = (sizes(pass, items).0, self.budget.limit);
         let room = limit.saturating_sub(self.budget.used());
@@ -164,10 +116,13 @@ impl<D: Device> Streamer<D> {
     ) -> Result<()> {
         let mut lanes = self.lanes.lock().unwrap_or_else(PoisonError::into_inner);
         self.make_room(&mut lanes, main, pass, items)?;
-        lanes[0].prepare(pass)
+        match lanes.first().unwrap_or(main).prepare(pass) {
+            Err(error) if is_full(&error) => Ok(()),
+            outcome => outcome,
+        }
     }
 
-    /// Takes at most `most` bytes.
+    /// Takes at most `most` bytes, or what the least strips need.
     ///
     /// # Safety
     /// As [`Executor::run`].
@@ -181,24 +136,57 @@ impl<D: Device> Streamer<D> {
         let mut lanes = self.lanes.lock().unwrap_or_else(PoisonError::into_inner);
         let (tables, room) = self.make_room(&mut lanes, main, pass, &items)?;
         // Each lane has its own copy of the tables, which may take half of its share.
-        let lanes = &lanes[..(room / 2 / tables.max(1)).clamp(1, LANES)];
-        let slot = (room / lanes.len() - tables)
-            .min(most / LANES)
-            .min(LARGEST_STRIP);
-        let outcome = self.stream(lanes, pass, &strips(pass, items, slot));
-        for lane in lanes {
-            _ = evict(pass, lane, true, true);
-            _ = lane.pool.clear();
+        let wanted = (room / 2 / tables.max(1)).clamp(1, LANES);
+        let mut lanes = &lanes[..wanted.min(lanes.len())];
+        let mut slot = (room / wanted - tables)
+            .min((most / LANES).max(LEAST_STRIP))
+            .min(LARGEST_STRIP.min(self.budget.largest_buffer));
+        let (mut rest, mut has_written) = (items, false);
+        let outcome = loop {
+            if lanes.is_empty() {
+                // SAFETY: the items are the caller's, or the later rows of them.
+                break unsafe { run_timed(self.host, pass, rest) };
+            }
+            let outcome = self.stream(
+                lanes,
+                pass,
+                &strips(pass, rest.clone(), slot),
+                &mut has_written,
+            );
+            for lane in lanes {
+                _ = evict(pass, lane, true, true);
+                _ = lane.pool.clear();
+            }
+            let Ok(Some(refused)) = outcome else {
+                break outcome.map(drop);
+            };
+            // A reduction has written nothing, and starts again.
+            if let Action::Each(_) = pass.action {
+                rest.start = refused.start;
+            }
+            let half = sizes(pass, &refused).1 / 2;
+            let can_shrink =
+                half >= LEAST_STRIP && strips(pass, refused, half).iter().any(|strip| strip.1);
+            match (lanes.len(), can_shrink) {
+                (2.., _) if !can_shrink || half < tables => lanes = &lanes[..1],
+                (_, true) => slot = half,
+                (_, false) => lanes = &[],
+            }
+        };
+        if let (Err(error), Action::Each(_), true) = (&outcome, pass.action, has_written) {
+            pass.spoil(error);
         }
         outcome
     }
 
+    /// Gives the first strip that finds the device full, if any does. Those before it are done.
     fn stream(
         &self,
         lanes: &[DeviceExecutor<D>],
         pass: &Pass<'_>,
         strips: &[(Range<usize>, bool)],
-    ) -> Result<()> {
+        has_written: &mut bool,
+    ) -> Result<Option<Range<usize>>> {
         let partials = Partials::new(
             pass,
             &Vec::from_iter(strips.iter().map(|strip| strip.0.clone())),
@@ -218,21 +206,25 @@ impl<D: Device> Streamer<D> {
             // Its next strip may be smaller, and what lay idle would take another lane's room.
             lane.pool.clear()
         };
-        for turn in 0..strips.len() + lanes.len() {
-            let finished = turn.checked_sub(lanes.len()).map_or(Ok(()), finish);
-            let outcome = finished.and_then(|()| match strips.get(turn) {
-                Some((items, true)) => run(&lanes[turn % lanes.len()], items),
-                Some((items, false)) => run(self.host, items),
-                None => Ok(()),
-            });
-            if let Err(error) = &outcome
-                && turn > 0
-                && partials.is_none()
-            {
-                pass.spoil(error);
+        let (mut begun, mut refused) = (0_usize, None);
+        for (items, fits) in strips {
+            begun.checked_sub(lanes.len()).map_or(Ok(()), finish)?;
+            let lane = &lanes[begun % lanes.len()];
+            let outcome = run(if *fits { lane } else { self.host }, items);
+            begun += 1;
+            match outcome {
+                Err(error) if *fits && is_full(&error) => {
+                    refused = Some(items.clone());
+                    break;
+                }
+                outcome => outcome?,
             }
-            outcome?;
+            *has_written = true;
         }
-        partials.as_ref().map_or(Ok(()), Partials::join)
+        (begun.saturating_sub(lanes.len())..begun).try_for_each(finish)?;
+        if let (Some(partials), None) = (&partials, &refused) {
+            partials.join()?;
+        }
+        Ok(refused)
     }
 }

@@ -1,6 +1,9 @@
 //! What the CUDA backend asks of its driver, counted and made to fail by the stand-in.
 
+mod context;
 mod failures;
+mod libraries;
+mod memory;
 mod reuse;
 
 use std::ffi::{CStr, c_char, c_int, c_long};
@@ -8,7 +11,7 @@ use std::ffi::{CStr, c_char, c_int, c_long};
 use libloading::Library;
 use skel::prelude::*;
 
-use crate::support::{in_process_with, is_child, on_device};
+use crate::support::in_process_with;
 
 /// `CUDA_ERROR_OUT_OF_MEMORY` and `CUDA_ERROR_UNKNOWN`.
 const FULL: c_int = 2;
@@ -20,16 +23,21 @@ const COMPILATION: c_int = 6;
 struct StandIn(Library);
 
 impl StandIn {
-    /// Runs `check` on the stand-in, in a process of its own, if that is the backend under test.
+    /// Runs `check` on the stand-in, in a process of its own.
     fn run(variables: &[(&str, &str)], check: impl FnOnce(&Self) -> skel::Result<()>) {
-        let description = || Backend::current().unwrap().description();
-        if !(is_child() || on_device() && description().contains("stand-in")) {
-            return;
-        }
-        in_process_with(&[variables, &[("SKEL_CACHE", "off")]].concat(), || {
-            // SAFETY: the backend loads the same library.
-            check(&Self(unsafe { Library::new("libcuda.so") }.unwrap())).unwrap();
-        });
+        in_process_with(
+            &[
+                &[("SKEL_BACKEND", "cuda"), ("SKEL_CACHE", "off")],
+                variables,
+            ]
+            .concat(),
+            || {
+                // SAFETY: the backend loads the same library.
+                let driver = Self(unsafe { Library::new("libcuda.so.1") }.unwrap());
+                assert_eq!(driver.calls(c"launch"), 0, "only the stand-in counts");
+                check(&driver).unwrap();
+            },
+        );
     }
 
     fn counter(&self, export: &CStr, kind: &CStr) -> c_long {
@@ -57,6 +65,13 @@ impl StandIn {
         unsafe {
             self.0.get::<Fail>(c"stand_in_fail").unwrap()(kind.as_ptr(), skipped, failures, result)
         }
+    }
+
+    /// After `launches` more, other processes leave this one `bytes` of each device in all.
+    fn squeeze(&self, launches: c_long, bytes: usize) {
+        type Squeeze = unsafe extern "C" fn(c_long, usize);
+        // SAFETY: the function in `calls.cpp` has this type.
+        unsafe { self.0.get::<Squeeze>(c"stand_in_squeeze").unwrap()(launches, bytes) }
     }
 
     /// The buffers that are alive once a full device has had the pool emptied.
