@@ -10,6 +10,7 @@ use once_cell::sync::OnceCell;
 
 use super::budget::Budget;
 use super::compile::{build, is_cached};
+use super::pace::Pace;
 use super::pool::{Pool, Pooled};
 use super::reduce::Reduction;
 use super::slack::Slack;
@@ -40,6 +41,7 @@ pub(super) struct Compiled<D: Device> {
     sites: Sites,
     /// How many items a thread takes at once.
     pub(super) pack: usize,
+    pub(super) pace: Pace,
 }
 
 /// An operand, ready for a launch.
@@ -55,7 +57,7 @@ pub(super) struct Launch<'a, D: Device> {
     pub(super) entry: usize,
     pub(super) grid: Grid,
     pub(super) items: Range<usize>,
-    /// The output and the input of a reduction's stage.
+    /// The output and the input of a reduction's stage, or the range of an Unfold's steps.
     pub(super) own: &'a [Bound],
     pub(super) operands: &'a [Bound],
 }
@@ -100,6 +102,8 @@ impl<D: Device> DeviceExecutor<D> {
             passing,
             sites,
             pack,
+            lines,
+            has_loops,
         } = emit::program(pass, (code.describe)(), self.device.info())?;
         let entries: &[_] = match pass.action {
             Action::Each(_) => &["run"],
@@ -116,6 +120,7 @@ impl<D: Device> DeviceExecutor<D> {
             passing,
             sites: sites.into(),
             pack,
+            pace: Pace::new(lines, has_loops),
         })
     }
 
@@ -276,7 +281,7 @@ impl<D: Device> Memory for DeviceExecutor<D> {
 }
 
 impl<D: Device> Executor for DeviceExecutor<D> {
-    /// An error here comes before any write, so all containers keep their items.
+    /// An error here comes before any write, unless it is between launches and spoils the outputs.
     unsafe fn run(&self, pass: &Pass<'_>, items: Range<usize>) -> Result<()> {
         let (code, cell) = self.program(pass);
         let compiled = cell.get_or_try_init(|| self.compile(pass, code))?;
@@ -284,23 +289,32 @@ impl<D: Device> Executor for DeviceExecutor<D> {
         let ticket = match pass.action {
             Action::Reduce(reduce) => Reduction {
                 executor: self,
+                pass,
                 compiled,
                 operands,
                 commutative: reduce.commutative,
                 item_size: reduce.output.item_size(),
             }
             .run(items.clone(), &reduce.output.reserve_on_device(self, 0..1)?)?,
-            Action::Each(_) => self.launch(Launch {
-                compiled,
-                entry: 0,
-                grid: match code.threads {
-                    Threads::PerItem(n) => Grid::Threads((n * items.len()).div_ceil(compiled.pack)),
-                    Threads::Groups(groups) => Grid::Groups(groups(items.clone())),
-                },
-                items: items.clone(),
-                own: &[],
-                operands,
-            })?,
+            Action::Each(_) => {
+                self.in_launches(pass, compiled, items.clone(), |items, steps| {
+                    let value = |step: usize| Bound::Value((step as u64).to_ne_bytes().into());
+                    let steps = code.steps.map(|_| [steps.start, steps.end].map(value));
+                    self.launch(Launch {
+                        compiled,
+                        entry: 0,
+                        grid: match code.threads {
+                            Threads::PerItem(n) => {
+                                Grid::Threads((n * items.len()).div_ceil(compiled.pack))
+                            }
+                            Threads::Groups(groups) => Grid::Groups(groups(items.clone())),
+                        },
+                        items,
+                        own: steps.as_slice().as_flattened(),
+                        operands,
+                    })
+                })?
+            }
         };
         pass.outputs(items, |storage, written| {
             storage.wrote_on_device(self, written, ticket.clone());

@@ -5,12 +5,14 @@ mod budget;
 mod cache;
 mod compile;
 mod executor;
+mod pace;
 mod pool;
 mod reduce;
 mod slack;
 mod staging;
 mod stream;
 mod strips;
+mod watchdog;
 
 pub use backend::DeviceBackend;
 pub use budget::LEAST_BUDGET;

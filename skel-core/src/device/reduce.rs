@@ -6,7 +6,7 @@ use super::executor::{Bound, Compiled, DeviceExecutor, Launch};
 use super::{Device, Grid, Ticket};
 use crate::Result;
 use crate::container::{DeviceCopy, Extent, Memory};
-use crate::plan::{ACCUMULATORS, FAN_IN, LARGEST_SHARED, LEAF};
+use crate::plan::{ACCUMULATORS, FAN_IN, LARGEST_SHARED, LEAF, Pass};
 
 /// The most items whose partial results are in memory at once. Powers of two, so each batch
 /// is a node of the tree. Items that are too large for shared memory leave more of them.
@@ -15,6 +15,7 @@ const BATCH_OF_LARGE: usize = 1 << 24;
 
 pub(super) struct Reduction<'a, D: Device> {
     pub(super) executor: &'a DeviceExecutor<D>,
+    pub(super) pass: &'a Pass<'a>,
     pub(super) compiled: &'a Compiled<D>,
     pub(super) operands: &'a [Bound],
     pub(super) commutative: bool,
@@ -82,21 +83,25 @@ impl<D: Device> Reduction<'_, D> {
     /// The results of the leaves.
     fn begin(&self, items: Range<usize>) -> Result<DeviceCopy> {
         let leaves = self.room(items.len().div_ceil(LEAF))?;
-        let groups = match self.commutative {
-            true => leaves
-                .held
-                .len()
-                .div_ceil(FAN_IN * self.compiled.pack / ACCUMULATORS),
-            false => leaves.held.len(),
+        let groups = |items: &Range<usize>| {
+            let leaves = items.len().div_ceil(LEAF);
+            match self.commutative {
+                true => leaves.div_ceil(FAN_IN * self.compiled.pack / ACCUMULATORS),
+                false => leaves,
+            }
         };
         let scratch = match self.is_large() {
-            true => self.room(groups * FAN_IN)?,
+            true => self.room(groups(&items) * FAN_IN)?,
             false => leaves.clone(),
         };
-        Ok(DeviceCopy {
-            ticket: self.launch(0, groups, items, &[&leaves, &scratch])?,
-            ..leaves
-        })
+        // A launch finds its place among the leaves by their numbers in the whole pass.
+        let output = DeviceCopy {
+            held: items.start / LEAF..items.end.div_ceil(LEAF),
+            ..leaves.clone()
+        };
+        let launch = |items, _| self.launch(0, groups(&items), items, &[&output, &scratch]);
+        let ticket = (self.executor).in_launches(self.pass, self.compiled, items, launch)?;
+        Ok(DeviceCopy { ticket, ..leaves })
     }
 
     /// Joins partial results until one is left, at `index` of `output`.

@@ -19,6 +19,9 @@ pub(crate) struct Program {
     pub(crate) sites: Vec<(Cause, Site)>,
     /// How many items a thread takes at once.
     pub(crate) pack: usize,
+    /// The lines of its kernels' code, and whether they have a loop.
+    pub(crate) lines: usize,
+    pub(crate) has_loops: bool,
 }
 
 pub(crate) fn program(
@@ -57,6 +60,8 @@ pub(crate) fn program(
         source,
         passing,
         pack: module.packing.len(),
+        lines: module.text.lines().count(),
+        has_loops: module.loops,
         sites: module.sites,
     })
 }

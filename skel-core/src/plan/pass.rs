@@ -51,6 +51,9 @@ pub struct DeviceCode<'a> {
     pub key: TypeId,
     pub describe: &'a dyn Fn() -> Description,
     pub threads: Threads<'a>,
+    /// If each item takes so many steps, a launch may run a range of them. Its start and its end
+    /// are then the entry point's first parameters after `LAUNCH`.
+    pub steps: Option<usize>,
 }
 
 /// The threads of an [`Action::Each`].
@@ -76,6 +79,7 @@ impl<'a> DeviceCode<'a> {
             key: typeid::of::<Key>(),
             describe,
             threads,
+            steps: None,
         })
     }
 }

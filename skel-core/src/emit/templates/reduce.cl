@@ -32,6 +32,7 @@
 KERNEL void begin(LAUNCH, GLOBAL ITEM* output, Span to, GLOBAL ITEM* scratch, Span spare PARAMETERS) {
     PARTIALS(partials, FAN_IN * PACK, scratch + GROUP * FAN_IN);
     if (0 INHERIT) return;
+    output += start / LEAF - to.first;
     Fault fault = {0};
     EACH(v, FAN_IN) {
         u64 leaf = GROUP * LEAVES + v * PACK / ACCUMULATORS, end = LEAST((leaf + 1) * LEAF, count);
@@ -65,6 +66,7 @@ KERNEL void begin(LAUNCH, GLOBAL ITEM* output, Span to, GLOBAL ITEM* scratch, Sp
 KERNEL void begin(LAUNCH, GLOBAL ITEM* output, Span to, GLOBAL ITEM* scratch, Span spare PARAMETERS) {
     PARTIALS(partials, FAN_IN, scratch + GROUP * FAN_IN);
     if (0 INHERIT) return;
+    output += start / LEAF - to.first;
     u32 runs = (u32)(LEAST(count - GROUP * LEAF, LEAF) + RUN - 1) / RUN;
     Fault fault = {0};
     EACH(v, runs) {

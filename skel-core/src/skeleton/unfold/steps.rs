@@ -92,6 +92,10 @@ impl<T: Element, S: Shape, K: Kernel<Step<T, S>>> Steps<'_, T, S, K> {
                         result: K::Output::TYPE,
                     },
                 ],
+            })
+            .map(|code| DeviceCode {
+                steps: Some(steps),
+                ..code
             }),
         })
     }
