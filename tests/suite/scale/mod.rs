@@ -1,9 +1,11 @@
 //! Backends that are made of others. The whole suite runs on them too, by `SKEL_BACKEND`.
 
-use std::sync::{Mutex, MutexGuard, PoisonError};
+mod device;
+mod mock_opencl;
+
 use std::time::{Duration, Instant};
 
-use skel::ErrorKind::{Fault, OutOfMemory, UnknownBackend};
+use skel::ErrorKind::{Fault, UnknownBackend};
 use skel::prelude::*;
 use skel_core::split::{Team, with_halo_depth};
 
@@ -14,29 +16,21 @@ use crate::support::{
 };
 
 /// The cluster under test, or a new team of the devices under test. A lone device is teamed with
-/// the host. The shares of a team that other tests use could change at any time.
-fn splitter() -> Option<Backend> {
+/// the host, and so is the host. The shares of a team that other tests use could change at any time.
+fn splitter() -> Backend {
     let current = Backend::current().unwrap();
     let names = match current.to_string() {
-        _ if on_cluster() => return Some(current),
+        _ if on_cluster() => return current,
         name if on_device() => format!("sequential+{name}"),
-        names => Some(names).filter(|_| splits())?,
+        names if splits() => names,
+        _ => "sequential+sequential".into(),
     };
     let executor = |name: &str| name.parse::<Backend>().unwrap().executor();
     let team = Team::new(
         names.split('+').map(executor).collect(),
         executor("sequential"),
     );
-    Some(Backend::from_executor("team", team.unwrap()))
-}
-
-/// The device under test, with the least budget. Tests take turns, as each needs all of that.
-fn small_device() -> Option<(Backend, MutexGuard<'static, ()>)> {
-    static TURN: Mutex<()> = Mutex::new(());
-    let name = Backend::current().unwrap().to_string();
-    let name = name.split('@').next().unwrap_or_default();
-    let turn = || TURN.lock().unwrap_or_else(PoisonError::into_inner);
-    (on_device() && !is_small()).then(|| (format!("{name}@1M").parse().unwrap(), turn()))
+    Backend::from_executor("team", team.unwrap())
 }
 
 fn unsplit<R>(work: impl FnOnce() -> R) -> R {
@@ -88,9 +82,7 @@ fn everything(
 
 #[test]
 fn any_split_gives_the_bits_of_the_whole() -> skel::Result<()> {
-    let Some(backend) = splitter() else {
-        return Ok(());
-    };
+    let backend = splitter();
     let large = if is_small() { (90, 97) } else { (301, 167) };
     let shapes = [(1, 9), (2, 5), (3, 1), (7, 4), (41, 3), (3, 4200), large];
     for (shape, mut dice) in shapes.into_iter().zip(cases(90, 56)) {
@@ -110,9 +102,7 @@ fn any_split_gives_the_bits_of_the_whole() -> skel::Result<()> {
 
 #[test]
 fn deep_halos_give_the_bits_of_single_steps() -> skel::Result<()> {
-    let Some(backend) = splitter() else {
-        return Ok(());
-    };
+    let backend = splitter();
     for (case, mut dice) in (0..).zip(cases(91, 60)) {
         let (shape, radius) = (
             (1 + dice.below(90), 1 + dice.below(20)),
@@ -146,75 +136,9 @@ fn deep_halos_give_the_bits_of_single_steps() -> skel::Result<()> {
     Ok(())
 }
 
-/// How often rows travel in 24 more steps of a stencil, and their bytes.
-fn halo_traffic(
-    shape: (usize, usize),
-    edge: Edge<f32>,
-    depth: usize,
-) -> skel::Result<(usize, u64)> {
-    let mut grid = generate(shape, kernel!(|row: usize, _: usize| row as f32)).collect()?;
-    let mut traffic = |steps| {
-        let steps = || {
-            grid.iterate(steps, |grid| {
-                grid.stencil((1, 1), (edge, Edge::Clamp), corners((1, 1)))
-            })
-        };
-        let (outcome, report) = skel::profile(|| with_halo_depth(depth, steps));
-        let kind = if on_cluster() {
-            skel::EventKind::Exchange
-        } else {
-            skel::EventKind::Upload
-        };
-        let copies = report.events().iter().filter(|event| event.kind() == kind);
-        outcome.map(|()| {
-            (
-                copies.clone().count(),
-                copies.map(skel::Event::bytes).sum::<u64>(),
-            )
-        })
-    };
-    traffic(26)?;
-    let (short, long) = (traffic(26)?, traffic(50)?);
-    Ok((long.0 - short.0, long.1 - short.1))
-}
-
-#[test]
-fn only_halos_travel_and_deep_ones_less_often() -> skel::Result<()> {
-    let Some(backend) =
-        splitter().filter(|backend| !is_small() && (backend.ranks() > 1 || !on_cluster()))
-    else {
-        return Ok(());
-    };
-    // These grids are too small to be timed, so the strips stay as they are.
-    backend.install(|| {
-        for edge in [Edge::Clamp, Edge::Wrap] {
-            let (count, bytes) = halo_traffic((640, 10), edge, 1)?;
-            let rows = bytes / 24 / 40;
-            assert!(
-                (1..=4).contains(&rows) && bytes == rows * 24 * 40,
-                "{bytes} bytes under {edge:?}"
-            );
-            assert_eq!(halo_traffic((1280, 10), edge, 1)?, (count, bytes));
-            assert_eq!(halo_traffic((640, 20), edge, 1)?, (count, 2 * bytes));
-            // A device gets a deep halo that wraps in two copies.
-            let (deep, most) = (
-                halo_traffic((640, 10), edge, 4)?,
-                count / if edge == Edge::Wrap { 2 } else { 4 },
-            );
-            assert!(
-                (1..=most).contains(&deep.0) && deep.1 == bytes,
-                "{deep:?} under {edge:?}"
-            );
-        }
-        Ok(())
-    })
-}
-
 #[test]
 fn a_fault_in_one_strip_is_an_error_everywhere_until_it_is_overwritten() -> skel::Result<()> {
-    let Some(backend) = splitter() else {
-        return Ok(());
-    };
+    let backend = splitter();
     backend.install(|| {
         for bad in [0, 99] {
             let mut x = Vector::filled(100, 1_usize);
@@ -246,9 +170,7 @@ fn a_fault_in_one_strip_is_an_error_everywhere_until_it_is_overwritten() -> skel
 
 #[test]
 fn a_spoiled_container_can_be_overwritten_by_a_pass_that_is_cut_otherwise() -> skel::Result<()> {
-    let Some(backend) = splitter() else {
-        return Ok(());
-    };
+    let backend = splitter();
     let add = kernel!(|a: usize, b: usize| a + b);
     let divide = |a: usize| generate((20, 3), kernel!(move |row: usize, _: usize| 20 / (row ^ a)));
     // A slide runs in one piece.
@@ -275,17 +197,6 @@ fn a_spoiled_container_can_be_overwritten_by_a_pass_that_is_cut_otherwise() -> s
 }
 
 #[test]
-fn strips_of_unequal_heights_share_the_budget() -> skel::Result<()> {
-    let Some((backend, _turn)) = small_device() else {
-        return Ok(());
-    };
-    let wide = Matrix::filled((12, 13_000), 1_u32);
-    let next = backend.install(|| wide.map(kernel!(|x: u32| x + 1)).collect())?;
-    assert!(next.as_slice()?.iter().all(|&x| x == 2));
-    Ok(())
-}
-
-#[test]
 fn gather_gives_the_items_to_the_first_rank_alone() -> skel::Result<()> {
     let (backend, x) = (
         Backend::current()?,
@@ -300,52 +211,6 @@ fn gather_gives_the_items_to_the_first_rank_alone() -> skel::Result<()> {
     let ranks = std::env::var("OMPI_COMM_WORLD_SIZE").map_or(1, |size| size.parse().unwrap());
     assert_eq!(backend.ranks(), ranks);
     Ok(())
-}
-
-#[test]
-fn a_grid_four_times_the_budget_streams_through_the_device() -> skel::Result<()> {
-    let Some((backend, _turn)) = small_device() else {
-        return Ok(());
-    };
-    for down in [Edge::Mirror, Edge::Wrap] {
-        let run = || everything((1031, 1024), (2, 1), (down, Edge::Wrap));
-        let (streamed, report) = skel::profile(|| backend.install(run));
-        assert_same_bits(&streamed?, &unsplit(run)?, down);
-        assert!(report.bytes_to_device() > 6 * (4 << 20), "{report}");
-    }
-    Ok(())
-}
-
-#[test]
-fn a_streamed_pass_reports_a_fault_and_a_table_that_cannot_fit() -> skel::Result<()> {
-    let Some((backend, _turn)) = small_device() else {
-        return Ok(());
-    };
-    backend.install(|| {
-        let (table, mut x) = (
-            Vector::filled(300_000, 1_u32),
-            Vector::filled(1 << 20, 7_u32),
-        );
-        let too_large = x.update(kernel!(|x: u32| table[x as usize]));
-        assert_error(
-            too_large,
-            OutOfMemory,
-            &["tables", "1200000 bytes", "1048576"],
-        );
-        let team: Backend = format!("sequential+{backend}").parse()?;
-        let too_large = team.install(|| x.update(kernel!(|x: u32| table[x as usize])));
-        assert_error(too_large, OutOfMemory, &["tables"]);
-        let table = Vector::filled(100_000, 2_u32);
-        x.update(kernel!(|x: u32| x + table[x as usize]))?;
-        assert_eq!(x.sum()?, 9 << 20);
-
-        let divide = generate(1 << 20, kernel!(|i: usize| 7 / (i as u32 ^ 600_000)));
-        assert_error(divide.collect_into(&mut x), Fault, &["division by zero"]);
-        assert_error(x.as_slice(), Fault, &["division by zero"]);
-        generate(1 << 20, kernel!(|_i: usize| 1)).collect_into(&mut x)?;
-        assert_eq!(x.sum()?, 1 << 20);
-        backend.wait()
-    })
 }
 
 #[test]
