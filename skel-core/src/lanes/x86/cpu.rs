@@ -3,13 +3,35 @@
 use std::arch::asm;
 use std::arch::x86_64::{_MM_HINT_T0, _MM_HINT_T1, _mm_prefetch};
 use std::sync::OnceLock;
-use std::sync::atomic::{AtomicBool, Ordering};
 
 use crate::lanes::Aligned;
 use crate::lanes::setting::{Setting, setting};
 
-/// Set once, before any lane code runs.
-static AVX512: AtomicBool = AtomicBool::new(false);
+/// Assembly that declares the byte which says whether lane code uses AVX-512: 0 while that is
+/// open, 1 for no and 2 for yes. The first block to find it open decides it for good.
+///
+/// No Rust code can name the byte. It is private to the assembly, which `nomem` allows. A static
+/// would need `readonly`, and the optimiser would then read it again after every store.
+macro_rules! declare_choice {
+    () => {
+        concat!(".comm skel_avx512_choice, 1\n", hide_choice!())
+    };
+}
+
+/// ELF allows a direct reference from a shared library only to a hidden symbol.
+#[cfg(not(any(windows, target_vendor = "apple", target_os = "cygwin")))]
+macro_rules! hide_choice {
+    () => {
+        ".hidden skel_avx512_choice"
+    };
+}
+
+#[cfg(any(windows, target_vendor = "apple", target_os = "cygwin"))]
+macro_rules! hide_choice {
+    () => {
+        ""
+    };
+}
 
 /// Without the optimiser a second copy of a pass would be no faster. Such a build has one, whose
 /// operations choose as they run.
@@ -25,35 +47,57 @@ pub fn supported() -> bool {
             && is_x86_feature_detected!("avx512bw")
             && is_x86_feature_detected!("avx512vl")
             && setting() == Setting::On;
-        AVX512.store(avx512, Ordering::Relaxed);
+        if avx512 {
+            choose_avx512();
+        }
         is_x86_feature_detected!("avx2") && is_x86_feature_detected!("fma")
     })
 }
 
 /// What lane code runs on, for people to read.
 pub fn instructions() -> &'static str {
-    match supported() && AVX512.load(Ordering::Relaxed) {
+    match supported() && has_avx512() {
         true => "AVX-512",
         false => "AVX2",
+    }
+}
+
+fn choose_avx512() {
+    // SAFETY: it touches only its private byte, and only while that is open.
+    unsafe {
+        asm!(
+            declare_choice!(),
+            "lock cmpxchg byte ptr [rip + skel_avx512_choice], {yes}",
+            yes = in(reg_byte) 2_u8,
+            inout("eax") 0 => _,
+            options(nostack),
+        );
     }
 }
 
 /// Whether lane code uses AVX-512. To the optimiser all calls give one value, as no load's would.
 #[inline(always)]
 pub(super) fn has_avx512() -> bool {
-    let flag: u32;
-    // SAFETY: it reads a static, which is a constant by the time that lane code runs, so the
-    // result depends on the operand alone. A read that was moved earlier would give `false`,
-    // which suits any CPU; nothing assumes that two reads agree.
+    let choice: u32;
+    // SAFETY: it touches only its private byte. It is pure wherever the optimiser moves it: a call
+    // that came before `supported` would decide for AVX2, and so agree with all later ones.
     unsafe {
         asm!(
-            "movzx {flag:e}, byte ptr [{address}]",
-            flag = lateout(reg) flag,
-            address = in(reg) AVX512.as_ptr().expose_provenance(),
-            options(pure, nomem, nostack, preserves_flags),
+            declare_choice!(),
+            "2:",
+            "movzx eax, byte ptr [rip + skel_avx512_choice]",
+            "test eax, eax",
+            "jnz 3f",
+            "mov {no}, 1",
+            "lock cmpxchg byte ptr [rip + skel_avx512_choice], {no}",
+            "jmp 2b",
+            "3:",
+            no = out(reg_byte) _,
+            out("eax") choice,
+            options(pure, nomem, nostack),
         );
     }
-    flag != 0
+    choice == 2
 }
 
 /// Runs scalar code, which must be `#[inline(always)]`, with fused multiply-add enabled.
