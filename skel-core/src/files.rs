@@ -29,7 +29,7 @@ fn user_caches() -> Option<PathBuf> {
     folder.filter(|folder| folder.is_absolute())
 }
 
-/// Cached programs are code that gets run, so nobody else may write in these folders.
+/// Makes a folder and any missing ancestors, for this user alone.
 pub fn create_private(folder: &Path) -> io::Result<()> {
     let mut builder = DirBuilder::new();
     #[cfg(unix)]

@@ -4,8 +4,8 @@
 //! reader sees the old file or the new one, and a writer that is killed loses only its own news.
 
 use std::fs::{self, File, TryLockError};
-use std::io::{self, Read};
-use std::path::PathBuf;
+use std::io::{self, Read, Write};
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 use std::{process, thread};
 
@@ -28,6 +28,12 @@ const PATIENCE: (u32, Duration) = (100, Duration::from_millis(5));
 
 pub struct HistoryFile {
     folder: PathBuf,
+}
+
+/// In a shared folder, a link to one of the user's other files may have the draft's name.
+pub(super) fn write_anew(draft: &Path, text: &str) -> io::Result<()> {
+    _ = fs::remove_file(draft);
+    File::create_new(draft)?.write_all(text.as_bytes())
 }
 
 impl HistoryFile {
@@ -63,7 +69,7 @@ impl HistoryFile {
             self.remove_drafts()?;
         }
         let draft = self.folder.join(format!("{DRAFT}{}", process::id()));
-        fs::write(&draft, format::write(&all))
+        write_anew(&draft, &format::write(&all))
             .and_then(|()| fs::rename(&draft, self.folder.join(NAME)))
             .inspect_err(|_| _ = fs::remove_file(&draft))
     }

@@ -124,6 +124,19 @@ fn writers_at_the_same_time_lose_nothing_and_clear_a_killed_one_s_draft() {
     assert_eq!(fs::read_dir(&folder).unwrap().count(), 2);
 }
 
+/// Where a folder cannot be locked no drafts are cleared, and anywhere one may appear after that.
+#[test]
+#[cfg(unix)]
+fn a_draft_is_not_written_through_a_link() {
+    let folder = tempfile::tempdir().unwrap();
+    let [notes, draft] = ["notes.txt", "draft"].map(|name| folder.path().join(name));
+    fs::write(&notes, "a user's own").unwrap();
+    std::os::unix::fs::symlink(&notes, &draft).unwrap();
+    file::write_anew(&draft, "news").unwrap();
+    assert_eq!(fs::read_to_string(notes).unwrap(), "a user's own");
+    assert_eq!(fs::read_to_string(draft).unwrap(), "news");
+}
+
 #[test]
 fn a_later_release_s_file_is_left_alone() {
     let folder = tempfile::tempdir().unwrap();

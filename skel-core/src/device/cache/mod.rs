@@ -2,8 +2,11 @@
 //!
 //! An entry is written under a name of its own and then renamed, so a reader sees all of
 //! it or none. Whatever else goes wrong, the entry counts as missing.
+//!
+//! Entries are code that gets run, so the cache keeps out of a folder that is not [private].
 
 mod entry;
+mod private;
 #[cfg(test)]
 mod tests;
 
@@ -49,6 +52,9 @@ impl Cache {
     /// The binary that was written under exactly this key, if it is undamaged.
     pub(super) fn read(&self, key: &str) -> Option<Vec<u8>> {
         let (path, mut contents) = (self.path(key), Vec::new());
+        if !private::holds_for_folder(&self.folder) || !private::holds_for_file(&path) {
+            return None;
+        }
         let mut file = File::open(&path).ok()?.take(self.limit);
         file.read_to_end(&mut contents).ok()?;
         let binary = entry::decode(&contents, key)?.to_vec();
@@ -65,6 +71,9 @@ impl Cache {
         binary: impl FnOnce() -> Option<Vec<u8>>,
     ) -> io::Result<()> {
         files::create_private(&self.folder)?;
+        if !private::holds_for_folder(&self.folder) {
+            return Err(io::ErrorKind::PermissionDenied.into());
+        }
         let (draft, mut file) = self.create_draft()?;
         let contents = binary().map(|binary| entry::encode(key, &binary));
         let written = match contents {
@@ -85,7 +94,7 @@ impl Cache {
             let number = DRAFTS.fetch_add(1, Ordering::Relaxed);
             let name = format!("draft-{}-{number}{SUFFIX}", process::id());
             let draft = self.folder.join(name);
-            match File::create_new(&draft) {
+            match private::create_file(&draft) {
                 Err(error) if error.kind() == io::ErrorKind::AlreadyExists => {}
                 file => return Ok((draft, file?)),
             }

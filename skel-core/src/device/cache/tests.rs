@@ -4,8 +4,15 @@ use tempfile::TempDir;
 
 use super::*;
 
+#[cfg(unix)]
+fn set_mode(path: &std::path::Path, mode: u32) {
+    fs::set_permissions(path, std::os::unix::fs::PermissionsExt::from_mode(mode)).unwrap();
+}
+
 fn cache(limit: u64) -> (Cache, TempDir) {
     let parent = tempfile::tempdir().unwrap();
+    #[cfg(unix)]
+    set_mode(parent.path(), 0o700);
     let folder = parent.path().join("cache");
     (Cache { folder, limit }, parent)
 }
@@ -71,4 +78,82 @@ fn racing_writers_never_show_a_part_of_an_entry() {
     };
     std::thread::scope(|scope| (0..4).for_each(|byte| _ = scope.spawn(move || race(byte))));
     assert_eq!(fs::read_dir(&cache.folder).unwrap().count(), 1);
+}
+
+#[test]
+#[cfg(unix)]
+fn nothing_is_read_or_written_where_others_can_write() -> io::Result<()> {
+    let (cache, parent) = cache(LIMIT);
+    cache.write("key", || Some(vec![1]))?;
+    let (entry, folder, parent) = (&*cache.path("key"), &*cache.folder, parent.path());
+    for (path, mode, is_private) in [
+        (entry, 0o644, true),
+        (entry, 0o664, false),
+        (entry, 0o646, false),
+        (folder, 0o755, true),
+        (folder, 0o775, false),
+        (folder, 0o757, false),
+        (folder, 0o1777, false),
+        (parent, 0o1777, true),
+        (parent, 0o775, false),
+        (parent, 0o757, false),
+    ] {
+        set_mode(path, mode);
+        assert_eq!(cache.read("key").is_some(), is_private, "{path:?} {mode:o}");
+        let is_written = cache.write("other", || Some(vec![2])).is_ok();
+        assert_eq!(is_written, is_private || path == entry, "{path:?} {mode:o}");
+        set_mode(path, 0o700);
+    }
+    Ok(())
+}
+
+#[test]
+#[cfg(unix)]
+fn links_are_followed_only_from_and_to_private_places() -> io::Result<()> {
+    use std::os::unix::fs::symlink;
+
+    let (cache, parent) = cache(LIMIT);
+    let at = |path: &str| parent.path().join(path);
+    let open = |path| Cache {
+        folder: at(path),
+        limit: LIMIT,
+    };
+    cache.write("key", || Some(vec![1]))?;
+    open("shared/inside").write("key", || Some(vec![1]))?;
+    set_mode(&at("shared"), 0o777);
+    for (link, target, is_private) in [
+        ("direct", "cache", true),
+        ("indirect", "direct/../cache", true),
+        ("shared/out", "../cache", false),
+        ("through", "shared/out", false),
+        ("into", "shared/inside", false),
+        ("loop", "loop", false),
+    ] {
+        symlink(target, at(link))?;
+        assert_eq!(open(link).read("key").is_some(), is_private, "{link}");
+    }
+    fs::rename(cache.path("key"), at("shared/entry"))?;
+    symlink(at("shared/entry"), cache.path("key"))?;
+    assert_eq!(cache.read("key"), None);
+    Ok(())
+}
+
+#[test]
+#[cfg(unix)]
+#[ignore = "skipped: needs root, to give files to another user"]
+fn nothing_is_read_from_what_another_user_owns() -> io::Result<()> {
+    use std::os::unix::fs::{lchown, symlink};
+
+    let (mut cache, parent) = cache(LIMIT);
+    cache.write("key", || Some(vec![1]))?;
+    let (entry, link) = (cache.path("key"), parent.path().join("link"));
+    let folder = std::mem::replace(&mut cache.folder, link.clone());
+    symlink(&folder, &link)?;
+    for path in [&entry, &folder, &link, parent.path()] {
+        lchown(path, Some(12345), None)?;
+        assert_eq!(cache.read("key"), None, "{path:?}");
+        lchown(path, Some(0), None)?;
+        assert_eq!(cache.read("key"), Some(vec![1]));
+    }
+    Ok(())
 }
