@@ -82,3 +82,33 @@ use_stand_in() {
     [[ -e $folder/built ]] || build_stand_in "$folder" || return
     export LD_LIBRARY_PATH=$folder:$nvrtc${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}
 }
+
+# Builds the library in the folder scripts/$1 with the compiler $2, and prints its path.
+# The other arguments are the linker's.
+build_mock() {
+    local from=scripts/$1 compiler=$2 library draft
+    shift 2
+    library=$target/mocks/$(fingerprint "$from"/* scripts/lib/devices.sh)/lib${from##*/}.so
+    draft=$library.$BASHPID
+    if [[ ! -e $library ]]; then
+        say "Building $library"
+        mkdir -p "${library%/*}" &&
+            "$compiler" -std=c++17 -O1 -Wall -Wextra -fPIC -shared -pthread -z nodelete \
+                "$from"/*.cpp -o "$draft" "$@" &&
+            mv "$draft" "$library" || return
+    fi
+    echo "$library"
+}
+
+# PoCL, and the library that tests put in front of it. That gets what it lacks from the loader.
+use_mock_opencl() {
+    [[ $OSTYPE == linux* ]] && need_command g++ && use_pocl || return
+    SKEL_MOCK_OPENCL=$(build_mock mock-opencl g++ -Wl,--no-as-needed -l:libOpenCL.so.1 -ldl) &&
+        export SKEL_MOCK_OPENCL
+}
+
+# Open MPI, and the library that tests put in front of it.
+use_mock_mpi() {
+    [[ $OSTYPE == linux* ]] && need_command g++ && need_mpi || return
+    SKEL_MOCK_MPI=$(build_mock mock-mpi mpicxx) && export SKEL_MOCK_MPI
+}

@@ -11,7 +11,7 @@ use opencl3::error_codes::{
 };
 use opencl3::memory::{CL_MEM_READ_WRITE, create_buffer, release_mem_object};
 use opencl3::types::{CL_BLOCKING, cl_bool, cl_int, cl_mem};
-use skel_core::device::Buffer;
+use skel_core::device::{Buffer, Journal};
 use skel_core::{Error, Result};
 
 use crate::handle::Handle;
@@ -105,10 +105,11 @@ impl OpenClBuffer {
         let (memory, from, none) = (self.raw(), from.cast(), ptr::null());
         // SAFETY: the caller vouches for both ranges, and the call returns a new event.
         unsafe {
-            self.share.queue.enqueue(|queue| {
+            self.share.queue.timed(|queue| {
                 enqueue_write_buffer(queue, memory, blocking, offset, bytes, from, 0, none)
             })
         }
+        .map(|event| self.share.queue.record(event, "copy from the host"))
         .map_err(|code| self.failure("copy from the host", code))
     }
 
@@ -124,10 +125,17 @@ impl OpenClBuffer {
         let (memory, to, none) = (self.raw(), to.cast(), ptr::null());
         // SAFETY: the caller vouches for both ranges, and the call returns a new event.
         unsafe {
-            self.share.queue.enqueue(|queue| {
+            self.share.queue.timed(|queue| {
                 enqueue_read_buffer(queue, memory, blocking, offset, bytes, to, 0, none)
             })
         }
+        .and_then(|event| {
+            if blocking == CL_BLOCKING {
+                return event.synchronize();
+            }
+            self.share.queue.unmarked_downloads().push(event);
+            Ok(())
+        })
         .map_err(|code| self.failure("copy to the host", code))
     }
 }
@@ -141,5 +149,9 @@ impl Buffer for OpenClBuffer {
     unsafe fn download(&self, offset: usize, to: *mut u8, bytes: usize) -> Result<()> {
         // SAFETY: the caller vouches for both ranges, and the copy blocks until it has written `to`.
         unsafe { self.read(CL_BLOCKING, offset, to, bytes) }
+    }
+
+    fn journal(&self) -> Option<&Arc<Journal>> {
+        Some(&self.share.queue.journal)
     }
 }

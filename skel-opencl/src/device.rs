@@ -2,9 +2,7 @@
 
 use std::sync::Arc;
 
-use opencl3::device::{
-    self as cl, CL_DEVICE_TYPE_CPU, CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT, CL_FP_DENORM,
-};
+use opencl3::device::{self as cl, CL_DEVICE_TYPE_CPU, CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT};
 use opencl3::error_codes::{CL_INVALID_KERNEL, ClError};
 use opencl3::platform::Platform;
 use opencl3::types::CL_NON_BLOCKING;
@@ -15,7 +13,7 @@ use crate::event::Marker;
 use crate::pinned::PinnedMemory;
 use crate::program::{Compiler, Sizes};
 use crate::queue::Queue;
-use crate::{OpenClBuffer, OpenClProgram};
+use crate::{OpenClBuffer, OpenClProgram, capabilities};
 
 /// The best and the least size of a group on a CPU. They are small, so that a short grid of long
 /// threads reaches every core, and equal, as PoCL compiles a kernel again for each size.
@@ -31,29 +29,19 @@ pub struct OpenClDevice {
 
 impl OpenClDevice {
     pub(crate) fn new(device: cl::Device) -> Result<Self> {
-        Self::start(device).map_err(|cause| {
-            let name = device.name().unwrap_or_default();
-            let message = format!("OpenCL device {name} could not start: {cause}");
-            Error::new(ErrorKind::Unavailable, message)
-        })
+        let start = || Self::start(device).map_err(|cause| cause.to_string());
+        capabilities::check_language(device)
+            .and_then(|()| start())
+            .map_err(|cause| {
+                let name = device.name().unwrap_or_default();
+                let message = format!("OpenCL device {name} could not start: {cause}");
+                Error::new(ErrorKind::Unavailable, message)
+            })
     }
 
     fn start(device: cl::Device) -> Result<Self, ClError> {
         let queue = Arc::new(Queue::new(device)?);
         let floats = device.single_fp_config()?;
-        let deviations = [
-            (
-                CL_FP_DENORM,
-                "flushes f32 subnormals to zero, so its bits can differ",
-            ),
-            (
-                CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT,
-                "rounds f32 division and roots loosely, so its bits can differ",
-            ),
-        ];
-        let deviations = deviations
-            .into_iter()
-            .filter_map(|(flag, text)| (floats & flag == 0).then_some(text));
         let options = match floats & CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT {
             0 => c"-cl-std=CL1.2 -w",
             _ => c"-cl-std=CL1.2 -w -cl-fp32-correctly-rounded-divide-sqrt",
@@ -67,7 +55,7 @@ impl OpenClDevice {
         let (version, driver) = (device.version()?, device.driver_version()?);
         Ok(Self {
             info: DeviceInfo {
-                name: queue.name.clone(),
+                name: queue.name.to_string(),
                 dialect: Dialect::OpenCl,
                 memory: queue.capacity,
                 largest_buffer: queue.largest_buffer,
@@ -75,8 +63,8 @@ impl OpenClDevice {
                 // OpenCL has no way to ask.
                 has_watchdog: device.dev_type()? & cl::CL_DEVICE_TYPE_GPU != 0,
                 compiler: format!("{platform}; {version}; {driver}; {options:?}"),
-                has_f64: device.double_fp_config().is_ok_and(|config| config != 0),
-                deviations: deviations.collect(),
+                has_f64: capabilities::has_f64(device),
+                deviations: capabilities::deviations(floats),
             },
             queue,
             compiler: Compiler {

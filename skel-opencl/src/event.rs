@@ -1,5 +1,6 @@
-//! A queued command, and its time on the device.
+//! A queued command: its outcome, and its time on the device.
 
+use std::cell::Cell;
 use std::ptr;
 use std::sync::Arc;
 use std::time::Duration;
@@ -11,35 +12,47 @@ use opencl3::event::{
     wait_for_events,
 };
 use opencl3::types::{cl_event, cl_int};
-use skel_core::device::Mark;
+use skel_core::device::{Command, Mark};
 use skel_core::profile::Timer;
 
 use crate::handle::Handle;
-use crate::queue::Queue;
+use crate::queue::{Queue, failure};
 use crate::turn::Turn;
 
-pub(crate) struct Event(Handle);
+#[derive(Clone)]
+pub(crate) struct Event(Arc<Handle>);
 
 impl Event {
     /// # Safety
     /// The caller gives up one reference to `event`.
     pub(crate) unsafe fn new(event: cl_event) -> Self {
         // SAFETY: by the caller's promise.
-        Self(unsafe { Handle::new(event, release_event) })
+        Self(Arc::new(unsafe { Handle::new(event, release_event) }))
     }
 
+    /// The command's outcome, if it has ended. One that has failed has an error code as its status.
+    fn poll(&self) -> Option<Result<(), cl_int>> {
+        let _turn = Turn::take();
+        match get_event_info(self.0.raw(), CL_EVENT_COMMAND_EXECUTION_STATUS).map(cl_int::from) {
+            Ok(CL_COMPLETE) => Some(Ok(())),
+            Ok(1..) => None,
+            Ok(code) | Err(code) => Some(Err(code)),
+        }
+    }
+
+    /// The command's outcome. It waits unless the command has ended.
     pub(crate) fn synchronize(&self) -> Result<(), cl_int> {
         let _turn = Turn::take();
-        wait_for_events(&[self.0.raw()])
+        self.poll().unwrap_or_else(|| {
+            let waited = wait_for_events(&[self.0.raw()]);
+            self.poll().unwrap_or(waited)
+        })
     }
 }
 
 impl Timer for Event {
-    /// A command that has failed has a status below `CL_COMPLETE`.
     fn is_done(&self) -> bool {
-        let _turn = Turn::take();
-        let status = get_event_info(self.0.raw(), CL_EVENT_COMMAND_EXECUTION_STATUS);
-        !status.is_ok_and(|status| cl_int::from(status) > CL_COMPLETE)
+        self.poll().is_some()
     }
 
     fn duration(&self) -> Option<Duration> {
@@ -52,25 +65,63 @@ impl Timer for Event {
     }
 }
 
+/// A command that writes device memory, as the journal keeps it.
+pub(crate) struct Write {
+    pub(crate) event: Event,
+    pub(crate) device: Arc<str>,
+    /// What the device could not do, if it fails.
+    pub(crate) action: &'static str,
+}
+
+impl Write {
+    /// It is never `OutOfMemory`, which promises that nothing has changed.
+    fn describe(&self, outcome: Result<(), cl_int>) -> skel_core::Result<()> {
+        outcome.map_err(|code| failure(&self.device, self.action, code))
+    }
+}
+
+impl Command for Write {
+    fn poll(&self) -> Option<skel_core::Result<()>> {
+        self.event.poll().map(|outcome| self.describe(outcome))
+    }
+
+    fn wait(&self) -> skel_core::Result<()> {
+        self.describe(self.event.synchronize())
+    }
+}
+
 /// A command that does nothing but follow all earlier ones.
 pub(crate) struct Marker {
     event: Event,
+    /// Those since the last marker. The first wait reports their failures.
+    downloads: Cell<Vec<Event>>,
     queue: Arc<Queue>,
 }
 
 impl Marker {
     pub(crate) fn new(queue: &Arc<Queue>) -> Result<Self, cl_int> {
+        let downloads = Cell::new(std::mem::take(&mut *queue.unmarked_downloads()));
         // SAFETY: the list of events is empty, and the call returns a new event.
         let event =
             unsafe { queue.submit(|queue| enqueue_marker_with_wait_list(queue, 0, ptr::null())) }?;
         let queue = Arc::clone(queue);
-        Ok(Self { event, queue })
+        Ok(Self {
+            event,
+            downloads,
+            queue,
+        })
     }
 }
 
 impl Mark for Marker {
     fn wait(&self) -> skel_core::Result<()> {
-        let failure = |code| self.queue.failure("finish a copy", code);
-        self.event.synchronize().map_err(failure)
+        // A marker may fail along with an earlier command, and then says nothing of the others.
+        self.event.synchronize().or_else(|_| self.queue.wait())?;
+        let outcome = self
+            .downloads
+            .take()
+            .iter()
+            .try_for_each(Event::synchronize);
+        outcome.map_err(|code| self.queue.failure("copy to the host", code))
     }
 }

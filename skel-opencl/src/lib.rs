@@ -3,6 +3,7 @@
 //! The OpenCL library is loaded at run time, so building needs no SDK.
 
 mod buffer;
+mod capabilities;
 mod device;
 mod event;
 mod handle;
@@ -14,5 +15,5 @@ mod turn;
 
 pub use buffer::OpenClBuffer;
 pub use device::OpenClDevice;
-pub use platform::{count, open};
+pub use platform::{count, is_exact, is_general, open};
 pub use program::OpenClProgram;

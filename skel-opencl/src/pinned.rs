@@ -52,7 +52,8 @@ impl PinnedMemory {
                     events,
                 )
             })
-        }?;
+        }?
+        .synchronize()?;
         let queue = Arc::clone(queue);
         Ok(Self {
             start,

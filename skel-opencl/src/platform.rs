@@ -7,8 +7,8 @@ use opencl3::error_codes::{CL_PLATFORM_NOT_FOUND_KHR, ClError, DLOPEN_RUNTIME_LO
 use opencl3::platform::get_platforms;
 use skel_core::{Error, ErrorKind, Result};
 
-use crate::OpenClDevice;
 use crate::turn::Turn;
+use crate::{OpenClDevice, capabilities};
 
 const INSTALL_A_DRIVER: &str = "install your GPU vendor's OpenCL driver, \
     or PoCL to run on the CPU (pocl-opencl-icd on Debian and Ubuntu)";
@@ -28,6 +28,20 @@ pub fn open(index: usize) -> Result<OpenClDevice> {
         Some(&device) => OpenClDevice::new(device),
         None => Err(no_such_device(index, devices)),
     }
+}
+
+/// Whether a device has OpenCL C 1.2, and gives the same bits as the other backends.
+pub fn is_exact(index: usize) -> bool {
+    device_at(index).is_some_and(capabilities::is_exact)
+}
+
+/// Whether a device is a GPU or an accelerator that has all of skel's types.
+pub fn is_general(index: usize) -> bool {
+    device_at(index).is_some_and(capabilities::is_general)
+}
+
+fn device_at(index: usize) -> Option<Device> {
+    devices().ok()?.get(index).copied()
 }
 
 fn devices() -> Result<&'static [Device]> {

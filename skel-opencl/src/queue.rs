@@ -1,8 +1,13 @@
 //! A device's context and its one in-order queue, which its buffers share.
+//!
+//! A command that fails while it runs may say so only in its own event: `clFinish`, markers and
+//! blocking copies after it all succeed. So every command's event is asked. Those of launches and
+//! uploads go to the journal, and that of a download is asked before its bytes are used.
 
 use std::fmt::Display;
 use std::ptr;
 use std::sync::atomic::AtomicU64;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use opencl3::command_queue::{
     CL_QUEUE_PROFILING_ENABLE, create_command_queue, finish, flush, release_command_queue,
@@ -11,17 +16,20 @@ use opencl3::context::context::{CL_CONTEXT_PLATFORM, create_context, release_con
 use opencl3::device::Device;
 use opencl3::error_codes::{CL_MEM_OBJECT_ALLOCATION_FAILURE, CL_OUT_OF_HOST_MEMORY, ClError};
 use opencl3::types::{cl_command_queue, cl_context, cl_context_properties, cl_event, cl_int};
+use skel_core::device::Journal;
 use skel_core::{Error, ErrorKind, Result, profile};
 
-use crate::event::Event;
+use crate::event::{Event, Write};
 use crate::handle::Handle;
 use crate::turn::Turn;
 
 pub(crate) struct Queue {
+    pub(crate) journal: Arc<Journal>,
+    unmarked_downloads: Mutex<Vec<Event>>,
     queue: Handle,
     context: Handle,
     /// The device's name, for messages.
-    pub(crate) name: String,
+    pub(crate) name: Arc<str>,
     /// The device's memory in bytes.
     pub(crate) capacity: u64,
     /// The size of its largest possible buffer.
@@ -46,9 +54,11 @@ impl Queue {
             Handle::new(queue, release_command_queue)
         };
         Ok(Self {
+            journal: Arc::default(),
+            unmarked_downloads: Mutex::default(),
             queue,
             context,
-            name: device.name()?.trim().to_owned(),
+            name: device.name()?.trim().into(),
             capacity: device.global_mem_size()?,
             largest_buffer: device.max_mem_alloc_size()?,
             allocated: AtomicU64::new(0),
@@ -59,7 +69,12 @@ impl Queue {
         self.context.raw()
     }
 
-    /// Runs a call that queues a command, and times the command if a profile wants that.
+    /// The downloads that were queued after the last marker.
+    pub(crate) fn unmarked_downloads(&self) -> MutexGuard<'_, Vec<Event>> {
+        (self.unmarked_downloads.lock()).unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// Runs a call that queues a launch.
     ///
     /// # Safety
     /// `command` returns a new event.
@@ -68,11 +83,32 @@ impl Queue {
         command: impl Fn(cl_command_queue) -> Result<cl_event, cl_int>,
     ) -> Result<(), cl_int> {
         // SAFETY: the caller gives the same promise.
+        unsafe { self.timed(command) }.map(|event| self.record(event, "finish a launch"))
+    }
+
+    /// Has the journal watch a command that writes device memory.
+    pub(crate) fn record(&self, event: Event, action: &'static str) {
+        self.journal.record(Write {
+            event,
+            device: Arc::clone(&self.name),
+            action,
+        });
+    }
+
+    /// Runs a call that queues a command, and times the command if a profile wants that.
+    ///
+    /// # Safety
+    /// `command` returns a new event.
+    pub(crate) unsafe fn timed(
+        &self,
+        command: impl Fn(cl_command_queue) -> Result<cl_event, cl_int>,
+    ) -> Result<Event, cl_int> {
+        // SAFETY: the caller gives the same promise.
         let event = unsafe { self.submit(command) }?;
         if profile::wants_timer() {
-            profile::attach(event);
+            profile::attach(event.clone());
         }
-        Ok(())
+        Ok(event)
     }
 
     /// Runs a call that queues a command, and has the device start on it.
@@ -110,9 +146,7 @@ impl Queue {
 
     /// The error for a driver call that was to do `action`.
     pub(crate) fn failure(&self, action: &str, code: cl_int) -> Error {
-        let (name, cause) = (&self.name, ClError(code));
-        let message = format!("OpenCL device {name} could not {action}: {cause} ({code})");
-        Error::new(ErrorKind::Device, message)
+        failure(&self.name, action, code)
     }
 
     /// The error for a command whose buffers hold `bytes` bytes. A driver may allocate them
@@ -132,6 +166,12 @@ impl Queue {
             format!("OpenCL device {name} is out of memory: no room for {bytes} bytes ({cause})");
         Error::new(ErrorKind::OutOfMemory, message)
     }
+}
+
+pub(crate) fn failure(device: &str, action: &str, code: cl_int) -> Error {
+    let cause = ClError(code);
+    let message = format!("OpenCL device {device} could not {action}: {cause} ({code})");
+    Error::new(ErrorKind::Device, message)
 }
 
 impl Drop for Queue {

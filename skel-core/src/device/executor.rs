@@ -18,6 +18,7 @@ use super::{Argument, Buffer, Device, Grid, Readiness, Ticket};
 use crate::Result;
 use crate::container::{DeviceCopy, Extent, Memory};
 use crate::driver::faults::{FaultLog, Sites, TABLE_BYTES};
+use crate::driver::{Journal, Receipt};
 use crate::emit::{self, Passing};
 use crate::plan::{Action, DeviceCode, Executor, Operand, Pass, Threads};
 use crate::profile::{Clock, Span};
@@ -285,7 +286,9 @@ impl<D: Device> Executor for DeviceExecutor<D> {
     unsafe fn run(&self, pass: &Pass<'_>, items: Range<usize>) -> Result<()> {
         let (code, cell) = self.program(pass);
         let compiled = cell.get_or_try_init(|| self.compile(pass, code))?;
+        let receipt = self.table.journal().map(Journal::open);
         let operands = &self.bind_operands(pass, &compiled.passing, &items)?;
+        receipt.iter().try_for_each(Receipt::check)?;
         let ticket = match pass.action {
             Action::Reduce(reduce) => Reduction {
                 executor: self,
@@ -316,8 +319,9 @@ impl<D: Device> Executor for DeviceExecutor<D> {
                 })?
             }
         };
+        let receipt = receipt.map(Receipt::close);
         pass.outputs(items, |storage, written| {
-            storage.wrote_on_device(self, written, ticket.clone());
+            storage.wrote_on_device(self, written, ticket.clone(), receipt.clone());
         });
         Ok(())
     }

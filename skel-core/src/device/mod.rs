@@ -18,7 +18,7 @@ pub use backend::DeviceBackend;
 pub use budget::LEAST_BUDGET;
 
 pub use crate::driver::{
-    Argument, Buffer, Device, DeviceInfo, Dialect, Grid, Mark, Pinned, Ticket,
+    Argument, Buffer, Command, Device, DeviceInfo, Dialect, Grid, Journal, Mark, Pinned, Ticket,
     limit_threads_per_block,
 };
 pub use crate::plan::{Accelerator, Readiness};

@@ -9,7 +9,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use super::budget::{Budget, Counted};
 use super::staging::Staging;
-use super::{Buffer, Device};
+use super::{Buffer, Device, Journal};
 use crate::{ErrorKind, Result};
 
 /// The most buffers that lie idle.
@@ -132,6 +132,10 @@ impl<D: Device> Buffer for Pooled<D> {
         let (pool, from) = (&self.pool, (&**self.buffer, offset));
         // SAFETY: the caller gives the same promise, and all parts are of one device.
         pool.with_room(|| unsafe { pool.staging.download(&*pool.device, from, to, bytes) })
+    }
+
+    fn journal(&self) -> Option<&Arc<Journal>> {
+        self.buffer.journal()
     }
 }
 

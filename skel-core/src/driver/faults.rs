@@ -10,7 +10,7 @@ use std::thread::{self, ThreadId};
 
 use bytemuck::{Pod, Zeroable};
 
-use super::Buffer;
+use super::{Buffer, Journal, Receipt};
 use crate::fault::{Cause, Fault, Site};
 use crate::profile::{Clock, Span};
 use crate::{Error, ErrorKind, Result};
@@ -43,6 +43,8 @@ pub(crate) struct Ledger {
     open: Vec<Ticket>,
     /// Failures that `wait` has yet to report, unless a read does first.
     unreported: Vec<Arc<Failure>>,
+    /// How many slots must be cleared before the next launch.
+    dirty: usize,
 }
 
 struct Failure {
@@ -60,6 +62,8 @@ struct Launch {
     slot: u32,
     sites: Sites,
     thread: ThreadId,
+    /// For the commands before it. If they are lost, a fault only comes of their garbage.
+    earlier: Option<Receipt>,
     outcome: OnceLock<Option<Arc<Failure>>>,
 }
 
@@ -104,8 +108,10 @@ impl FaultLog {
 
     fn clear(&self, slots: usize) -> Result<()> {
         let zeros = vec![0; slots * size_of::<Record>()];
+        let receipt = self.table.journal().map(Journal::open);
         // SAFETY: the table has at least this many slots.
-        unsafe { self.table.upload(0, zeros.as_ptr(), zeros.len()) }
+        unsafe { self.table.upload(0, zeros.as_ptr(), zeros.len())? };
+        receipt.map_or(Ok(()), |receipt| receipt.close().settle().check())
     }
 
     fn lock(&self) -> MutexGuard<'_, Ledger> {
@@ -119,7 +125,16 @@ impl FaultLog {
         if ledger.open.len() + 1 == SLOTS {
             self.settle(&mut ledger)?;
         }
+        self.clean(&mut ledger)?;
         Ok(ledger)
+    }
+
+    fn clean(&self, ledger: &mut Ledger) -> Result<()> {
+        if ledger.dirty > 0 {
+            self.clear(ledger.dirty)?;
+            ledger.dirty = 0;
+        }
+        Ok(())
     }
 
     pub(crate) fn issue(self: &Arc<Self>, ledger: &mut Ledger, sites: &Sites) -> Ticket {
@@ -128,6 +143,7 @@ impl FaultLog {
             slot: ledger.open.len() as u32 + 1,
             sites: sites.clone(),
             thread: thread::current().id(),
+            earlier: self.table.journal().map(|journal| journal.open().close()),
             outcome: OnceLock::new(),
         }));
         ledger.open.push(ticket.clone());
@@ -148,7 +164,7 @@ impl FaultLog {
                 .download(0, records.as_mut_ptr().cast(), size_of_val(&records[..]))?
         };
         if records.iter().any(|record| record.site != 0) {
-            self.clear(records.len())?;
+            ledger.dirty = records.len();
         }
         ledger
             .unreported
@@ -163,6 +179,8 @@ impl FaultLog {
             _ = launch.outcome.set(failure.clone());
             failures.push(failure);
         }
+        // If this fails, the next launch tries again and reports that.
+        _ = self.clean(ledger);
         Ok(())
     }
 
@@ -170,11 +188,18 @@ impl FaultLog {
     pub(crate) fn is_clear(&self) -> bool {
         let mut ledger = self.lock();
         let is_reported = |failure: &Arc<Failure>| failure.reported.load(Ordering::Relaxed);
-        self.settle(&mut ledger).is_ok() && ledger.unreported.iter().all(is_reported)
+        self.settle(&mut ledger).is_ok()
+            && ledger.unreported.iter().all(is_reported)
+            && self.table.journal().is_none_or(|it| it.is_clear())
     }
 
-    /// The first of this thread's faults that nothing has reported. The others are dropped with it.
+    /// The first of this thread's failures that nothing has reported. The others are dropped with it.
     pub(crate) fn take_unreported(&self) -> Result<()> {
+        let lost = (self.table.journal()).map_or(Ok(()), |journal| journal.take_unreported());
+        lost.and(self.take_unreported_fault())
+    }
+
+    fn take_unreported_fault(&self) -> Result<()> {
         let mut ledger = self.lock();
         self.settle(&mut ledger)?;
         let thread = thread::current().id();
@@ -190,14 +215,16 @@ impl FaultLog {
 
 impl Launch {
     fn failure(&self, record: &Record) -> Arc<Failure> {
-        let error = match self.sites.get(record.site as usize - 1) {
-            Some(&(cause, site)) => Fault {
+        let lost = self.earlier.as_ref().and_then(|it| it.settle().failure());
+        let error = match (lost, self.sites.get(record.site as usize - 1)) {
+            (Some(error), _) => error.clone(),
+            (None, Some(&(cause, site))) => Fault {
                 cause,
                 site,
                 numbers: record.numbers,
             }
             .into(),
-            None => Error::new(
+            (None, None) => Error::new(
                 ErrorKind::Device,
                 format!("the device reported the unknown fault {}", record.site),
             ),
@@ -205,7 +232,8 @@ impl Launch {
         Arc::new(Failure {
             error,
             thread: self.thread,
-            reported: AtomicBool::new(false),
+            // The journal reports a loss.
+            reported: AtomicBool::new(lost.is_some()),
         })
     }
 }

@@ -4,12 +4,15 @@
 
 pub(crate) mod faults;
 mod grid;
+mod journal;
 
 use std::any::Any;
 use std::fmt;
+use std::sync::Arc;
 
 pub use faults::Ticket;
 pub use grid::{Grid, limit_threads_per_block};
+pub use journal::{Command, Journal, Receipt};
 
 use crate::Result;
 
@@ -85,6 +88,11 @@ pub trait Buffer: Any + Send + Sync {
     /// `to` is writable for `bytes` bytes, and the range lies inside the buffer
     /// and is not empty.
     unsafe fn download(&self, offset: usize, to: *mut u8, bytes: usize) -> Result<()>;
+
+    /// The record of its queue's launches and uploads, if a later call would not report their failures.
+    fn journal(&self) -> Option<&Arc<Journal>> {
+        None
+    }
 }
 
 /// Host memory that a device copies in the background. Dropping it waits for those copies.
@@ -95,7 +103,7 @@ pub trait Pinned: Send {
 
 /// A point in a device's queue.
 pub trait Mark: Send {
-    /// Waits for the work that was queued before it.
+    /// Waits for the work that was queued before it. It fails if a download since the last mark has.
     fn wait(&self) -> Result<()>;
 }
 

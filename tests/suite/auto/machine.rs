@@ -167,7 +167,7 @@ impl Executor for Simulated {
         // CPU code reads captured containers on the host, which must cost a device nothing.
         fault::catch(|| NOW.set(start + (self.pace)(pass, &compute)))?;
         pass.outputs(items, |storage, written| match self.link {
-            Some(_) => storage.wrote_on_device(self, written, None),
+            Some(_) => storage.wrote_on_device(self, written, None, None),
             None => storage.wrote_on_host(written),
         });
         Ok(())

@@ -1,5 +1,6 @@
 //! A container's bytes, and which of its items are current where.
 
+mod loss;
 mod replicas;
 mod saved;
 mod spread;
@@ -301,7 +302,7 @@ impl State {
         for replica in &mut self.replicas {
             replica.current.remove(items.clone());
             if replica.current.is_empty() {
-                replica.copy.ticket = None;
+                (replica.copy.ticket, replica.receipt) = (None, None);
             }
         }
     }

@@ -4,15 +4,17 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use super::{Ranges, State, Storage};
-use crate::driver::{Buffer, Ticket};
+use crate::driver::{Buffer, Journal, Receipt, Ticket};
 use crate::profile::{Call, Clock, EventKind, Span};
 use crate::{ErrorKind, Result};
 
 pub(super) struct Replica {
     device: usize,
-    backend: &'static str,
+    pub(super) backend: &'static str,
     pub(super) current: Ranges,
     pub(super) copy: DeviceCopy,
+    /// For the commands that wrote it, if the device keeps a journal.
+    pub(super) receipt: Option<Receipt>,
 }
 
 /// Items in a device's memory.
@@ -34,7 +36,7 @@ pub trait Memory {
 }
 
 /// Runs a copy, as an event of any profile.
-fn transfer(
+pub(super) fn transfer(
     kind: EventKind,
     backend: &'static str,
     bytes: usize,
@@ -87,24 +89,19 @@ impl Storage {
     }
 
     fn download(&self, state: &mut State, items: Ranges) -> Result<()> {
-        let size = self.ty.size();
         let mut stale = items.without(&state.on_host);
         for index in 0..state.replicas.len() {
-            let wanted = stale.and(&state.replicas[index].current);
-            if wanted.is_empty() {
-                continue;
-            }
-            let Replica { copy, backend, .. } = &state.replicas[index];
-            let (copy, backend) = (copy.clone(), *backend);
-            copy.ticket.as_ref().map_or(Ok(()), Ticket::outcome)?;
-            self.allocate_host(state)?;
-            for range in wanted.iter() {
-                let (offset, bytes) = ((range.start - copy.held.start) * size, range.len() * size);
-                // SAFETY: both sides hold the range, and nobody reads it on the host while it is stale.
-                transfer(EventKind::Download, backend, bytes, || unsafe {
-                    copy.buffer
-                        .download(offset, self.host::<u8>().add(range.start * size), bytes)
-                })?;
+            for range in stale.and(&state.replicas[index].current).iter() {
+                let copied = state.replicas[index].fault().and_then(|()| {
+                    self.allocate_host(state)?;
+                    // SAFETY: both sides hold the range, and nobody reads it on the host while it is stale.
+                    unsafe { self.copy_to_host(&state.replicas[index], &range) }
+                });
+                if state.replicas[index].is_lost() {
+                    state.forget_lost();
+                    break;
+                }
+                copied?;
                 stale.remove(range.clone());
                 state.on_host.insert(range);
             }
@@ -113,6 +110,7 @@ impl Storage {
         if stale.is_empty() {
             return Ok(());
         }
+        (state.replicas.iter().flat_map(|copy| &copy.receipt)).try_for_each(Receipt::check)?;
         Err(state
             .failure
             .clone()
@@ -127,6 +125,7 @@ impl Storage {
         items: Range<usize>,
     ) -> Result<usize> {
         let mut held = items;
+        state.forget_lost();
         if let Some(index) = state.replica_on(device.id()) {
             let Replica { copy, current, .. } = &state.replicas[index];
             if held.is_empty() || (copy.held.start <= held.start && held.end <= copy.held.end) {
@@ -151,6 +150,7 @@ impl Storage {
             backend: device.name(),
             current: Ranges::default(),
             copy,
+            receipt: None,
         });
         Ok(state.replicas.len() - 1)
     }
@@ -235,11 +235,14 @@ impl Storage {
         self.gather()?;
         let state = &mut *self.lock();
         let index = self.replica(state, device, items)?;
+        let opened = (state.replicas[index].copy.buffer.journal()).map(Journal::open);
+        state.forget_lost();
         let mut wanted = Ranges::of(first);
         wanted.insert(second);
         let stale = wanted.without(&state.replicas[index].current);
         self.download(state, stale.clone())?;
-        let (Replica { copy, current, .. }, size) = (&mut state.replicas[index], self.ty.size());
+        let (replica, size) = (&mut state.replicas[index], self.ty.size());
+        let copy = &replica.copy;
         for range in stale.iter() {
             let (offset, bytes) = ((range.start - copy.held.start) * size, range.len() * size);
             // SAFETY: both sides hold the range, and it is current on the host.
@@ -247,7 +250,8 @@ impl Storage {
                 copy.buffer
                     .upload(offset, self.host::<u8>().add(range.start * size), bytes)
             })?;
-            current.insert(range);
+            replica.current.insert(range);
+            replica.receipt = opened.clone().map(Receipt::close);
         }
         Ok(copy.clone())
     }
@@ -258,13 +262,14 @@ impl Storage {
         device: &dyn Memory,
         items: Range<usize>,
         ticket: Option<Ticket>,
+        receipt: Option<Receipt>,
     ) {
         let state = &mut *self.lock();
         state.wrote(items.clone());
         if let Some(index) = state.replica_on(device.id()) {
             let replica = &mut state.replicas[index];
             replica.current.insert(items);
-            replica.copy.ticket = ticket;
+            (replica.copy.ticket, replica.receipt) = (ticket, receipt);
         }
         self.publish(state);
     }
