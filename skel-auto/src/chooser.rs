@@ -4,7 +4,7 @@ use std::fmt;
 
 use fnv::FnvHashMap;
 use skel_core::Error;
-use skel_core::device::{DeviceInfo, Readiness};
+use skel_core::device::Readiness;
 use skel_core::profile::{Prediction, Terms};
 use smallvec::smallvec;
 
@@ -47,22 +47,16 @@ struct Chain {
 }
 
 /// Why a candidate is out of the running.
-enum Skip<'a> {
+enum Skip {
     Refused(Error),
-    Deviates(&'a DeviceInfo),
     TooSmall,
     Full,
 }
 
-impl fmt::Display for Skip<'_> {
+impl fmt::Display for Skip {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Refused(error) => write!(f, "{error}"),
-            Self::Deviates(info) => write!(
-                f,
-                "it would change the bits: {}",
-                info.deviations.join("; ")
-            ),
             Self::TooSmall => f.write_str("the containers exceed its memory"),
             Self::Full => f.write_str("it has just run out of memory"),
         }
@@ -124,13 +118,13 @@ impl Chain {
             })
     }
 
-    fn bid<'a>(
+    fn bid(
         &self,
-        (model, candidates): (&Model, &'a [Candidate]),
+        (model, candidates): (&Model, &[Candidate]),
         Request { survey, steps, .. }: Request<'_>,
         index: usize,
         mut terms: Terms,
-    ) -> Result<Bid, Skip<'a>> {
+    ) -> Result<Bid, Skip> {
         let (mut building, mut readiness) = (0.0, Some(Readiness::Loaded));
         let (device, stale) = (candidates[index].device, survey.stale[index]);
         if device.is_none() && stale == 0.0 {
@@ -157,9 +151,6 @@ impl Chain {
         };
         let (info, overheads) = (device.info(), model.overheads(index));
         for program in survey.passes.iter().map(|pass| pass.program) {
-            if program.features.uses_f32 && !info.deviations.is_empty() {
-                return Err(Skip::Deviates(info));
-            }
             let own = program.readiness()[index]
                 .clone()
                 .transpose()

@@ -1,66 +1,64 @@
 //! The link between ranks, on MPI.
 
 use std::ffi::c_int;
+use std::io::{self, Write};
 use std::mem::MaybeUninit;
+use std::process;
 use std::sync::OnceLock;
 
-use mpi::Threading;
 use mpi::collective::SystemOperation;
 use mpi::ffi::{self, MPI_Request};
 use mpi::topology::SimpleCommunicator;
 use mpi::traits::{AsRaw, Communicator, CommunicatorCollectives, Equivalence};
 use skel_core::split::{Link, Message, Transfer, World};
 
+use super::mpi_threads::{self, Callers};
+use crate::Result;
+
 /// MPI counts bytes in 31 bits.
 const LARGEST_MESSAGE: usize = 1 << 30;
 
-struct Mpi(SimpleCommunicator);
+struct Mpi {
+    all: SimpleCommunicator,
+    callers: Callers,
+    /// These are kept, as any thread may ask for them at any time.
+    rank: usize,
+    ranks: usize,
+}
 
-// SAFETY: MPI is initialised for calls from any thread, one at a time, and a link is used so.
+// SAFETY: a link is used by one thread at a time, and checks that MPI allows calls from it.
 unsafe impl Send for Mpi {}
 // SAFETY: as for `Send`.
 unsafe impl Sync for Mpi {}
 
 /// Starts MPI, unless the program has. Gives the world, and this rank's number on its machine.
-pub(super) fn start() -> (&'static World, usize) {
+pub(super) fn start() -> Result<(&'static World, usize)> {
     static STARTED: OnceLock<(&World, usize)> = OnceLock::new();
-    *STARTED.get_or_init(|| {
-        if let Some((universe, _)) = mpi::initialize_with_threading(Threading::Serialized) {
-            std::mem::forget(universe);
-            finalise_at_exit();
-        }
+    let callers = mpi_threads::initialise()?;
+    callers.check()?;
+    Ok(*STARTED.get_or_init(|| {
         // A communicator of its own keeps skel's messages apart from the program's.
         let all = SimpleCommunicator::world().duplicate();
         let local = all.split_shared(all.rank()).rank() as usize;
-        (World::start(|| Box::new(Mpi(all))), local)
-    })
+        let link = Mpi {
+            rank: all.rank() as usize,
+            ranks: all.size() as usize,
+            all,
+            callers,
+        };
+        (World::start(|| Box::new(link)), local)
+    }))
 }
 
-extern "C" fn finalise() {
-    World::leave();
-    // SAFETY: MPI is initialised, and this is its last use.
-    unsafe { ffi::MPI_Finalize() };
-}
-
-/// A rank that fails exits at once, which makes the launcher end the others.
-#[cfg(all(target_os = "linux", target_env = "gnu"))]
-fn finalise_at_exit() {
-    extern "C" fn handler(status: c_int, _: usize) {
-        if status == 0 {
-            finalise();
+impl Mpi {
+    /// The other ranks cannot be told of an error without MPI, so a wrong thread ends the job.
+    fn communicator(&self) -> &SimpleCommunicator {
+        if let Err(error) = self.callers.check() {
+            _ = writeln!(io::stderr(), "skel: {error}");
+            process::exit(1);
         }
+        &self.all
     }
-    // SAFETY: this is the signature of glibc's `on_exit`, whose second argument is only passed on.
-    unsafe extern "C" {
-        safe fn on_exit(handler: extern "C" fn(c_int, usize), argument: usize) -> c_int;
-    }
-    on_exit(handler, 0);
-}
-
-/// With no way to learn the status, a rank that fails ends the job when the others next meet.
-#[cfg(not(all(target_os = "linux", target_env = "gnu")))]
-fn finalise_at_exit() {
-    skel_core::files::at_exit(finalise);
 }
 
 struct Requests(Vec<MPI_Request>);
@@ -93,16 +91,16 @@ impl Transfer for Requests {
 
 impl Link for Mpi {
     fn rank(&self) -> usize {
-        self.0.rank() as usize
+        self.rank
     }
 
     fn ranks(&self) -> usize {
-        self.0.size() as usize
+        self.ranks
     }
 
     fn greatest(&self, numbers: &mut [u64]) {
         let own = numbers.to_vec();
-        self.0
+        self.communicator()
             .all_reduce_into(&own[..], numbers, SystemOperation::max());
     }
 
@@ -110,7 +108,7 @@ impl Link for Mpi {
     unsafe fn start(&self, sends: &[Message], receives: &[Message]) -> Box<dyn Transfer> {
         let (byte, link, mut requests) = (
             u8::equivalent_datatype().as_raw(),
-            self.0.as_raw(),
+            self.communicator().as_raw(),
             Vec::new(),
         );
         let all = receives
@@ -136,6 +134,6 @@ impl Link for Mpi {
     }
 
     fn abort(&self) -> ! {
-        self.0.abort(1)
+        self.communicator().abort(1)
     }
 }

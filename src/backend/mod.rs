@@ -3,6 +3,8 @@
 pub(crate) mod automatic;
 #[cfg(feature = "mpi")]
 mod link;
+#[cfg(feature = "mpi")]
+mod mpi_threads;
 mod name;
 mod registry;
 
@@ -44,18 +46,21 @@ pub struct Backend(&'static Started);
 
 thread_local! {
     static INSTALLED: Cell<Option<&'static Started>> = const { Cell::new(None) };
+    /// The backend of the pool to which this thread belongs, if `par_install` made that.
+    static OF_POOL: Cell<Option<&'static Started>> = const { Cell::new(None) };
 }
 
 impl Backend {
     /// The backend that this thread's calls use: the one installed here, else the
     /// one that the variable `SKEL_BACKEND` names, else the first of CUDA, OpenCL,
-    /// rayon and sequential that is compiled in and starts.
+    /// rayon and sequential that is compiled in and starts. An OpenCL device counts only if
+    /// it is a GPU or an accelerator, has `f64`, and gives the same bits as the other backends.
     ///
     /// The variable is read once, and counts as unset if it is empty.
     #[inline]
     pub fn current() -> Result<Self> {
         static DEFAULT: OnceLock<Result<Backend>> = OnceLock::new();
-        INSTALLED.get().map_or_else(
+        INSTALLED.get().or_else(|| OF_POOL.get()).map_or_else(
             || DEFAULT.get_or_init(default).clone(),
             |started| Ok(Self(started)),
         )
@@ -116,7 +121,8 @@ impl Backend {
             .map_or(1, |cluster| cluster.world().ranks())
     }
 
-    /// Runs `work` with this as the calling thread's backend. Other threads keep theirs.
+    /// Runs `work` with this as the calling thread's backend. Other threads keep theirs,
+    /// so work that hands calls to rayon, as `par_iter` does, needs `par_install`.
     pub fn install<R>(&self, work: impl FnOnce() -> R) -> R {
         let _installed = Scoped::set(&INSTALLED, Some(self.0));
         work()
@@ -125,7 +131,8 @@ impl Backend {
     /// Waits until the backend has finished all that it was given.
     ///
     /// # Errors
-    /// If a kernel that this thread launched has faulted, and no read has reported that.
+    /// If a kernel that this thread launched has faulted, or one of its commands has failed, and
+    /// no read has reported that.
     pub fn wait(&self) -> Result<()> {
         self.0.executor.wait()
     }

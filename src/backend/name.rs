@@ -106,7 +106,7 @@ fn cluster(local: Single) -> Result<&'static Started> {
         index,
         budget,
     } = local;
-    let (world, on_machine) = super::link::start();
+    let (world, on_machine) = super::link::start()?;
     let (name, host) = (
         format!("mpi:{}", family.backend_name(index, budget)),
         registry::host(),
@@ -114,8 +114,9 @@ fn cluster(local: Single) -> Result<&'static Started> {
     if let Some(known) = registry::started(&name) {
         return Ok(known);
     }
-    let index = index.unwrap_or_else(|| on_machine % family.count().max(1));
-    let local = &*world.all(family.start(index, budget))?.executor;
+    let index = index.map_or_else(|| family.in_turn(on_machine), Ok);
+    let local = index.and_then(|index| family.start(index, budget));
+    let local = &*world.all(local)?.executor;
     registry::start_once(name, |_| {
         Ok(Box::new(skel_core::split::Cluster::new(world, local, host)))
     })

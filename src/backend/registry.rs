@@ -23,6 +23,10 @@ pub(super) struct Family {
 struct Driver {
     count: fn() -> Result<usize>,
     open: Open,
+    /// Whether the device with this index gives the same bits as the other backends.
+    is_exact: fn(usize) -> bool,
+    /// Whether it runs every kernel, and is more than a second driver for the host's CPU.
+    is_general: fn(usize) -> bool,
 }
 
 /// Takes the device's index, its budget and the backend's name.
@@ -30,6 +34,9 @@ type Open = fn(usize, Option<usize>, &str) -> Result<Box<dyn Executor>>;
 
 macro_rules! family {
     ($name:literal, $has_devices:literal, $count:expr, $open:expr) => {
+        family!($name, $has_devices, $count, $open, |_| true, |_| true)
+    };
+    ($name:literal, $has_devices:literal, $count:expr, $open:expr, $exact:expr, $general:expr) => {
         Family {
             name: $name,
             has_devices: $has_devices,
@@ -37,6 +44,8 @@ macro_rules! family {
             driver: Some(Driver {
                 count: $count,
                 open: $open,
+                is_exact: $exact,
+                is_general: $general,
             }),
             #[cfg(not(feature = $name))]
             driver: None,
@@ -52,14 +61,21 @@ static FAMILIES: [Family; 4] = [
         driver: Some(Driver {
             count: || Ok(1),
             open: |_, _, _| Ok(Box::new(skel_cpu::Sequential)),
+            is_exact: |_| true,
+            is_general: |_| true,
         }),
     },
     family!("rayon", false, || Ok(1), |_, _, _| Ok(Box::new(
         skel_cpu::Rayon
     ))),
-    family!("opencl", true, skel_opencl::count, |index, budget, name| {
-        on_device(skel_opencl::open, index, budget, name)
-    }),
+    family!(
+        "opencl",
+        true,
+        skel_opencl::count,
+        |index, budget, name| { on_device(skel_opencl::open, index, budget, name) },
+        skel_opencl::is_exact,
+        skel_opencl::is_general
+    ),
     family!("cuda", true, skel_cuda::count, |index, budget, name| {
         on_device(skel_cuda::open, index, budget, name)
     }),
@@ -131,9 +147,38 @@ impl Family {
         .concat()
     }
 
-    pub(super) fn count(&self) -> usize {
+    fn count(&self) -> usize {
         let driver = self.driver.as_ref();
         driver.and_then(|driver| (driver.count)().ok()).unwrap_or(0)
+    }
+
+    /// The devices that skel may choose without being given their numbers.
+    fn exact(&self) -> impl Iterator<Item = usize> {
+        (0..self.count()).filter(|&index| self.driver.iter().all(|it| (it.is_exact)(index)))
+    }
+
+    /// The device whose turn it is. With no devices it is the first, whose start gives the reason.
+    #[cfg(feature = "mpi")]
+    pub(super) fn in_turn(&self, turn: usize) -> Result<usize> {
+        match (&Vec::from_iter(self.exact())[..], self.count()) {
+            (_, 0) => Ok(0),
+            ([], _) => {
+                let name = self.name;
+                let message = format!(
+                    "no {name} device gives the same bits as the other backends: \
+                     to use one all the same, give its number, as in mpi:{name}:0"
+                );
+                Err(Error::new(ErrorKind::Unavailable, message))
+            }
+            (exact, _) => Ok(exact[turn % exact.len()]),
+        }
+    }
+
+    /// The first device that starts, of those on which any program gives its usual results.
+    fn default(&self) -> Option<&'static Started> {
+        let is_general = self.driver.as_ref()?.is_general;
+        let mut suited = self.exact().filter(|&index| is_general(index));
+        suited.find_map(|index| self.start(index, None).ok())
     }
 
     pub(super) fn start(&self, index: usize, budget: Option<usize>) -> Result<&'static Started> {
@@ -175,8 +220,7 @@ pub(super) fn preferred() -> &'static Started {
     FAMILIES
         .iter()
         .rev()
-        .flat_map(Family::all)
-        .next()
+        .find_map(Family::default)
         .expect("the sequential backend always starts")
 }
 

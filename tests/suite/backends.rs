@@ -56,10 +56,12 @@ fn each_backend_describes_itself_or_says_why_it_cannot_start() {
     });
 }
 
+/// `mock_opencl` has the cases with OpenCL devices.
 #[test]
 fn the_default_is_the_most_capable_backend() {
-    in_process_with(&[("SKEL_BACKEND", "")], || {
-        let best = ["cuda:0", "opencl:0", "rayon", "sequential"]
+    let variables = [("SKEL_BACKEND", ""), ("OCL_ICD_VENDORS", "/nowhere/")];
+    in_process_with(&variables, || {
+        let best = ["cuda:0", "rayon", "sequential"]
             .into_iter()
             .find(|name| name.parse::<Backend>().is_ok());
         assert_eq!(Some(&*Backend::current().unwrap().to_string()), best);
@@ -109,8 +111,9 @@ fn the_build_and_the_variable_choose_between_lanes_and_scalar_code() {
 #[test]
 fn install_nests_and_stays_on_its_thread() -> skel::Result<()> {
     let (outer, sequential) = (Backend::current()?, "sequential".parse::<Backend>()?);
+    let not_send = std::rc::Rc::new(outer.clone());
     sequential.install(|| {
-        assert_eq!(outer.install(Backend::current)?, outer);
+        assert_eq!(not_send.install(Backend::current)?, outer);
         assert_eq!(Backend::current()?, sequential);
         thread::spawn(Backend::current)
             .join()

@@ -19,6 +19,8 @@ mod groups;
 mod iterate;
 mod language;
 mod map;
+mod mock_mpi;
+mod mock_opencl;
 mod profile;
 mod queue;
 mod reduce;

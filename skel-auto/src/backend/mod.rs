@@ -9,9 +9,9 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, LazyLock, Mutex, MutexGuard, PoisonError};
 use std::time::Instant;
 
+use skel_core::Result;
 use skel_core::plan::{Advance, Executor, Pass, Plan};
 use skel_core::profile::Call;
-use skel_core::{Error, Result};
 
 use crate::calibrate::calibrate;
 use crate::candidate::Candidate;
@@ -52,8 +52,8 @@ pub struct Auto(Arc<Shared>);
 
 struct Shared {
     candidates: Vec<Candidate>,
-    /// The backends that could not be calibrated.
-    broken: Vec<(&'static str, Error)>,
+    /// The backends that are no candidates, and why.
+    left_out: Vec<(&'static str, String)>,
     /// The candidate that runs what no choice is made for.
     host: usize,
     surveyor: Surveyor,
@@ -67,7 +67,8 @@ struct Shared {
 }
 
 impl Auto {
-    /// Calibrates those of the named `backends` that the history does not know.
+    /// Calibrates those of the named `backends` that the history does not know, and leaves out
+    /// devices whose bits can differ.
     /// At least one runs on the host, and the last of those is the most capable.
     pub fn new(
         backends: &[(&'static str, &'static dyn Executor)],
@@ -85,14 +86,23 @@ impl Auto {
                 .and_then(|file| file.read().ok())
                 .unwrap_or_default(),
         );
-        let (mut candidates, mut broken, mut has_news) = (Vec::new(), Vec::new(), false);
+        let (mut candidates, mut left_out, mut has_news) = (Vec::new(), Vec::new(), false);
         for &(name, executor) in backends {
             let (candidate, _call) = (Candidate::new(name, executor), Call::enter(name));
+            if let Some(info) = candidate.device.map(|device| device.info())
+                && !info.deviations.is_empty()
+            {
+                let deviations = info.deviations.join("; ");
+                left_out.push((name, format!("it would change the bits: {deviations}")));
+                continue;
+            }
             let is_new = history.rates(candidate.id).is_none();
             has_news |= is_new;
             match is_new.then(|| calibrate(&candidate, clock, &mut history)) {
                 Some(Err(error)) if candidate.device.is_none() => return Err(error),
-                Some(Err(error)) => broken.push((name, error)),
+                Some(Err(error)) => {
+                    left_out.push((name, format!("its calibration failed: {error}")))
+                }
                 Some(Ok(())) | None => candidates.push(candidate),
             }
         }
@@ -104,7 +114,7 @@ impl Auto {
             surveyor: Surveyor::new(&candidates),
             chooser: Mutex::new(Chooser::new(Model::new(history, &candidates))),
             candidates,
-            broken,
+            left_out,
             learns,
             clock,
             file,

@@ -160,10 +160,7 @@ impl Auto {
         let shared = &*self.0;
         let mut explanation =
             standing.explain(&shared.chooser().model, &shared.candidates, request);
-        let broken = shared.broken.iter();
-        (explanation.1).extend(
-            broken.map(|(name, error)| (*name, format!("its calibration failed: {error}"))),
-        );
+        explanation.1.extend(shared.left_out.iter().cloned());
         explanation
     }
 

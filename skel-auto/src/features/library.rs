@@ -14,11 +14,10 @@ pub(super) struct Library {
     functions: HashMap<TypeId, Option<Function>>,
     /// Of trees, types and constants. Neither the names of locals nor places in the source count.
     digest: FnvHasher,
-    pub(super) uses_f32: bool,
 }
 
-/// Whether the function itself has floats of this many bits.
-pub(super) fn uses(function: &Function, bits: u32) -> bool {
+/// Whether the function itself has an `f64`.
+pub(super) fn uses_f64(function: &Function) -> bool {
     let of_facts = function.facts.iter().filter_map(|fact| match fact {
         Fact::Type(ty) | Fact::Callee(Callee::Transmute(ty)) => Some(*ty),
         Fact::Constant(constant) => Some(constant.kind.item()),
@@ -29,7 +28,7 @@ pub(super) fn uses(function: &Function, bits: u32) -> bool {
         .iter()
         .map(|kind| kind.item())
         .chain(of_facts);
-    types.any(|ty| ty.holds(Scalar::Float(bits)))
+    types.any(|ty| ty.holds(Scalar::Float(64)))
 }
 
 impl Library {
@@ -43,7 +42,6 @@ impl Library {
 
     /// Adds a kernel, and all that it calls.
     pub(super) fn add(&mut self, function: &Function) {
-        self.uses_f32 |= uses(function, 32);
         self.mix((&function.inputs, function.body));
         for fact in &function.facts {
             match *fact {

@@ -23,7 +23,6 @@ use walk::Walk;
 pub(crate) struct Features {
     /// Equal for equal kernels, in any process.
     pub(crate) digest: u64,
-    pub(crate) uses_f32: bool,
     /// Whether its chain has more items than any container shows: indices alone, or pairs.
     pub(crate) has_own_items: bool,
     /// The numbers on which the lengths of its loops depend.
@@ -57,7 +56,6 @@ impl Features {
         cost.list_probes(&mut probes);
         Self {
             digest: outline.library.digest(),
-            uses_f32: outline.library.uses_f32,
             has_own_items: outline.has_pairs || outline.loads + outline.windows == 0,
             probes,
             cost,

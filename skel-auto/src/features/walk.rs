@@ -6,7 +6,7 @@ use skel_core::ir::{Callee, Expr, Fact, Function, Op, Type};
 
 use super::cost::{Cost, Loop};
 use super::formula::Formula;
-use super::library::{Library, uses};
+use super::library::{Library, uses_f64};
 use super::rounds::Clues;
 use super::value::Value;
 
@@ -107,7 +107,7 @@ impl<'a> Walk<'a> {
         locals.resize(function.locals.len().max(locals.len()), Value::Unknown);
         let mut frame = Frame {
             facts: &function.facts,
-            is_double: uses(function, 64),
+            is_double: uses_f64(function),
             locals,
             blocks: Vec::new(),
             loops: Vec::new(),

@@ -163,24 +163,23 @@ fn small_calls_stay_and_large_ones_go() {
 
 #[test]
 fn a_device_is_skipped_if_it_would_change_the_bits_or_is_too_small() {
-    let mut loose = near_device();
-    (loose.info.deviations, loose.info.memory) = (vec!["flushes subnormals"], 8 * N as u64);
-    let rig = Rig::new([loose], History::default());
-    let skipped = |report: skel::Report| {
+    let (mut loose, mut small) = (near_device(), near_device());
+    (loose.info.deviations, small.info.memory) = (vec!["flushes subnormals"], 8 * N as u64);
+    let [loose, small] = [loose, small].map(|device| Rig::new([device], History::default()));
+    let count = |rig: &Rig, len| {
+        let report = rig.run(|| Vector::filled(len, 0).update(kernel!(|x: i32| x + 1)));
         let reasons = report.choices()[0]
             .skipped()
             .map(|(name, why)| format!("{name}: {why}"));
         places(&report) + " " + &String::from_iter(reasons)
     };
-    let count = |len| rig.run(|| Vector::filled(len, 0).update(kernel!(|x: i32| x + 1)));
-    assert_eq!(skipped(count(N)), "d ");
+    assert_eq!(count(&small, N), "d ");
     assert_eq!(
-        skipped(count(3 * N)),
+        count(&small, 3 * N),
         "h device: the containers exceed its memory"
     );
-    let hidden = kernel!(|x: i32| (x as f32 / 3.0) as i32);
     assert_eq!(
-        skipped(rig.run(|| Vector::filled(N, 0).update(hidden))),
+        count(&loose, N),
         "h device: it would change the bits: flushes subnormals"
     );
 }
