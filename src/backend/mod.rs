@@ -6,6 +6,8 @@ mod link;
 #[cfg(feature = "mpi")]
 mod mpi_threads;
 mod name;
+#[cfg(feature = "rayon")]
+mod pool;
 mod registry;
 
 use std::cell::Cell;

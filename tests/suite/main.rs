@@ -21,6 +21,7 @@ mod language;
 mod map;
 mod mock_mpi;
 mod mock_opencl;
+mod par_install;
 mod profile;
 mod queue;
 mod reduce;
