@@ -212,6 +212,9 @@ impl Tally<'_> {
         (self.survey.numbers).resize(first_number + features.probes.len(), f64::NAN);
         let (mut moved, mut number, mut items) = (0.0, 0, all.len());
         (pass.operands)(all.clone(), &mut |operand| {
+            if let Operand::Kernel(_) = operand {
+                return;
+            }
             let probes = features
                 .probes
                 .iter()

@@ -37,6 +37,7 @@ pub mod random;
 pub mod scoped;
 pub mod skeleton;
 pub mod split;
+pub mod stack;
 mod tensor_ref;
 #[doc(hidden)]
 pub mod terminal;

@@ -13,7 +13,7 @@ use std::ops::Range;
 #[cfg(feature = "rayon")]
 pub use parallel::Rayon;
 use skel_core::Result;
-use skel_core::plan::{Executor, Mode, Pass};
+use skel_core::plan::{Executor, Pass};
 
 /// Scalar code on the calling thread: the reference for the other backends.
 pub struct Sequential;
@@ -28,8 +28,8 @@ impl Executor for Sequential {
     }
 
     unsafe fn run(&self, pass: &Pass<'_>, items: Range<usize>) -> Result<()> {
-        pass::on_host(pass, items.clone(), |_| {
-            pass::run_here(pass, items, Mode::best(false))
+        pass::on_host(pass, items.clone(), false, |mode, _| {
+            pass::run_here(pass, items, mode)
         })
     }
 }

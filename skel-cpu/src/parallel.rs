@@ -6,6 +6,7 @@ use std::sync::atomic::{AtomicPtr, Ordering};
 use std::time::{Duration, Instant};
 
 use skel_core::plan::{Action, Executor, Mode, Pass, Reduce};
+use skel_core::stack::with_stack;
 use skel_core::{Result, fault, lanes};
 
 use crate::shares::Shares;
@@ -18,9 +19,6 @@ const CERTAINLY_LARGE: usize = 1 << 17;
 
 /// Less work than this is done before another thread could wake.
 const WORTH_SHARING: Duration = Duration::from_micros(30);
-
-/// Sixteen copies of larger items crowd the cache, and soon the stack.
-const LARGEST_IN_LANES: usize = 2048;
 
 /// Lane code, on the calling thread and the threads of the current rayon pool.
 pub struct Rayon;
@@ -39,8 +37,7 @@ impl Executor for Rayon {
     }
 
     unsafe fn run(&self, pass: &Pass<'_>, items: Range<usize>) -> Result<()> {
-        crate::pass::on_host(pass, items.clone(), |item_size| {
-            let mode = Mode::best(item_size <= LARGEST_IN_LANES);
+        crate::pass::on_host(pass, items.clone(), true, |mode, stack| {
             if items.len() <= pass.grain {
                 return crate::pass::run_here(pass, items, mode);
             }
@@ -49,7 +46,12 @@ impl Executor for Rayon {
                 .max(pass.grain)
                 .next_power_of_two();
             let calls = items.len().saturating_mul(pass.calls_per_item);
-            let chunks = Chunks { items, size, calls };
+            let chunks = Chunks {
+                items,
+                size,
+                calls,
+                stack,
+            };
             match pass.action {
                 Action::Each(code) => chunks.run(&|run| code(chunks.items(run), mode)),
                 Action::Reduce(reduce) => chunks.reduce(reduce, mode),
@@ -64,6 +66,8 @@ struct Chunks {
     size: usize,
     /// About how often they all call a kernel.
     calls: usize,
+    /// The bytes of stack that their code needs.
+    stack: usize,
 }
 
 /// Runs consecutive chunks.
@@ -104,7 +108,7 @@ impl Chunks {
                 }
             }
         };
-        crate::team::work_together(threads, &work);
+        crate::team::work_together(threads, &|| with_stack(self.stack, work));
         failure.into_inner().map_or(Ok(()), Err)
     }
 

@@ -3,18 +3,22 @@
 use std::ops::Range;
 
 use skel_core::plan::{Action, Mode, Pass};
+use skel_core::stack::with_stack;
 use skel_core::{Error, ErrorKind, Result, fault};
 
-/// Makes the operands ready, then calls `compute` with the size of the largest
-/// items that the pass reads one by one or writes.
+/// Makes the operands ready and chooses a mode, which is lane code only if it `has_lanes`. Then it
+/// calls `compute` with the mode and the bytes of stack that the pass needs, which this thread has.
 pub(crate) fn on_host(
     pass: &Pass<'_>,
     items: Range<usize>,
-    compute: impl FnOnce(usize) -> Result<()>,
+    has_lanes: bool,
+    compute: impl FnOnce(Mode, usize) -> Result<()>,
 ) -> Result<()> {
-    let item_size = pass.make_ready_on_host(items.clone())?;
+    let sizes = pass.make_ready_on_host(items.clone())?;
+    let mode = Mode::best(has_lanes && sizes.suit_lanes());
+    let stack = sizes.stack(mode);
     let unwinding = Unwinding(pass);
-    let outcome = compute(item_size);
+    let outcome = with_stack(stack, || compute(mode, stack));
     std::mem::forget(unwinding);
     outcome?;
 

@@ -61,6 +61,7 @@ pub fn open(index: usize) -> Result<CudaDevice> {
             multiprocessors: queue.multiprocessors,
             has_watchdog: attribute(Attribute::KernelExecTimeout)? != 0,
             compiler: compiler.identity(),
+            group_stack: None,
             has_f64: true,
             deviations: Vec::new(),
         },

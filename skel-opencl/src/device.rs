@@ -20,6 +20,10 @@ use crate::{OpenClBuffer, OpenClProgram, capabilities};
 const CPU_GROUP_SIZES: (usize, usize) = (64, 64);
 const GPU_GROUP_SIZES: (usize, usize) = (256, 32);
 
+/// PoCL keeps the private memory of a whole group on one thread's stack, and does not check that
+/// it fits. That stack has 2 MiB or more unless the user has lowered the limit.
+const CPU_GROUP_STACK: usize = 1 << 20;
+
 /// An open OpenCL device.
 pub struct OpenClDevice {
     info: DeviceInfo,
@@ -46,9 +50,9 @@ impl OpenClDevice {
             0 => c"-cl-std=CL1.2 -w",
             _ => c"-cl-std=CL1.2 -w -cl-fp32-correctly-rounded-divide-sqrt",
         };
-        let (best, least) = match device.dev_type()? & CL_DEVICE_TYPE_CPU {
-            0 => GPU_GROUP_SIZES,
-            _ => CPU_GROUP_SIZES,
+        let ((best, least), group_stack) = match device.dev_type()? & CL_DEVICE_TYPE_CPU {
+            0 => (GPU_GROUP_SIZES, None),
+            _ => (CPU_GROUP_SIZES, Some(CPU_GROUP_STACK)),
         };
         let limit = device.max_work_item_sizes()?.first().copied().unwrap_or(1);
         let platform = Platform::new(device.platform()?).version()?;
@@ -65,6 +69,7 @@ impl OpenClDevice {
                 compiler: format!("{platform}; {version}; {driver}; {options:?}"),
                 has_f64: capabilities::has_f64(device),
                 deviations: capabilities::deviations(floats),
+                group_stack,
             },
             queue,
             compiler: Compiler {

@@ -29,6 +29,7 @@ mod reduce_into;
 mod reduce_lines;
 mod scale;
 mod scan;
+mod sizes;
 mod slide;
 mod stand_in;
 mod stencil;

@@ -1,24 +1,26 @@
 //! Compiling, binding and launching passes in one queue of a [`Device`].
 
-use std::any::{Any, TypeId};
+use std::any::TypeId;
 use std::collections::HashMap;
+use std::num::NonZeroUsize;
 use std::ops::Range;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex, PoisonError};
 
 use once_cell::sync::OnceCell;
 
+use super::arguments::{Arguments, Bound, upload};
 use super::budget::Budget;
 use super::compile::{build, is_cached};
 use super::pace::Pace;
-use super::pool::{Pool, Pooled};
+use super::pool::Pool;
 use super::reduce::Reduction;
 use super::slack::Slack;
 use super::{Argument, Buffer, Device, Grid, Readiness, Ticket};
 use crate::Result;
-use crate::container::{DeviceCopy, Extent, Memory};
+use crate::container::Memory;
 use crate::driver::faults::{FaultLog, Sites, TABLE_BYTES};
-use crate::driver::{Journal, Receipt};
+use crate::driver::{Journal, Receipt, with_groups_within};
 use crate::emit::{self, Passing};
 use crate::plan::{Action, DeviceCode, Executor, Operand, Pass, Threads};
 use crate::profile::{Clock, Span};
@@ -39,17 +41,13 @@ pub(super) struct DeviceExecutor<D: Device> {
 pub(super) struct Compiled<D: Device> {
     program: D::Program,
     passing: Vec<Passing>,
+    spilled: usize,
+    constants: Option<Arc<dyn Buffer>>,
+    largest_group: NonZeroUsize,
     sites: Sites,
     /// How many items a thread takes at once.
     pub(super) pack: usize,
     pub(super) pace: Pace,
-}
-
-/// An operand, ready for a launch.
-pub(super) enum Bound {
-    Items(DeviceCopy, Extent),
-    Value(Vec<u8>),
-    Spilled(Arc<dyn Buffer>),
 }
 
 /// One launch of a pass's program.
@@ -105,6 +103,9 @@ impl<D: Device> DeviceExecutor<D> {
             pack,
             lines,
             has_loops,
+            spilled,
+            constants,
+            largest_group,
         } = emit::program(pass, (code.describe)(), self.device.info())?;
         let entries: &[_] = match pass.action {
             Action::Each(_) => &["run"],
@@ -119,6 +120,9 @@ impl<D: Device> DeviceExecutor<D> {
         Ok(Compiled {
             program,
             passing,
+            spilled,
+            constants: upload(self, &constants)?,
+            largest_group,
             sites: sites.into(),
             pack,
             pace: Pace::new(lines, has_loops),
@@ -151,7 +155,8 @@ impl<D: Device> DeviceExecutor<D> {
         let (mut bound, mut passing) = (Ok(Vec::new()), passing.iter());
         let slack = self.slack(pass, items);
         (pass.operands)(items.clone(), &mut |operand| {
-            if let (Ok(list), Some(&passing)) = (&mut bound, passing.next())
+            if !matches!(operand, Operand::Kernel(_))
+                && let (Ok(list), Some(&passing)) = (&mut bound, passing.next())
                 && passing != Passing::Nothing
             {
                 match self.bind(&operand, passing, &slack) {
@@ -174,9 +179,12 @@ impl<D: Device> DeviceExecutor<D> {
     fn bind(&self, operand: &Operand<'_>, passing: Passing, slack: &Slack) -> Result<Bound> {
         if let Operand::Value(ty, value) = *operand {
             // SAFETY: an operand points to a value of its type while it is visited.
-            return self.bind_value(unsafe { ty.bytes(value) }, passing);
+            return Ok(Bound::Value(unsafe { ty.bytes(value) }));
         }
         let (storage, used) = operand.used().expect("it is no value");
+        if let Passing::SpilledTable(_) = passing {
+            return Bound::table(storage);
+        }
         let wanted = slack.around(storage, used.clone());
         if wanted != used && storage.bytes_to_reserve(self, used.clone()) > 0 {
             storage.reserve_on_device(self, wanted)?;
@@ -192,7 +200,7 @@ impl<D: Device> DeviceExecutor<D> {
     pub(super) fn stage(&self, pass: &Pass<'_>, items: Range<usize>) -> Result<()> {
         let (mut staged, slack) = (self.prepare(pass), self.slack(pass, &items));
         (pass.operands)(items.clone(), &mut |operand| match operand {
-            Operand::Value(..) => {}
+            Operand::Value(..) | Operand::Kernel(_) => {}
             Operand::Table(slice) if slice.is_borrowed() => {}
             _ if staged.is_err() => {}
             _ => staged = self.bind(&operand, Passing::Items, &slack).map(drop),
@@ -200,29 +208,20 @@ impl<D: Device> DeviceExecutor<D> {
         staged
     }
 
-    fn bind_value(&self, bytes: Vec<u8>, passing: Passing) -> Result<Bound> {
-        if passing == Passing::Value {
-            return Ok(Bound::Value(bytes));
-        }
-        let buffer = Memory::allocate(self, bytes.len())?;
-        // SAFETY: the buffer has the size of the bytes.
-        unsafe { buffer.upload(0, bytes.as_ptr(), bytes.len())? };
-        Ok(Bound::Spilled(buffer))
-    }
-
     /// Queues a launch. It gets a ticket if it can fault or inherit a fault.
     pub(super) fn launch(&self, launch: Launch<'_, D>) -> Result<Option<Ticket>> {
         let mut ledger = self.faults.begin()?;
-        let bounds = || launch.own.iter().chain(launch.operands);
-        let mut spans = Vec::new();
-        for bound in bounds() {
-            if let Bound::Items(copy, extent) = bound {
-                let slot = copy.ticket.as_ref().map_or(Ok(0), Ticket::slot)?;
-                let [a, b, c] = extent.axes();
-                spans.push([copy.held.start, a, b, c, slot as usize]);
-            }
+        let (compiled, mut bound) = (launch.compiled, Arguments::new(launch.compiled.spilled));
+        (launch.own.iter()).try_for_each(|own| bound.add(own, Passing::Items))?;
+        let passing = compiled
+            .passing
+            .iter()
+            .filter(|&&it| it != Passing::Nothing);
+        for (operand, &passing) in launch.operands.iter().zip(passing) {
+            bound.add(operand, passing)?;
         }
-        let can_fault = !launch.compiled.sites.is_empty() || spans.iter().any(|span| span[4] != 0);
+        bound.finish(self, compiled.constants.as_ref())?;
+        let can_fault = !compiled.sites.is_empty() || bound.can_inherit;
         let ticket = can_fault.then(|| self.faults.issue(&mut ledger, &launch.compiled.sites));
         let slot = ticket.as_ref().map_or(Ok(0), Ticket::slot)?;
         let (start, count) = (launch.items.start, launch.items.len());
@@ -236,35 +235,15 @@ impl<D: Device> DeviceExecutor<D> {
             ]
             .map(Argument::Value),
         );
-        let mut spans = spans
-            .iter()
-            .map(|span| Argument::Value(bytemuck::bytes_of(span)));
-        for bound in bounds() {
-            match bound {
-                Bound::Items(copy, _) => {
-                    arguments.extend([own::<D>(&*copy.buffer)].into_iter().chain(spans.next()))
-                }
-                Bound::Value(bytes) => arguments.push(Argument::Value(bytes)),
-                Bound::Spilled(buffer) => arguments.push(own::<D>(&**buffer)),
-            }
-        }
+        arguments.extend(bound.iter::<D>());
         // SAFETY: the arguments follow the operands, as the emitted parameters do. The
         // buffers hold the footprints, and emitted code checks every other index.
-        self.pool.with_room(|| unsafe {
-            self.device.launch(
-                &launch.compiled.program,
-                launch.entry,
-                launch.grid,
-                &arguments,
-            )
-        })?;
+        let queue = || unsafe {
+            (self.device).launch(&compiled.program, launch.entry, launch.grid, &arguments)
+        };
+        with_groups_within(compiled.largest_group, || self.pool.with_room(queue))?;
         Ok(ticket)
     }
-}
-
-fn own<D: Device>(buffer: &dyn Buffer) -> Argument<'_, D::Buffer> {
-    let pooled = (buffer as &dyn Any).downcast_ref::<Pooled<D>>();
-    Argument::Buffer(&pooled.expect("the buffer is this device's").buffer)
 }
 
 impl<D: Device> Memory for DeviceExecutor<D> {

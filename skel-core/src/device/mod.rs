@@ -1,5 +1,6 @@
 //! Running plans on a device.
 
+mod arguments;
 mod backend;
 mod budget;
 mod cache;

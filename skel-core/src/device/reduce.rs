@@ -2,16 +2,18 @@
 
 use std::ops::Range;
 
-use super::executor::{Bound, Compiled, DeviceExecutor, Launch};
+use super::arguments::Bound;
+use super::executor::{Compiled, DeviceExecutor, Launch};
 use super::{Device, Grid, Ticket};
 use crate::Result;
 use crate::container::{DeviceCopy, Extent, Memory};
 use crate::plan::{ACCUMULATORS, FAN_IN, LARGEST_SHARED, LEAF, Pass};
 
 /// The most items whose partial results are in memory at once. Powers of two, so each batch
-/// is a node of the tree. Items that are too large for shared memory leave more of them.
+/// is a node of the tree. Items that are too large for shared memory leave one for each run, so
+/// their batches are limited in bytes.
 const BATCH: usize = 1 << 32;
-const BATCH_OF_LARGE: usize = 1 << 24;
+const BYTES_OF_LARGE: usize = 1 << 31;
 
 pub(super) struct Reduction<'a, D: Device> {
     pub(super) executor: &'a DeviceExecutor<D>,
@@ -25,7 +27,7 @@ pub(super) struct Reduction<'a, D: Device> {
 impl<D: Device> Reduction<'_, D> {
     pub(super) fn run(&self, items: Range<usize>, output: &DeviceCopy) -> Result<Option<Ticket>> {
         let batch_len = if self.is_large() {
-            BATCH_OF_LARGE
+            BYTES_OF_LARGE / self.item_size.next_power_of_two()
         } else {
             BATCH
         };

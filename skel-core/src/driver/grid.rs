@@ -67,3 +67,8 @@ pub fn limit_threads_per_block<R>(limit: NonZeroUsize, work: impl FnOnce() -> R)
     let _limit = Scoped::set(&LIMIT, limit);
     work()
 }
+
+/// Runs `work` with groups that keep to `limit` as well as to the user's.
+pub(crate) fn with_groups_within<R>(limit: NonZeroUsize, work: impl FnOnce() -> R) -> R {
+    limit_threads_per_block(limit.min(LIMIT.get()), work)
+}

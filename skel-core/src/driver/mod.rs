@@ -11,6 +11,7 @@ use std::fmt;
 use std::sync::Arc;
 
 pub use faults::Ticket;
+pub(crate) use grid::with_groups_within;
 pub use grid::{Grid, limit_threads_per_block};
 pub use journal::{Command, Journal, Receipt};
 
@@ -43,6 +44,8 @@ pub struct DeviceInfo {
     /// The compiler's version, target and options. With the name and the source, they
     /// determine a program's binary.
     pub compiler: String,
+    /// If a group runs on one thread of a CPU, the bytes of private memory that it may take there.
+    pub group_stack: Option<usize>,
     /// Whether it computes in `f64`.
     pub has_f64: bool,
     /// How its floats differ from IEEE 754, and so from the other backends'.

@@ -5,6 +5,8 @@
 //! can turn a loop into a shape that LLVM 15, and so PoCL 3, miscompiles.
 
 use super::module::{Module, identifier};
+use super::private::{Private, Temporaries, is_large};
+use super::types::zero;
 use super::value::{Nature, Place, Value};
 use crate::fault::{Cause, Site};
 use crate::ir::{Callee, Fact, Function, Type};
@@ -19,12 +21,23 @@ pub(super) struct Body<'a> {
     pub(super) loops: Vec<bool>,
     /// How many loops were open when each local was bound.
     pub(super) bound_within: Vec<usize>,
+    pub(super) private: Private,
+    pub(super) temporaries: Temporaries,
+    pub(super) reads_constants: bool,
     caller: Option<Site>,
     declarations: String,
     statements: String,
     depth: usize,
     names: usize,
     faults: bool,
+}
+
+/// The body of a function, and what its callers must know.
+pub(super) struct Finished {
+    pub(super) statements: String,
+    pub(super) faults: bool,
+    pub(super) reads_constants: bool,
+    pub(super) private: Private,
 }
 
 /// Where the branches of an `if`, or the exits of a block, leave their value.
@@ -48,6 +61,9 @@ impl<'a> Body<'a> {
             blocks: Vec::new(),
             loops: Vec::new(),
             bound_within: vec![0; function.locals.len()],
+            private: Private::default(),
+            temporaries: Temporaries::default(),
+            reads_constants: false,
             caller,
             declarations: String::new(),
             statements: String::new(),
@@ -62,18 +78,19 @@ impl<'a> Body<'a> {
         let none = Function::describe(|_| {});
         let mut body = Body::new(module, &none, None);
         write(&mut body);
-        body.finish(None, None).0
+        body.finish(None, None).statements
     }
 
-    /// The statements, ending in the return of `result`, and whether they can fault.
+    /// The statements, ending in the return of `result`.
     /// `returns` is the function's type if that may not be the result's.
     pub(super) fn finish(
         mut self,
         result: Option<&Place>,
         returns: Option<&'static Type>,
-    ) -> (String, bool) {
+    ) -> Finished {
         let result = result.filter(|result| !result.is_empty());
         if let Some(result) = result {
+            self.private.add(result.ty);
             self.line(format!("return {};", result.code));
         }
         if self.faults {
@@ -83,10 +100,15 @@ impl<'a> Body<'a> {
             .or(result.map(|result| result.ty))
             .filter(|ty| ty.size() > 0 && (self.faults || result.is_none()))
         {
-            let nothing = self.variable("nothing", ty, None);
+            let nothing = self.variable(if is_large(ty) { "" } else { "nothing" }, ty, None);
             self.line(format!("return {};", nothing.code));
         }
-        (self.declarations + &self.statements, self.faults)
+        Finished {
+            statements: self.declarations + &self.statements,
+            faults: self.faults,
+            reads_constants: self.reads_constants,
+            private: self.private,
+        }
     }
 
     pub(super) fn line(&mut self, text: impl AsRef<str>) {
@@ -127,20 +149,30 @@ impl<'a> Body<'a> {
         }
     }
 
-    /// A variable that is set to `value` here, or else is zero when the function starts.
+    /// A variable that is set to `value` here. A small one is otherwise zero when the function starts.
     pub(super) fn variable(&mut self, stem: &str, ty: &'static Type, value: Option<&str>) -> Place {
-        let name = self.name(stem);
-        if ty.size() > 0 {
-            let declared = self.module.type_name(ty);
-            match value {
-                Some(value) => {
-                    self.declare(&declared, &name);
-                    self.line(format!("{name} = {value};"));
-                }
-                None => self.declare(&declared, &format!("{name} = {}", zero(ty))),
-            }
+        if ty.size() == 0 {
+            return Place::new(self.name(stem), ty, Nature::Variable);
         }
-        Place::new(name, ty, Nature::Variable)
+        let is_reusable = stem.is_empty() && is_large(ty);
+        let reused = is_reusable.then(|| self.temporaries.reuse(ty)).flatten();
+        let name = reused.unwrap_or_else(|| {
+            let (name, declared) = (self.name(stem), self.module.type_name(ty));
+            match value.is_some() || is_large(ty) {
+                true => self.declare(&declared, &name),
+                false => self.declare(&declared, &format!("{name} = {}", zero(ty))),
+            }
+            self.private.add(ty);
+            name
+        });
+        if let Some(value) = value {
+            self.line(format!("{name} = {value};"));
+        }
+        let place = Place::new(name, ty, Nature::Variable);
+        if is_reusable {
+            self.temporaries.live.push(place.clone());
+        }
+        place
     }
 
     pub(super) fn temporary(&mut self, ty: &'static Type, value: &str) -> Place {
@@ -181,6 +213,7 @@ impl<'a> Body<'a> {
         let ty = join.ty?;
         if ty.size() > 0 {
             let declared = self.module.type_name(ty);
+            self.private.add(ty);
             self.declare(&declared, &join.name);
         }
         Some(Place::new(join.name, ty, Nature::Fixed).into())
@@ -222,8 +255,4 @@ impl<'a> Body<'a> {
             other => unreachable!("{other:?} is not a type"),
         }
     }
-}
-
-fn zero(ty: &Type) -> &'static str {
-    if let Type::Scalar(_) = ty { "0" } else { "{0}" }
 }

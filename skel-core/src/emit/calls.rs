@@ -141,6 +141,11 @@ impl Body<'_> {
         mut arguments: Vec<String>,
     ) -> Option<Value> {
         arguments.splice(..0, fault.map(String::from));
+        if defined.reads_constants {
+            self.reads_constants = true;
+            arguments.push("large_constants".into());
+        }
+        self.private.call(defined.private);
         let call = format!("{}({})", defined.name, arguments.join(", "));
         let result = match defined.result {
             Some(ty) if ty.size() > 0 => Some(self.temporary(ty, &call)),

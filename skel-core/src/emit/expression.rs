@@ -1,7 +1,7 @@
 //! Expressions and control flow. Where a method gives `None`, control never gets past the expression.
 
 use super::body::Body;
-use super::value::{Place, Value};
+use super::value::{Place, Space, Value};
 use crate::fault::Cause;
 use crate::ir::{Expr, Fact, Type};
 
@@ -34,7 +34,11 @@ impl Body<'_> {
         let unit = || Some(Place::unit().into());
         match *expr {
             Expr::Constant(fact) => match &self.function.facts[fact] {
-                Fact::Constant(constant) => Some(self.module.constant(constant)),
+                Fact::Constant(constant) => {
+                    let value = self.module.constant(constant);
+                    self.reads_constants |= value.space() == Space::Global;
+                    Some(value)
+                }
                 other => unreachable!("{other:?} is not a constant"),
             },
             Expr::Local(local) => self.locals[local].clone(),
@@ -93,12 +97,7 @@ impl Body<'_> {
             }
             Expr::Let(local, value) => {
                 self.bound_within[local] = self.loops.len();
-                self.locals[local] = Some(match self.lower(value)? {
-                    Value::Place(place) if !place.borrowed => self
-                        .variable(self.function.locals[local], place.ty, Some(&place.code))
-                        .into(),
-                    reference => reference,
-                });
+                self.locals[local] = Some(self.bind(self.function.locals[local], value)?);
                 unit()
             }
             Expr::Declare(local, ty) => {
@@ -117,7 +116,7 @@ impl Body<'_> {
             Expr::Sequence([]) => unit(),
             Expr::Sequence([statements @ .., last]) => {
                 for statement in statements {
-                    self.lower(statement)?;
+                    self.statement(|body| body.lower(statement))?;
                 }
                 self.value(last)
             }
@@ -146,6 +145,20 @@ impl Body<'_> {
                 None
             }
         }
+    }
+
+    /// A new variable with this value, or a name for a reference.
+    fn bind(&mut self, name: &str, value: &Expr) -> Option<Value> {
+        let first = self.temporaries.live.len();
+        Some(match self.lower(value)? {
+            Value::Place(place) if !place.borrowed => (self.temporaries.adopt(&place, first))
+                .unwrap_or_else(|| self.variable(name, place.ty, Some(&place.code)))
+                .into(),
+            reference => {
+                self.temporaries.references += 1;
+                reference
+            }
+        })
     }
 
     fn record(

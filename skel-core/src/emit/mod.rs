@@ -6,6 +6,7 @@
 mod body;
 mod calls;
 mod chain;
+mod constants;
 mod expression;
 mod module;
 mod operands;
@@ -13,6 +14,7 @@ mod operations;
 mod packs;
 mod pass;
 mod places;
+mod private;
 mod types;
 mod value;
 mod window;

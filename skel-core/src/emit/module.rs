@@ -4,19 +4,22 @@ use std::any::TypeId;
 use std::collections::HashMap;
 use std::fmt::Write;
 
-use super::body::Body;
+use super::body::{Body, Finished};
+use super::constants::{BUFFER_PARAMETER, Constants};
 use super::packs::Packing;
-use super::value::{Form, Nature, Place, Value, View};
+use super::private::{Private, is_large};
+use super::value::{Form, Nature, Place, Space, Value, View};
 use crate::driver::Dialect;
 use crate::fault::{Cause, Site};
-use crate::ir::{Constant, Function, Kind, Type};
+use crate::ir::{Function, Kind, Type};
 
 #[derive(Default)]
 pub(super) struct Module {
-    /// Each definition follows those that it uses.
+    /// The types, and the functions. Each definition follows those that it uses.
+    pub(super) typedefs: String,
     pub(super) text: String,
     pub(super) types: HashMap<&'static Type, String>,
-    pub(super) constants: HashMap<Constant, String>,
+    pub(super) constants: Constants,
     /// `None` while the function is being emitted.
     pub(super) instances: HashMap<Instance, Option<Defined>>,
     /// A fault's number is its index here, plus one.
@@ -27,6 +30,10 @@ pub(super) struct Module {
     /// Whether any function has a loop.
     pub(super) loops: bool,
     pub(super) packing: Packing,
+    /// What the functions that the template calls take, if it calls each once.
+    pub(super) private: Private,
+    /// The largest value that the template passes or gets.
+    pub(super) largest_item: usize,
     functions: usize,
 }
 
@@ -43,6 +50,9 @@ pub(super) struct Defined {
     pub(super) result: Option<&'static Type>,
     /// Whether it takes a `Fault*` first.
     pub(super) faults: bool,
+    /// Whether it takes the buffer of constants last.
+    pub(super) reads_constants: bool,
+    pub(super) private: Private,
 }
 
 /// `name` in the letters that C allows. Distinct names stay distinct.
@@ -68,6 +78,8 @@ impl Module {
             preamble,
             include_str!("templates/common.cl"),
             declarations,
+            &self.typedefs,
+            &self.constants.source(),
             &self.text,
         ]
         .concat()
@@ -93,31 +105,39 @@ impl Module {
         for (input, form) in forms.iter().enumerate() {
             let name = body.name(function.locals[input]);
             let mut value = body.module.receive(*form, &name, &mut parameters);
+            if let Form::Copy(ty) = form {
+                body.private.add(ty);
+            }
             if let Value::Place(place) = &mut value {
                 place.borrowed = matches!(function.inputs[input], Kind::Reference(_));
             }
             body.locals[input] = Some(value);
         }
         let result = body.value(function.body).map(Value::place);
-        let (statements, faults) = body.finish(result.as_ref(), None);
+        let Finished {
+            statements,
+            faults,
+            reads_constants,
+            private,
+        } = body.finish(result.as_ref(), None);
+        let cold = function.cold || private.has_large;
+        if reads_constants {
+            parameters.push(BUFFER_PARAMETER.into());
+        }
         if faults {
             parameters.insert(0, "Fault* fault".into());
         }
         self.functions += 1;
         let name = format!("f{}_{}", self.functions, identifier(function.name));
         let result = result.map(|result| result.ty);
-        self.write_function(
-            function.cold,
-            &name,
-            &parameters.join(", "),
-            result,
-            &statements,
-        );
+        self.write_function(cold, &name, &parameters.join(", "), result, &statements);
         Defined {
             name,
             result,
             faults,
-            cold: function.cold,
+            cold,
+            reads_constants,
+            private,
         }
     }
 
@@ -132,10 +152,22 @@ impl Module {
         let none = Function::describe(|_| {});
         let mut body = Body::new(self, &none, None);
         let value = compute(&mut body).map(Value::place);
-        let (statements, _) = body.finish(value.as_ref(), Some(result));
+        let Finished {
+            statements,
+            private,
+            ..
+        } = body.finish(value.as_ref(), Some(result));
+        self.private.call(private);
+        self.largest_item = self.largest_item.max(result.size());
         let gained = self.packing.take_parameters();
         let parameters = format!("Fault* fault, {parameters}{gained} PARAMETERS");
-        self.write_function(false, name, &parameters, Some(result), &statements);
+        self.write_function(
+            private.has_large,
+            name,
+            &parameters,
+            Some(result),
+            &statements,
+        );
     }
 
     fn write_function(
@@ -187,7 +219,11 @@ impl Module {
                 parameters.push(format!("{} {name}", self.pointer_type(kind.item(), space)));
                 let mut parts = Vec::new();
                 for (part, ty) in View::parts(kind) {
-                    parameters.push(format!("{} {name}_{part}", self.type_name(ty)));
+                    let declared = match is_large(ty) {
+                        true => self.pointer_type(ty, Space::Global),
+                        false => self.type_name(ty),
+                    };
+                    parameters.push(format!("{declared} {name}_{part}"));
                     parts.push(format!("{name}_{part}"));
                 }
                 Value::View(View {

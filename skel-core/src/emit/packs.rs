@@ -6,6 +6,8 @@ use std::fmt::Write;
 use super::body::Body;
 use super::module::Module;
 use super::operands::Operands;
+use super::private::is_large;
+use super::types::zero;
 use super::value::{Nature, Place, Value};
 use crate::Element;
 use crate::ir::Type;
@@ -139,8 +141,8 @@ impl Module {
         let align = (1 << bytes.trailing_zeros()).min(ACCESS_BYTES);
         let definition =
             format!("\ntypedef struct ALIGNED({align}) {{\n    {item} items[{len}];\n}} {name};\n");
-        if !self.text.contains(&definition) {
-            self.text += &definition;
+        if !self.typedefs.contains(&definition) {
+            self.typedefs += &definition;
         }
         name
     }
@@ -159,8 +161,8 @@ impl Module {
         let largest = loaded
             .iter()
             .fold(ty.size(), |size, item| item.1.size().max(size));
-        let is_light =
-            !self.loops && !self.packing.strays && self.text.lines().count() <= MOST_LINES;
+        let lines = self.typedefs.lines().count() + self.text.lines().count();
+        let is_light = !self.loops && !self.packing.strays && lines <= MOST_LINES;
         let len = match is_light {
             true => 1 << (ACCESS_BYTES / largest).clamp(1, MOST_ITEMS).ilog2(),
             false => 1,
@@ -178,7 +180,10 @@ impl Module {
                     _ = write!(arguments, ", loaded{n}.items[{k}]");
                 }
             }
-            body.declare(&result, if len > 1 { "pack = {0}" } else { "pack" });
+            match len {
+                1 => body.declare(&result, "pack"),
+                _ => body.declare(&result, &format!("pack = {{{{{}}}}}", zero(ty))),
+            }
             for (k, arguments) in arguments.iter().enumerate() {
                 let call =
                     format!("pack.items[{k}] = {name}_at(fault, i + {k}{arguments} ARGUMENTS);");
@@ -189,9 +194,10 @@ impl Module {
             }
             body.line("return pack;");
         });
+        let qualifier = if is_large(ty) { "COLD" } else { "FUNCTION" };
         _ = write!(
             self.text,
-            "\ntypedef {result} {name}_pack;\n\nFUNCTION {result} {name}(Fault* fault, u64 i, u32 n PARAMETERS) {{\n{statements}}}\n"
+            "\ntypedef {result} {name}_pack;\n\n{qualifier} {result} {name}(Fault* fault, u64 i, u32 n PARAMETERS) {{\n{statements}}}\n"
         );
     }
 

@@ -1,6 +1,7 @@
 //! The program for a pass: the parts that its template names, and the template.
 
 use std::fmt::Write;
+use std::num::NonZeroUsize;
 
 use super::module::Module;
 use super::operands::{Operands, Passing};
@@ -8,8 +9,15 @@ use super::value::{Form, Space};
 use crate::driver::DeviceInfo;
 use crate::fault::{Cause, Site};
 use crate::ir::Kind;
-use crate::plan::{Description, Part, Pass};
+use crate::plan::{Description, Part, Pass, Sizes};
+use crate::profile::Call;
 use crate::{Error, ErrorKind, Result};
+
+/// The most private memory that CUDA gives a thread. OpenCL promises nothing, so its GPUs get the same.
+const MOST_PRIVATE: usize = 512 << 10;
+
+/// How many items a template keeps or passes, at most.
+const TEMPLATE_ITEMS: usize = 12;
 
 pub(crate) struct Program {
     pub(crate) source: String,
@@ -22,6 +30,12 @@ pub(crate) struct Program {
     /// The lines of its kernels' code, and whether they have a loop.
     pub(crate) lines: usize,
     pub(crate) has_loops: bool,
+    /// The bytes of the spilled operands, but for tables' items.
+    pub(crate) spilled: usize,
+    /// What the buffer of constants holds, if the program has one.
+    pub(crate) constants: Vec<u8>,
+    /// The most threads whose private memory a group can hold.
+    pub(crate) largest_group: NonZeroUsize,
 }
 
 pub(crate) fn program(
@@ -29,10 +43,16 @@ pub(crate) fn program(
     Description { template, parts }: Description,
     device: &DeviceInfo,
 ) -> Result<Program> {
+    let refusal = |reason: String| {
+        let (device, call) = (&device.name, Call::location());
+        let message = format!("{device} cannot run this kernel: {reason} (in the call at {call})");
+        Error::new(ErrorKind::Unsupported, message)
+    };
+    Sizes::of(pass).check()?;
     let mut module = Module::default();
-    let mut operands = Operands::of(pass);
+    let (mut operands, spilled) = Operands::of(pass, device.dialect).map_err(refusal)?;
     let passing = operands.0.iter().map(|operand| operand.2).collect();
-    let mut defines = operands.macros(&mut module);
+    let (macros, mut defines) = (operands.macros(&mut module), String::new());
     for part in parts {
         // Each part gets its own operands, as a chain that never returns leaves some unread.
         let own = Operands(operands.0.drain(..part.operands()).collect());
@@ -40,21 +60,29 @@ pub(crate) fn program(
     }
     assert!(operands.0.is_empty(), "a description takes all operands");
 
-    let refuse = |reason: String| {
-        Err(Error::new(
-            ErrorKind::Unsupported,
-            format!("{} cannot run this kernel: {reason}", device.name),
-        ))
-    };
+    let refuse = |reason| Err(refusal(reason));
     if let Some(name) = module.recursive {
         return refuse(format!("`{name}` calls itself; write it as a loop"));
     }
     if module.uses_f64 && !device.has_f64 {
         return refuse("it uses `f64`, which the device lacks".into());
     }
+    let private = (module.private.bytes()).saturating_add(TEMPLATE_ITEMS * module.largest_item);
+    let limit = device.group_stack.unwrap_or(MOST_PRIVATE);
+    if private > limit {
+        let (private, limit) = (private.div_ceil(1 << 10), limit >> 10);
+        return refuse(format!(
+            "its variables and their copies take {private} KiB in each thread, and the limit is \
+             {limit} KiB; keep large data in a `Vector` or a `Matrix`"
+        ));
+    }
+    let threads = device
+        .group_stack
+        .and_then(|stack| stack.checked_div(private));
+    let macros = macros.source(!module.constants.buffer.is_empty());
     let source = module.source(
         device.dialect,
-        &[include_str!("templates/launch.cl"), "\n", &defines].concat(),
+        &[include_str!("templates/launch.cl"), "\n", &macros, &defines].concat(),
     ) + template;
     Ok(Program {
         source,
@@ -63,6 +91,11 @@ pub(crate) fn program(
         lines: module.text.lines().count(),
         has_loops: module.loops,
         sites: module.sites,
+        spilled,
+        constants: module.constants.buffer,
+        largest_group: threads
+            .and_then(|threads| NonZeroUsize::new(1 << threads.ilog2()))
+            .unwrap_or(NonZeroUsize::MAX),
     })
 }
 
@@ -73,7 +106,7 @@ fn write_part(module: &mut Module, defines: &mut String, part: Part, mut operand
             let (n, ty, passing) = operands.0[0];
             define(&format!("{name}_TYPE"), &module.type_name(ty));
             define(name, &operands.value().code);
-            if passing == Passing::Items {
+            if let Passing::Items | Passing::SpilledSpan(_) = passing {
                 define(
                     &format!("{name}_AT(i)"),
                     &format!("operand{n}[(i) - span{n}.first]"),
@@ -91,6 +124,7 @@ fn write_part(module: &mut Module, defines: &mut String, part: Part, mut operand
         } => {
             let mut declared = Vec::new();
             let receive = |(n, kind)| {
+                module.largest_item = module.largest_item.max(Kind::item(kind).size());
                 let form = match kind {
                     Kind::Element(ty) => Form::Copy(ty),
                     Kind::Reference(ty) => Form::Pointer(ty, Space::Private),

@@ -3,8 +3,9 @@
 use std::fmt::Write;
 
 use super::module::{Module, identifier};
-use super::value::{Nature, Place, Space, Value, View};
-use crate::ir::{Constant, Field, Kind, Scalar, Type};
+use super::private::is_large;
+use super::value::Space;
+use crate::ir::{Field, Scalar, Type};
 
 pub(super) fn scalar_name(scalar: Scalar) -> String {
     match scalar {
@@ -33,6 +34,34 @@ fn layout(size: usize, fields: &'static [Field]) -> Vec<(usize, Option<&'static 
     }
     layout.push((size - end, None));
     layout
+}
+
+/// The statements that copy an array or a record from `other`.
+fn copy(ty: &'static Type) -> String {
+    match ty {
+        Type::Record { size, fields, .. } => {
+            let fields = layout(*size, fields).into_iter().filter_map(|part| part.1);
+            let names = fields.map(|field| field_name(field.name));
+            Vec::from_iter(names.map(|name| format!("{name} = other.{name};"))).join(" ")
+        }
+        Type::Array(_, len) => {
+            format!("ROLLED for (u32 k = 0; k < {len}; k++) items[k] = other.items[k];")
+        }
+        Type::Scalar(_) => unreachable!("a scalar has no members"),
+    }
+}
+
+/// An initialiser of zeros. It has a pair of braces for each level, as compilers that are
+/// derived from old versions of clang refuse `{0}` for a nested type.
+pub(super) fn zero(ty: &'static Type) -> String {
+    match ty {
+        Type::Scalar(_) => "0".into(),
+        Type::Array(item, _) => format!("{{{{{}}}}}", zero(item)),
+        Type::Record { size, fields, .. } => match layout(*size, fields)[0] {
+            (0, Some(first)) => format!("{{{}}}", zero(first.ty)),
+            _ => "{{0}}".into(),
+        },
+    }
 }
 
 impl Module {
@@ -70,7 +99,16 @@ impl Module {
             }
         };
         let name = format!("T{}_{}", self.types.len(), identifier(stem));
-        _ = write!(self.text, "\ntypedef struct {{\n{members}}} {name};\n");
+        _ = match is_large(ty) {
+            true => {
+                let members = format!("{members}    COPIED_BY({name}, {})\n", copy(ty));
+                write!(
+                    self.typedefs,
+                    "\ntypedef struct {name} {{\n{members}}} {name};\n"
+                )
+            }
+            false => write!(self.typedefs, "\ntypedef struct {{\n{members}}} {name};\n"),
+        };
         self.types.insert(ty, name.clone());
         name
     }
@@ -90,63 +128,9 @@ impl Module {
         };
         format!("{qualifier}{target}*")
     }
-
-    pub(super) fn constant(&mut self, constant: &Constant) -> Value {
-        let Constant { kind, bytes } = constant;
-        let ty = kind.item();
-        if let Kind::Slice(_) = kind {
-            let len = bytes.len().checked_div(ty.size()).unwrap_or(0);
-            let pointer = match len {
-                0 => format!("(({})0)", self.pointer_type(ty, Space::Constant)),
-                _ => self.data(constant, Some(len)),
-            };
-            let parts = vec![format!("(u64){len}")];
-            return Value::View(View {
-                kind: *kind,
-                space: Space::Constant,
-                pointer,
-                parts,
-            });
-        }
-        let place = match ty {
-            _ if bytes.is_empty() => Place::new("", ty, Nature::Fixed),
-            Type::Scalar(scalar) => {
-                self.type_name(ty);
-                Place::new(literal(*scalar, bytes), ty, Nature::Literal)
-            }
-            _ => Place::read_only(self.data(constant, None), ty, Space::Constant),
-        };
-        Place {
-            borrowed: matches!(kind, Kind::Reference(_)),
-            ..place
-        }
-        .into()
-    }
-
-    /// The name of a global that holds one value, or an array of `len`.
-    fn data(&mut self, constant: &Constant, len: Option<usize>) -> String {
-        if let Some(name) = self.constants.get(constant) {
-            return name.clone();
-        }
-        let (ty, name) = (
-            constant.kind.item(),
-            format!("constant{}", self.constants.len()),
-        );
-        let (suffix, value) = match len {
-            Some(len) => (format!("[{len}]"), items(ty, &constant.bytes)),
-            None => (String::new(), initialiser(ty, &constant.bytes)),
-        };
-        let ty = self.type_name(ty);
-        _ = write!(
-            self.text,
-            "\nCONSTANT_DATA {ty} {name}{suffix} = {value};\n"
-        );
-        self.constants.insert(constant.clone(), name.clone());
-        name
-    }
 }
 
-fn items(ty: &'static Type, bytes: &[u8]) -> String {
+pub(super) fn items(ty: &'static Type, bytes: &[u8]) -> String {
     let items: Vec<_> = bytes
         .chunks(ty.size())
         .map(|item| initialiser(ty, item))
@@ -154,7 +138,7 @@ fn items(ty: &'static Type, bytes: &[u8]) -> String {
     format!("{{{}}}", items.join(", "))
 }
 
-fn initialiser(ty: &'static Type, bytes: &[u8]) -> String {
+pub(super) fn initialiser(ty: &'static Type, bytes: &[u8]) -> String {
     match ty {
         Type::Scalar(scalar) => literal(*scalar, bytes),
         Type::Array(item, _) => format!("{{{}}}", items(item, bytes)),
@@ -174,7 +158,7 @@ fn initialiser(ty: &'static Type, bytes: &[u8]) -> String {
 }
 
 /// A constant expression with exactly this value, but for a NaN's sign and payload.
-fn literal(scalar: Scalar, bytes: &[u8]) -> String {
+pub(super) fn literal(scalar: Scalar, bytes: &[u8]) -> String {
     use bytemuck::pod_read_unaligned as read;
     match scalar {
         Scalar::Float(32) => float(

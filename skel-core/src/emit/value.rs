@@ -89,7 +89,7 @@ pub(super) struct View {
 }
 
 impl View {
-    /// The names and types of what accompanies the pointer.
+    /// The names and types of what accompanies the pointer. A large fill is a pointer to it.
     pub(super) fn parts(kind: Kind) -> Vec<(String, &'static Type)> {
         let numbers = |names: &[&str]| names.iter().map(|&name| (name.into(), u64::TYPE)).collect();
         match kind {
@@ -133,6 +133,12 @@ pub(super) enum Value {
 }
 
 impl Value {
+    pub(super) fn space(&self) -> Space {
+        match self {
+            Self::Place(Place { space, .. }) | Self::View(View { space, .. }) => *space,
+        }
+    }
+
     /// rustc has checked the types, so an element is where one is expected.
     pub(super) fn place(self) -> Place {
         match self {

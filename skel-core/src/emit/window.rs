@@ -4,6 +4,7 @@ use super::body::Body;
 use super::chain::split;
 use super::module::Module;
 use super::operands::Operands;
+use super::private::is_large;
 use super::value::{Nature, Place, Space, Value, View};
 use crate::Element;
 use crate::fault::{self, Cause, Site};
@@ -20,6 +21,12 @@ pub(super) struct Along {
 }
 
 impl View {
+    /// The item at the sum of these distances from a window's centre, or its address if it is large.
+    fn source(&self, distances: &[String]) -> String {
+        let item = self.item(&distances.join(" + "));
+        format!("{}{}", if is_large(item.ty) { "&" } else { "" }, item.code)
+    }
+
     pub(super) fn axes(&self) -> Vec<Along> {
         let along = |parts: &[String]| Along {
             axis: Place::new(&parts[0], Axis::TYPE, Nature::Fixed),
@@ -73,7 +80,12 @@ impl Operands {
                 .iter()
                 .map(|k| format!(" * {}", number(k, "len")));
             let stride = format!("(i64)(1{})", String::from_iter(inner));
-            parts.extend([axes.item(k).code, centre, stride, fills.item(k).code]);
+            let fill = format!(
+                "{}{}",
+                if is_large(ty) { "&" } else { "" },
+                fills.item(k).code
+            );
+            parts.extend([axes.item(k).code, centre, stride, fill]);
         }
         parts.insert(0, body.temporary(bool::TYPE, &tests.join(" && ")).code);
         View {
@@ -104,26 +116,36 @@ impl Body<'_> {
             );
             terms.push(format!("{code} * {}", along.stride));
         }
-        let (ty, direct) = (window.kind.item(), window.item(&terms.join(" + ")).code);
+        let ty = window.kind.item();
         if window.space == Space::Shared {
-            return Some(self.temporary(ty, &direct));
+            return Some(self.temporary(ty, &window.source(&terms)));
         }
-        let value = self.variable("", ty, None);
+        // A large item is read in place, so `value` is its address.
+        let (value, place) = if is_large(ty) {
+            let (name, declared) = (self.name(""), self.module.pointer_type(ty, Space::Global));
+            self.declare(&declared, &name);
+            let place = Place::read_only(format!("(*{name})"), ty, Space::Global);
+            (name, place)
+        } else {
+            let place = self.variable("", ty, None).fixed();
+            (place.code.clone(), place)
+        };
         self.line(format!(
-            "if ({}) {} = {direct};",
-            window.parts[0], value.code
+            "if ({}) {value} = {};",
+            window.parts[0],
+            window.source(&terms)
         ));
         self.braces("else", |body| {
             body.read_across_edges(window, &offsets, &value, site)
         })?;
-        Some(value.fixed())
+        Some(place)
     }
 
     fn read_across_edges(
         &mut self,
         window: &View,
         offsets: &[Place],
-        value: &Place,
+        value: &str,
         site: Site,
     ) -> Option<()> {
         let (mut terms, mut fills) = (Vec::new(), Vec::new());
@@ -133,17 +155,10 @@ impl Body<'_> {
             let at = self.invoke(fold::callee(), site, vec![along.axis.into(), wanted.into()])?;
             let at = at.place().code;
             terms.push(format!("({at} - {centre}) * {}", along.stride));
-            fills.push(format!(
-                "if ({at} < 0) {} = {}; else",
-                value.code, along.fill
-            ));
+            fills.push(format!("if ({at} < 0) {value} = {}; else", along.fill));
         }
         fills.into_iter().for_each(|line| self.line(line));
-        self.line(format!(
-            "{} = {};",
-            value.code,
-            window.item(&terms.join(" + ")).code
-        ));
+        self.line(format!("{value} = {};", window.source(&terms)));
         Some(())
     }
 }
@@ -171,7 +186,7 @@ impl Module {
                 body.variable("", item, None),
             );
             let offsets = ["down", "right"].map(|name| Place::new(name, i64::TYPE, Nature::Fixed));
-            body.read_across_edges(&window, &offsets, &value, fault::here())?;
+            body.read_across_edges(&window, &offsets, &value.code, fault::here())?;
             Some(value.into())
         });
         let number = |k, name| axes.item(k).field(name).code;

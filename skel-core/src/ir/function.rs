@@ -6,6 +6,10 @@ use super::{Expr, Kind, Op, Type};
 use crate::Element;
 use crate::fault::Site;
 use crate::kernel::{Marker, Slot, Value};
+use crate::stack::with_stack;
+
+/// The stack for describing a function. Its constants pass through it, and their size is not yet known.
+const CONSTANTS: usize = 64 << 20;
 
 /// What a call means.
 #[derive(Clone, Copy, Debug)]
@@ -61,7 +65,7 @@ impl Function {
             facts: Vec::new(),
             body: &Expr::Sequence(&[]),
         };
-        describe(&mut function);
+        with_stack(CONSTANTS, || describe(&mut function));
         function
     }
 

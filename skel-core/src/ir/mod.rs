@@ -4,10 +4,12 @@
 //! knows (types, the values of constants, which function a call means) sits in
 //! a table of [`Fact`]s that generated code fills on first use.
 
+mod frame;
 mod function;
 mod tree;
 mod types;
 
+pub(crate) use frame::Frame;
 pub use function::{Callee, Constant, Fact, Function};
 pub use tree::{Expr, Op};
 pub use types::{Field, Kind, Scalar, Type};

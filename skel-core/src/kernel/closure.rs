@@ -7,8 +7,9 @@ use super::{Captures, Kernel, Slot};
 use crate::Element;
 use crate::ir::Function;
 use crate::lanes::Lanes;
-use crate::plan::Visit;
+use crate::plan::{KernelCode, Operand, Visit};
 use crate::sealed::Sealed;
+use crate::stack::moving;
 
 /// One closure in its three forms. Only `captures` holds any data: it owns or
 /// borrows what the user's closure would, and hands the others views of that.
@@ -104,7 +105,11 @@ where
     type Env = Env;
 
     fn operands(&self, visit: Visit<'_>) {
-        (self.captures)(&mut Captures(Some(visit)));
+        visit(Operand::Kernel(KernelCode {
+            key: typeid::of::<D>(),
+            describe: &self.describe,
+        }));
+        moving::<Env, _>(|| _ = (self.captures)(&mut Captures(Some(visit))));
     }
 
     fn function(&self) -> Function {

@@ -68,7 +68,7 @@ pub trait Kernel<Args>: Sealed + Sync {
     #[doc(hidden)]
     type Env;
 
-    /// Visits the captures in order.
+    /// Visits the kernel, and then its captures in order.
     #[doc(hidden)]
     fn operands(&self, visit: Visit<'_>);
 

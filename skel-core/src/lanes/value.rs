@@ -20,9 +20,6 @@ impl<T: Copy> Clone for Lanes<T> {
 
 impl<T: Copy> Copy for Lanes<T> {}
 
-/// The largest value of which each lane can have a copy on a thread's stack.
-const LARGEST: usize = 16 * 1024;
-
 /// How many bytes ahead of a group to prefetch. The hardware does not look past a page's end.
 const AHEAD: usize = 4096;
 
@@ -69,20 +66,13 @@ pub(super) unsafe fn leaf_at<P>(lanes: *mut u8, offset: usize) -> *mut Lanes<P> 
 }
 
 impl<T> Lanes<T> {
-    const FITS: () = assert!(
-        size_of::<T>() <= LARGEST,
-        "a kernel's items and variables are limited to 16 KiB each; keep larger data in a `Vector` or a `Matrix`"
-    );
-
     #[inline(always)]
     pub fn zeroed() -> Self {
-        let () = Self::FITS;
         Self(MaybeUninit::zeroed())
     }
 
     #[inline(always)]
     pub(crate) fn uninit() -> Self {
-        let () = Self::FITS;
         Self(MaybeUninit::uninit())
     }
 

@@ -4,6 +4,7 @@ mod accelerator;
 mod description;
 mod operand;
 mod pass;
+mod sizes;
 
 use std::ops::Range;
 
@@ -11,6 +12,7 @@ pub use accelerator::{Accelerator, Readiness};
 pub use description::{Description, Node, Part, Target};
 pub use operand::{Footprint, Operand, Visit};
 pub use pass::{Action, DeviceCode, Mode, Pass, Reduce, Threads};
+pub use sizes::{KernelCode, Sizes};
 
 use crate::Result;
 use crate::profile::{Clock, EventKind, Span};

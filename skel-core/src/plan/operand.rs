@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use super::KernelCode;
 use crate::Element;
 use crate::container::Storage;
 use crate::ir::Type;
@@ -20,6 +21,8 @@ pub enum Operand<'a> {
     Changes(&'a Storage, Range<usize>),
     /// An element, valid while the visit lasts.
     Value(&'static Type, *const u8),
+    /// They run this kernel. It is no data, so a description does not take it.
+    Kernel(KernelCode<'a>),
 }
 
 impl<'a> Operand<'a> {
@@ -42,7 +45,7 @@ impl<'a> Operand<'a> {
             | Self::Table(storage)
             | Self::Writes(storage, _)
             | Self::Changes(storage, _) => Some(storage),
-            Self::Value(..) => None,
+            Self::Value(..) | Self::Kernel(_) => None,
         }
     }
 
@@ -53,7 +56,7 @@ impl<'a> Operand<'a> {
                 Some((storage, items.clone()))
             }
             Self::Table(storage) => Some((storage, storage.all())),
-            Self::Writes(..) | Self::Value(..) => None,
+            Self::Writes(..) | Self::Value(..) | Self::Kernel(_) => None,
         }
     }
 

@@ -3,7 +3,7 @@
 use std::any::TypeId;
 use std::ops::Range;
 
-use super::{Description, LEAF, Operand, Visit};
+use super::{Description, LEAF, Operand, Sizes, Visit};
 use crate::container::{Extent, Storage};
 use crate::{Error, Result, lanes};
 
@@ -154,15 +154,15 @@ impl Pass<'_> {
     }
 
     /// Makes what `items` need current on the host, and gives what they write memory there.
-    /// Gives the size of the largest items that the pass reads one by one or writes.
+    /// It is an error if the items or the variables are too large.
     #[inline]
-    pub fn make_ready_on_host(&self, items: Range<usize>) -> Result<usize> {
-        let (mut ready, mut item_size) = (Ok(()), 0);
+    pub fn make_ready_on_host(&self, items: Range<usize>) -> Result<Sizes> {
+        let (mut ready, mut sizes) = (Ok(()), Sizes::new(self.action));
         if let Action::Reduce(reduce) = self.action {
             reduce.output.reserve_on_host()?;
-            item_size = reduce.output.item_size();
         }
         (self.operands)(items, &mut |operand| {
+            sizes.add(&operand);
             if let (Some(storage), Ok(())) = (operand.storage(), &ready) {
                 ready = match operand.needed_parts() {
                     Some((_, [first, second])) => storage
@@ -170,12 +170,9 @@ impl Pass<'_> {
                         .and_then(|()| storage.read_on_host(second)),
                     None => storage.reserve_on_host(),
                 };
-                if !matches!(operand, Operand::Table(_)) {
-                    item_size = item_size.max(storage.item_size());
-                }
             }
         });
-        ready.map(|()| item_size)
+        ready.and_then(|()| sizes.check())
     }
 
     /// Visits each range that `items` write.

@@ -43,6 +43,11 @@ impl Call {
         }
     }
 
+    /// Where the present call stands in the user's program.
+    pub(crate) fn location() -> &'static Location<'static> {
+        Origin::current().location
+    }
+
     /// A read on the host. If it is part of a terminal call, it belongs to that.
     #[track_caller]
     pub(crate) fn read() -> Option<Self> {

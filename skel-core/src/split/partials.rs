@@ -5,7 +5,8 @@ use std::ops::Range;
 
 use super::run_timed;
 use crate::container::Storage;
-use crate::plan::{Action, Executor, LEAF, Pass, Reduce};
+use crate::plan::{Action, Executor, LEAF, Mode, Pass, Reduce, Sizes};
+use crate::stack::with_stack;
 use crate::{Result, fault};
 
 /// The two children of a node that has several leaves.
@@ -82,8 +83,10 @@ impl<'a> Partials<'a> {
             .iter()
             .try_for_each(|node| node.1.read_on_host(0..1))?;
         output.reserve_on_host()?;
+        let stack = Sizes::of(self.pass).check()?.stack(Mode::Baseline);
         fault::catch(|| {
-            let root = self.root(self.whole.clone()).cast::<MaybeUninit<u8>>();
+            let root = with_stack(stack, || self.root(self.whole.clone()));
+            let root = root.cast::<MaybeUninit<u8>>();
             // SAFETY: both have room for one item on the host.
             unsafe { root.copy_to_nonoverlapping(output.host(), output.item_size()) };
         })?;

@@ -11,6 +11,7 @@ use crate::plan::{
     Threads,
 };
 use crate::skeleton::{Reader, Source, Staging, generate, with_scratch};
+use crate::stack::moving;
 use crate::{Container, Element, Kernel, Result, Skeleton, Vector, kernel};
 
 /// An item of the pass counts this many items of the chain.
@@ -30,21 +31,23 @@ const TABLES: usize = 4;
 /// The most items that a CPU thread or a group counts in 32 bits before it adds them to the output.
 const BATCH: usize = 1 << 30;
 
-pub fn histogram<S: Skeleton>(
+pub fn histogram<S: Skeleton, K: Kernel<S::Item, Output = usize>>(
     chain: S,
     bins: usize,
-    bin_of: impl Kernel<S::Item, Output = usize>,
+    bin_of: K,
     backend: &dyn Executor,
 ) -> Result<Vector<u64>> {
-    let output = Storage::vacant::<u64>(Extent::of(bins)?);
-    let source = chain.map(bin_of).stage(Staging::once(backend))?;
-    let histogram = Histogram { source, bins };
-    backend.execute(&|runner| histogram.count(&output, backend, runner))?;
-    if bins == 0 && histogram.source.extent().items() > 0 {
-        // The fault has no count to spoil, so no later read would report it.
-        backend.wait()?;
-    }
-    Ok(Container::new(output))
+    moving::<(S::Source, K), _>(|| {
+        let output = Storage::vacant::<u64>(Extent::of(bins)?);
+        let source = chain.map(bin_of).stage(Staging::once(backend))?;
+        let histogram = Histogram { source, bins };
+        backend.execute(&|runner| histogram.count(&output, backend, runner))?;
+        if bins == 0 && histogram.source.extent().items() > 0 {
+            // The fault has no count to spoil, so no later read would report it.
+            backend.wait()?;
+        }
+        Ok(Container::new(output))
+    })
 }
 
 fn clear(counts: &Storage, backend: &dyn Executor, runner: Runner<'_>) -> Result<()> {

@@ -4,16 +4,19 @@ use crate::container::Storage;
 use crate::output::{Output, Outputs, Sink, Unzip};
 use crate::plan::Executor;
 use crate::skeleton::{Source, Staging};
+use crate::stack::moving;
 use crate::{Container, Element, Error, Kernel, Result, Skeleton};
 
 pub fn collect<S: Skeleton>(
     chain: S,
     backend: &dyn Executor,
 ) -> Result<Container<S::Item, S::Shape>> {
-    let source = chain.stage(Staging::once(backend))?;
-    let output = Storage::vacant::<S::Item>(source.extent());
-    backend.execute(&|runner| source.store(&output, runner))?;
-    Ok(Container::new(output))
+    moving::<S::Source, _>(|| {
+        let source = chain.stage(Staging::once(backend))?;
+        let output = Storage::vacant::<S::Item>(source.extent());
+        backend.execute(&|runner| source.store(&output, runner))?;
+        Ok(Container::new(output))
+    })
 }
 
 pub fn collect_into<S: Skeleton>(
@@ -28,10 +31,12 @@ pub fn unzip<S: Skeleton<Item: Unzip<S::Shape>>>(
     chain: S,
     backend: &dyn Executor,
 ) -> Result<<S::Item as Unzip<S::Shape>>::Containers> {
-    let source = chain.stage(Staging::once(backend))?;
-    let outputs = S::Item::vacant(source.extent());
-    backend.execute(&|runner| S::Item::sink(&outputs).fill(&source, runner))?;
-    Ok(outputs)
+    moving::<S::Source, _>(|| {
+        let source = chain.stage(Staging::once(backend))?;
+        let outputs = S::Item::vacant(source.extent());
+        backend.execute(&|runner| S::Item::sink(&outputs).fill(&source, runner))?;
+        Ok(outputs)
+    })
 }
 
 pub fn unzip_into<S: Skeleton>(
@@ -67,13 +72,15 @@ fn overwrite<S: Skeleton>(
     output: impl Sink<S::Item>,
     backend: &dyn Executor,
 ) -> Result<()> {
-    // A fault in an earlier pass spoils the output too, as it must on a device.
-    // A filter runs passes while it is staged.
-    let spoil = |error: &Error| output.fail(error);
-    let source = chain.stage(Staging::once(backend)).inspect_err(spoil)?;
-    output.check::<S::Shape>(source.extent())?;
-    backend
-        .execute(&|runner| output.fill(&source, runner))
-        .inspect_err(spoil)?;
-    output.finish()
+    moving::<S::Source, _>(|| {
+        // A fault in an earlier pass spoils the output too, as it must on a device.
+        // A filter runs passes while it is staged.
+        let spoil = |error: &Error| output.fail(error);
+        let source = chain.stage(Staging::once(backend)).inspect_err(spoil)?;
+        output.check::<S::Shape>(source.extent())?;
+        backend
+            .execute(&|runner| output.fill(&source, runner))
+            .inspect_err(spoil)?;
+        output.finish()
+    })
 }

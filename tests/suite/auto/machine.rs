@@ -63,6 +63,7 @@ impl Simulated {
                 multiprocessors: 1,
                 has_watchdog: false,
                 compiler: String::new(),
+                group_stack: None,
                 has_f64: true,
                 deviations: Vec::new(),
             },

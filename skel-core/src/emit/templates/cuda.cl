@@ -17,6 +17,12 @@ typedef unsigned long long u64;
 #define LOCAL
 #define BARRIER __syncthreads()
 #define UNROLL _Pragma("unroll")
+#define ROLLED _Pragma("unroll 1")
+// NVRTC takes a plain struct apart to copy or pass it, which for a large one takes minutes.
+#define COPIED_BY(T, statements)                    \
+    T() = default;                                  \
+    __device__ T(const T& other) { *this = other; } \
+    __device__ void operator=(const T& other) { statements }
 #define ALIGNED(bytes) __align__(bytes)
 #define COMPARE_EXCHANGE atomicCAS
 #define ATOMIC_ADD atomicAdd

@@ -22,6 +22,7 @@ typedef unsigned long u64;
 #define LOCAL __local
 #define BARRIER barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE)
 #define UNROLL
+#define COPIED_BY(T, statements)
 #define ALIGNED(bytes) __attribute__((aligned(bytes)))
 #define COMPARE_EXCHANGE atomic_cmpxchg
 #define ATOMIC_ADD atomic_add

@@ -1,5 +1,7 @@
 //! A scan as three passes, which any backend can run or split.
 
+use std::ops::Range;
+
 use super::blocks::Blocks;
 use crate::container::{Extent, Storage};
 use crate::lanes::LANES;
@@ -14,14 +16,18 @@ struct ScanBlocks;
 struct ScanTotals;
 struct AddCarries;
 
-/// The shared memory of a group of device threads. Items of over half of it take more.
+/// The shared memory of a group of device threads.
 const TILE_BYTES: usize = 16 << 10;
 
+/// A tile would hold too few larger items to repay it, so a thread reads those where they lie.
+const LARGEST_IN_TILES: usize = 256;
+
 impl<T: Element, K: Kernel<(T, T), Output = T>> Blocks<'_, T, K> {
+    const IN_TILES: bool = size_of::<T>() <= LARGEST_IN_TILES;
+
     /// A tile has this many rows, and as many items in each.
     const SIDE: usize = match (TILE_BYTES / size_of::<T>()).isqrt() {
-        ..=2 => 1,
-        side @ 3..=32 => side - 1,
+        side @ ..=32 => side.saturating_sub(1),
         _ => 32,
     };
 
@@ -45,6 +51,17 @@ impl<T: Element, K: Kernel<(T, T), Output = T>> Blocks<'_, T, K> {
         totals: &Storage,
         runner: Runner<'_>,
     ) -> Result<()> {
+        let tiles = |blocks: Range<usize>| blocks.len().div_ceil(Self::SIDE);
+        let (template, threads) = match Self::IN_TILES {
+            false => (
+                include_str!("../../emit/templates/scan_large_blocks.cl"),
+                Threads::PerItem(1),
+            ),
+            true => (
+                include_str!("../../emit/templates/scan_blocks.cl"),
+                Threads::Groups(&tiles),
+            ),
+        };
         runner.run(&Pass {
             extent: totals.extent(),
             grain: LANES.max(source.grain() / self.size),
@@ -64,22 +81,29 @@ impl<T: Element, K: Kernel<(T, T), Output = T>> Blocks<'_, T, K> {
                 let to = [output.host(), totals.host()];
                 self.scan((source, &mut source.bind(mode)), blocks, mode, to);
             }),
-            device: DeviceCode::on::<(ScanBlocks, S, K)>(
-                Threads::Groups(&|blocks| blocks.len().div_ceil(Self::SIDE)),
-                &|| {
-                    let mut description = self.describe(
-                        include_str!("../../emit/templates/scan_blocks.cl"),
-                        &["OUTPUT", "TOTALS", "LENGTH", "BLOCK", "EXCLUSIVE"],
-                    );
-                    let chain = Part::Chain("item", T::TYPE, source.describe());
-                    description.parts.push(chain);
-                    description
-                },
-            ),
+            device: DeviceCode::on::<(ScanBlocks, S, K)>(threads, &|| {
+                let mut description = self.describe(
+                    template,
+                    &["OUTPUT", "TOTALS", "LENGTH", "BLOCK", "EXCLUSIVE"],
+                );
+                let chain = Part::Chain("item", T::TYPE, source.describe());
+                description.parts.push(chain);
+                description
+            }),
         })
     }
 
     fn scan_totals(&self, initial: T, totals: &Storage, runner: Runner<'_>) -> Result<()> {
+        let (template, threads) = match Self::IN_TILES {
+            false => (
+                include_str!("../../emit/templates/scan_large_totals.cl"),
+                Threads::PerItem(1),
+            ),
+            true => (
+                include_str!("../../emit/templates/scan_totals.cl"),
+                Threads::Groups(&|_| 1),
+            ),
+        };
         runner.run(&Pass {
             extent: Extent::column(1),
             grain: 1,
@@ -94,11 +118,8 @@ impl<T: Element, K: Kernel<(T, T), Output = T>> Blocks<'_, T, K> {
             action: Action::Each(&|_, mode| unsafe {
                 self.carry(&mut { initial }, totals.all(), mode, totals.host());
             }),
-            device: DeviceCode::on::<(ScanTotals, T, K)>(Threads::Groups(&|_| 1), &|| {
-                self.describe(
-                    include_str!("../../emit/templates/scan_totals.cl"),
-                    &["TOTALS", "BLOCKS", "INITIAL"],
-                )
+            device: DeviceCode::on::<(ScanTotals, T, K)>(threads, &|| {
+                self.describe(template, &["TOTALS", "BLOCKS", "INITIAL"])
             }),
         })
     }

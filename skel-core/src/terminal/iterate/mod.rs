@@ -10,6 +10,7 @@ use std::cell::RefCell;
 use crate::container::Storage;
 use crate::plan::{Executor, Runner};
 use crate::skeleton::{Source, Staging};
+use crate::stack::moving;
 use crate::{Container, Element, Error, ErrorKind, Result, Shape, Skeleton};
 use blocks::Blocks;
 
@@ -19,15 +20,17 @@ pub fn iterate<'a, T: Element, S: Shape, C: Skeleton<Item = T, Shape = S>>(
     step: impl FnOnce(&'a Previous<T, S>) -> C,
     backend: &dyn Executor,
 ) -> Result<()> {
-    let iteration = Iteration::new(container, step, backend)?;
-    let advance = |backend: &dyn Executor, mut steps: usize| {
-        while steps > 0 {
-            steps -= iteration.advance(backend, steps)?;
-        }
-        Ok(())
-    };
-    (backend.repeat(&|runner| iteration.step(runner), steps, &advance))
-        .unwrap_or_else(|| advance(backend, steps))
+    moving::<C::Source, _>(|| {
+        let iteration = Iteration::new(container, step, backend)?;
+        let advance = |backend: &dyn Executor, mut steps: usize| {
+            while steps > 0 {
+                steps -= iteration.advance(backend, steps)?;
+            }
+            Ok(())
+        };
+        (backend.repeat(&|runner| iteration.step(runner), steps, &advance))
+            .unwrap_or_else(|| advance(backend, steps))
+    })
 }
 
 pub fn iterate_until<'a, T: Element, S: Shape, C: Skeleton<Item = T, Shape = S>>(
@@ -37,14 +40,16 @@ pub fn iterate_until<'a, T: Element, S: Shape, C: Skeleton<Item = T, Shape = S>>
     mut is_done: impl FnMut(&Container<T, S>, &Container<T, S>) -> Result<bool>,
     backend: &dyn Executor,
 ) -> Result<Option<usize>> {
-    let iteration = Iteration::new(container, step, backend)?;
-    for steps in 1..=limit {
-        iteration.advance(backend, 1)?;
-        if is_done(&iteration.spare.borrow(), iteration.previous.held().get())? {
-            return Ok(Some(steps));
+    moving::<C::Source, _>(|| {
+        let iteration = Iteration::new(container, step, backend)?;
+        for steps in 1..=limit {
+            iteration.advance(backend, 1)?;
+            if is_done(&iteration.spare.borrow(), iteration.previous.held().get())? {
+                return Ok(Some(steps));
+            }
         }
-    }
-    Ok(None)
+        Ok(None)
+    })
 }
 
 /// Two containers that change places after each step, so that the user's has the last result.

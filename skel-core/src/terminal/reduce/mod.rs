@@ -10,6 +10,7 @@ pub use destination::{Destination, ToHost};
 use crate::number::{Number, add, beyond, greater, lesser, multiply};
 use crate::plan::Executor;
 use crate::skeleton::{Source, Staging};
+use crate::stack::moving;
 use crate::{Element, Error, ErrorKind, Kernel, Result, Skeleton};
 use pass::Reduction;
 
@@ -38,26 +39,40 @@ fn run<T: Element, D: Destination<T>, const COMMUTATIVE: bool>(
     to.take(initial, is_empty, &|output| reduction.run(output, backend))
 }
 
-pub fn reduce<T: Element, D: Destination<T>>(
-    chain: impl Skeleton<Item = T>,
+pub fn reduce<
+    T: Element,
+    S: Skeleton<Item = T>,
+    K: Kernel<(T, T), Output = T>,
+    D: Destination<T>,
+>(
+    chain: S,
     initial: T,
-    operator: impl Kernel<(T, T), Output = T>,
+    operator: K,
     to: D,
     backend: &dyn Executor,
 ) -> Result<D::Output> {
-    let source = stage(chain, &to, backend)?;
-    run::<_, _, false>(source, initial, operator, to, backend)
+    moving::<(S::Source, T, K), _>(|| {
+        let source = stage(chain, &to, backend)?;
+        run::<_, _, false>(source, initial, operator, to, backend)
+    })
 }
 
-pub fn reduce_commutative<T: Element, D: Destination<T>>(
-    chain: impl Skeleton<Item = T>,
+pub fn reduce_commutative<
+    T: Element,
+    S: Skeleton<Item = T>,
+    K: Kernel<(T, T), Output = T>,
+    D: Destination<T>,
+>(
+    chain: S,
     identity: T,
-    operator: impl Kernel<(T, T), Output = T>,
+    operator: K,
     to: D,
     backend: &dyn Executor,
 ) -> Result<D::Output> {
-    let source = stage(chain, &to, backend)?;
-    run::<_, _, true>(source, identity, operator, to, backend)
+    moving::<(S::Source, T, K), _>(|| {
+        let source = stage(chain, &to, backend)?;
+        run::<_, _, true>(source, identity, operator, to, backend)
+    })
 }
 
 pub fn sum<T: Number, D: Destination<T>>(
@@ -77,18 +92,20 @@ pub fn product<T: Number, D: Destination<T>>(
 }
 
 /// The least or the greatest item, or `None` with `to` untouched if there are no items.
-fn extreme<T: Number, D: Destination<T>>(
-    chain: impl Skeleton<Item = T>,
+fn extreme<T: Number, S: Skeleton<Item = T>, D: Destination<T>>(
+    chain: S,
     identity: T,
     operator: impl Kernel<(T, T), Output = T>,
     to: D,
     backend: &dyn Executor,
 ) -> Result<Option<D::Output>> {
-    let source = stage(chain, &to, backend)?;
-    if source.extent().items() == 0 {
-        return Ok(None);
-    }
-    run::<_, _, true>(source, identity, operator, to, backend).map(Some)
+    moving::<S::Source, _>(|| {
+        let source = stage(chain, &to, backend)?;
+        if source.extent().items() == 0 {
+            return Ok(None);
+        }
+        run::<_, _, true>(source, identity, operator, to, backend).map(Some)
+    })
 }
 
 pub fn min<T: Number, D: Destination<T>>(
