@@ -89,31 +89,24 @@ pub fn iterate(side: usize) -> skel::Result<f64> {
     Ok(one / many)
 }
 
-/// The time of a sliding mean of width 255 over that of one of width 15.
-pub fn sliding_mean(len: usize) -> skel::Result<f64> {
+/// The time of a sliding sum of width 255 over that of one of width 15.
+pub fn sliding_sum(len: usize) -> skel::Result<f64> {
     const RADII: [usize; 2] = [7, 127];
     let signal = Vector::from(uniform(len, 1, 0.0, 1.0));
     let add = kernel!(|a: f32, b: f32| a + b);
-    let mean = |radius: usize, out: &mut Vector<f32>| {
-        let share = 1.0 / (2 * radius + 1) as f32;
+    let sum = |radius: usize, out: &mut Vector<f32>| {
         let sums = signal.slide(radius, Edge::Valid, add);
-        let means = sums.map(kernel!(|sum: f32| sum * share));
-        means.collect_into(out).unwrap();
+        sums.collect_into(out).unwrap();
     };
     let [mut narrow, mut wide] = RADII.map(|radius| Vector::filled(signal.len() - 2 * radius, 0.0));
     let [short, long] = race([
-        direct(|| mean(RADII[0], &mut narrow)),
-        direct(|| mean(RADII[1], &mut wide)),
+        direct(|| sum(RADII[0], &mut narrow)),
+        direct(|| sum(RADII[1], &mut wide)),
     ]);
-    for (radius, means) in RADII.into_iter().zip([narrow, wide]) {
+    for (radius, sums) in RADII.into_iter().zip([narrow, wide]) {
         let windows = signal.as_slice()?.windows(2 * radius + 1);
-        let plain = windows.map(|window| window.iter().sum::<f32>() / window.len() as f32);
-        check(
-            "a plain loop",
-            &Vec::from_iter(plain),
-            means.as_slice()?,
-            1e-4,
-        );
+        let plain = Vec::from_iter(windows.map(|window| window.iter().sum::<f32>()));
+        check("a plain loop", &plain, sums.as_slice()?, 1e-4);
     }
     Ok(long / short)
 }

@@ -100,7 +100,7 @@ fn check_results() -> skel::Result<()> {
     }
     chains::fusion(SMALL)?;
     chains::iterate(SMALL / 4)?;
-    chains::sliding_mean(8 * SMALL)?;
+    chains::sliding_sum(8 * SMALL)?;
     overhead::small_call()?;
     println!("All results agree on {}.", skel::Backend::current()?);
     Ok(())
@@ -160,9 +160,9 @@ fn others(wanted: &impl Fn(&str) -> bool) -> skel::Result<()> {
     if wanted(name) {
         report::other(name, 100.0 * chains::iterate(4096)?, "%", AtMost(60.0));
     }
-    let name = "Sliding mean, 2²²: time at width 255 over that at width 15";
+    let name = "Sliding sum, 2²²: time at width 255 over that at width 15";
     if wanted(name) {
-        report::other(name, chains::sliding_mean(1 << 22)?, "×", AtMost(1.3));
+        report::other(name, chains::sliding_sum(1 << 22)?, "×", AtMost(1.3));
     }
     let name = "Overhead of a 16-item `collect_into`";
     if wanted(name) {

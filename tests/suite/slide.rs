@@ -195,21 +195,34 @@ fn a_huge_radius_gives_its_value() -> skel::Result<()> {
     Ok(())
 }
 
-/// The last is so wide that the totals of its blocks have blocks with totals.
+/// In the last two, a thread on the CPU takes several blocks in a row. The last is so wide that
+/// the totals of its blocks have blocks with totals.
 #[test]
-fn a_wide_window_slides_over_a_long_vector() -> skel::Result<()> {
-    let sizes = [(1500, 300), (9000, 2100), (140_000, 67_000)];
-    for (len, radius) in sizes.into_iter().take(if is_small() { 1 } else { 3 }) {
-        let (x, width) = (Vector::from(runs(len)), 2 * radius + 1);
+fn a_wide_window_slides_over_long_lines() -> skel::Result<()> {
+    let sizes = [
+        ((1500, 1), 300),
+        ((9000, 3), 2100),
+        ((900, 300), 270),
+        ((270_000, 1), 67_000),
+    ];
+    for (shape, radius) in sizes.into_iter().take(if is_small() { 1 } else { 4 }) {
+        let (m, width) = (
+            Matrix::from_vec(shape, runs(shape.0 * shape.1))?,
+            2 * radius + 1,
+        );
         for edge in [Edge::Valid, Edge::Mirror] {
-            let actual = x.slide(radius, edge, join_up_to(width)).collect_vec()?;
-            let items = padded(x.as_slice()?, radius, edge);
-            assert_eq!(actual.len(), items.len() - 2 * radius);
-            // The maps have inverses, so each of these fixes a result, given its neighbour.
-            assert_eq!(actual[0], fold(&items[..width]));
-            for (i, pair) in actual.windows(2).enumerate() {
-                let both = join(pair[0], items[i + width]);
-                assert_eq!(join(items[i], pair[1]), both, "{len}, {edge:?}, {i}");
+            let slid = m.slide_cols(radius, edge, join_up_to(width)).collect()?;
+            let results = cols_of(slid.as_slice()?, slid.shape());
+            assert_eq!(results.len(), shape.1);
+            for (line, actual) in cols_of(m.as_slice()?, shape).iter().zip(results) {
+                let items = padded(line, radius, edge);
+                assert_eq!(actual.len(), items.len() - 2 * radius);
+                assert_eq!(actual[0], fold(&items[..width]));
+                // The maps have inverses, so each of these fixes a result, given the one before.
+                for (i, pair) in actual.windows(2).enumerate() {
+                    let both = join(pair[0], items[i + width]);
+                    assert_eq!(join(items[i], pair[1]), both, "{shape:?}, {edge:?}, {i}");
+                }
             }
         }
     }

@@ -17,7 +17,9 @@ pub(crate) fn with_scratch<T, R>(len: usize, work: impl FnOnce(*mut T) -> R) -> 
     work(if fits {
         small.as_mut_ptr().cast()
     } else {
-        large.reserve_exact(len);
-        large.as_mut_ptr()
+        // It starts a cache line, as the small one does, so that no vector straddles two.
+        let line = align_of::<Aligned<u8>>();
+        large.reserve_exact(len + line.div_ceil(size_of::<T>().max(1)));
+        large.as_mut_ptr().map_addr(|at| at.next_multiple_of(line))
     })
 }

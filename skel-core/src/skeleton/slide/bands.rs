@@ -11,8 +11,9 @@ use crate::skeleton::scratch::SCRATCH_BYTES;
 use crate::skeleton::{apply, with_scratch};
 use crate::{Element, Kernel};
 
-/// A band is narrow enough for a block of its rows to stay in the second-level cache.
-const BLOCK_BYTES: usize = 256 << 10;
+/// The most scratch for a block of a band's rows. Bands that were narrow enough for the
+/// second-level cache would lose more on their short runs of memory.
+const BLOCK_BYTES: usize = 2 << 20;
 
 /// The groups in a band, of which `rows` rows are kept.
 fn groups<T>(segments: &Range<usize>, rows: usize) -> usize {
@@ -49,7 +50,7 @@ impl<T: Element, K: Kernel<(T, T), Output = T>> Windows<'_, T, K> {
     unsafe fn band(&self, band: &Band, scratch: *mut Lanes<T>, output: *mut T) {
         let (items, operator) = (self.input.on_host(), self.operator);
         let (block, groups) = (self.layout.block, band.lines.len().div_ceil(LANES));
-        let (has_middles, ahead) = (self.has_middles(), ahead(&items, band));
+        let (has_middles, ahead) = (self.has_middles(), ahead(&items));
         // SAFETY: the rows lie in the band's windows, and the scratch has their groups.
         unsafe {
             let (env, prefixes) = (operator.bind(), scratch.add(block * groups));
@@ -141,11 +142,11 @@ unsafe fn fold<T: Element, K: Kernel<(T, T), Output = T>>(
     }
 }
 
-/// How many items ahead to prefetch, as the hardware does not foresee the jump from one row of
-/// a band to the next. A narrow band takes less time over a row.
+/// How many items ahead to prefetch. The hardware does not foresee the jump from one row of a
+/// band to the next.
 #[inline(always)]
-fn ahead<T>(items: &Items<'_, T>, band: &Band) -> usize {
-    (2048 / band.lines.len()).clamp(2, 8) * items.lines.count
+fn ahead<T>(items: &Items<'_, T>) -> usize {
+    2 * items.lines.count
 }
 
 /// Where a band of columns crosses a row, which may lie beyond an edge.
@@ -160,7 +161,7 @@ impl<'a, T: Element> Row<'a, T> {
     #[inline(always)]
     fn new(items: &Items<'a, T>, band: &Band, index: isize) -> Self {
         match items.find(band.lines.start, index) {
-            Ok(first) => Self::Items(first, ahead(items, band)),
+            Ok(first) => Self::Items(first, ahead(items)),
             Err(fill) => Self::Constant(fill),
         }
     }
@@ -174,7 +175,11 @@ impl<'a, T: Element> Row<'a, T> {
             match self {
                 Self::Items(items, ahead) => {
                     prefetch(items.wrapping_add(group.start + ahead), LANES);
-                    Lanes::read(items, group)
+                    match group.count {
+                        // `read` would also prefetch along the row, into other bands.
+                        LANES => Lanes::read_all(items.add(group.start)),
+                        _ => Lanes::read(items, group),
+                    }
                 }
                 Self::Constant(fill) => Lanes::splat(fill),
             }
