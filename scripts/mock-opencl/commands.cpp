@@ -3,13 +3,16 @@
 
 #include "opencl.h"
 
+#include <algorithm>
 #include <map>
 #include <mutex>
 #include <set>
 #include <string>
+#include <utility>
 
 extern "C" {
 Code clEnqueueMarkerWithWaitList(Object, Count, const Object*, Object*);
+Code clGetKernelWorkGroupInfo(Object, Object, Count, size_t, void*, size_t*);
 Code clWaitForEvents(Count, const Object*);
 }
 
@@ -18,6 +21,7 @@ namespace {
 constexpr Code OUT_OF_RESOURCES = -5;
 constexpr Code ERROR_FOR_EVENTS_IN_WAIT_LIST = -14;
 constexpr Count EXECUTION_STATUS = 0x11D3;
+constexpr Count LOCAL_MEM_SIZE = 0x11B2;
 constexpr Code COMPLETE = 0;
 
 struct Counter {
@@ -31,6 +35,7 @@ struct State {
     std::mutex mutex;
     std::map<std::string, Counter> counters;
     std::set<Object> failed;
+    uint64_t most_local = 0;
 };
 
 // It is never destroyed, as events may be released while the process exits.
@@ -47,6 +52,14 @@ bool count(const char* kind) {
 bool has_failed(Object event) {
     std::lock_guard lock(state.mutex);
     return state.failed.count(event) > 0;
+}
+
+// The kernel's context has one device, so none is named.
+void note_local_memory(Object kernel) {
+    uint64_t bytes = 0;
+    REAL(clGetKernelWorkGroupInfo)(kernel, nullptr, LOCAL_MEM_SIZE, sizeof bytes, &bytes, nullptr);
+    std::lock_guard lock(state.mutex);
+    state.most_local = std::max(state.most_local, bytes);
 }
 
 // Runs `real`, or for a failure queues a marker in its place.
@@ -80,6 +93,11 @@ long mock_opencl_calls(const char* kind) {
     return state.counters[kind].calls;
 }
 
+uint64_t mock_opencl_take_local() {
+    std::lock_guard lock(state.mutex);
+    return std::exchange(state.most_local, 0);
+}
+
 void mock_opencl_fail(const char* kind, long skipped, long failures) {
     std::lock_guard lock(state.mutex);
     Counter& counter = state.counters[kind];
@@ -90,6 +108,7 @@ void mock_opencl_fail(const char* kind, long skipped, long failures) {
 Code clEnqueueNDRangeKernel(Object queue, Object kernel, Count axes, const size_t* offset,
                             const size_t* grid, const size_t* group, Count waits,
                             const Object* wait_list, Object* event) {
+    note_local_memory(kernel);
     return enqueue("launch", queue, false, event, [&] {
         return REAL(clEnqueueNDRangeKernel)(queue, kernel, axes, offset, grid, group, waits,
                                             wait_list, event);

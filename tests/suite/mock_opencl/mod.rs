@@ -2,6 +2,7 @@
 
 mod choices;
 mod failures;
+mod limits;
 
 use std::env;
 use std::ffi::{CStr, c_char, c_long};
@@ -42,6 +43,13 @@ impl Mock {
         type Calls = unsafe extern "C" fn(*const c_char) -> c_long;
         // SAFETY: the function in `commands.cpp` has this type.
         unsafe { self.0.get::<Calls>(c"mock_opencl_calls").unwrap()(kind.as_ptr()) }
+    }
+
+    /// The most local memory that a launch has taken since the last call.
+    fn take_local(&self) -> u64 {
+        type Take = unsafe extern "C" fn() -> u64;
+        // SAFETY: the function in `commands.cpp` has this type.
+        unsafe { self.0.get::<Take>(c"mock_opencl_take_local").unwrap()() }
     }
 
     /// After `skipped` more commands of this kind, the next `failures` fail.
