@@ -57,6 +57,7 @@ step cuda 270 bin/cuda --include-ignored
 for program in more suite kernels; do
     step "$program" 270 "bin/$program"
 done
+step device 285 bin/suite --ignored device:: single:: one_process::
 step sonar 300 env "CARGO_BIN_EXE_skel-sonar=$PWD/bin/skel-sonar" bin/sonar
 
 if command -v compute-sanitizer >/dev/null; then

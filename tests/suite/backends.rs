@@ -31,7 +31,7 @@ fn the_expected_backends_are_there_and_parse() {
 
 #[test]
 fn each_backend_describes_itself_or_says_why_it_cannot_start() {
-    let variables = [("SKEL_STAND_IN_DEVICES", "0")];
+    let variables = [("SKEL_BACKEND", ""), ("SKEL_STAND_IN_DEVICES", "0")];
     for backend in Backend::available() {
         assert_eq!(backend.device_memory().is_some(), is_device(&backend));
         let sum = backend.install(|| Vector::filled(3, 0.5_f64).sum());
@@ -75,8 +75,6 @@ fn the_build_and_the_variable_choose_between_lanes_and_scalar_code() {
 
     if is_child() {
         return println!("[{}", "rayon".parse::<Backend>().unwrap().description());
-    } else if on_cluster() {
-        return;
     }
     let scalar = "scalar code";
     let avx2 = match is_x86_feature_detected!("avx2") && is_x86_feature_detected!("fma") {
@@ -99,7 +97,7 @@ fn the_build_and_the_variable_choose_between_lanes_and_scalar_code() {
         ("", default),
         ("1", default),
     ] {
-        let printed = in_child(&[("SKEL_LANES", value)]);
+        let printed = in_child(&[("SKEL_BACKEND", "rayon"), ("SKEL_LANES", value)]);
         assert!(
             printed.contains(&format!("[{code} on ")),
             "{value}: {printed}"
@@ -146,23 +144,6 @@ fn all_backends_give_the_same_bits() -> skel::Result<()> {
 }
 
 #[test]
-fn eight_threads_race_to_the_first_use() {
-    in_process_with(&[], || {
-        let (barrier, x) = (std::sync::Barrier::new(8), Vector::filled(500, 2));
-        let race = || {
-            barrier.wait();
-            (names(), x.map(kernel!(|x: i32| x * x)).sum().unwrap())
-        };
-        let results = thread::scope(|scope| {
-            [(); 8]
-                .map(|()| scope.spawn(race))
-                .map(|thread| thread.join().unwrap())
-        });
-        assert_eq!(results, [(); 8].map(|()| (names(), 2000)));
-    });
-}
-
-#[test]
 fn a_container_is_made_used_and_dropped_on_different_threads() -> skel::Result<()> {
     let made = thread::spawn(|| generate(100, kernel!(|i: usize| i as u32)).collect())
         .join()
@@ -173,30 +154,6 @@ fn a_container_is_made_used_and_dropped_on_different_threads() -> skel::Result<(
     assert_eq!(used.0, 4950);
     thread::spawn(move || drop(used)).join().unwrap();
     Backend::current()?.wait()
-}
-
-#[test]
-fn rayon_tasks_share_a_container() -> skel::Result<()> {
-    if on_cluster() {
-        return Ok(());
-    }
-    use rayon::prelude::*;
-
-    let len = if crate::support::is_small() {
-        200
-    } else {
-        140_000
-    };
-    let x = generate(len, kernel!(|i: usize| i as u64)).collect()?;
-    let sums = (0..8)
-        .into_par_iter()
-        .map(|k| Ok(x.map(kernel!(|x: u64| k * x)).sum()? + x[1]));
-    let triangle = (len * (len - 1) / 2) as u64;
-    assert_eq!(
-        sums.collect::<skel::Result<Vec<_>>>()?,
-        (0..8).map(|k| k * triangle + 1).collect::<Vec<_>>()
-    );
-    Ok(())
 }
 
 #[test]
@@ -224,4 +181,50 @@ fn a_call_finishes_while_the_pool_s_other_threads_are_blocked() {
         result.map(|()| report.launches()).unwrap()
     });
     assert_eq!(launches, [1, 0]);
+}
+
+mod one_process {
+    use rayon::prelude::*;
+
+    use super::*;
+
+    #[test]
+    #[ignore = "skipped: needs a backend that is no cluster"]
+    fn eight_threads_race_to_the_first_use() {
+        assert!(!on_cluster());
+        in_process_with(&[], || {
+            let (barrier, x) = (std::sync::Barrier::new(8), Vector::filled(500, 2));
+            let race = || {
+                barrier.wait();
+                (names(), x.map(kernel!(|x: i32| x * x)).sum().unwrap())
+            };
+            let results = thread::scope(|scope| {
+                [(); 8]
+                    .map(|()| scope.spawn(race))
+                    .map(|thread| thread.join().unwrap())
+            });
+            assert_eq!(results, [(); 8].map(|()| (names(), 2000)));
+        });
+    }
+
+    #[test]
+    #[ignore = "skipped: needs a backend that is no cluster"]
+    fn rayon_tasks_share_a_container() -> skel::Result<()> {
+        assert!(!on_cluster());
+        let len = if crate::support::is_small() {
+            200
+        } else {
+            140_000
+        };
+        let x = generate(len, kernel!(|i: usize| i as u64)).collect()?;
+        let sums = (0..8)
+            .into_par_iter()
+            .map(|k| Ok(x.map(kernel!(|x: u64| k * x)).sum()? + x[1]));
+        let triangle = (len * (len - 1) / 2) as u64;
+        assert_eq!(
+            sums.collect::<skel::Result<Vec<_>>>()?,
+            (0..8).map(|k| k * triangle + 1).collect::<Vec<_>>()
+        );
+        Ok(())
+    }
 }

@@ -108,18 +108,21 @@ fn check_large_items<const N: usize>(
     Ok(())
 }
 
-#[test]
-fn large_items_fit_on_a_thread_s_stack() -> skel::Result<()> {
-    if !on_cpu() {
-        return Ok(());
+mod cpu {
+    use super::*;
+
+    #[test]
+    #[ignore = "skipped: needs a CPU backend"]
+    fn large_items_fit_on_a_thread_s_stack() -> skel::Result<()> {
+        assert!(on_cpu());
+        // The largest items that a chain computes in lanes, and some that it does not.
+        check_large_items(kernel!(|mut a: [u32; 512], b: [u32; 512]| {
+            a[0] += b[0];
+            a
+        }))?;
+        check_large_items(kernel!(|mut a: [u32; 2048], b: [u32; 2048]| {
+            a[0] += b[0];
+            a
+        }))
     }
-    // The largest items that a chain computes in lanes, and the largest of which a kernel can take two.
-    check_large_items(kernel!(|mut a: [u32; 512], b: [u32; 512]| {
-        a[0] += b[0];
-        a
-    }))?;
-    check_large_items(kernel!(|mut a: [u32; 2048], b: [u32; 2048]| {
-        a[0] += b[0];
-        a
-    }))
 }

@@ -1,5 +1,8 @@
 //! The suite that runs on every backend. `SKEL_BACKEND` picks one, and each test
 //! compares it bit for bit with plain Rust, so all backends agree with each other.
+//!
+//! A test that needs more is ignored, and lies in a module that is named after its need. It fails
+//! if it is run without that. docs/testing.md lists the modules.
 
 mod allocations;
 mod auto;

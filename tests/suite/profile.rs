@@ -63,48 +63,6 @@ fn slices(path: &Path) -> Vec<JsonValue> {
 }
 
 #[test]
-fn events_have_the_line_and_the_bytes_of_their_call() {
-    if is_mixed() {
-        return;
-    }
-    let (line, report) = skel::profile(triple_and_read);
-    let mut expected = vec![(Launch, line, 8000)];
-    if on_device() {
-        expected = vec![
-            (Upload, line, 4000),
-            expected[0],
-            (Download, line + 1, 4000),
-        ];
-    }
-    assert_eq!(summary(&report), expected);
-
-    let time = |kinds: &[EventKind]| -> Duration {
-        let events = report.events().iter();
-        let events = events.filter(|event| kinds.contains(&event.kind()));
-        events.map(|event| event.duration()).sum()
-    };
-    assert_eq!(report.kernel_time(), time(&[Launch]));
-    assert_eq!(report.transfer_time(), time(&[Upload, Download]));
-    assert_eq!(report.compile_time(), time(&[Compile, CacheHit]));
-    assert!(!report.kernel_time().is_zero());
-    assert!(on_device() || report.transfer_time().is_zero());
-}
-
-#[test]
-fn a_call_inside_another_has_its_own_line() {
-    if is_mixed() {
-        return;
-    }
-    let (mut x, first) = (Vector::filled(10, 1), line!());
-    let is_done = |_: &Vector<i32>, new: &Vector<i32>| Ok(new.sum()? == 90);
-    let (steps, report) = skel::profile(|| x.iterate_until(5, |x| x.map(triple()), is_done));
-    assert_eq!(steps.unwrap(), Some(2));
-    let launches = summary(&report).into_iter().filter(|row| row.0 == Launch);
-    let lines: Vec<u32> = launches.map(|row| row.1 - first).collect();
-    assert_eq!(lines, [2, 1, 2, 1]);
-}
-
-#[test]
 fn profiles_nest_and_survive_a_panic_and_keep_to_their_thread() {
     let (inner, outer) = skel::profile(|| {
         let unwind = || std::panic::resume_unwind(Box::new(triple_and_read()));
@@ -128,56 +86,98 @@ fn a_long_profile_keeps_its_totals_and_its_first_events() -> skel::Result<()> {
     outcome
 }
 
-#[test]
-fn the_table_and_the_trace_show_every_event() {
-    if is_mixed() {
-        return;
-    }
-    let ([line, _], report) = skel::profile(|| [triple_and_read(), triple_and_read()]);
-    let (table, place) = (report.to_string(), format!("{}:{line}:", file!()));
-    let row = table.lines().find(|row| row.contains("launch")).unwrap();
-    let cells: Vec<&str> = row.split_whitespace().collect();
-    assert!(cells[0].starts_with(&place), "{table}");
-    assert_eq!(cells[3..5], ["2", "16000"], "{table}");
+mod single {
+    use super::*;
 
-    let folder = tempfile::tempdir().unwrap();
-    let path = folder.path().join("trace.json");
-    report.save_trace(&path).unwrap();
-    let slices = slices(&path);
-    assert_eq!(slices.len(), report.events().len());
-    for (slice, event) in slices.iter().zip(report.events()) {
-        assert_eq!(
-            text(&slice["name"]),
-            format!("{} {}", event.kind(), event.location())
+    #[test]
+    #[ignore = "skipped: needs one CPU backend or one device"]
+    fn events_have_the_line_and_the_bytes_of_their_call() {
+        assert!(!is_mixed());
+        let (line, report) = skel::profile(triple_and_read);
+        let mut expected = vec![(Launch, line, 8000)];
+        if on_device() {
+            expected = vec![
+                (Upload, line, 4000),
+                expected[0],
+                (Download, line + 1, 4000),
+            ];
+        }
+        assert_eq!(summary(&report), expected);
+
+        let time = |kinds: &[EventKind]| -> Duration {
+            let events = report.events().iter();
+            let events = events.filter(|event| kinds.contains(&event.kind()));
+            events.map(|event| event.duration()).sum()
+        };
+        assert_eq!(report.kernel_time(), time(&[Launch]));
+        assert_eq!(report.transfer_time(), time(&[Upload, Download]));
+        assert_eq!(report.compile_time(), time(&[Compile, CacheHit]));
+        assert!(!report.kernel_time().is_zero());
+        assert!(on_device() || report.transfer_time().is_zero());
+    }
+
+    #[test]
+    #[ignore = "skipped: needs one CPU backend or one device"]
+    fn a_call_inside_another_has_its_own_line() {
+        assert!(!is_mixed());
+        let (mut x, first) = (Vector::filled(10, 1), line!());
+        let is_done = |_: &Vector<i32>, new: &Vector<i32>| Ok(new.sum()? == 90);
+        let (steps, report) = skel::profile(|| x.iterate_until(5, |x| x.map(triple()), is_done));
+        assert_eq!(steps.unwrap(), Some(2));
+        let launches = summary(&report).into_iter().filter(|row| row.0 == Launch);
+        let lines: Vec<u32> = launches.map(|row| row.1 - first).collect();
+        assert_eq!(lines, [2, 1, 2, 1]);
+    }
+
+    #[test]
+    #[ignore = "skipped: needs one CPU backend or one device"]
+    fn the_table_and_the_trace_show_every_event() {
+        assert!(!is_mixed());
+        let ([line, _], report) = skel::profile(|| [triple_and_read(), triple_and_read()]);
+        let (table, place) = (report.to_string(), format!("{}:{line}:", file!()));
+        let row = table.lines().find(|row| row.contains("launch")).unwrap();
+        let cells: Vec<&str> = row.split_whitespace().collect();
+        assert!(cells[0].starts_with(&place), "{table}");
+        assert_eq!(cells[3..5], ["2", "16000"], "{table}");
+
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("trace.json");
+        report.save_trace(&path).unwrap();
+        let slices = slices(&path);
+        assert_eq!(slices.len(), report.events().len());
+        for (slice, event) in slices.iter().zip(report.events()) {
+            assert_eq!(
+                text(&slice["name"]),
+                format!("{} {}", event.kind(), event.location())
+            );
+            assert_eq!(number(&slice["args"]["bytes"]) as u64, event.bytes());
+            assert_eq!(nanos(&slice["dur"]), event.duration().as_nanos());
+        }
+        assert!(report.save_trace(folder.path()).is_err());
+    }
+
+    #[test]
+    #[ignore = "skipped: needs one CPU backend or one device"]
+    fn the_variable_profiles_every_thread_of_an_unchanged_program() {
+        assert!(!is_mixed());
+        if is_child() {
+            std::thread::spawn(triple_and_read).join().unwrap();
+            // Nothing reads this, so it may still be queued when the process ends.
+            return drop(Vector::filled(1000, 1).map(triple()).collect().unwrap());
+        }
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("trace.json");
+        let printed = in_child(&[("SKEL_PROFILE", path.to_str().unwrap())]);
+        assert_eq!(printed.matches(" launch ").count(), 2, "{printed}");
+        let mut launches = slices(&path);
+        launches.retain(|slice| text(&slice["cat"]) == "launch" && nanos(&slice["dur"]) > 0);
+        assert_eq!(launches.len(), 2);
+
+        let printed = in_child(&[("SKEL_PROFILE", folder.path().to_str().unwrap())]);
+        assert!(
+            printed.contains("SKEL_PROFILE: could not write"),
+            "{printed}"
         );
-        assert_eq!(number(&slice["args"]["bytes"]) as u64, event.bytes());
-        assert_eq!(nanos(&slice["dur"]), event.duration().as_nanos());
+        assert_eq!(printed.matches(" launch ").count(), 2, "{printed}");
     }
-    assert!(report.save_trace(folder.path()).is_err());
-}
-
-#[test]
-fn the_variable_profiles_every_thread_of_an_unchanged_program() {
-    if is_mixed() {
-        return;
-    }
-    if is_child() {
-        std::thread::spawn(triple_and_read).join().unwrap();
-        // Nothing reads this, so it may still be queued when the process ends.
-        return drop(Vector::filled(1000, 1).map(triple()).collect().unwrap());
-    }
-    let folder = tempfile::tempdir().unwrap();
-    let path = folder.path().join("trace.json");
-    let printed = in_child(&[("SKEL_PROFILE", path.to_str().unwrap())]);
-    assert_eq!(printed.matches(" launch ").count(), 2, "{printed}");
-    let mut launches = slices(&path);
-    launches.retain(|slice| text(&slice["cat"]) == "launch" && nanos(&slice["dur"]) > 0);
-    assert_eq!(launches.len(), 2);
-
-    let printed = in_child(&[("SKEL_PROFILE", folder.path().to_str().unwrap())]);
-    assert!(
-        printed.contains("SKEL_PROFILE: could not write"),
-        "{printed}"
-    );
-    assert_eq!(printed.matches(" launch ").count(), 2, "{printed}");
 }

@@ -22,40 +22,6 @@ fn a_captured_slice_may_change_as_soon_as_its_call_returns() -> skel::Result<()>
     Ok(())
 }
 
-#[test]
-fn eight_threads_share_a_backend_and_its_containers() -> skel::Result<()> {
-    if on_cluster() {
-        return Ok(());
-    }
-    let (len, rounds) = if is_small() { (50, 3) } else { (3000, 25) };
-    let from_host: Vector<u64> = (0..len).collect();
-    let from_device = from_host.map(kernel!(|x: u64| 2 * x)).collect()?;
-    let (total, barrier) = (Mutex::new(Vector::filled(len as usize, 0)), Barrier::new(8));
-    let add = kernel!(|a: u64, b: u64| a + b);
-    let work = |thread: u64| -> skel::Result<()> {
-        barrier.wait();
-        for round in 0..rounds {
-            let own = vec![thread * 1000 + round];
-            let mix = kernel!(|a: u64, b: u64| a + b + own[0]);
-            let mixed = from_host.zip(&from_device).map(mix).collect()?;
-            total.lock().unwrap().update_with(&mixed, add)?;
-            assert_eq!(mixed.sum()?, 3 * len * (len - 1) / 2 + len * own[0]);
-            assert_eq!((mixed[7], from_device[9]), (21 + own[0], 18));
-        }
-        Ok(())
-    };
-    thread::scope(|scope| {
-        let threads: Vec<_> = (0..8).map(|i| scope.spawn(move || work(i))).collect();
-        threads
-            .into_iter()
-            .try_for_each(|thread| thread.join().unwrap())
-    })?;
-    let offsets = 28_000 * rounds + 8 * rounds * (rounds - 1) / 2;
-    let expected: Vec<u64> = (0..len).map(|i| 8 * rounds * 3 * i + offsets).collect();
-    assert_eq!(total.into_inner().unwrap().into_vec()?, expected);
-    Ok(())
-}
-
 mod device {
     use skel::prelude::*;
 
@@ -74,6 +40,43 @@ mod device {
             assert!(items?.into_iter().eq(expected), "{len} items");
             assert_eq!(report.bytes_to_host(), 8 * len);
         }
+        Ok(())
+    }
+}
+
+mod one_process {
+    use super::*;
+
+    #[test]
+    #[ignore = "skipped: needs a backend that is no cluster"]
+    fn eight_threads_share_a_backend_and_its_containers() -> skel::Result<()> {
+        assert!(!on_cluster());
+        let (len, rounds) = if is_small() { (50, 3) } else { (3000, 25) };
+        let from_host: Vector<u64> = (0..len).collect();
+        let from_device = from_host.map(kernel!(|x: u64| 2 * x)).collect()?;
+        let (total, barrier) = (Mutex::new(Vector::filled(len as usize, 0)), Barrier::new(8));
+        let add = kernel!(|a: u64, b: u64| a + b);
+        let work = |thread: u64| -> skel::Result<()> {
+            barrier.wait();
+            for round in 0..rounds {
+                let own = vec![thread * 1000 + round];
+                let mix = kernel!(|a: u64, b: u64| a + b + own[0]);
+                let mixed = from_host.zip(&from_device).map(mix).collect()?;
+                total.lock().unwrap().update_with(&mixed, add)?;
+                assert_eq!(mixed.sum()?, 3 * len * (len - 1) / 2 + len * own[0]);
+                assert_eq!((mixed[7], from_device[9]), (21 + own[0], 18));
+            }
+            Ok(())
+        };
+        thread::scope(|scope| {
+            let threads: Vec<_> = (0..8).map(|i| scope.spawn(move || work(i))).collect();
+            threads
+                .into_iter()
+                .try_for_each(|thread| thread.join().unwrap())
+        })?;
+        let offsets = 28_000 * rounds + 8 * rounds * (rounds - 1) / 2;
+        let expected: Vec<u64> = (0..len).map(|i| 8 * rounds * 3 * i + offsets).collect();
+        assert_eq!(total.into_inner().unwrap().into_vec()?, expected);
         Ok(())
     }
 }

@@ -125,50 +125,56 @@ fn integer_sums_wrap() -> skel::Result<()> {
     Ok(())
 }
 
-#[test]
-fn a_device_joins_its_batches_in_the_tree() -> skel::Result<()> {
-    if !on_device() || is_small() {
-        return Ok(());
-    }
-    let len = (2 << 24) + 3;
-    let items = generate(len, kernel!(|i: usize| (i % 1001) as f32));
-    let pattern: Vec<_> = (0..1001).map(|i| i as f32).collect();
-    let expected = commutative_sum(&pattern.repeat(len / 1001 + 1)[..len]);
-    assert_same_bits(&[items.sum()?], &[expected], len);
+mod device {
+    use super::*;
 
-    let early_fault = generate(len, kernel!(|i: usize| 1 / (i ^ 5)));
-    assert_error(
-        early_fault.sum(),
-        skel::ErrorKind::Fault,
-        &["division by zero"],
-    );
-    Ok(())
+    #[test]
+    #[ignore = "skipped: needs a device"]
+    fn a_device_joins_its_batches_in_the_tree() -> skel::Result<()> {
+        assert!(on_device());
+        let len = (2 << 24) + 3;
+        let items = generate(len, kernel!(|i: usize| (i % 1001) as f32));
+        let pattern: Vec<_> = (0..1001).map(|i| i as f32).collect();
+        let expected = commutative_sum(&pattern.repeat(len / 1001 + 1)[..len]);
+        assert_same_bits(&[items.sum()?], &[expected], len);
+
+        let early_fault = generate(len, kernel!(|i: usize| 1 / (i ^ 5)));
+        assert_error(
+            early_fault.sum(),
+            skel::ErrorKind::Fault,
+            &["division by zero"],
+        );
+        Ok(())
+    }
 }
 
-#[test]
-fn large_items_fit_on_a_thread_s_stack() -> skel::Result<()> {
-    if !on_cpu() {
-        return Ok(());
+mod cpu {
+    use super::*;
+
+    #[test]
+    #[ignore = "skipped: needs a CPU backend"]
+    fn large_items_fit_on_a_thread_s_stack() -> skel::Result<()> {
+        assert!(on_cpu());
+        let one_hot = kernel!(|i: usize| {
+            let mut bins = [0_u32; 4096];
+            bins[i % 3] = 1;
+            bins
+        });
+        let add = kernel!(|mut a: [u32; 2048], b: [u32; 2048]| {
+            for i in 0..3 {
+                a[i] += b[i];
+            }
+            a
+        });
+        let shorten = kernel!(|bins: [u32; 4096]| {
+            let mut short = [0; 2048];
+            for i in 0..3 {
+                short[i] = bins[i];
+            }
+            short
+        });
+        let histogram = generate(20, one_hot).map(shorten).reduce([0; 2048], add)?;
+        assert_eq!(histogram[..4], [7, 7, 6, 0]);
+        Ok(())
     }
-    let one_hot = kernel!(|i: usize| {
-        let mut bins = [0_u32; 4096];
-        bins[i % 3] = 1;
-        bins
-    });
-    let add = kernel!(|mut a: [u32; 2048], b: [u32; 2048]| {
-        for i in 0..3 {
-            a[i] += b[i];
-        }
-        a
-    });
-    let shorten = kernel!(|bins: [u32; 4096]| {
-        let mut short = [0; 2048];
-        for i in 0..3 {
-            short[i] = bins[i];
-        }
-        short
-    });
-    let histogram = generate(20, one_hot).map(shorten).reduce([0; 2048], add)?;
-    assert_eq!(histogram[..4], [7, 7, 6, 0]);
-    Ok(())
 }

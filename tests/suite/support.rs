@@ -118,7 +118,7 @@ pub fn is_child() -> bool {
 pub fn in_process_with(variables: &[(&str, &str)], check: impl FnOnce()) {
     if is_child() {
         check();
-    } else if !on_cluster() {
+    } else {
         in_child(variables);
     }
 }

@@ -6,7 +6,6 @@ use std::{fs, thread};
 use skel::auto::Basis;
 use skel::prelude::*;
 
-use super::is_wanted;
 use crate::support::{in_child, is_child};
 
 const FILE: &str = "skel-history.txt";
@@ -32,6 +31,7 @@ fn run(variable: &str, value: &Path) -> bool {
         ("SKEL_BACKEND", "auto"),
         ("SKEL_HISTORY", ""),
         ("SKEL_STAND_IN_DEVICES", "0"),
+        ("CUDA_VISIBLE_DEVICES", ""),
         ("OCL_ICD_VENDORS", "/nowhere/"),
         (variable, value.to_str().unwrap()),
     ]);
@@ -41,7 +41,7 @@ fn run(variable: &str, value: &Path) -> bool {
 fn parent(check: impl FnOnce(&Path)) {
     if is_child() {
         child();
-    } else if is_wanted() {
+    } else {
         check(tempfile::tempdir().unwrap().path());
     }
 }

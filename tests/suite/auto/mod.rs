@@ -1,4 +1,6 @@
 //! The `auto` backend. The rest of the suite checks its results, with `SKEL_BACKEND=auto`.
+//!
+//! These tests choose their own backends, so `scripts/test` does not repeat them on each.
 
 mod choices;
 mod history;
@@ -98,9 +100,4 @@ fn places(report: &skel::Report) -> String {
         .iter()
         .filter(|event| event.kind() == skel::EventKind::Launch);
     launches.map(|launch| &launch.backend()[..1]).collect()
-}
-
-/// Whether this is the one run of the suite in which tests that choose their own backends run.
-fn is_wanted() -> bool {
-    ["rayon", "auto"].contains(&&*Backend::current().unwrap().to_string())
 }

@@ -6,7 +6,7 @@ use skel::prelude::*;
 use skel_auto::History;
 
 use super::machine::Simulated;
-use super::{LINK, ON_HOST, Rig, calls, device, is_wanted, places};
+use super::{LINK, ON_HOST, Rig, calls, device, places};
 use crate::support::{assert_error, in_process_with};
 
 /// Calls that change their containers in every way.
@@ -41,10 +41,8 @@ fn program() -> skel::Result<Vec<Vec<u64>>> {
 
 #[test]
 fn tuning_leaves_what_one_ordinary_run_leaves() {
-    if !is_wanted() {
-        return;
-    }
-    in_process_with(&[("SKEL_HISTORY", "off")], || {
+    let variables = [("SKEL_BACKEND", "sequential"), ("SKEL_HISTORY", "off")];
+    in_process_with(&variables, || {
         let sequential: Backend = "sequential".parse().unwrap();
         let (expected, plain) = skel::profile(|| sequential.install(program).unwrap());
         let (tuned, report) = skel::profile(|| skel::auto::tune(program).unwrap());
