@@ -9,17 +9,27 @@ name: Test
 permissions:
   contents: read
 
+env:
+  # The compiler's messages and the API listing are those of this release.
+  RUSTUP_TOOLCHAIN: "1.95"
+
 jobs:
   test:
     runs-on: ubuntu-24.04
-    timeout-minutes: 60
-    env:
-      # The compiler's messages and the API listing are those of this release.
-      RUSTUP_TOOLCHAIN: "1.95"
+    timeout-minutes: 30
     steps:
       - uses: actions/checkout@v4
       - run: rustup toolchain install "$RUSTUP_TOOLCHAIN" --profile default
       - run: scripts/test
+
+  all-combinations:
+    if: github.event_name == 'push'
+    runs-on: ubuntu-24.04
+    timeout-minutes: 90
+    steps:
+      - uses: actions/checkout@v4
+      - run: rustup toolchain install "$RUSTUP_TOOLCHAIN" --profile default
+      - run: scripts/test --all
 
   oldest-rust:
     runs-on: ubuntu-24.04

@@ -87,8 +87,9 @@ Result cuDeviceGet(int* device, int index) {
     return find(index) ? SUCCESS : INVALID_DEVICE;
 }
 
+// Like GPUs of one model, all have one name, and so share their entries in the program cache.
 Result cuDeviceGetName(char* name, int capacity, int device) {
-    std::snprintf(name, static_cast<size_t>(capacity), "CUDA stand-in %d", device);
+    std::snprintf(name, static_cast<size_t>(capacity), "CUDA stand-in");
     return find(device) ? SUCCESS : INVALID_DEVICE;
 }
 
