@@ -59,10 +59,12 @@ run_ignored() {
 
 # Prints the ignored tests that no step of this run has asked for.
 unasked_tests() {
-    local name program
+    local name program std
+    # The tests of a procedural macro load the standard library from there.
+    std=$(rustc --print target-libdir)
     build_test_programs
     touch "$scratch/asked-for"
     while IFS=$'\t' read -r _ name program; do
-        list_tests "$name" "$program" --ignored
+        LD_LIBRARY_PATH=$std DYLD_FALLBACK_LIBRARY_PATH=$std list_tests "$name" "$program" --ignored || exit
     done <"$listing" | sort -u | comm -23 - <(sort -u "$scratch/asked-for")
 }
