@@ -36,10 +36,14 @@ use crate::lanes::{Field, Leaves, NotScalar, Primitive, Ref, Shared, Simd};
     note = "a reference can be bound by `let` and passed to a function, but not stored, assigned, returned or chosen by a branch"
 )]
 pub unsafe trait Element:
-    Copy + Send + Sync + 'static + Value<Target = Self, Shared = Ref<Self, Shared>>
+    Copy + Send + Sync + 'static + Value<Target = Self, Depth = (), Shared = Ref<Self, Shared>>
 {
     #[doc(hidden)]
     const TYPE: &'static Type;
+
+    /// An enum's variants.
+    #[doc(hidden)]
+    const SKEL_VARIANTS: &'static [Self] = &[];
 
     /// The scalar that the type is stored as, or `NotScalar`.
     #[doc(hidden)]
@@ -57,6 +61,7 @@ macro_rules! element_value {
     () => {
         const KIND: $crate::ir::Kind = $crate::ir::Kind::Element(<Self as $crate::Element>::TYPE);
         type Target = Self;
+        type Depth = ();
         type Shared = $crate::lanes::Ref<Self, $crate::lanes::Shared>;
         type Part<__Part: $crate::Element> = __Part;
 

@@ -79,16 +79,17 @@ pub mod __private {
         #[cfg(feature = "num-complex")]
         pub use crate::complex::{ComplexMethods as _, RunComplex as _};
         pub use crate::kernel::methods::{
-            FloatBits as _, FloatMethods as _, IntegerMethods as _, RunFloat as _, RunInteger as _,
-            RunTranscendental as _, ScalarMethods as _, SliceMethods as _,
-            TranscendentalMethods as _,
+            FloatMethods as _, IntegerMethods as _, PrimitiveFloat as _, RunFloat as _,
+            RunInteger as _, RunTranscendental as _, ScalarMethods as _, SignedMethods as _,
+            SliceMethods as _, TranscendentalMethods as _, UnsignedMethods as _,
         };
         pub use crate::kernel::{
-            CapturableElement as _, CapturableOther as _, CapturablePointer as _,
-            CapturableTable as _, CaptureElement as _, CaptureReference as _, CaptureTable as _,
-            CheckIndex as _, EqualAlike as _, EqualUnlike as _, ResolveBuiltin as _,
-            ResolveMarked as _, ResolveUnmarked as _, Target as _, UnsizeArray as _,
-            UnsizeOther as _, Vouch as _,
+            AlikeDifferent as _, AlikeSame as _, CapturableElement as _, CapturableOther as _,
+            CapturablePointer as _, CapturableTable as _, CaptureElement as _,
+            CaptureReference as _, CaptureTable as _, CheckIndex as _, ConvertComposite as _,
+            ConvertOther as _, EqualAlike as _, EqualUnlike as _, OrderOther as _,
+            OrderPrimitive as _, ResolveBuiltin as _, ResolveMarked as _, ResolveUnmarked as _,
+            Target as _, UnsizeArray as _, UnsizeOther as _, Vouch as _,
         };
     }
 }

@@ -4,7 +4,7 @@ use std::ops::Index;
 
 use crate::fault::{self, Cause, Site};
 use crate::ir::Kind;
-use crate::kernel::{At, Typed, Value, never};
+use crate::kernel::{At, Indexable, Method, Typed, Value, never, takes};
 use crate::lanes::{
     self, Argument, Builtin, Call, Each, Handle, Lanes, Lookup, Mask, Place, Ref, Shared, Simd,
     Slice, Wide, op,
@@ -84,22 +84,22 @@ impl<'a, T: Element> MatrixRef<'a, T> {
     }
 
     #[doc(hidden)]
-    pub fn __kernel_fn_shape(&self) -> Typed<(usize, usize), Builtin<op::Shape, T>> {
+    pub fn __kernel_fn_shape(&self) -> Typed<(usize, usize), Builtin<op::Shape, T>, takes::Ref> {
         never()
     }
 
     #[doc(hidden)]
-    pub fn __kernel_fn_rows(&self) -> Typed<usize, Builtin<op::Rows, T>> {
+    pub fn __kernel_fn_rows(&self) -> Typed<usize, Builtin<op::Rows, T>, takes::Ref> {
         never()
     }
 
     #[doc(hidden)]
-    pub fn __kernel_fn_cols(&self) -> Typed<usize, Builtin<op::Cols, T>> {
+    pub fn __kernel_fn_cols(&self) -> Typed<usize, Builtin<op::Cols, T>, takes::Ref> {
         never()
     }
 
     #[doc(hidden)]
-    pub fn __kernel_fn_row(&self, _: usize) -> Typed<&'a [T], Builtin<op::Row, T>> {
+    pub fn __kernel_fn_row(&self, _: usize) -> Typed<&'a [T], Builtin<op::Row, T>, takes::Ref> {
         never()
     }
 }
@@ -136,9 +136,17 @@ impl<T: Element> Index<At<(usize, usize)>> for MatrixRef<'_, T> {
 #[derive(Clone, Copy)]
 pub struct WideMatrix<T: 'static>(MatrixRef<'static, T>);
 
+#[doc(hidden)]
+#[diagnostic::do_not_recommend]
+impl<T: Element> Indexable for MatrixRef<'_, T> {}
+
+#[doc(hidden)]
+impl<const NAME: u64, T: Element> Method<NAME, takes::Ref> for MatrixRef<'_, T> {}
+
 impl<T: Element> Value for MatrixRef<'_, T> {
     const KIND: Kind = Kind::Matrix(T::TYPE);
     type Target = Self;
+    type Depth = ();
     type Shared = WideMatrix<T>;
     type Part<F: Element> = F;
 

@@ -28,7 +28,7 @@ pub(crate) fn multiply<T: Element>() -> impl Kernel<(T, T), Output = T> {
     kernel!(|a: T, b: T| a.skel_times(b))
 }
 
-/// It passes over NaN. Unlike `f32::min`, it picks the same of two zeros on every backend.
+/// It passes over NaN, and gives the first of two zeros.
 pub(crate) fn lesser<T: Element>() -> impl Kernel<(T, T), Output = T> {
     kernel!(|a: T, b: T| if b.skel_below(a) | !a.skel_is(a) {
         b

@@ -4,7 +4,7 @@ use std::ops::Index;
 
 use crate::fault::{self, Cause, Site};
 use crate::ir::Kind;
-use crate::kernel::{At, Typed, Value, never};
+use crate::kernel::{At, Indexable, Method, Typed, Value, never, takes};
 use crate::lanes::{
     self, Builtin, Call, Each, Handle, Lanes, Mask, Place, Ref, Shared, Simd, Slice, Wide, op,
 };
@@ -64,7 +64,7 @@ impl<'a, T: Element> TensorRef<'a, T> {
     }
 
     #[doc(hidden)]
-    pub fn __kernel_fn_shape(&self) -> Typed<Triple, Builtin<op::Shape, T>> {
+    pub fn __kernel_fn_shape(&self) -> Typed<Triple, Builtin<op::Shape, T>, takes::Ref> {
         never()
     }
 }
@@ -101,9 +101,17 @@ impl<T: Element> Index<At<Triple>> for TensorRef<'_, T> {
 #[derive(Clone, Copy)]
 pub struct WideTensor<T: 'static>(TensorRef<'static, T>);
 
+#[doc(hidden)]
+#[diagnostic::do_not_recommend]
+impl<T: Element> Indexable for TensorRef<'_, T> {}
+
+#[doc(hidden)]
+impl<const NAME: u64, T: Element> Method<NAME, takes::Ref> for TensorRef<'_, T> {}
+
 impl<T: Element> Value for TensorRef<'_, T> {
     const KIND: Kind = Kind::Tensor(T::TYPE);
     type Target = Self;
+    type Depth = ();
     type Shared = WideTensor<T>;
     type Part<F: Element> = F;
 

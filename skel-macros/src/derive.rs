@@ -1,6 +1,6 @@
 //! `#[derive(Element)]`.
 
-use proc_macro2::{Ident, Literal, Span, TokenStream};
+use proc_macro2::{Ident, Span, TokenStream};
 use syn::punctuated::Punctuated;
 use syn::spanned::Spanned;
 use syn::{Data, DeriveInput, Error, Fields, Meta, Result, Token};
@@ -87,7 +87,7 @@ fn structure(input: &DeriveInput, fields: &Fields) -> (TokenStream, TokenStream)
         let (ty, text, key) = (
             &field.ty,
             names::member_name(&member),
-            Literal::u64_unsuffixed(names::field_key(&member)),
+            names::field_key(&member),
         );
         let (element, offset) = (
             code!(ty.span() => <#ty as ::skel::Element>),
@@ -141,7 +141,12 @@ fn enumeration(
             ));
         }
     };
+    let (integer, variants) = (
+        code!(integer.span() => ::core::primitive::#integer),
+        choice.variants.iter().map(|variant| &variant.ident),
+    );
     Ok(code!(Span::call_site() =>
+        const SKEL_VARIANTS: &'static [Self] = &[#(Self::#variants {}),*];
         const TYPE: &'static __skel::Type = {
             ::core::assert!(::core::mem::size_of::<Self>() == ::core::mem::size_of::<#integer>());
             <#integer as ::skel::Element>::TYPE

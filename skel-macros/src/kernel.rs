@@ -6,7 +6,7 @@ use syn::{Error, Expr, Pat, Result};
 
 use crate::generate::{Generator, local};
 use crate::names::{self, code};
-use crate::signature::{Parameter, Passing, translate};
+use crate::signature::{Parameter, Passing, parameter_slots, translate};
 
 pub fn expand(input: Expr) -> Result<TokenStream> {
     let Expr::Closure(mut closure) = crate::parse::bare(&input).clone() else {
@@ -42,7 +42,7 @@ pub fn expand(input: Expr) -> Result<TokenStream> {
     let span = Span::call_site();
     let (imports, declarations) = (names::imports(), generator.declarations());
     let (typed, lanes, describe) = (
-        generator.typed(),
+        generator.proved(),
         generator.lanes(),
         generator.describe("kernel", false),
     );
@@ -67,6 +67,7 @@ pub fn expand(input: Expr) -> Result<TokenStream> {
         parameters.iter().map(|parameter| &parameter.pattern),
         parameters.iter().map(Parameter::erased).collect::<Vec<_>>(),
     );
+    let (parameter_slots, declared) = parameter_slots(&parameters);
     let written = parameters.iter().map(|parameter| &parameter.ty);
     let places = parameters
         .iter()
@@ -94,14 +95,15 @@ pub fn expand(input: Expr) -> Result<TokenStream> {
             #[inline(always)] #mover #bar __captures #bar #views,
             #[inline(always)] |__env, #pattern: #written| #output #scalar,
         );
+        #declared
         {
             #declarations
             #(let #capture_slots = __skel::Slot::NEW;)*
             if false {
                 let (#(#captured,)*) = &__environment.make();
                 #(#capture_slots.peek(#captured);)*
-                #(let mut #names: #types = __skel::never();)*
-                __output.see(#typed);
+                #(let mut #names = #parameter_slots.make();)*
+                #typed
             }
             __kernel.finish(
                 __environment,
@@ -115,7 +117,7 @@ pub fn expand(input: Expr) -> Result<TokenStream> {
                 },
                 move |__function| {
                     #(__function.capture(#capture_slots);)*
-                    #(__function.parameter::<#types>();)*
+                    #(__function.parameter(#parameter_slots);)*
                     #describe
                 },
             )
@@ -135,9 +137,10 @@ fn how_to_type(parameter: &Pat) -> &'static str {
     }
 }
 
-/// What the kernel sees of a capture. The check looks through two pointers, as in `&Vec<T>`.
+/// What the kernel sees of a capture. The check looks through three pointers, as in `&Arc<Vec<T>>`.
 fn view(path: &Expr) -> TokenStream {
-    let checked = code!(path.span() => (&#path).__capturable().__capturable().__capturable());
+    let checked =
+        code!(path.span() => (&#path).__capturable().__capturable().__capturable().__capturable());
     code!(path.span() => {
         // The path is the user's, so rustc must also see it outside `unsafe`.
         let _ = &#path;

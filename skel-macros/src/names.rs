@@ -1,13 +1,13 @@
 //! The names that mean something to the macros, and those that they make.
 
-use proc_macro2::{Group, Ident, Span, TokenStream, TokenTree};
+use proc_macro2::{Group, Ident, Literal, Span, TokenStream, TokenTree};
 use quote::quote_spanned;
 use syn::Member;
 use syn::ext::IdentExt;
 
 /// Methods that scalar code replaces with skel's own.
 const REPLACED: &str = "exp exp2 ln log2 log10 sin cos sin_cos tan asin acos atan atan2 tanh hypot powf powi \
-    clamp rem_euclid div_euclid div_ceil wrapping_div wrapping_rem saturating_div \
+    min max clamp rem_euclid div_euclid div_ceil wrapping_div wrapping_rem saturating_div \
     wrapping_div_euclid wrapping_rem_euclid \
     norm arg to_polar from_polar cis";
 
@@ -15,17 +15,21 @@ const REPLACED: &str = "exp exp2 ln log2 log10 sin cos sin_cos tan asin acos ata
 const CHEAP: &str = "abs sqrt floor ceil trunc round round_ties_even fract recip signum min max copysign mul_add \
     to_bits to_degrees to_radians is_nan is_finite is_infinite is_sign_negative is_sign_positive \
     is_negative is_positive wrapping_add wrapping_sub wrapping_mul wrapping_neg wrapping_shl wrapping_shr \
-    rotate_left rotate_right abs_diff unsigned_abs len is_empty rows cols";
+    rotate_left rotate_right abs_diff unsigned_abs len skel_len is_empty rows cols";
 
 /// The tests that patterns are made of.
 const TESTS: &str = "skel_is skel_at_least skel_at_most skel_below";
 
-/// Associated functions with no arguments that are evaluated once, as constants.
+/// Associated functions with no arguments that the host evaluates.
 const CONSTANTS: &str = "zero one epsilon infinity neg_infinity neg_zero nan min_value max_value min_positive_value default";
+
+/// Methods of `f32` and `f64` that `num_traits::Float` lacks.
+const NOT_OF_FLOAT: &str = "round_ties_even rem_euclid div_euclid to_bits";
 
 const PRIMITIVES: &str = "bool f32 f64 i8 i16 i32 i64 isize u8 u16 u32 u64 usize";
 
 pub const ZERO_STEP: &str = "`step_by` with a step of zero";
+pub const OUT_OF_RANGE: &str = "`from(..).unwrap()` of a number that the type cannot hold";
 
 fn among(list: &str, name: &Ident) -> bool {
     list.split_whitespace().any(|listed| name == listed)
@@ -40,6 +44,11 @@ pub fn is_cheap(method: &Ident) -> bool {
     among(CHEAP, method) || is_test(method)
 }
 
+/// A method of this name cannot take `&mut self`.
+pub fn is_reserved(method: &Ident) -> bool {
+    is_cheap(method) || is_replaced(method)
+}
+
 pub fn is_test(method: &Ident) -> bool {
     among(TESTS, method)
 }
@@ -52,8 +61,9 @@ pub fn is_primitive(name: &Ident) -> bool {
     among(PRIMITIVES, name)
 }
 
-/// A macro cannot resolve names, so it relies on Rust's conventions: types,
-/// variants and constants are capitalised, and variables, functions and modules are not.
+/// A macro cannot resolve names, so it starts from Rust's conventions: types, variants and
+/// constants are capitalised, and variables, functions and modules are not. Where a name
+/// breaks them, generated code does not compile.
 pub fn is_capitalised(name: &Ident) -> bool {
     name.unraw()
         .to_string()
@@ -79,7 +89,7 @@ pub fn associated(path: &syn::ExprPath) -> Option<&Ident> {
 /// The method in `f32::max(a, b)` or `Float::max(a, b)`, which take their receiver first.
 pub fn path_method(path: &syn::ExprPath, arguments: usize) -> Option<&Ident> {
     let (owner, name) = (owner(&path.path)?, last(&path.path));
-    let is_number = is_primitive(owner) || owner == "Float";
+    let is_number = is_primitive(owner) || (owner == "Float" && !among(NOT_OF_FLOAT, name));
     let takes_self = arguments > 0 && !name.to_string().starts_with("from");
     (is_number && takes_self).then_some(name)
 }
@@ -115,6 +125,11 @@ pub fn numbered(stem: &str, number: usize, user: Span) -> Ident {
     Ident::new(&format!("__{stem}{number}"), generated(user))
 }
 
+/// The variable that holds a slot.
+pub fn slot(slot: crate::tree::Slot, user: Span) -> Ident {
+    numbered("s", slot, user)
+}
+
 /// An expression for the file, line and column of `user`.
 pub fn site(user: Span) -> TokenStream {
     quote_spanned!(user=> __skel::here())
@@ -127,15 +142,18 @@ pub fn member_name(member: &Member) -> String {
     }
 }
 
-/// A field as a const argument: its index, or the FNV-1a hash of its name.
-pub fn field_key(member: &Member) -> u64 {
+/// A name as a const argument: its FNV-1a hash.
+pub fn key(name: &Ident) -> Literal {
+    let step = |hash: u64, byte| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3);
+    let name = name.unraw().to_string();
+    Literal::u64_unsuffixed(name.bytes().fold(0xcbf2_9ce4_8422_2325, step))
+}
+
+/// A field as a const argument: its index, or the key of its name.
+pub fn field_key(member: &Member) -> Literal {
     match member {
-        Member::Unnamed(index) => index.index.into(),
-        named => member_name(named)
-            .bytes()
-            .fold(0xcbf2_9ce4_8422_2325, |hash, byte| {
-                (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3)
-            }),
+        Member::Unnamed(index) => Literal::u32_unsuffixed(index.index),
+        Member::Named(name) => key(name),
     }
 }
 

@@ -1,11 +1,12 @@
 //! Parameters, and what their written types say about how they are passed.
 
-use proc_macro2::TokenStream;
+use proc_macro2::{Ident, Span, TokenStream};
 use quote::ToTokens;
+use syn::spanned::Spanned;
 use syn::visit_mut::{self, VisitMut};
-use syn::{Pat, PathArguments, Type};
+use syn::{Lifetime, Pat, PathArguments, Type};
 
-use crate::names;
+use crate::names::{self, code};
 use crate::tree::Role;
 
 pub struct Parameter {
@@ -34,14 +35,18 @@ fn bare(ty: &Type) -> &Type {
 impl Parameter {
     /// The type with every lifetime `'static`, for where none can be named or left out.
     pub fn erased(&self) -> Type {
-        struct Erase;
-        impl VisitMut for Erase {
-            fn visit_lifetime_mut(&mut self, lifetime: &mut syn::Lifetime) {
-                *lifetime = syn::parse_quote!('static);
+        self.with_lifetimes(syn::parse_quote!('static))
+    }
+
+    pub fn with_lifetimes(&self, lifetime: Lifetime) -> Type {
+        struct Replace(Lifetime);
+        impl VisitMut for Replace {
+            fn visit_lifetime_mut(&mut self, lifetime: &mut Lifetime) {
+                *lifetime = self.0.clone();
             }
 
             fn visit_type_reference_mut(&mut self, reference: &mut syn::TypeReference) {
-                reference.lifetime = Some(syn::parse_quote!('static));
+                reference.lifetime = Some(self.0.clone());
                 visit_mut::visit_type_reference_mut(self, reference);
             }
 
@@ -50,13 +55,14 @@ impl Parameter {
                     && (segment.ident == "MatrixRef" || segment.ident == "TensorRef")
                     && list.args.len() == 1
                 {
-                    list.args.insert(0, syn::parse_quote!('static));
+                    list.args
+                        .insert(0, syn::GenericArgument::Lifetime(self.0.clone()));
                 }
                 visit_mut::visit_path_segment_mut(self, segment);
             }
         }
         let mut ty = self.ty.clone();
-        Erase.visit_type_mut(&mut ty);
+        Replace(lifetime).visit_type_mut(&mut ty);
         syn::parse2(names::quiet(ty.into_token_stream())).expect("a type still parses")
     }
 
@@ -84,12 +90,24 @@ impl Parameter {
     }
 
     pub fn role(&self) -> Role {
-        if let Passing::Element = self.passing() {
-            Role::Element
-        } else {
-            Role::Handle
+        match self.passing() {
+            Passing::Element => Role::Element,
+            _ => Role::Handle {
+                mutable: matches!(bare(&self.ty), Type::Reference(to) if to.mutability.is_some()),
+            },
         }
     }
+}
+
+/// A slot for each parameter's type, and their declarations. Those stand outside the body's items,
+/// which could hide a type's name.
+pub fn parameter_slots(parameters: &[Parameter]) -> (Vec<Ident>, TokenStream) {
+    let slot =
+        |(number, parameter): (_, &Parameter)| names::numbered("p", number, parameter.ty.span());
+    let slots: Vec<_> = parameters.iter().enumerate().map(slot).collect();
+    let types = parameters.iter().map(Parameter::erased);
+    let declarations = code!(Span::call_site() => #(let #slots = __skel::Slot::<#types>::NEW;)*);
+    (slots, declarations)
 }
 
 /// Normalises `body`, parses it, and rewrites it into scalar code.

@@ -13,6 +13,12 @@ pub struct Body {
     pub locals: Vec<Variable>,
     /// The `const` and `use` items among the statements.
     pub items: Vec<syn::Item>,
+    /// Whether a `use` among them stood in an inner block.
+    pub has_inner_use: bool,
+    /// The names of captures and parameters, which no item may hide.
+    pub outer_names: Vec<Ident>,
+    /// The names that refutable patterns bind, unless they are those of constants.
+    pub pattern_names: Vec<Ident>,
     pub root: Node,
 }
 
@@ -28,7 +34,9 @@ pub enum Role {
     /// A parameter that is an element.
     Element,
     /// A parameter that is a reference, a window or a matrix.
-    Handle,
+    Handle {
+        mutable: bool,
+    },
     Let,
 }
 
@@ -43,8 +51,15 @@ type Child = Box<Node>;
 #[derive(Clone)]
 pub enum Kind {
     Bool(bool),
-    /// A literal, or an expression such as `T::zero()` that the host evaluates.
+    /// A literal, or a constant that follows from types.
     Literal(TokenStream, Slot),
+    /// What the host computes, and may fail to: `T::zero()`, or with the path `T::from` a constant
+    /// that is converted.
+    Evaluated {
+        tokens: TokenStream,
+        from: Option<ExprPath>,
+        slot: Slot,
+    },
     /// A named constant, or a part of one.
     Constant(TokenStream),
     Local(Local),
@@ -55,6 +70,8 @@ pub enum Kind {
     Borrow {
         mutable: bool,
         place: Child,
+        /// The `iter` or `iter_mut` that it stands for. The place is then a whole slice.
+        method: Option<Ident>,
     },
     /// What a pattern binds for a place within a local.
     Part(Local, Child),
@@ -63,15 +80,19 @@ pub enum Kind {
         callee: Slot,
         operands: Vec<Node>,
     },
-    /// A compound assignment.
+    /// A compound assignment, which computes its value first.
     Update {
         operator: Operator,
         callee: Slot,
         place: Child,
         value: Child,
+        /// It gets the order that rustc takes, where that matters.
+        order: Option<Slot>,
     },
     Method {
         name: Ident,
+        /// Whether the user wrote it, so that rustc's method lookup says what it means.
+        written: bool,
         generics: TokenStream,
         callee: Slot,
         receiver: Child,
@@ -81,12 +102,16 @@ pub enum Kind {
         path: ExprPath,
         callee: Slot,
         result: Slot,
+        /// It gets the function that the path names, unless that is a number's method.
+        naming: Option<Slot>,
         arguments: Vec<Node>,
     },
     Cast(Child, Target, Slot),
     /// A struct, or with no path a tuple.
     Record {
         path: Option<TokenStream>,
+        /// Whether it was written as a call.
+        called: bool,
         slot: Slot,
         fields: Vec<(Member, Node)>,
         rest: Option<Child>,
@@ -119,8 +144,14 @@ pub enum Kind {
 pub enum Target {
     /// The user's `as`.
     Written(Box<Type>),
-    Named(TokenStream),
+    Usize,
     Like(Local),
+    /// `path(value)`, or if `fallible` `path(value).unwrap()`. `source` gets the value's type.
+    From {
+        path: ExprPath,
+        fallible: bool,
+        source: Slot,
+    },
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -131,7 +162,7 @@ pub struct Operator {
 }
 
 impl Operator {
-    const ALL: [(&'static str, &'static str); 17] = [
+    const ALL: [(&'static str, &'static str); 18] = [
         ("Add", "+"),
         ("Sub", "-"),
         ("Mul", "*"),
@@ -143,6 +174,7 @@ impl Operator {
         ("Shl", "<<"),
         ("Shr", ">>"),
         ("Eq", "=="),
+        ("NotNe", "!="),
         ("Lt", "<"),
         ("Le", "<="),
         ("Gt", ">"),
@@ -167,7 +199,7 @@ impl Operator {
     }
 
     pub fn compares(self) -> bool {
-        matches!(self.name, "Eq" | "Lt" | "Le" | "Gt" | "Ge")
+        matches!(self.name, "Eq" | "NotNe" | "Lt" | "Le" | "Gt" | "Ge")
     }
 
     pub fn divides(self) -> bool {
@@ -191,6 +223,7 @@ impl Node {
         match &self.kind {
             Kind::Bool(_)
             | Kind::Literal(..)
+            | Kind::Evaluated { .. }
             | Kind::Constant(_)
             | Kind::Local(_)
             | Kind::Declare { .. }
@@ -284,6 +317,23 @@ impl Node {
         }
     }
 
+    /// Whether its value may be a reference. Branches, fields, items and operators give elements.
+    pub fn may_refer(&self) -> bool {
+        match &self.kind {
+            Kind::Sequence(nodes) => nodes.last().is_some_and(Self::may_refer),
+            Kind::Method { name, .. } => name == "row",
+            Kind::Call { path, .. } => crate::names::last(&path.path) == "row",
+            kind => matches!(
+                kind,
+                Kind::Constant(_)
+                    | Kind::Local(_)
+                    | Kind::Deref(_)
+                    | Kind::Borrow { .. }
+                    | Kind::Part(..)
+            ),
+        }
+    }
+
     /// What is left of a place without its fields, indices and derefs.
     pub fn root(&self) -> &Self {
         match &self.kind {
@@ -297,10 +347,17 @@ impl Node {
 
     pub fn slots(&self) -> Vec<Slot> {
         match self.kind {
-            Kind::Call { callee, result, .. } => vec![callee, result],
+            Kind::Call {
+                callee,
+                result,
+                naming,
+                ..
+            } => [callee, result].into_iter().chain(naming).collect(),
+            Kind::Update { callee, order, .. } => [callee].into_iter().chain(order).collect(),
+            Kind::Cast(_, Target::From { source, .. }, slot) => vec![slot, source],
             Kind::Literal(_, slot)
+            | Kind::Evaluated { slot, .. }
             | Kind::Operator { callee: slot, .. }
-            | Kind::Update { callee: slot, .. }
             | Kind::Method { callee: slot, .. }
             | Kind::Cast(.., slot)
             | Kind::Record { slot, .. }

@@ -236,7 +236,11 @@ fn a_capture_that_changes_its_target_is_never_read_stale() {
     let mut spoilt = Vector::filled(4, 0);
     _ = generate(4, look_up(&Vector::filled(3, 1))).collect_into(&mut spoilt);
     let tables = Alternating([Vector::filled(4, 1), spoilt], AtomicUsize::new(0));
-    assert_error(generate(4, kernel!(|i: usize| tables[i])).sum(), Fault, &[]);
+    assert_error(
+        generate(4, kernel!(|i: usize| (*tables)[i])).sum(),
+        Fault,
+        &[],
+    );
 }
 
 mod one_process {

@@ -4,42 +4,45 @@ use num_complex::Complex;
 use num_traits::Float;
 
 use super::operators::{div_real, mul_real};
-use crate::kernel::{Typed, never};
+use crate::kernel::{Method, Typed, key, never, takes};
 use crate::{Element, kernel_fn};
 
-/// Declares hidden twins: `name(parameters) -> result = function`.
+/// Declares hidden twins: `twin(parameters) -> result = function`, after the method's name and how it
+/// takes its receiver, if it has one.
 macro_rules! twins {
-    ($($name:ident $parameters:tt -> $result:ty = $function:ident;)*) => {$(
-        fn $name $parameters -> Typed<$result, $function<T>> {
-            never()
-        }
-    )*};
+    ($($($name:literal $takes:ident)? : $twin:ident $parameters:tt -> $result:ty = $function:ident;)*) => {
+        pub trait ComplexMethods<T>: Sized {$(
+            fn $twin $parameters -> Typed<$result, $function<T> $(, takes::$takes)?> {
+                never()
+            }
+        )*}
+
+        $($(impl<T> Method<{ key($name) }, takes::$takes> for Complex<T> {})?)*
+    };
 }
 
-pub trait ComplexMethods<T>: Sized {
-    twins! {
-        __kernel_fn_new(_: T, _: T) -> Self = new;
-        __kernel_fn_from(_: T) -> Self = from;
-        __kernel_fn_i() -> Self = i;
-        __kernel_fn_cis(_: T) -> Self = cis;
-        __kernel_fn_from_polar(_: T, _: T) -> Self = from_polar;
-        __kernel_fn_to_polar(self) -> (T, T) = to_polar;
-        __kernel_fn_norm(self) -> T = norm;
-        __kernel_fn_arg(self) -> T = arg;
-        __kernel_fn_norm_sqr(&self) -> T = norm_sqr;
-        __kernel_fn_l1_norm(&self) -> T = l1_norm;
-        __kernel_fn_conj(&self) -> Self = conj;
-        __kernel_fn_inv(&self) -> Self = inv;
-        __kernel_fn_scale(&self, _: T) -> Self = mul_real;
-        __kernel_fn_unscale(&self, _: T) -> Self = div_real;
-        __kernel_fn_powu(&self, _: u32) -> Self = powu;
-        __kernel_fn_powi(&self, _: i32) -> Self = powi;
-        __kernel_fn_powf(self, _: T) -> Self = powf;
-        __kernel_fn_exp(self) -> Self = exp;
-        __kernel_fn_ln(self) -> Self = ln;
-        __kernel_fn_is_nan(self) -> bool = is_nan;
-        __kernel_fn_is_finite(self) -> bool = is_finite;
-    }
+twins! {
+    : __kernel_fn_new(_: T, _: T) -> Self = new;
+    : __kernel_fn_from(_: T) -> Self = from;
+    : __kernel_fn_i() -> Self = i;
+    : __kernel_fn_cis(_: T) -> Self = cis;
+    : __kernel_fn_from_polar(_: T, _: T) -> Self = from_polar;
+    "to_polar" Value: __kernel_fn_to_polar(self) -> (T, T) = to_polar;
+    "norm" Value: __kernel_fn_norm(self) -> T = norm;
+    "arg" Value: __kernel_fn_arg(self) -> T = arg;
+    "norm_sqr" Ref: __kernel_fn_norm_sqr(&self) -> T = norm_sqr;
+    "l1_norm" Ref: __kernel_fn_l1_norm(&self) -> T = l1_norm;
+    "conj" Ref: __kernel_fn_conj(&self) -> Self = conj;
+    "inv" Ref: __kernel_fn_inv(&self) -> Self = inv;
+    "scale" Ref: __kernel_fn_scale(&self, _: T) -> Self = mul_real;
+    "unscale" Ref: __kernel_fn_unscale(&self, _: T) -> Self = div_real;
+    "powu" Ref: __kernel_fn_powu(&self, _: u32) -> Self = powu;
+    "powi" Ref: __kernel_fn_powi(&self, _: i32) -> Self = powi;
+    "powf" Value: __kernel_fn_powf(self, _: T) -> Self = powf;
+    "exp" Value: __kernel_fn_exp(self) -> Self = exp;
+    "ln" Value: __kernel_fn_ln(self) -> Self = ln;
+    "is_nan" Value: __kernel_fn_is_nan(self) -> bool = is_nan;
+    "is_finite" Value: __kernel_fn_is_finite(self) -> bool = is_finite;
 }
 
 impl<T: Float + Element> ComplexMethods<T> for Complex<T> {}

@@ -13,7 +13,7 @@ use std::mem::offset_of;
 use num_complex::Complex;
 
 use crate::ir::{self, Type};
-use crate::kernel::{Composite, Value};
+use crate::kernel::{Composite, Value, key};
 use crate::lanes::{Field, Leaves, NotScalar};
 use crate::{Element, element_value};
 
@@ -53,18 +53,12 @@ impl<T: Element> Value for Complex<T> {
 
 impl<O, T> Composite<O> for Complex<T> {}
 
-/// The key of a field with a two-letter name: FNV-1a, as in the macros.
-const fn key(&[first, second]: &[u8; 2]) -> u64 {
-    const PRIME: u64 = 0x100_0000_01b3;
-    ((0xcbf2_9ce4_8422_2325 ^ first as u64).wrapping_mul(PRIME) ^ second as u64).wrapping_mul(PRIME)
-}
-
 // SAFETY: the offset is rustc's own.
-unsafe impl<T> Field<{ key(b"re") }, T> for Complex<T> {
+unsafe impl<T> Field<{ key("re") }, T> for Complex<T> {
     const OFFSET: usize = offset_of!(Self, re);
 }
 
 // SAFETY: the offset is rustc's own.
-unsafe impl<T> Field<{ key(b"im") }, T> for Complex<T> {
+unsafe impl<T> Field<{ key("im") }, T> for Complex<T> {
     const OFFSET: usize = offset_of!(Self, im);
 }

@@ -22,6 +22,7 @@ use crate::container::Memory;
 use crate::driver::faults::{FaultLog, Sites, TABLE_BYTES};
 use crate::driver::{Journal, Receipt, with_groups_within};
 use crate::emit::{self, Passing};
+use crate::ir::Assumption;
 use crate::plan::{Action, DeviceCode, Executor, Operand, Pass, Threads};
 use crate::profile::{Clock, Span};
 
@@ -45,6 +46,7 @@ pub(super) struct Compiled<D: Device> {
     constants: Option<Arc<dyn Buffer>>,
     largest_group: NonZeroUsize,
     sites: Sites,
+    assumptions: Vec<Assumption>,
     /// How many items a thread takes at once.
     pub(super) pack: usize,
     pub(super) pace: Pace,
@@ -87,11 +89,18 @@ impl<D: Device> DeviceExecutor<D> {
         })
     }
 
-    /// A pass's device code, and the place for its program.
+    /// A pass's device code, and the place for its program. A program that holds a stale value gives way.
     fn program<'a>(&self, pass: &Pass<'a>) -> (DeviceCode<'a>, Arc<OnceCell<Compiled<D>>>) {
         let code = pass.device.expect("a plan for a device has device code");
-        let mut programs = self.programs.lock().unwrap_or_else(PoisonError::into_inner);
-        (code, programs.entry(code.key).or_default().clone())
+        let programs = || self.programs.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut cell = programs().entry(code.key).or_default().clone();
+        // An assumption runs the user's code, so the lock is not held.
+        if (cell.get()).is_some_and(|compiled| !compiled.assumptions.iter().all(Assumption::holds))
+        {
+            cell = Arc::default();
+            programs().insert(code.key, cell.clone());
+        }
+        (code, cell)
     }
 
     fn compile(&self, pass: &Pass<'_>, code: DeviceCode<'_>) -> Result<Compiled<D>> {
@@ -100,6 +109,7 @@ impl<D: Device> DeviceExecutor<D> {
             source,
             passing,
             sites,
+            assumptions,
             pack,
             lines,
             has_loops,
@@ -124,6 +134,7 @@ impl<D: Device> DeviceExecutor<D> {
             constants: upload(self, &constants)?,
             largest_group,
             sites: sites.into(),
+            assumptions,
             pack,
             pace: Pace::new(lines, has_loops),
         })

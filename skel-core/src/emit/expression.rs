@@ -2,8 +2,8 @@
 
 use super::body::Body;
 use super::value::{Place, Space, Value};
-use crate::fault::Cause;
-use crate::ir::{Expr, Fact, Type};
+use crate::fault::{Cause, Site};
+use crate::ir::{Constant, Expr, Fact, Type};
 
 impl Body<'_> {
     /// The value of `expr` now: a reference, or an element that later statements cannot change.
@@ -34,11 +34,8 @@ impl Body<'_> {
         let unit = || Some(Place::unit().into());
         match *expr {
             Expr::Constant(fact) => match &self.function.facts[fact] {
-                Fact::Constant(constant) => {
-                    let value = self.module.constant(constant);
-                    self.reads_constants |= value.space() == Space::Global;
-                    Some(value)
-                }
+                Fact::Constant(constant) => Some(self.constant(constant)),
+                &Fact::Fault(message, site) => self.fault(message, site),
                 other => unreachable!("{other:?} is not a constant"),
             },
             Expr::Local(local) => self.locals[local].clone(),
@@ -59,7 +56,14 @@ impl Body<'_> {
                 site,
                 receiver,
                 arguments,
-            } => self.call(self.callee(callee), self.site(site), receiver, arguments),
+            } => match (&self.function.facts[callee], arguments) {
+                (&Fact::Fault(message, site), _) => self.fault(message, site),
+                (Fact::Table(table), [a, b]) => {
+                    let operands = [self.element(a)?, self.element(b)?];
+                    Some(self.look_up(table, operands))
+                }
+                _ => self.call(self.callee(callee), self.site(site), receiver, arguments),
+            },
             Expr::Update {
                 callee,
                 site,
@@ -140,10 +144,7 @@ impl Body<'_> {
                 self.blocks.insert(depth, (label, join));
                 None
             }
-            Expr::Fault(message, site) => {
-                self.check("1", Cause::Message(message), self.site(site), ["0", "0"]);
-                None
-            }
+            Expr::Fault(message, site) => self.fault(message, self.site(site)),
         }
     }
 
@@ -159,6 +160,17 @@ impl Body<'_> {
                 reference
             }
         })
+    }
+
+    pub(super) fn constant(&mut self, constant: &Constant) -> Value {
+        let value = self.module.constant(constant);
+        self.reads_constants |= value.space() == Space::Global;
+        value
+    }
+
+    fn fault(&mut self, message: &'static str, site: Site) -> Option<Value> {
+        self.check("1", Cause::Message(message), site, ["0", "0"]);
+        None
     }
 
     fn record(
@@ -198,6 +210,13 @@ impl Body<'_> {
     }
 
     fn branch(&mut self, condition: &Expr, then: &Expr, otherwise: &Expr) -> Option<Value> {
+        // An arm that never runs adds no fault and no `f64` to the program.
+        if let Expr::Constant(fact) = *condition
+            && let Fact::Constant(known) = &self.function.facts[fact]
+        {
+            let arm = if known.bytes == [0] { otherwise } else { then };
+            return self.element(arm).map(Value::Place);
+        }
         let condition = self.element(condition)?;
         let mut join = self.open_join();
         for (head, arm) in [

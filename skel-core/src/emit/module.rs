@@ -11,7 +11,7 @@ use super::private::{Private, is_large};
 use super::value::{Form, Nature, Place, Space, Value, View};
 use crate::driver::Dialect;
 use crate::fault::{Cause, Site};
-use crate::ir::{Function, Kind, Type};
+use crate::ir::{Assumption, Function, Kind, Type};
 
 #[derive(Default)]
 pub(super) struct Module {
@@ -24,6 +24,7 @@ pub(super) struct Module {
     pub(super) instances: HashMap<Instance, Option<Defined>>,
     /// A fault's number is its index here, plus one.
     pub(super) sites: Vec<(Cause, Site)>,
+    pub(super) assumptions: Vec<Assumption>,
     pub(super) uses_f64: bool,
     /// A function that calls itself, which no device can run.
     pub(super) recursive: Option<&'static str>,
@@ -100,6 +101,7 @@ impl Module {
         forms: &[Form],
         caller: Option<Site>,
     ) -> Defined {
+        self.assumptions.extend_from_slice(&function.assumptions);
         let mut parameters = Vec::new();
         let mut body = Body::new(self, function, caller);
         for (input, form) in forms.iter().enumerate() {

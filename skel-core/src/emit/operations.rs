@@ -5,7 +5,7 @@ use super::types::{integer, scalar_name};
 use super::value::{Place, Value};
 use crate::Element;
 use crate::fault::{Cause, Site};
-use crate::ir::{Op, Scalar, Type};
+use crate::ir::{Op, Scalar, TruthTable, Type};
 
 fn scalar(ty: &Type) -> Scalar {
     let Type::Scalar(scalar) = ty else {
@@ -77,6 +77,23 @@ impl Body<'_> {
         self.temporary(ty, &code).into()
     }
 
+    /// A comparison of two enums, by the positions of their variants.
+    pub(super) fn look_up(&mut self, table: &TruthTable, operands: [Place; 2]) -> Value {
+        let [row, column] = [(&table.rows, &operands[0]), (&table.columns, &operands[1])].map(
+            |(variants, operand)| {
+                let terms = variants.iter().enumerate().map(|(position, variant)| {
+                    let variant = self.module.constant(variant).place().code;
+                    format!("({} == {variant} ? {position}u : 0u)", operand.code)
+                });
+                Vec::from_iter(terms).join(" + ")
+            },
+        );
+        let results = self.constant(&table.results);
+        let index = format!("({row}) * {}u + {column}", table.columns.len());
+        let result = self.items(results).item(&index);
+        self.temporary(bool::TYPE, &result.code).into()
+    }
+
     fn check_division(&mut self, scalar: Scalar, a: &str, b: &str, site: Site) {
         self.check(
             &format!("{b} == 0"),
@@ -130,8 +147,11 @@ fn float(op: Op, operands: &[&str]) -> String {
     let function = match op {
         Op::Neg => return format!("-{}", operands[0]),
         Op::Rem => "fmod",
-        Op::Min => "fmin",
-        Op::Max => "fmax",
+        // `fmin` and `fmax` may give either of two zeros.
+        Op::Min | Op::Max => {
+            let (a, b) = (operands[0], operands[1]);
+            return format!("{a} {} {b} || {b} != {b} ? {a} : {b}", symbol(op));
+        }
         Op::Abs => "fabs",
         Op::Sqrt => "sqrt",
         Op::Floor => "floor",

@@ -8,7 +8,7 @@ use super::operands::{Operands, Passing};
 use super::value::{Form, Space};
 use crate::driver::DeviceInfo;
 use crate::fault::{Cause, Site};
-use crate::ir::Kind;
+use crate::ir::{Assumption, Kind};
 use crate::plan::{Description, Part, Pass, Sizes};
 use crate::profile::Call;
 use crate::{Error, ErrorKind, Result};
@@ -25,6 +25,8 @@ pub(crate) struct Program {
     pub(crate) passing: Vec<Passing>,
     /// What each fault number means, from 1.
     pub(crate) sites: Vec<(Cause, Site)>,
+    /// The program is right only while these hold.
+    pub(crate) assumptions: Vec<Assumption>,
     /// How many items a thread takes at once.
     pub(crate) pack: usize,
     /// The lines of its kernels' code, and whether they have a loop.
@@ -96,6 +98,7 @@ pub(crate) fn program(
         largest_group: threads
             .and_then(|threads| NonZeroUsize::new(1 << threads.ilog2()))
             .unwrap_or(NonZeroUsize::MAX),
+        assumptions: module.assumptions,
     })
 }
 

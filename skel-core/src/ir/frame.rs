@@ -115,6 +115,9 @@ impl Walk<'_> {
     fn place(&mut self, expr: &Expr) -> Option<Kind> {
         let unit = Kind::Element(<()>::TYPE);
         Some(match *expr {
+            Expr::Constant(fact) if matches!(self.function.facts[fact], Fact::Fault(..)) => {
+                return None;
+            }
             Expr::Constant(fact) => self.fact(fact),
             Expr::Local(local) => *self.locals.get(&local)?,
             Expr::Field(base, name) => match self.base(base)?.item() {

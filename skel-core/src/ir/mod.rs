@@ -10,6 +10,6 @@ mod tree;
 mod types;
 
 pub(crate) use frame::Frame;
-pub use function::{Callee, Constant, Fact, Function};
+pub use function::{Assumption, Callee, Constant, Fact, Function, TruthTable};
 pub use tree::{Expr, Op};
 pub use types::{Field, Kind, Scalar, Type};

@@ -1,13 +1,16 @@
 //! The error for a capture that is neither an element nor a table.
 //!
-//! `(&path).__capturable()` looks through one pointer, and fails at anything else
+//! `(&path).__capturable()` looks through one of std's pointers, and fails at anything else
 //! that cannot be captured. Method lookup tries the four traits in turn, as it
 //! adds `&` and then `&mut`.
 
+use std::borrow::Cow;
 use std::ops::Deref;
+use std::rc::Rc;
+use std::sync::{Arc, LazyLock, MutexGuard, RwLockReadGuard, RwLockWriteGuard};
 
 use super::{Capturable, CaptureTable, never};
-use crate::Element;
+use crate::{Container, Element, Shape};
 
 pub trait CapturableElement {
     #[inline(always)]
@@ -31,7 +34,30 @@ pub trait CapturablePointer<R> {
     fn __capturable(&self) -> R;
 }
 
-impl<'a, T: Deref> CapturablePointer<&'a T::Target> for &'a T {
+/// A type of std that means what it points to. A user's `Deref` can stand beside an `Index`,
+/// operators or methods of its own, which a view of its target would pass by.
+pub trait Pointer: Deref {}
+
+macro_rules! pointers {
+    ($($ty:ty),*) => {$(impl<T: ?Sized> Pointer for $ty {})*};
+}
+
+pointers!(
+    &T,
+    &mut T,
+    Box<T>,
+    Rc<T>,
+    Arc<T>,
+    MutexGuard<'_, T>,
+    RwLockReadGuard<'_, T>,
+    RwLockWriteGuard<'_, T>
+);
+
+impl<T> Pointer for Vec<T> {}
+impl<T: ToOwned + ?Sized> Pointer for Cow<'_, T> {}
+impl<T, F: FnOnce() -> T> Pointer for LazyLock<T, F> {}
+
+impl<'a, T: Pointer> CapturablePointer<&'a T::Target> for &'a T {
     #[inline(always)]
     fn __capturable(&self) -> &'a T::Target {
         T::deref(self)
@@ -49,13 +75,29 @@ pub trait CapturableOther<T: ?Sized> {
 
 impl<T: ?Sized> CapturableOther<T> for &T {}
 
-/// `checked.__vouch(value)` is `value`, unless `checked` is an error. Then
-/// rustc reports nothing more about `value`.
+/// `checked.__vouch(value)` is `value`, if `checked` has no pointer left to look through. If it is
+/// an error, rustc reports nothing more about `value`.
 pub trait Vouch {
     #[inline(always)]
-    fn __vouch<V>(&self, value: V) -> V {
+    fn __vouch<V>(&self, value: V) -> V
+    where
+        Self: Captured,
+    {
         value
     }
 }
 
 impl<T: ?Sized> Vouch for T {}
+
+#[diagnostic::on_unimplemented(
+    message = "a kernel cannot capture a value behind so many pointers",
+    note = "write `*` before it, or capture a slice of it"
+)]
+pub trait Captured {}
+
+#[diagnostic::do_not_recommend]
+impl<T: Element> Captured for T {}
+#[diagnostic::do_not_recommend]
+impl<T> Captured for [T] {}
+#[diagnostic::do_not_recommend]
+impl<T: Element, S: Shape> Captured for Container<T, S> {}

@@ -3,7 +3,8 @@
 //! Generated code calls `(&path).__capture(..)`, so method lookup picks the
 //! trait and looks through references and smart pointers. The views claim to be
 //! `'static`, which is why the methods are `unsafe`: a view must not outlive its
-//! kernel. None can, as a kernel calls only other kernel code and returns an element.
+//! kernel. None can, as a kernel returns an element, and hands a reference only to
+//! functions that take one of any lifetime: see `lookup` and `identity`.
 
 use crate::container::Storage;
 use crate::plan::{Operand, Visit};

@@ -5,6 +5,7 @@ use std::ops::{
 };
 use std::slice::SliceIndex;
 
+use super::Slot;
 use crate::fault::{self, Cause, Site};
 
 /// An index or a range of a slice.
@@ -52,6 +53,13 @@ impl<T> CheckIndex for [T] {
         index.check(self.len(), site);
         index
     }
+}
+
+/// Where `a` is an array that is found by an index, only its type is needed.
+#[inline(always)]
+pub fn check_item<T, const N: usize>(_: Slot<[T; N]>, index: usize, site: Site) -> usize {
+    index.check(N, site);
+    index
 }
 
 /// Where `i` is a range or `a` cannot be computed twice, `a[i]` becomes `a[At(i, site)]`.

@@ -3,13 +3,19 @@
 //! Each stand-in has a bound that nothing meets, whose trait carries the message.
 //! Its marker, [`Refused`], meets every bound, so no further errors follow.
 
-use super::{Marker, Typed, Value, never};
+use super::{Marker, Typed, Value, never, takes};
 use crate::fault::Site;
 use crate::ir::Callee;
 use crate::lanes::{ByReference, Call, Mask};
 
+pub(crate) const NUMBERS_ONLY: &str = "in generic code, a kernel's operators, methods and \
+    conversions are those of numbers; write the code for this type, with `#[kernel_fn]` on its operators";
+
 /// The marker of a call that does not compile.
 pub struct Refused;
+
+/// What a stand-in for a method returns. No lookup starts from its receiver, so none fails.
+pub type RefusedMethod<R> = Typed<R, Refused, takes::Any>;
 
 impl Marker for Refused {
     type Receiver = ByReference;
@@ -50,7 +56,8 @@ pub trait MarkedOperator<R: ?Sized> {}
 #[diagnostic::on_unimplemented(
     message = "a kernel cannot capture a value of type `{Self}`",
     label = "it is neither an element nor a table of elements",
-    note = "put `#[derive(Element)]` on the type, or name only the fields that the kernel needs, as in `options.gain`"
+    note = "put `#[derive(Element)]` on the type, or name only the fields that the kernel needs, as in `options.gain`",
+    note = "a kernel looks through std's pointers only; for another `Deref`, capture a slice or a reference that you took before"
 )]
 pub trait Capturable<R> {}
 
@@ -77,12 +84,6 @@ unmarked! {
 /// Implemented by `#[derive(Element)]`. No associated function of such a type is built in.
 pub trait Derived {}
 
-/// A twin's third type: the method leaves its receiver as it was.
-pub struct Reads;
-
-/// A twin's third type: the method takes `&mut self`.
-pub struct Writes;
-
 #[diagnostic::on_unimplemented(
     message = "a kernel cannot write to what it captures",
     label = "this method takes `&mut self`",
@@ -91,10 +92,14 @@ pub struct Writes;
 pub trait ReadOnly {}
 
 #[diagnostic::do_not_recommend]
-impl ReadOnly for Reads {}
+impl ReadOnly for takes::Value {}
+#[diagnostic::do_not_recommend]
+impl ReadOnly for takes::Ref {}
+#[diagnostic::do_not_recommend]
+impl ReadOnly for takes::Any {}
 
 /// Demands that a method leave its receiver, which is a capture, as it was.
-pub fn on_capture<R, M, A: ReadOnly>(twin: Typed<R, M, A>) -> Typed<R, M, A> {
+pub fn on_capture<R, M, A: ReadOnly, O>(twin: Typed<R, M, A, O>) -> Typed<R, M, A, O> {
     twin
 }
 

@@ -6,9 +6,9 @@
 
 use std::marker::PhantomData;
 
-use super::{Reads, Value};
+use super::{Inherent, Value, takes};
 use crate::Element;
-use crate::ir::{Callee, Function};
+use crate::ir::{Callee, Fact, Function};
 use crate::lanes::{Primitive, Receiver};
 
 /// A type that rustc infers.
@@ -37,7 +37,7 @@ impl<T> Slot<T> {
     }
 
     /// Notes the callee of a call and gives its result.
-    pub fn call<R, A>(self, _: Typed<R, T, A>) -> R {
+    pub fn call<R, Takes, O>(self, _: Typed<R, T, Takes, O>) -> R {
         never()
     }
 
@@ -53,7 +53,7 @@ impl<T> Slot<T> {
 
 /// A scalar as its primitive.
 #[inline(always)]
-pub(super) fn primitive<T: Element>(value: T) -> T::Primitive {
+pub(crate) fn primitive<T: Element>(value: T) -> T::Primitive {
     // SAFETY: an element's primitive has its size and allows its values, or is empty.
     unsafe { std::mem::transmute_copy(&value) }
 }
@@ -71,9 +71,9 @@ pub(super) fn number<T: Element>(value: T::Primitive) -> T {
     unsafe { std::mem::transmute_copy(&value) }
 }
 
-/// What a function's hidden twin returns: the function's result `R`, its marker
-/// `M`, and what it does to its receiver.
-pub struct Typed<R, M, A = Reads>(PhantomData<(R, M, A)>);
+/// What a function's hidden twin returns: the function's result `R`, its marker `M`,
+/// how it [`takes`] its receiver, and its origin.
+pub struct Typed<R, M, Takes = takes::Value, O = Inherent>(PhantomData<(R, M, Takes, O)>);
 
 /// A type that stands for a callee. Its lane code is its `lanes::Call`.
 #[diagnostic::on_unimplemented(
@@ -86,11 +86,19 @@ pub trait Marker {
     /// Whether it is a primitive operation.
     const IS_BUILTIN: bool = false;
 
+    /// Why the call cannot stand. Generic code shows that only once its types are known.
+    const REFUSAL: Option<&'static str> = None;
+
     /// The description of a `#[kernel_fn]`. Evaluating it evaluates that of each
     /// callee, so rustc reports recursion as a cycle, under this name.
     const KERNEL_FN_CANNOT_RECURSE: &'static dyn Fn(&mut Function) = &|_| {};
 
     fn callee() -> Callee;
+
+    /// What a call of it means in `function`.
+    fn fact(_function: &mut Function) -> Fact {
+        Fact::Callee(Self::callee())
+    }
 }
 
 /// Makes the constant that is being evaluated depend on that of `M`.
@@ -105,6 +113,11 @@ pub fn identity<M>() -> std::any::TypeId {
 
 /// A value in code that never runs.
 pub fn never<T>() -> T {
+    unreachable!()
+}
+
+/// Starts code that the borrow checker must skip, as it only relates types.
+pub fn diverge() -> ! {
     unreachable!()
 }
 

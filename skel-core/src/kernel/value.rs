@@ -1,7 +1,7 @@
 //! Everything that kernel code can hold: elements, references and views.
 
 use crate::Element;
-use crate::ir::Kind;
+use crate::ir::{Kind, Type};
 use crate::lanes::{Place, Shared, Slice};
 
 /// A bound on `Element` brings these items into a user's scope, beside those of the user's own
@@ -16,6 +16,8 @@ pub trait Value {
     const IS_ENUM: bool = false;
     /// The type behind all references.
     type Target: ?Sized;
+    /// `()`, inside a tuple of one for each reference.
+    type Depth: Depth;
     /// Its place in lane code, when all lanes share it.
     type Shared: Place;
     /// What a pattern binds for a part of it: a copy, or a reference.
@@ -35,6 +37,16 @@ pub trait Value {
     }
 }
 
+pub trait Depth {}
+
+impl Depth for () {}
+impl<D: Depth> Depth for (D,) {}
+
+/// Whether it is an integer, a float or a `bool`.
+pub(crate) const fn is_number<V: Value>() -> bool {
+    matches!(V::KIND, Kind::Element(Type::Scalar(_))) && !V::IS_ENUM
+}
+
 pub fn bytes_of<T: Element>(items: &[T]) -> Vec<u8> {
     // SAFETY: `T::TYPE` describes each item.
     let bytes = |item: &T| unsafe { T::TYPE.bytes(std::ptr::from_ref(item).cast()) };
@@ -44,6 +56,7 @@ pub fn bytes_of<T: Element>(items: &[T]) -> Vec<u8> {
 impl<T: Element> Value for [T] {
     const KIND: Kind = Kind::Slice(T::TYPE);
     type Target = Self;
+    type Depth = ();
     type Shared = Slice<T, Shared>;
     type Part<F: Element> = F;
 
@@ -66,6 +79,7 @@ macro_rules! reference {
                 other => other,
             };
             type Target = V::Target;
+            type Depth = (V::Depth,);
             type Shared = V::Shared;
             type Part<F: Element> = &'a $($mutable)? F;
 

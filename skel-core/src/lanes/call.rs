@@ -6,7 +6,7 @@ use super::{Address, Lanes, Local, Mask, Place, Ref, Sequence, Simd, Wide, arch,
 use crate::Element;
 use crate::fault::{self, Cause, Site};
 use crate::ir::{Callee, Op, Scalar};
-use crate::kernel::{Marker, Slot};
+use crate::kernel::{Marker, NUMBERS_ONLY, Slot, Value, is_number};
 
 /// A callee's lane code, for a tuple of arguments in these lane forms.
 pub trait Call<Arguments, Output> {
@@ -19,6 +19,10 @@ pub unsafe fn call<M: Call<A, R>, A, R>(_: Slot<M>, arguments: A, mask: Mask, si
 }
 
 /// An element, by value or by reference.
+#[diagnostic::on_unimplemented(
+    message = "a kernel cannot pass this as a `{T}`",
+    note = "an argument must have the type of its parameter, with no `Deref` in between"
+)]
 pub trait Argument<T>: Wide {
     type At: Address;
 
@@ -147,9 +151,16 @@ pub trait Operation: 'static {
     type Receiver: Receiver;
 }
 
-impl<O: Operation, T: 'static, U: 'static> Marker for Builtin<O, T, U> {
+impl<O: Operation, T: Value, U: Value> Marker for Builtin<O, T, U> {
     type Receiver = O::Receiver;
     const IS_BUILTIN: bool = true;
+    const REFUSAL: Option<&'static str> = match O::CALLEE {
+        Callee::Op(Op::Len | Op::Row | Op::Rows | Op::Cols | Op::Shape | Op::Position) => None,
+        _ if is_number::<T>() && is_number::<U>() => None,
+        Callee::Op(Op::Eq | Op::Lt | Op::Le | Op::Ge) if T::IS_ENUM => None,
+        Callee::Op(Op::Eq) => Some("a constant in a pattern must be a number or an enum"),
+        _ => Some(NUMBERS_ONLY),
+    };
 
     fn callee() -> Callee {
         O::CALLEE
@@ -291,8 +302,17 @@ pub mod op {
         Eq(a: A, b: B) -> Mask = Simd::eq_lanes(a, b);
         Lt(a: A, b: B) -> Mask = Simd::lt_lanes(a, b);
         Le(a: A, b: B) -> Mask = Simd::le_lanes(a, b);
-        Gt(a: A, b: B) -> Mask = Simd::lt_lanes(b, a);
         Ge(a: A, b: B) -> Mask = Simd::le_lanes(b, a);
+    }
+
+    declare!(ByValue: Gt);
+
+    /// `!(a != b)`. The macros write `a != b` as its negation.
+    pub struct NotNe;
+
+    impl Operation for NotNe {
+        const CALLEE: Callee = Eq::CALLEE;
+        type Receiver = ByValue;
     }
 
     declare!(ByReference: Len Row Rows Cols Shape Position);

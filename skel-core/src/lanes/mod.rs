@@ -30,6 +30,7 @@ mod arch;
 #[path = "portable.rs"]
 mod arch;
 mod call;
+mod comparison;
 mod divide;
 mod index;
 mod local;
@@ -45,6 +46,7 @@ pub(crate) use address::common;
 pub use address::{Address, Each, Shared};
 pub use arch::{Mask, instructions, supported, with_fma, with_simd};
 pub use call::*;
+pub use comparison::Comparison;
 pub use index::*;
 pub use local::Local;
 pub use place::*;

@@ -3,6 +3,7 @@
 
 use std::marker::PhantomData;
 
+use super::value::is_scalar;
 use super::{Address, Lanes, Local, Mask, Shared, Simd, arch};
 use crate::Element;
 use crate::ir::{Scalar, Type};
@@ -235,6 +236,10 @@ pub unsafe fn part<W: Wide, F: Element, A: Address>(
 ///
 /// # Safety
 /// The field lies at `OFFSET`.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` has no such field of its own",
+    note = "if `Deref` leads to it, name the field that holds it"
+)]
 pub unsafe trait Field<const KEY: u64, F> {
     const OFFSET: usize;
 }
@@ -321,5 +326,11 @@ pub unsafe fn repeat<T: Element, const N: usize>(_: Slot<[T; N]>, item: Lanes<T>
 /// `from as B`.
 #[cfg_attr(not(debug_assertions), inline(always))]
 pub unsafe fn convert<A: Element, B: Element>(_: Slot<B>, from: Lanes<A>) -> Lanes<B> {
+    const {
+        assert!(
+            is_scalar::<A>() && is_scalar::<B>(),
+            "a kernel casts only numbers, `bool` and enums"
+        );
+    }
     arch::convert::<A::Primitive, B::Primitive>(from.primitive()).cast()
 }

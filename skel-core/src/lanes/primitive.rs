@@ -2,6 +2,7 @@
 
 use super::{Lanes, Mask};
 use crate::ir::Scalar;
+use crate::kernel::methods::float;
 
 /// Declares each operation twice: in `Primitive` for one lane, and in `Simd`
 /// as a loop over that, which an architecture may replace.
@@ -190,8 +191,8 @@ macro_rules! floats {
                 mul(a, b) => a * b;
                 div(a, b) => a / b;
                 rem(a, b) => a % b;
-                least(a, b) => a.min(b);
-                greatest(a, b) => a.max(b);
+                least(a, b) => float::min(a, b);
+                greatest(a, b) => float::max(a, b);
                 with_sign(a, b) => a.copysign(b);
                 neg(a) => -a;
                 magnitude(a) => a.abs();

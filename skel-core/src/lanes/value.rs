@@ -253,15 +253,9 @@ impl<T: Element> Lanes<T> {
         T::leaves(&Blend(self.bytes(), to.cast(), mask), 0);
     }
 
-    /// The lanes of a scalar, as those of its primitive.
+    /// The lanes of a scalar, as those of its primitive. A [`Marker`](crate::kernel::Marker) refuses other types.
     #[inline(always)]
     pub(crate) unsafe fn primitive(self) -> Lanes<T::Primitive> {
-        const {
-            assert!(
-                is_scalar::<T>(),
-                "in generic code, a kernel's operators apply to numbers only"
-            );
-        }
         self.cast()
     }
 }

@@ -23,7 +23,7 @@ pub use wide::WideWindow;
 use crate::Element;
 use crate::fault::{self, Site};
 use crate::ir::Kind;
-use crate::kernel::{At, Typed, Value, never};
+use crate::kernel::{At, Indexable, Method, Typed, Value, never, takes};
 use crate::lanes::{Builtin, Handle, op};
 
 /// A window of any rank.
@@ -57,12 +57,12 @@ macro_rules! window {
             }
 
             #[doc(hidden)]
-            pub fn __kernel_fn_position(&self) -> Typed<$index, Builtin<op::Position, T>> {
+            pub fn __kernel_fn_position(&self) -> Typed<$index, Builtin<op::Position, T>, takes::Ref> {
                 never()
             }
 
             #[doc(hidden)]
-            pub fn __kernel_fn_shape(&self) -> Typed<$index, Builtin<op::Shape, T>> {
+            pub fn __kernel_fn_shape(&self) -> Typed<$index, Builtin<op::Shape, T>, takes::Ref> {
                 never()
             }
 
@@ -101,9 +101,17 @@ macro_rules! window {
             }
         }
 
+        #[doc(hidden)]
+        #[diagnostic::do_not_recommend]
+        impl<T: Element> Indexable for $name<T> {}
+
+        #[doc(hidden)]
+        impl<const NAME: u64, T: Element> Method<NAME, takes::Ref> for $name<T> {}
+
         impl<T: Element> Value for $name<T> {
             const KIND: Kind = Kind::Window(T::TYPE, $rank);
             type Target = Self;
+            type Depth = ();
             type Shared = WideWindow<T, $offset>;
             type Part<F: Element> = F;
 

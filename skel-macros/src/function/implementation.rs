@@ -1,16 +1,21 @@
 //! `#[kernel_fn]` on an `impl`: methods, constructors and operators.
 
-use proc_macro2::{Group, Ident, Span, TokenStream, TokenTree};
+use proc_macro2::{Ident, Span, TokenStream};
 use quote::{ToTokens, format_ident};
 use syn::spanned::Spanned;
-use syn::{Error, FnArg, ImplItem, ImplItemFn, ItemImpl, PathArguments, Result, Type, Visibility};
+use syn::{Error, FnArg, ImplItem, ImplItemFn, ItemImpl, PathArguments, Result, Type};
 
-use super::marker::{Definition, of_elements};
-use super::{allowances, make_scalar, rewrite};
+use super::attributes::{self, allowances};
+use super::marker::Definition;
+use super::spelling::{brace_constructors, spell_self};
+use super::twins::{Takes, twins};
+use super::{make_scalar, rewrite};
+use crate::generate::alike;
 use crate::names::{self, code};
 use crate::tree::Operator;
 
 pub(super) fn expand(mut block: ItemImpl) -> Result<TokenStream> {
+    attributes::check(&block.attrs)?;
     let original = block.clone();
     let mut markers = TokenStream::new();
     for item in &mut block.items {
@@ -31,24 +36,19 @@ fn is_nominal(ty: &Type) -> bool {
     }
 }
 
-fn takes_mutable_self(function: &ImplItemFn) -> bool {
-    function.sig.receiver().is_some_and(|receiver| {
-        matches!(&*receiver.ty, Type::Reference(reference) if reference.mutability.is_some())
-    })
-}
-
 /// The marker of one function, and the way to find it.
 fn method(block: &ItemImpl, function: &ImplItemFn) -> Result<TokenStream> {
     let (span, name) = (Span::call_site(), &function.sig.ident);
     // The messages of `assert!` quote the source, so they are made before `Self` is spelled out.
     let mut expanded = function.clone();
     expanded.block = rewrite(&function.block, |_| {})?;
+    brace_constructors(&mut expanded.block);
     let mut spelled: ImplItemFn = syn::parse2(spell_self(expanded.to_token_stream(), block))?;
     if let Some(FnArg::Receiver(receiver)) = spelled.sig.inputs.first_mut() {
         receiver.ty = syn::parse2(spell_self(receiver.ty.to_token_stream(), block))?;
     }
-    let is_reserved = names::is_cheap(name) || names::is_replaced(name);
-    if is_reserved && takes_mutable_self(function) {
+    let is_reserved = names::is_reserved(name);
+    if is_reserved && Takes::of(&function.sig) == Some(Takes::Mut) {
         return Err(Error::new_spanned(
             function.sig.receiver(),
             format!(
@@ -65,13 +65,16 @@ fn method(block: &ItemImpl, function: &ImplItemFn) -> Result<TokenStream> {
         &spelled.block,
     )?;
     let lookup = match &operator {
-        Some(operator) => {
+        Some((operator, proof)) => {
             let ((generics, _, conditions), ty, marker) = (
                 definition.generics.split_for_impl(),
                 &block.self_ty,
                 definition.marker(),
             );
-            code!(span => impl #generics #operator for #ty #conditions { type Marker = #marker; })
+            code!(span =>
+                impl #generics #operator for #ty #conditions { type Marker = #marker; }
+                impl #generics #marker #conditions { fn __is_of_std() { #proof } }
+            )
         }
         None if !is_nominal(&block.self_ty) => {
             return Err(Error::new_spanned(
@@ -96,15 +99,12 @@ fn method(block: &ItemImpl, function: &ImplItemFn) -> Result<TokenStream> {
     )
 }
 
-/// The `Operator<..>` to implement, if the `impl` is of an operator's trait.
-fn operator(block: &ItemImpl, function: &ImplItemFn) -> Result<Option<TokenStream>> {
-    let Some(last) = block
-        .trait_
-        .as_ref()
-        .and_then(|(_, path, _)| path.segments.last())
-    else {
+/// If the `impl` is of an operator's trait: the `Operator<..>` to implement, and the proof that the trait is std's.
+fn operator(block: &ItemImpl, function: &ImplItemFn) -> Result<Option<(TokenStream, TokenStream)>> {
+    let Some((_, path, _)) = &block.trait_ else {
         return Ok(None);
     };
+    let last = path.segments.last().expect("a path has a segment");
     let (name, span) = (last.ident.to_string(), last.span());
     if ["PartialOrd", "Ord", "Index", "IndexMut", "Deref"].contains(&name.as_str())
         || (name == "PartialEq" && function.sig.ident != "eq")
@@ -129,113 +129,20 @@ fn operator(block: &ItemImpl, function: &ImplItemFn) -> Result<Option<TokenStrea
         PathArguments::AngleBracketed(list) => spell_self(list.args.to_token_stream(), block),
         _ => block.self_ty.to_token_stream(),
     };
-    Ok(Some(code!(span => __skel::Operator<#operation, #right>)))
-}
-
-/// Hidden methods beside the user's: the twin, and the name that scalar code uses if that differs.
-fn twins(
-    block: &ItemImpl,
-    function: &ImplItemFn,
-    spelled: &ImplItemFn,
-    definition: &Definition,
-) -> TokenStream {
-    let (span, ty, name) = (Span::call_site(), &block.self_ty, &function.sig.ident);
-    let visibility: Visibility = if block.trait_.is_some() {
-        syn::parse_quote!(pub)
+    let (ty, method) = (&block.self_ty, &function.sig.ident);
+    let module = if operator.compares() {
+        code!(span => cmp)
     } else {
-        function.vis.clone()
+        code!(span => ops)
     };
-    let (mut inputs, mut arguments) = (Vec::new(), Vec::new());
-    for (number, input) in spelled.sig.inputs.iter().enumerate() {
-        let (argument, ty) = match input {
-            FnArg::Receiver(receiver) => (code!(span => self), &receiver.ty),
-            FnArg::Typed(typed) => (
-                names::numbered("a", number, span).into_token_stream(),
-                &typed.ty,
-            ),
-        };
-        let ty = names::quiet(ty.to_token_stream());
-        inputs.push(code!(span => #argument: #ty));
-        arguments.push(argument);
-    }
-    let (twin, result, marker) = (names::twin(name), &definition.result, definition.marker());
-    let (outer, own) = (
-        of_elements(block.generics.clone()),
-        of_elements(spelled.sig.generics.clone()),
-    );
-    let ((generics, _, conditions), own_conditions) = (outer.split_for_impl(), &own.where_clause);
-    let access = if takes_mutable_self(function) {
-        code!(span => Writes)
-    } else {
-        code!(span => Reads)
-    };
-    let mut twins = code!(span => impl #generics #ty #conditions {
-        #[doc(hidden)]
-        #visibility fn #twin #own(#(#inputs),*) -> __skel::Typed<#result, #marker, __skel::#access> #own_conditions {
-            __skel::never()
-        }
-    });
-    if names::is_replaced(name) {
-        let (replacement, own) = (
-            names::quiet(names::replacement(name).into_token_stream()),
-            &spelled.sig.generics,
-        );
-        let ((generics, _, conditions), own_conditions) =
-            (block.generics.split_for_impl(), &own.where_clause);
-        twins.extend(code!(span => impl #generics #ty #conditions {
-            #[doc(hidden)]
-            #[inline(always)]
-            #[track_caller]
-            #visibility fn #replacement #own(#(#inputs),*) -> #result #own_conditions {
-                Self::#name(#(#arguments),*)
-            }
-        }));
-    }
-    twins
-}
-
-/// Replaces `Self` and `Self::Associated`, as the marker's code stands outside the `impl`.
-fn spell_self(tokens: TokenStream, block: &ItemImpl) -> TokenStream {
-    let mut ty = (*block.self_ty).clone();
-    // With a turbofish, the one spelling serves types, expressions and patterns.
-    if let Type::Path(path) = &mut ty
-        && let Some(PathArguments::AngleBracketed(list)) = path
-            .path
-            .segments
-            .last_mut()
-            .map(|last| &mut last.arguments)
-    {
-        list.colon2_token.get_or_insert_default();
-    }
-    let associated = |name: Option<&TokenTree>| {
-        block.items.iter().find_map(|item| match (item, name) {
-            (ImplItem::Type(alias), Some(TokenTree::Ident(name))) if alias.ident == *name => {
-                Some(&alias.ty)
-            }
-            _ => None,
-        })
-    };
-    let (tokens, mut spelled, mut next): (Vec<_>, _, _) =
-        (tokens.into_iter().collect(), TokenStream::new(), 0);
-    while let Some(token) = tokens.get(next) {
-        next += 1;
-        match token {
-            TokenTree::Ident(name) if name == "Self" => {
-                match associated(tokens.get(next + 2)).filter(|_| tokens[next].to_string() == ":") {
-                    Some(alias) => {
-                        spelled.extend(spell_self(alias.to_token_stream(), block));
-                        next += 3;
-                    }
-                    None => ty.to_tokens(&mut spelled),
-                }
-            }
-            TokenTree::Group(group) => {
-                let mut inner = Group::new(group.delimiter(), spell_self(group.stream(), block));
-                inner.set_span(group.span());
-                inner.to_tokens(&mut spelled);
-            }
-            other => other.to_tokens(&mut spelled),
-        }
-    }
-    spelled
+    let [written, of_std] = [
+        path.to_token_stream(),
+        code!(span => ::core::#module::#last),
+    ]
+    .map(|path| names::quiet(spell_self(code!(span => <#ty as #path>::#method), block)));
+    let alike = alike(&written, &of_std, span);
+    Ok(Some((
+        code!(span => __skel::Operator<#operation, #right>),
+        code!(span => __skel::builtin((#alike,));),
+    )))
 }

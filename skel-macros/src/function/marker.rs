@@ -1,6 +1,6 @@
 //! A function's marker: its declaration, its description and its lane code.
 
-use proc_macro2::{Ident, Span, TokenStream};
+use proc_macro2::{Ident, Span, TokenStream, TokenTree};
 use quote::ToTokens;
 use syn::spanned::Spanned;
 use syn::{
@@ -8,10 +8,11 @@ use syn::{
     Visibility,
 };
 
-use super::{expression, has, inlined};
+use super::attributes::{self, has};
+use super::{expression, inlined};
 use crate::generate::{Generator, local};
 use crate::names::{self, code};
-use crate::signature::{Parameter, Passing, translate};
+use crate::signature::{Parameter, Passing, parameter_slots, translate};
 use crate::tree::{Body, Kind};
 
 /// A function in which `Self` has been spelled out.
@@ -43,6 +44,23 @@ pub(super) fn of_elements(mut generics: Generics) -> Generics {
         where_clause: syn::parse_quote!(#conditions),
         ..syn::parse_quote!(#list)
     }
+}
+
+fn is_static(ty: TokenStream) -> bool {
+    ty.into_iter().any(|token| match token {
+        TokenTree::Group(group) => is_static(group.stream()),
+        token => matches!(token, TokenTree::Ident(name) if name == "static"),
+    })
+}
+
+/// The type and const parameters, as arguments.
+pub(super) fn arguments_of(generics: &Generics) -> Vec<&Ident> {
+    let name = |parameter| match parameter {
+        &GenericParam::Type(syn::TypeParam { ref ident, .. })
+        | &GenericParam::Const(syn::ConstParam { ref ident, .. }) => Some(ident),
+        GenericParam::Lifetime(_) => None,
+    };
+    generics.params.iter().filter_map(name).collect()
 }
 
 fn check(signature: &Signature) -> Result<()> {
@@ -77,11 +95,18 @@ impl Definition {
         block: &Block,
     ) -> Result<Self> {
         check(signature)?;
+        attributes::check(attributes)?;
         let parameter = |input: &FnArg| match input {
             FnArg::Typed(typed) if matches!(*typed.ty, Type::ImplTrait(_)) => {
                 Err(Error::new_spanned(
                     &typed.ty,
                     "a `#[kernel_fn]` needs a named type parameter here",
+                ))
+            }
+            FnArg::Typed(typed) if is_static(typed.ty.to_token_stream()) => {
+                Err(Error::new_spanned(
+                    &typed.ty,
+                    "a `#[kernel_fn]` takes references of any lifetime, as a capture lasts for one call; drop `'static`",
                 ))
             }
             FnArg::Typed(typed) => Ok(Parameter {
@@ -146,35 +171,57 @@ impl Definition {
         })
     }
 
-    /// The marker's generic parameters: as declared, and as arguments.
-    fn arguments(&self) -> (Vec<TokenStream>, Vec<&Ident>) {
-        let both = |parameter| match parameter {
-            &GenericParam::Type(syn::TypeParam { ref ident, .. }) => {
-                Some((ident.to_token_stream(), ident))
-            }
+    /// The marker's generic parameters, with no bounds.
+    fn declared(&self) -> Vec<TokenStream> {
+        let bare = |parameter: &GenericParam| match parameter {
+            GenericParam::Type(ty) => Some(ty.ident.to_token_stream()),
             GenericParam::Const(syn::ConstParam { ident, ty, .. }) => {
-                Some((code!(ident.span() => const #ident: #ty), ident))
+                Some(code!(ident.span() => const #ident: #ty))
             }
             GenericParam::Lifetime(_) => None,
         };
-        self.generics.params.iter().filter_map(both).unzip()
+        self.generics.params.iter().filter_map(bare).collect()
     }
 
     pub(super) fn marker(&self) -> TokenStream {
-        let (name, arguments) = (&self.name, self.arguments().1);
+        let (name, arguments) = (&self.name, arguments_of(&self.generics));
         code!(Span::call_site() => #name<#(#arguments),*>)
     }
 
     pub(super) fn declaration(&self, visibility: &Visibility) -> TokenStream {
         let (name, declared, types) = (
             &self.name,
-            self.arguments().0,
+            self.declared(),
             self.generics.type_params().map(|ty| &ty.ident),
         );
         code!(Span::call_site() =>
             #[doc(hidden)]
             #visibility struct #name<#(#declared),*> { __types: ::core::marker::PhantomData<(#(#types,)*)> }
         )
+    }
+
+    /// The marker's `Signature`. `function` is its path, and `own` are its generic parameters.
+    pub(super) fn signature(&self, function: &TokenStream, own: &Generics) -> TokenStream {
+        let (span, marker, result, own) = (
+            Span::call_site(),
+            self.marker(),
+            &self.result,
+            arguments_of(own),
+        );
+        let types = (self.parameters.iter())
+            .map(|parameter| parameter.with_lifetimes(syn::parse_quote!('_)));
+        let (mut generics, bound) = (
+            self.generics.clone(),
+            code!(span => __Function: ::core::ops::Fn(#(#types),*) -> #result),
+        );
+        generics.params.push(syn::parse_quote!(#bound));
+        let (generics, _, conditions) = generics.split_for_impl();
+        code!(span => impl #generics __skel::Signature<__Function> for #marker #conditions {
+            #[inline(always)]
+            fn function_id() -> ::core::any::TypeId {
+                __skel::function_id(#function::<#(#own),*>)
+            }
+        })
     }
 
     /// `Marker` and `Call`. A `speculative` function may be called with no lane active.
@@ -184,28 +231,34 @@ impl Definition {
             body: &self.body,
             track_caller: self.track_caller,
         };
-        let (declarations, typed, describe) = (
+        let (declarations, describe) = (
             generator.declarations(),
-            generator.typed(),
             generator.describe(&self.function.to_string(), self.cold),
         );
         let names: Vec<_> = (0..self.parameters.len())
             .map(|number| local(number, span))
             .collect();
         let types: Vec<_> = self.parameters.iter().map(Parameter::erased).collect();
-        let typed = code!(span => if false {
-            #(let mut #names: #types = __skel::never();)*
-            let _: #result = #typed;
+        let (slots, mut declared) = parameter_slots(&self.parameters);
+        declared.extend(code!(span => let __output = __skel::Slot::<#result>::NEW;));
+        let [typed, proved] = [generator.typed(), generator.proved()].map(|copy| {
+            code!(span => if false {
+                #(let mut #names = #slots.make();)*
+                #copy
+            })
         });
         let callees = generator.callees();
         let description = code!(self.function.span() =>
             const KERNEL_FN_CANNOT_RECURSE: &'static dyn ::core::ops::Fn(&mut __skel::Function) = {
-                #declarations
-                #(__skel::depend_on(#callees);)*
-                &move |__function: &mut __skel::Function| {
-                    #typed
-                    #(__function.parameter::<#types>();)*
-                    #describe
+                #declared
+                {
+                    #declarations
+                    #(__skel::depend_on(#callees);)*
+                    &move |__function: &mut __skel::Function| {
+                        #typed
+                        #(__function.parameter(#slots);)*
+                        #describe
+                    }
                 }
             };
         );
@@ -247,7 +300,12 @@ impl Definition {
                 || code!(span => if !__skel::Mask::any(__mask) { return __skel::Lanes::zeroed(); }),
             ),
         );
-        let mut lanes = code!(span => #guard #(let mut #names = #places;)* #lanes);
+        let mut lanes = code!(span =>
+            #guard
+            #(let mut #names = #places;)*
+            #declared
+            { #declarations #proved #lanes }
+        );
         let mut inline = inlined(span);
         if self.cold {
             (inline, lanes) = (
@@ -273,8 +331,6 @@ impl Definition {
             impl #lane_generics __skel::Call<(#(#forms,)*), __skel::Lanes<#result>> for #marker #conditions {
                 #inline
                 unsafe fn call((#(mut #names,)*): (#(#forms,)*), mut __mask: __skel::Mask, __site: __skel::Site) -> __skel::Lanes<#result> {
-                    #declarations
-                    #typed
                     // SAFETY: the caller keeps the contract of lane code, and this mirrors the scalar code.
                     unsafe { #lanes }
                 }

@@ -1,14 +1,18 @@
 //! `#[kernel_fn]`. Each function gets a *marker* type, which carries its lane
 //! code and its description, and a *twin*, whose return type names the marker.
 
+mod attributes;
 mod implementation;
 mod marker;
+mod spelling;
+mod twins;
 
 use proc_macro2::{Span, TokenStream};
 use quote::ToTokens;
 use syn::{Attribute, Block, Error, Expr, Item, ItemFn, Result, Signature};
 
 use crate::names::{self, code};
+use attributes::{allowances, has};
 use marker::Definition;
 
 pub fn expand(item: Item) -> Result<TokenStream> {
@@ -51,6 +55,10 @@ fn free(mut function: ItemFn) -> Result<TokenStream> {
     );
     let ((generics, _, conditions), result) =
         (definition.generics.split_for_impl(), &definition.result);
+    let signature = definition.signature(
+        &names::quiet(function.sig.ident.to_token_stream()),
+        &function.sig.generics,
+    );
     let types = definition
         .parameters
         .iter()
@@ -62,30 +70,14 @@ fn free(mut function: ItemFn) -> Result<TokenStream> {
         const _: () = {
             #imports
             impl #generics #marker #conditions {
-                #visibility fn __kernel_fn(#(_: #types),*) -> __skel::Typed<#result, Self> {
+                #visibility fn __kernel_fn(#(_: #types),*) -> __skel::Typed<#result, Self, __skel::takes::Value, __skel::Free> {
                     __skel::never()
                 }
             }
+            #signature
             #implementations
         };
     ))
-}
-
-/// The lints that the user allows or expects on an item, allowed on the copies of its code too.
-fn allowances(attributes: &[Attribute]) -> TokenStream {
-    let lists = attributes
-        .iter()
-        .filter_map(|attribute| attribute.meta.require_list().ok());
-    let lints = lists
-        .filter(|list| list.path.is_ident("allow") || list.path.is_ident("expect"))
-        .map(|list| &list.tokens);
-    code!(Span::call_site() => #(#[allow(#lints)])*)
-}
-
-fn has(attributes: &[Attribute], name: &str) -> bool {
-    attributes
-        .iter()
-        .any(|attribute| attribute.path().is_ident(name))
 }
 
 /// A debug build gives every inlined temporary a stack slot of its own, so there it is only a hint.

@@ -45,6 +45,7 @@ impl Writer<'_> {
             Kind::Index(..)
             | Kind::Slice(..)
             | Kind::Call { .. }
+            | Kind::Evaluated { .. }
             | Kind::Loop(_)
             | Kind::Fault(_) => safe = false,
             _ => {}

@@ -2,9 +2,10 @@
 
 use proc_macro2::{Span, TokenStream};
 
+use super::calls::evaluation;
 use super::{Generator, slot};
 use crate::names::{self, code};
-use crate::tree::{Kind, Node};
+use crate::tree::{Kind, Node, Target};
 
 impl Generator<'_> {
     /// Statements that complete the `Function` in `__function`.
@@ -106,6 +107,19 @@ impl Facts {
                 let slot = slot(*number, span);
                 self.constant(span, code!(span => #slot.see(#tokens)))
             }
+            Kind::Evaluated {
+                tokens,
+                from,
+                slot: ty,
+            } => {
+                let (ty, site, value) = (
+                    slot(*ty, span),
+                    names::site(span),
+                    evaluation(tokens, from, span),
+                );
+                let fact = self.add(span, code!(span => evaluated(#ty, || #value, #site)));
+                code!(span => Constant(#fact))
+            }
             // A program is described once, so a variable must not pass for a constant.
             Kind::Constant(tokens) => self.constant(span, code!(span => const { #tokens })),
             Kind::Local(local) => code!(span => Local(#local)),
@@ -133,12 +147,24 @@ impl Facts {
                 callee,
                 operands: arguments,
                 ..
-            }
-            | Kind::Call {
-                callee, arguments, ..
             } => {
                 let arguments = self.nodes(arguments);
                 self.call(*callee, None, arguments, span)
+            }
+            Kind::Call {
+                callee,
+                naming,
+                arguments,
+                ..
+            } => {
+                let arguments = self.nodes(arguments);
+                let call = self.call(*callee, None, arguments, span);
+                // It adds no fact, so it joins the statement of the callee's.
+                if let (Some(naming), Some(callee)) = (naming, self.statements.last_mut()) {
+                    let (naming, site) = (slot(*naming, span), names::site(span));
+                    callee.extend(code!(span => __function.naming(#naming, #site);));
+                }
+                call
             }
             Kind::Method {
                 callee,
@@ -163,6 +189,11 @@ impl Facts {
                 );
                 let callee = self.add(span, code!(span => callee(#slot)));
                 code!(span => Update { callee: #callee, site: #site, place: &#place, value: &#value })
+            }
+            Kind::Cast(value, Target::From { source, .. }, ty) => {
+                let (value, source, ty) = (self.node(value), slot(*source, span), slot(*ty, span));
+                let ty = self.add(span, code!(span => conversion(#source, #ty)));
+                code!(span => Convert(&#value, #ty))
             }
             Kind::Cast(value, _, ty) => {
                 let (value, ty) = (self.node(value), self.ty(*ty, span));

@@ -4,7 +4,7 @@
 //! rustc can leave its types open until the typed copy has settled them. Where a
 //! method here gives `None`, no lane gets past the node.
 
-use proc_macro2::{Ident, Literal, Span, TokenStream};
+use proc_macro2::{Ident, Span, TokenStream};
 use quote::ToTokens;
 
 use super::control::is_test;
@@ -137,6 +137,7 @@ impl Writer<'_> {
                 callee,
                 place,
                 value,
+                ..
             } => {
                 let (marker, site) = (slot(*callee, span), self.generator.site(span));
                 let mask = match self.spare(node, place) {
@@ -181,7 +182,7 @@ impl Writer<'_> {
             Kind::Field(..) | Kind::Index(..) | Kind::Slice(..) | Kind::Deref(_) => {
                 return self.place(node, false).map(|place| self.read(span, place));
             }
-            Kind::Borrow { mutable, place } => return self.place(place, *mutable),
+            Kind::Borrow { mutable, place, .. } => return self.place(place, *mutable),
             // Nothing can write to what all lanes share, so a copy serves for a reference too.
             Kind::Part(whole, part) if !self.varying.varies(*whole) => return self.value(part),
             Kind::Part(whole, part) => {
@@ -231,10 +232,7 @@ impl Writer<'_> {
             Kind::Local(number) => local(*number, span),
             Kind::Deref(reference) => return self.place(reference, written),
             Kind::Field(base, member) => {
-                let (base, key) = (
-                    self.place(base, written)?,
-                    Literal::u64_unsuffixed(names::field_key(member)),
-                );
+                let (base, key) = (self.place(base, written)?, names::field_key(member));
                 return Some(
                     self.temporary(span, code!(span => __skel::field::<#key, _, _, _>(#base))),
                 );
@@ -302,6 +300,14 @@ impl Writer<'_> {
         for argument in arguments {
             values.push(self.argument(argument)?);
         }
+        if let Kind::Call {
+            naming: Some(naming),
+            ..
+        } = node.kind
+        {
+            let (naming, site) = (slot(naming, span), self.generator.site(span));
+            emit!(self, span => __skel::check_naming(#naming, #site););
+        }
         Some(self.call(*callee, values, span))
     }
 
@@ -328,7 +334,7 @@ impl Writer<'_> {
         };
         for (index, part) in parts.iter().enumerate() {
             if let Kind::Record { fields, .. } = &node.kind {
-                let key = Literal::u64_unsuffixed(names::field_key(&fields[index].0));
+                let key = names::field_key(&fields[index].0);
                 emit!(self, span => __skel::Ref::set(__skel::field::<#key, _, _, _>(__skel::Ref::local(&raw mut #whole)), #part););
             } else {
                 emit!(self, span => __skel::set_item(&raw mut #whole, #index, #part););

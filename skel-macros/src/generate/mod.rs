@@ -1,23 +1,26 @@
 //! From the tree to code.
 
+mod calls;
 mod control;
 mod describe;
 mod lanes;
 mod mentions;
+mod proofs;
 mod rust;
 mod scalar;
 mod twins;
 mod varying;
 mod writer;
 
+pub use proofs::alike;
 pub use scalar::scalar;
 
 use std::collections::BTreeSet;
 
 use proc_macro2::{Ident, Span, TokenStream};
 
-use crate::names::{self, code};
-use crate::tree::{Body, Kind, Label, Local, Slot};
+use crate::names::{self, code, slot};
+use crate::tree::{Body, Kind, Label, Local};
 
 /// Generates the forms of one body.
 #[derive(Clone, Copy)]
@@ -29,10 +32,6 @@ pub struct Generator<'a> {
 
 pub fn local(local: Local, span: Span) -> Ident {
     names::numbered("v", local, span)
-}
-
-fn slot(slot: Slot, span: Span) -> Ident {
-    names::numbered("s", slot, span)
 }
 
 fn label(label: Label, span: Span) -> syn::Lifetime {

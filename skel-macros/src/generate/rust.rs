@@ -6,42 +6,55 @@
 use proc_macro2::{Punct, Spacing, Span, TokenStream};
 use quote::{ToTokens, format_ident};
 
-use super::{Generator, label, local, scalar, slot, twins};
+use super::scalar::{self, Base};
+use super::varying::Varying;
+use super::{Generator, label, local, proofs, slot};
 use crate::names::{self, code};
 use crate::tree::{Kind, Node, Operator, Role, Target};
 
 impl Generator<'_> {
-    /// The typed copy, with the captures and parameters in scope.
+    /// The typed copy, as statements. The captures, the parameters and the slot `__output` are in scope.
     pub fn typed(self) -> TokenStream {
+        self.typed_with(None)
+    }
+
+    /// The same, with the [`proofs`]. One copy of a body needs them.
+    pub fn proved(self) -> TokenStream {
+        let (names, typed) = (
+            proofs::names(self.body),
+            self.typed_with(Some(&Varying::of(self.body))),
+        );
+        code!(self.body.root.span => #names #typed)
+    }
+
+    fn typed_with(self, proving: Option<&Varying<'_>>) -> TokenStream {
         let printer = Printer {
             generator: self,
             typed: true,
+            proving,
         };
         let (stand_ins, result) = (self.stand_ins(), printer.result(&self.body.root));
-        code!(self.body.root.span => ({ #stand_ins #result }))
+        match self.body.root.diverges() {
+            true => code!(self.body.root.span => #stand_ins #result;),
+            false => code!(self.body.root.span => #stand_ins __output.see(#result);),
+        }
     }
 
     pub(super) fn plain(self, node: &Node) -> TokenStream {
-        Printer {
-            generator: self,
-            typed: false,
-        }
-        .value(node)
+        Printer::plain(self).value(node)
     }
 
     pub(super) fn plain_place(self, node: &Node) -> TokenStream {
-        Printer {
-            generator: self,
-            typed: false,
-        }
-        .print(node)
+        Printer::plain(self).print(node)
     }
 }
 
 #[derive(Clone, Copy)]
-struct Printer<'a> {
-    generator: Generator<'a>,
-    typed: bool,
+pub(super) struct Printer<'a> {
+    pub(super) generator: Generator<'a>,
+    pub(super) typed: bool,
+    /// Present if the copy has proofs. Plain nodes need more, as no lane code checks their types.
+    pub(super) proving: Option<&'a Varying<'a>>,
 }
 
 /// With the span of the user's operator, so that rustc merges the copies of an error in it.
@@ -88,8 +101,24 @@ fn has_effects(node: &Node) -> bool {
     })
 }
 
-impl Printer<'_> {
-    fn values(self, nodes: &[Node]) -> Vec<TokenStream> {
+/// Whether a place is an item of an array or a slice, or a field of one.
+fn is_item(node: &Node) -> bool {
+    match &node.kind {
+        Kind::Field(base, _) => is_item(base),
+        kind => matches!(kind, Kind::Index(..)),
+    }
+}
+
+impl<'a> Printer<'a> {
+    fn plain(generator: Generator<'a>) -> Self {
+        Self {
+            generator,
+            typed: false,
+            proving: None,
+        }
+    }
+
+    pub(super) fn values(self, nodes: &[Node]) -> Vec<TokenStream> {
         nodes.iter().map(|node| self.value(node)).collect()
     }
 
@@ -103,7 +132,7 @@ impl Printer<'_> {
         }
     }
 
-    fn value(self, node: &Node) -> TokenStream {
+    pub(super) fn value(self, node: &Node) -> TokenStream {
         let printed = self.print(node);
         match node.kind {
             // Moving the value out refuses a `&mut` behind a reference, which would be taken for an element.
@@ -115,7 +144,7 @@ impl Printer<'_> {
     }
 
     /// An expression that binds as tightly as a name does, or a `let`.
-    fn print(self, node: &Node) -> TokenStream {
+    pub(super) fn print(self, node: &Node) -> TokenStream {
         let (span, site) = (node.span, self.generator.site(node.span));
         let see = |number: &usize, value: TokenStream| {
             let slot = slot(*number, span);
@@ -124,6 +153,9 @@ impl Printer<'_> {
         match &node.kind {
             Kind::Bool(value) => code!(span => #value),
             Kind::Literal(tokens, number) => see(number, tokens.clone()),
+            Kind::Evaluated { tokens, from, slot } => {
+                see(slot, self.evaluated(tokens, from, *slot, span))
+            }
             Kind::Constant(tokens) => code!(span => (#tokens)),
             // A capture is borrowed, as a large one would otherwise be copied for each group.
             Kind::Local(number) if self.generator.body.locals[*number].role == Role::Capture => {
@@ -133,7 +165,10 @@ impl Printer<'_> {
             Kind::Local(number) => local(*number, span).into_token_stream(),
             Kind::Field(base, member) => {
                 let base = self.print(base);
-                code!(span => (#base.#member))
+                match self.proving {
+                    Some(_) => proofs::field(&base, member, span),
+                    None => code!(span => (#base.#member)),
+                }
             }
             Kind::Index(base, index) => self.index(node, base, self.value(index)),
             Kind::Slice(base, start, end) => {
@@ -142,11 +177,27 @@ impl Printer<'_> {
             }
             Kind::Deref(reference) => {
                 let reference = self.print(reference);
-                code!(span => (*#reference))
+                match self.proving {
+                    Some(_) => code!(span => (**__skel::reference(&#reference))),
+                    None => code!(span => (*#reference)),
+                }
             }
-            Kind::Borrow { mutable, place } => {
-                let (mutable, place) = (mutable.then(|| code!(span => mut)), self.print(place));
-                code!(span => (&#mutable #place))
+            Kind::Borrow {
+                mutable,
+                place,
+                method,
+            } => {
+                let place = match method {
+                    Some(method) if self.proving.is_some() => self.iterated(place, method),
+                    _ => self.print(place),
+                };
+                match (mutable, self.typed) {
+                    // These last for ever. It is scalar code whose borrows rustc has to check.
+                    (true, true) => code!(span => __skel::again(&#place)),
+                    (true, false) => code!(span => (&mut #place)),
+                    (false, true) => code!(span => (&*__skel::again(&#place))),
+                    (false, false) => code!(span => (&#place)),
+                }
             }
             Kind::Part(whole, part) => {
                 let (whole, part) = (local(*whole, span), self.print(part));
@@ -157,12 +208,13 @@ impl Printer<'_> {
                 operator,
                 callee,
                 operands,
-            } => self.operator(*operator, *callee, &self.values(operands), span),
+            } => self.operator(*operator, *callee, operands, span),
             Kind::Update {
                 operator,
                 callee,
                 place,
                 value,
+                order,
             } => {
                 let (place, value, symbol) = (
                     self.print(place),
@@ -172,51 +224,26 @@ impl Printer<'_> {
                 if !self.typed && operator.divides() {
                     return scalar::divide_in_place(&place, &symbol, &value, site);
                 }
-                let operation = operation(*operator, span);
-                let resolve = self.typed.then(|| {
-                    resolve(
-                        code!(span => __skel::Assign<#operation>),
-                        *callee,
-                        &place,
-                        &code!(span => __b),
-                        span,
-                    )
-                });
-                code!(span => ({ let __b = #value; #resolve #place #symbol __b }))
-            }
-            Kind::Method {
-                name,
-                generics,
-                callee,
-                receiver,
-                arguments,
-            } => {
-                let (receiver, arguments, callee) = (
-                    self.print(receiver),
-                    self.values(arguments),
-                    slot(*callee, span),
-                );
-                if self.typed {
-                    let twin = self.generator.method_twin(node, &receiver, &arguments);
-                    return code!(span => #callee.call(#twin));
+                if !self.typed {
+                    return code!(span => ({ let __b = #value; #place #symbol __b }));
                 }
-                let name = if names::is_replaced(name) {
-                    names::replacement(name)
-                } else {
-                    name.clone()
-                };
-                // `#[track_caller]` reports the user's line only if the parentheses have its span.
-                quote::quote_spanned!(span=> #receiver.#name #generics(#(#arguments),*))
+                let (operation, a, b) = (
+                    operation(*operator, span),
+                    code!(span => *__a),
+                    code!(span => __b),
+                );
+                let resolve = resolve(
+                    code!(span => __skel::Assign<#operation>),
+                    *callee,
+                    &a,
+                    &b,
+                    span,
+                );
+                let order = order.map(|order| proofs::order(*operator, order, span));
+                code!(span => ({ let __b = #value; let __a = __skel::again(&#place); #resolve #order #a #symbol __b }))
             }
-            Kind::Call {
-                path,
-                callee,
-                result,
-                arguments,
-            } => see(
-                result,
-                self.call(path, *callee, &self.values(arguments), span),
-            ),
+            Kind::Method { .. } => self.method(node),
+            Kind::Call { result, .. } => see(result, self.call(node)),
             Kind::Cast(value, target, number) => {
                 let (value, slot) = (self.value(value), slot(*number, span));
                 let pin = match target {
@@ -225,7 +252,19 @@ impl Printer<'_> {
                     }
                     Target::Written(ty) => return see(number, code!(span => #value as #ty)),
                     _ if !self.typed => TokenStream::new(),
-                    Target::Named(ty) => code!(span => let _: #ty = #slot.make();),
+                    Target::From {
+                        path,
+                        fallible,
+                        source,
+                    } => {
+                        let proof = proofs::conversion(path, *fallible, *number, span);
+                        let source = super::slot(*source, span);
+                        let is_number = self
+                            .proving
+                            .map(|_| code!(span => (&&__skel::source(#source)).__convertible();));
+                        return code!(span => ({ let __value = #value; #source.peek(&__value); #proof #is_number #slot.convert(__value) }));
+                    }
+                    Target::Usize => code!(span => let _: ::core::primitive::usize = #slot.make();),
                     Target::Like(other) => {
                         let other = local(*other, span);
                         code!(span => #slot.peek(&#other);)
@@ -235,6 +274,7 @@ impl Printer<'_> {
             }
             Kind::Record {
                 path,
+                called,
                 slot,
                 fields,
                 rest,
@@ -247,6 +287,10 @@ impl Printer<'_> {
                 see(
                     slot,
                     match path {
+                        Some(path) if *called && self.proving.is_some() => {
+                            let proof = proofs::constructor(path, *slot, span);
+                            code!(span => ({ let __value = #path { #(#members: #values,)* }; #proof __value }))
+                        }
                         Some(path) => code!(span => #path { #(#members: #values,)* #(..#rest)* }),
                         None => code!(span => (#(#values,)*)),
                     },
@@ -273,7 +317,17 @@ impl Printer<'_> {
                 value,
                 reuse,
             } => {
-                let (name, ty, value) = (local(*number, span), ty.iter(), self.value(value));
+                let (name, may_coerce) =
+                    (local(*number, span), value.may_refer() && !value.diverges());
+                let value = self.value(value);
+                if let (Some(ty), true, Some(_)) = (ty, may_coerce, self.proving) {
+                    return code!(span =>
+                        let __value = __skel::again(&#value);
+                        let mut #name: #ty = #value;
+                        __skel::uncoerced(__value, &#name)
+                    );
+                }
+                let ty = ty.iter();
                 let value = if *reuse && self.typed {
                     code!(span => __skel::reuse(&#value))
                 } else {
@@ -335,18 +389,20 @@ impl Printer<'_> {
 
     fn index(self, node: &Node, base: &Node, index: TokenStream) -> TokenStream {
         let (printed, span) = (self.print(base), node.span);
+        if self.proving.is_some() {
+            return code!(span => (*__skel::indexable(&#printed))[#index]);
+        }
+        if self.typed {
+            return code!(span => #printed[#index]);
+        }
         let is_range = |node: &Node| matches!(node.kind, Kind::Slice(..));
-        let index = if self.typed {
-            index
-        } else {
-            scalar::index(
-                &printed,
-                !has_effects(base) && !is_range(node) && !base.any(is_range),
-                &index,
-                self.generator.site(span),
-                span,
-            )
+        let form = match () {
+            () if is_range(node) => Base::Other,
+            () if is_item(base) && has_effects(node) => Base::Item,
+            () if has_effects(base) || base.any(is_range) => Base::Other,
+            () => Base::Steady,
         };
+        let index = scalar::index(&printed, form, &index, self.generator.site(span), span);
         code!(span => #printed[#index])
     }
 
@@ -354,16 +410,20 @@ impl Printer<'_> {
         self,
         operator: Operator,
         callee: usize,
-        operands: &[TokenStream],
+        operands: &[Node],
         span: Span,
     ) -> TokenStream {
+        let is_literal = |node: &Node| matches!(node.kind, Kind::Literal(..));
+        let depths =
+            (self.proving.is_some() && operator.compares() && !operands.iter().any(is_literal))
+                .then(|| code!(span => __skel::equally_deep(&__a, &__b);));
         let (symbol, a, b) = (
             symbol(operator.symbol, span),
             code!(span => __a),
             code!(span => __b),
         );
         let resolve = |right| resolve(operation(operator, span), callee, &a, right, span);
-        match (operands, self.typed) {
+        match (&self.values(operands)[..], self.typed) {
             ([only], false) => code!(span => (#symbol #only)),
             ([only], true) => {
                 let resolve = resolve(&a);
@@ -373,9 +433,12 @@ impl Printer<'_> {
             ([left, right], false) if operator.name == "Eq" => {
                 code!(span => __skel::equal(#left, #right))
             }
-            ([left, right], true) if operator.name == "Eq" => {
+            ([left, right], false) if operator.name == "NotNe" => {
+                code!(span => (!__skel::unequal(#left, #right)))
+            }
+            ([left, right], true) if matches!(operator.name, "Eq" | "NotNe") => {
                 let resolve = resolve(&b);
-                code!(span => ({ let __a = #left; let __b = #right; #resolve (&&__skel::probe::<(), _, _>(&__a, &__b)).__equal() }))
+                code!(span => ({ let __a = #left; let __b = #right; #resolve #depths (&&__skel::probe::<(), _, _>(&__a, &__b)).__equal() }))
             }
             ([left, right], false) if operator.divides() => {
                 scalar::divide(left, &symbol, right, self.generator.site(span))
@@ -383,28 +446,9 @@ impl Printer<'_> {
             ([left, right], false) => code!(span => (#left #symbol #right)),
             ([left, right], true) => {
                 let resolve = resolve(&b);
-                code!(span => ({ let __a = #left; let __b = #right; #resolve __a #symbol __b }))
+                code!(span => ({ let __a = #left; let __b = #right; #resolve #depths __a #symbol __b }))
             }
             _ => unreachable!("an operator has one or two operands"),
         }
-    }
-
-    fn call(
-        self,
-        path: &syn::ExprPath,
-        callee: usize,
-        arguments: &[TokenStream],
-        span: Span,
-    ) -> TokenStream {
-        let callee = slot(callee, span);
-        if !self.typed {
-            return if names::associated(path).is_some_and(names::is_replaced) {
-                scalar::replaced_call(path, arguments)
-            } else {
-                quote::quote_spanned!(span=> #path(#(#arguments),*))
-            };
-        }
-        let twin = twins::function(path, arguments, span);
-        code!(span => #callee.call(#twin))
     }
 }

@@ -8,27 +8,42 @@ use syn::visit_mut::{self, VisitMut};
 use syn::{BinOp, Expr, Lit};
 
 use crate::names::{self, code};
-use crate::parse::{FAULT, bare, capture_number};
+use crate::parse::{FAULT, bare, capture_number, unwrapped};
 
 /// Rewrites a normalised body. Captures become fields of `__env`.
 pub fn scalar(body: &mut Expr) {
     Checks.visit_expr_mut(body);
 }
 
-/// `base[index]`, checked. The first form keeps the borrow rules of built-in indexing.
+/// How the check of `base[index]` can learn the length.
+#[derive(Clone, Copy)]
+pub(super) enum Base {
+    /// It computes the base again.
+    Steady,
+    /// The base is an item, and so an array, whose type has the length.
+    Item,
+    /// It goes through `Index`, which borrows the base while the index is computed.
+    Other,
+}
+
+/// The index of `base[index]`, checked. The first two forms keep the borrow rules of built-in indexing.
 pub(super) fn index(
     base: &impl ToTokens,
-    pure: bool,
+    form: Base,
     index: &impl ToTokens,
     site: TokenStream,
     span: Span,
 ) -> TokenStream {
-    if pure {
-        // Computing the index may write to the base.
-        let value = code!(index.span() => __index);
-        code!(span => match (#index) { #value => (#base).__check(#value, #site) })
-    } else {
-        code!(span => __skel::At(#index, #site))
+    // Computing the index may write to the base.
+    let value = code!(index.span() => __index);
+    match form {
+        Base::Steady => code!(span => match (#index) { #value => (#base).__check(#value, #site) }),
+        Base::Item => code!(span => {
+            let __array = __skel::Slot::NEW;
+            if false { __array.peek(&#base); }
+            __skel::check_item(__array, #index, #site)
+        }),
+        Base::Other => code!(span => __skel::At(#index, #site)),
     }
 }
 
@@ -54,12 +69,17 @@ pub(super) fn divide_in_place(
 
 /// The first argument of a [`names::path_method`]. The call as written stays, though
 /// it never runs: it gives the argument its type, and uses the import of `Float`.
-pub(super) fn receiver(path: &syn::ExprPath, arguments: &[TokenStream]) -> TokenStream {
+pub(super) fn receiver(
+    path: &syn::ExprPath,
+    arguments: &[TokenStream],
+    proof: Option<TokenStream>,
+) -> TokenStream {
     let (span, first) = (path.span(), &arguments[0]);
     let others = vec![code!(span => __skel::never()); arguments.len() - 1];
     code!(span => ({
         let __receiver = #first;
         if false { let _ = #path(__receiver, #(#others),*); }
+        #proof
         __receiver
     }))
 }
@@ -71,7 +91,7 @@ pub(super) fn replaced_call(path: &syn::ExprPath, arguments: &[TokenStream]) -> 
         return quote::quote_spanned!(path.span()=> #path(#(#arguments),*));
     };
     let (receiver, name, others) = (
-        receiver(path, arguments),
+        receiver(path, arguments, None),
         names::replacement(name),
         &arguments[1..],
     );
@@ -97,6 +117,19 @@ fn is_pure(expr: &Expr) -> bool {
                 && is_pure(&call.receiver)
                 && call.args.iter().all(is_pure)
         }
+        _ => false,
+    }
+}
+
+/// Whether a place is, or is a field of, an item whose index is no literal. A constant table may hold slices.
+fn is_item(expr: &Expr) -> bool {
+    match bare(expr) {
+        Expr::Field(field) => is_item(&field.base),
+        Expr::Index(index) => match bare(&index.index) {
+            Expr::Range(_) => false,
+            Expr::Lit(_) => is_item(&index.expr),
+            _ => true,
+        },
         _ => false,
     }
 }
@@ -131,14 +164,13 @@ impl VisitMut for Checks {
             *expr = parsed(code!(expr.span() => __env.#field));
             return;
         }
-        let pure = match &*expr {
+        let form = match &*expr {
             Expr::Const(_) => return,
             // A range goes through `IndexMut`, which borrows the base before the check could.
-            Expr::Index(index) => {
-                is_pure(&index.expr) && !matches!(bare(&index.index), Expr::Range(_))
-            }
-            Expr::Binary(binary) => is_pure(&binary.left),
-            _ => false,
+            Expr::Index(index) if matches!(bare(&index.index), Expr::Range(_)) => Base::Other,
+            Expr::Index(index) if is_item(&index.expr) && !is_pure(expr) => Base::Item,
+            Expr::Index(index) if is_pure(&index.expr) => Base::Steady,
+            _ => Base::Other,
         };
         match expr {
             Expr::Repeat(repeat) => self.visit_expr_mut(&mut repeat.expr),
@@ -149,7 +181,7 @@ impl VisitMut for Checks {
                 let span = indexed.bracket_token.span.open();
                 *indexed.index = parsed(index(
                     bare(&indexed.expr),
-                    pure,
+                    form,
                     bare(&indexed.index),
                     names::site(span),
                     span,
@@ -169,12 +201,13 @@ impl VisitMut for Checks {
                     BinOp::DivAssign(_) | BinOp::RemAssign(_) if !is_safe_divisor(right) => {
                         divide_in_place(left, op, right, site)
                     }
-                    // Rust's order depends on the types. A kernel always computes the value first.
-                    _ if is_compound(*op) && !pure => {
-                        code!(op.span() => match (#right) { __value => #left #op __value })
-                    }
                     _ => return,
                 });
+            }
+            Expr::MethodCall(call) if unwrapped(call).is_some() => {
+                let (span, converted) = (call.method.span(), bare(&call.receiver));
+                let (message, site) = (names::OUT_OF_RANGE, names::site(span));
+                *expr = parsed(code!(span => __skel::unwrap(#converted, #message, #site)));
             }
             Expr::MethodCall(call) if names::is_replaced(&call.method) => {
                 call.method = names::replacement(&call.method)

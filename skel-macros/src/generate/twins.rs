@@ -6,41 +6,41 @@ use proc_macro2::{Ident, Span, TokenStream};
 use quote::ToTokens;
 use syn::ExprPath;
 
-use super::{Generator, scalar};
+use super::Generator;
 use crate::names::{self, code};
 use crate::tree::{Kind, Node, Role};
 
 /// The most parameters that `skel_core::kernel::Unmarked` takes.
 const MOST_PARAMETERS: usize = 7;
 
-fn method(receiver: &TokenStream, name: &Ident, arguments: &[TokenStream]) -> TokenStream {
+pub(super) fn method(
+    receiver: &TokenStream,
+    name: &Ident,
+    arguments: &[TokenStream],
+) -> TokenStream {
     let twin = names::twin(name);
     code!(name.span() => (*(*#receiver.__target()).__unsize()).#twin(#(#arguments),*))
 }
 
-/// A call of the twin of a function, free or associated.
-pub(super) fn function(path: &ExprPath, arguments: &[TokenStream], span: Span) -> TokenStream {
-    if let Some(name) = names::path_method(path, arguments.len()) {
-        return method(&scalar::receiver(path, arguments), name, &arguments[1..]);
-    }
+/// The twin of a function, free or associated, that takes `count` arguments.
+pub(super) fn function(path: &ExprPath, count: usize, span: Span) -> TokenStream {
     let is_generic = path
         .path
         .segments
         .iter()
         .any(|segment| !segment.arguments.is_none());
-    let twin = if names::associated(path).is_some() {
+    if names::associated(path).is_some() {
         names::renamed(path, names::twin).into_token_stream()
-    } else if is_generic || arguments.len() > MOST_PARAMETERS {
+    } else if is_generic || count > MOST_PARAMETERS {
         code!(span => #path::__kernel_fn)
     } else {
         // `use` hides the alias only if the name is a type too, as a `#[kernel_fn]`'s is.
-        let (path, count) = (names::quiet(path.to_token_stream()), arguments.len());
+        let path = names::quiet(path.to_token_stream());
         code!(span => ({
             type __Callee = __skel::Unmarked<#count>;
             { use #path as __Callee; __Callee::__kernel_fn }
         }))
-    };
-    code!(span => #twin(#(#arguments),*))
+    }
 }
 
 impl Generator<'_> {
@@ -113,7 +113,7 @@ impl Generator<'_> {
                     Ident::new(marked, names::generated(name.span())),
                 );
                 let parameters = vec![code!(span => _: impl ::core::marker::Sized); count];
-                code!(name.span() => fn #twin<__R>(#receiver #(#parameters),*) -> __skel::Typed<__R, __skel::Refused>
+                code!(name.span() => fn #twin<__R>(#receiver #(#parameters),*) -> __skel::RefusedMethod<__R>
                     where Self: __skel::#marked<__R> { __skel::never() })
             };
             (!calls.is_empty()).then(|| TokenStream::from_iter(calls.into_iter().map(stand_in)))

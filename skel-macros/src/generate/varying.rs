@@ -38,7 +38,7 @@ impl<'a> Varying<'a> {
         let locals = body
             .locals
             .iter()
-            .map(|local| matches!(local.role, Role::Element | Role::Handle))
+            .map(|local| matches!(local.role, Role::Element | Role::Handle { .. }))
             .collect();
         let depths = vec![0; body.locals.len()];
         let mut varying = Self {
@@ -157,11 +157,10 @@ impl<'a> Varying<'a> {
             Kind::Borrow {
                 mutable: true,
                 place,
+                ..
             } => root(place),
             // The method may take `&mut self`.
-            Kind::Method { name, receiver, .. }
-                if !names::is_cheap(name) && !names::is_replaced(name) =>
-            {
+            Kind::Method { name, receiver, .. } if !names::is_reserved(name) => {
                 root(receiver).filter(|local| self.body.locals[*local].mutable)
             }
             _ => None,

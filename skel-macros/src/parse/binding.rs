@@ -26,16 +26,8 @@ impl Parser {
         statements: &mut Vec<Node>,
     ) -> Result<()> {
         if let Some(name) = simple_name(pattern) {
-            let (local, ty) = (self.bind_name(name, Role::Let), ty.cloned().map(Box::new));
-            statements.push(
-                Kind::Let {
-                    local,
-                    ty,
-                    value: value.into(),
-                    reuse: false,
-                }
-                .at(name.span()),
-            );
+            let local = self.bind_name(name, Role::Let);
+            statements.push(self.initialise(local, ty, value, false).at(name.span()));
             return Ok(());
         }
         // Never building the tuple lets it hold references.
@@ -162,13 +154,8 @@ impl Parser {
                 matches!(value.kind, Kind::Local(_)),
             );
             statements.push(
-                Kind::Let {
-                    local,
-                    ty: None,
-                    value: value.clone().into(),
-                    reuse,
-                }
-                .at(name.span()),
+                self.initialise(local, None, value.clone(), reuse)
+                    .at(name.span()),
             );
         }
     }

@@ -1,34 +1,11 @@
 //! Calls of functions and methods.
 
 use quote::ToTokens;
-use syn::spanned::Spanned;
-use syn::{Expr, ExprCall, ExprMethodCall, ExprPath, Lit, Result};
+use syn::{Expr, ExprCall, ExprMethodCall, Lit, Result};
 
-use super::{ALLOCATES, FAULT, Parser, bare, refuse};
+use super::{ALLOCATES, FAULT, Parser, bare, conversion, refuse};
 use crate::names;
-use crate::tree::{Kind, Node, Target};
-
-/// The type in `Type::name`.
-fn owner(path: &ExprPath) -> proc_macro2::TokenStream {
-    if let Some(qself) = &path.qself {
-        return qself.ty.to_token_stream();
-    }
-    let mut owner = path.path.clone();
-    owner.segments.pop();
-    owner.segments.pop_punct();
-    owner.to_token_stream()
-}
-
-/// The type and the argument of `Type::from(argument)`.
-fn conversion(expr: &Expr) -> Option<(&ExprPath, &Expr)> {
-    let Expr::Call(call) = bare(expr) else {
-        return None;
-    };
-    let Expr::Path(path) = bare(&call.func) else {
-        return None;
-    };
-    (names::associated(path)? == "from" && call.args.len() == 1).then(|| (path, &call.args[0]))
-}
+use crate::tree::{Kind, Node};
 
 impl Parser {
     pub(super) fn call(&mut self, call: &ExprCall) -> Result<Node> {
@@ -75,24 +52,27 @@ impl Parser {
         let is_constant = names::is_capitalised(name)
             || names::associated(path).is_some_and(names::is_constant_function);
         if call.args.is_empty() && is_constant {
-            return Ok(self.literal(call));
+            let value = Kind::Evaluated {
+                tokens: names::quiet(call.to_token_stream()),
+                from: None,
+                slot: self.slot(),
+            };
+            return Ok(value.at(span));
         }
-        let mut arguments = self.expressions(&call.args)?;
+        if let Some((path, argument)) = conversion::lossless(call) {
+            return self.lossless(path, argument);
+        }
+        let arguments = self.expressions(&call.args)?;
         if names::is_capitalised(name) {
             return Ok(self.record(Some(path.to_token_stream()), arguments, span));
-        }
-        let is_primitive = syn::parse2(owner(path)).is_ok_and(|owner| names::is_primitive(&owner));
-        if name == "from" && is_primitive && arguments.len() == 1 {
-            let value = arguments.remove(0);
-            if let Kind::Literal(..) = value.kind {
-                return Ok(self.literal(call));
-            }
-            return Ok(Kind::Cast(value.into(), Target::Named(owner(path)), self.slot()).at(span));
         }
         Ok(Kind::Call {
             path: path.clone(),
             callee: self.slot(),
             result: self.slot(),
+            naming: names::path_method(path, arguments.len())
+                .is_none()
+                .then(|| self.slot()),
             arguments,
         }
         .at(span))
@@ -100,18 +80,8 @@ impl Parser {
 
     pub(super) fn method_call(&mut self, call: &ExprMethodCall) -> Result<Node> {
         let (name, span) = (call.method.clone(), call.method.span());
-        if let (true, Some((path, argument))) = (name == "unwrap", conversion(&call.receiver)) {
-            let value = self.expression(argument)?;
-            let is_constant = |node: &Node| match &node.kind {
-                Kind::Operator { operator, .. } => operator.name != "Rem",
-                kind => matches!(kind, Kind::Literal(..) | Kind::Constant(_) | Kind::Cast(..)),
-            };
-            if !value.any(|node| !is_constant(node)) {
-                return Ok(self.literal(call));
-            }
-            return Ok(
-                Kind::Cast(value.into(), Target::Named(owner(path)), self.slot()).at(call.span()),
-            );
+        if let Some((path, argument)) = conversion::unwrapped(call) {
+            return self.unwrapped(call, path, argument);
         }
         match name.to_string().as_str() {
             "iter" | "iter_mut" | "into_iter" | "step_by" | "rev" => {
@@ -137,6 +107,7 @@ impl Parser {
         );
         Ok(Kind::Method {
             name,
+            written: true,
             generics: call.turbofish.to_token_stream(),
             callee: self.slot(),
             receiver,

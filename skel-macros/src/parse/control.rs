@@ -4,6 +4,7 @@ use proc_macro2::Span;
 use syn::spanned::Spanned;
 use syn::{BinOp, Block, Expr, Item, Lifetime, Pat, Result, Stmt};
 
+use super::scope::is_same;
 use super::{Exit, ExitKind, Parser, bare, block, branch, refuse, require, sequence};
 use crate::tree::{Kind, Label, Node};
 
@@ -52,14 +53,15 @@ impl Parser {
     }
 
     fn exit(&self, label: Option<&Lifetime>, jump: &Expr) -> Result<&Exit> {
-        let matches = |exit: &&Exit| match label {
-            Some(label) => exit.name.as_ref() == Some(&label.ident),
-            None => matches!(exit.kind, ExitKind::Loop(_)),
+        let mut exits = self.exits.iter();
+        let exit = match label.map(|label| &label.ident) {
+            // As with variables, any namesake is the second choice.
+            Some(label) => (exits.clone())
+                .rfind(|exit| exit.name.as_ref().is_some_and(|name| is_same(name, label)))
+                .or_else(|| exits.rfind(|exit| exit.name.as_ref() == Some(label))),
+            None => exits.rfind(|exit| matches!(exit.kind, ExitKind::Loop(_))),
         };
-        self.exits
-            .iter()
-            .rfind(matches)
-            .map_or_else(|| refuse(jump, "there is no such loop in this kernel"), Ok)
+        exit.map_or_else(|| refuse(jump, "there is no such loop in this kernel"), Ok)
     }
 
     fn jump(&mut self, label: Label, value: Option<&Expr>, span: Span) -> Result<Node> {

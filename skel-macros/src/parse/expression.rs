@@ -82,6 +82,7 @@ impl Parser {
                 Kind::Borrow {
                     mutable,
                     place: place.into(),
+                    method: None,
                 }
             }
             Expr::Unary(unary) => {
@@ -127,6 +128,7 @@ impl Parser {
                     .map(Box::new);
                 Kind::Record {
                     path: Some(record.path.to_token_stream()),
+                    called: false,
                     slot: self.slot(),
                     fields,
                     rest,
@@ -182,6 +184,7 @@ impl Parser {
             .map(|(index, field)| (Member::from(index), field))
             .collect();
         Kind::Record {
+            called: path.is_some(),
             path,
             slot: self.slot(),
             fields,
@@ -222,7 +225,7 @@ impl Parser {
         let (span, mut statements) = (value.span, Vec::new());
         let kept = self.keep_as(
             "position",
-            Some(&syn::parse_quote!(usize)),
+            Some(&syn::parse_quote!(::core::primitive::usize)),
             value,
             &mut statements,
         );
@@ -236,27 +239,18 @@ impl Parser {
             self.expression(&binary.right)?,
         );
         let (symbol, span) = (binary.op.to_token_stream().to_string(), binary.op.span());
-        if let Some(operator) = Operator::binary(&symbol) {
-            return Ok(self.operator(operator.name, vec![left, right], span));
-        }
-        Ok(match symbol.as_str() {
-            "&&" => and(left, right),
-            "||" => or(left, right),
-            "!=" => {
-                let equal = self.operator("Eq", vec![left, right], span);
+        Ok(match (symbol.as_str(), Operator::binary(&symbol)) {
+            ("&&", _) => and(left, right),
+            ("||", _) => or(left, right),
+            ("!=", _) => {
+                let equal = self.operator("NotNe", vec![left, right], span);
                 self.operator("Not", vec![equal], span)
             }
-            compound => {
-                self.check_writable(&left)?;
+            (_, Some(operator)) => self.operator(operator.name, vec![left, right], span),
+            (compound, None) => {
                 let operator = Operator::binary(compound.trim_end_matches('='))
                     .expect("only compound assignments are left");
-                Kind::Update {
-                    operator,
-                    callee: self.slot(),
-                    place: left.into(),
-                    value: right.into(),
-                }
-                .at(span)
+                self.update(binary, operator, left, right)?
             }
         })
     }
@@ -298,7 +292,7 @@ impl Parser {
                     return refuse(target, message);
                 }
                 None if rest.is_some_and(|rest| index > rest) => {
-                    let len = self.method(whole.clone(), "len", None);
+                    let len = self.method(whole.clone(), "skel_len", None);
                     let from_end = self.number(count - index, span);
                     let position = self.operator("Sub", vec![len, from_end], span);
                     Kind::Index(whole.clone().into(), position.into())

@@ -4,7 +4,6 @@
 //! left never see it again, so it stays one scalar however the lanes diverge.
 
 use proc_macro2::Span;
-use quote::quote;
 use syn::spanned::Spanned;
 use syn::{Expr, ExprForLoop, ExprRange, RangeLimits, Result};
 
@@ -29,6 +28,19 @@ enum Item {
     Pair(Box<Item>, Box<Item>),
     /// The item whose number is an operator applied to this value and the number.
     Renumbered(Box<Item>, &'static str, Node),
+}
+
+/// Whether it is one of std's iterators. On anything else, an adaptor's name is a user's method.
+fn is_iterator(expr: &Expr) -> bool {
+    let Expr::MethodCall(call) = bare(expr) else {
+        return matches!(bare(expr), Expr::Range(_));
+    };
+    match (call.method.to_string().as_str(), call.args.len()) {
+        ("iter" | "iter_mut" | "into_iter", 0) => true,
+        ("copied" | "cloned" | "rev" | "enumerate", 0)
+        | ("zip" | "step_by" | "skip" | "take", 1) => is_iterator(&call.receiver),
+        _ => false,
+    }
 }
 
 impl Parser {
@@ -78,15 +90,7 @@ impl Parser {
             Operator::named("Add").expect("the operator exists"),
         );
         let one = Kind::Cast(one.into(), Target::Like(counter.local()), self.slot()).at(span);
-        inside.push(
-            Kind::Update {
-                operator,
-                callee: self.slot(),
-                place: counter.into(),
-                value: one.into(),
-            }
-            .at(span),
-        );
+        inside.push(self.value_first(operator, counter, one, None).at(span));
         before.push(Kind::Loop(sequence(inside, span).into()).at(span));
         Ok(block(leave, sequence(before, span)))
     }
@@ -99,7 +103,7 @@ impl Parser {
     /// An integer, sign-extended to a `usize`.
     fn widen(&mut self, value: Node) -> Node {
         let span = value.span;
-        Kind::Cast(value.into(), Target::Named(quote!(usize)), self.slot()).at(span)
+        Kind::Cast(value.into(), Target::Usize, self.slot()).at(span)
     }
 
     fn iterator(&mut self, expr: &Expr, before: &mut Vec<Node>) -> Result<Iterator> {
@@ -117,10 +121,18 @@ impl Parser {
                     self.check_writable(&items)?;
                 }
                 let place = Kind::Slice(items.into(), None, None).at(span).into();
-                return Ok(self.over(Kind::Borrow { mutable, place }.at(span), before));
+                let method = Some(call.method.clone());
+                return Ok(self.over(
+                    Kind::Borrow {
+                        mutable,
+                        place,
+                        method,
+                    }
+                    .at(span),
+                    before,
+                ));
             }
-            ("into_iter" | "copied" | "cloned" | "rev" | "enumerate", 0)
-            | ("zip" | "step_by" | "skip" | "take", 1) => self.iterator(&call.receiver, before)?,
+            _ if is_iterator(expr) => self.iterator(&call.receiver, before)?,
             (
                 "map" | "filter" | "chain" | "chunks" | "chunks_exact" | "windows" | "flat_map"
                 | "cycle",
@@ -263,7 +275,7 @@ impl Parser {
     fn over(&mut self, items: Node, before: &mut Vec<Node>) -> Iterator {
         let (span, items) = (items.span, self.keep("items", items, before));
         let (len, zero, one) = (
-            self.method(items.clone(), "len", None),
+            self.method(items.clone(), "skel_len", None),
             self.number(0, span),
             self.number(1, span),
         );

@@ -4,7 +4,7 @@ use proc_macro2::{Ident, Span};
 use quote::{ToTokens, quote_spanned};
 use syn::parse::ParseStream;
 use syn::punctuated::Punctuated;
-use syn::{Expr, Macro, Pat, Result, Token};
+use syn::{Expr, Macro, Pat, Result, Stmt, Token};
 
 use super::{ALLOCATES, refuse};
 use crate::names::{self, code};
@@ -12,9 +12,39 @@ use crate::names::{self, code};
 /// `FAULT("message")` stands for a failed check.
 pub const FAULT: &str = "__fault";
 
+const UNKNOWN: &str = "a kernel can use only std's macros `assert!`, `assert_eq!`, `assert_ne!`, `panic!`, \
+    `unreachable!` and `matches!`; write a `#[kernel_fn]` in place of this one";
+
+/// An item that compiles only if these names are those of std's macros.
+pub(super) fn are_of_std(macros: &[Ident]) -> Stmt {
+    let call = |name: &Ident| {
+        let (span, name) = (
+            name.span(),
+            Ident::new(&name.to_string(), names::generated(name.span())),
+        );
+        match name.to_string().as_str() {
+            "matches" => code!(span => let _ = #name!((), ())),
+            "assert" => code!(span => #name!(true)),
+            "assert_eq" | "assert_ne" => code!(span => #name!((), ())),
+            _ => code!(span => #name!()),
+        }
+    };
+    let calls = macros.iter().map(call);
+    let item = code!(Span::call_site() => const _: fn() = || {
+        use ::skel::__private::std_macros::*;
+        #(if false { #calls; })*
+    };);
+    syn::parse2(item).expect("generated code parses")
+}
+
 pub(super) fn expand(mac: &Macro) -> Result<Expr> {
     let name = names::last(&mac.path);
     let span = name.span();
+    if names::owner(&mac.path).is_some_and(|owner| owner != "std" && owner != "core")
+        || mac.path.segments.len() > 2
+    {
+        return refuse(mac, UNKNOWN);
+    }
     if name == "matches" {
         return mac.parse_body_with(|input: ParseStream<'_>| {
             let (value, _) = (input.parse::<Expr>()?, input.parse::<Token![,]>()?);
@@ -42,11 +72,7 @@ pub(super) fn expand(mac: &Macro) -> Result<Expr> {
         "vec" | "format" => {
             return refuse(mac, ALLOCATES);
         }
-        _ => {
-            let message = "a kernel can use only the macros `assert!`, `assert_eq!`, `assert_ne!`, `panic!`, \
-                `unreachable!` and `matches!`; write a `#[kernel_fn]` in place of this one";
-            return refuse(mac, message);
-        }
+        _ => return refuse(mac, UNKNOWN),
     };
     let arguments: Vec<_> = mac
         .parse_body_with(Punctuated::<Expr, Token![,]>::parse_terminated)?

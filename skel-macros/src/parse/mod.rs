@@ -3,15 +3,18 @@
 mod binding;
 mod call;
 mod control;
+mod conversion;
 mod expression;
 mod iteration;
 mod macros;
 mod normalise;
 mod pattern;
 mod scope;
+mod update;
 
+pub use conversion::unwrapped;
 pub use macros::FAULT;
-pub use normalise::{capture_number, normalise};
+pub use normalise::{capture_number, conditional, normalise};
 
 use proc_macro2::{Ident, Span};
 use quote::ToTokens;
@@ -24,7 +27,7 @@ const ALLOCATES: &str = "a kernel cannot allocate; use an array of a fixed size"
 
 /// Parses a normalised body.
 pub fn body(captures: &[Expr], parameters: &[(&Pat, Role)], body: &Expr) -> Result<Body> {
-    scope::check_items(body)?;
+    let has_inner_use = scope::check_items(body)?;
     let mut parser = Parser::default();
     for capture in captures {
         let words = capture.to_token_stream().to_string();
@@ -50,6 +53,11 @@ pub fn body(captures: &[Expr], parameters: &[(&Pat, Role)], body: &Expr) -> Resu
             &mut statements,
         )?;
     }
+    let parameters = parser.scope.iter().map(|bound| &bound.0);
+    let outer_names = (captures.iter().filter_map(scope::root))
+        .chain(parameters)
+        .cloned()
+        .collect();
     let label = parser.label();
     parser.exits.push(Exit {
         name: None,
@@ -61,6 +69,9 @@ pub fn body(captures: &[Expr], parameters: &[(&Pat, Role)], body: &Expr) -> Resu
     Ok(Body {
         locals: parser.locals,
         items: parser.items,
+        has_inner_use,
+        outer_names,
+        pattern_names: parser.pattern_names,
         root,
     })
 }
@@ -73,6 +84,8 @@ struct Parser {
     /// What `break`, `continue` and `return` can leave, innermost last.
     exits: Vec<Exit>,
     items: Vec<syn::Item>,
+    pattern_names: Vec<Ident>,
+    references: update::References,
     slots: usize,
     labels: usize,
 }
@@ -194,16 +207,24 @@ impl Parser {
     ) -> Node {
         let (local, span) = (self.local(name, false, Role::Let), value.span);
         let reuse = ty.is_none() && matches!(value.kind, Kind::Local(_));
-        statements.push(
-            Kind::Let {
-                local,
-                ty: ty.cloned().map(Box::new),
-                value: value.into(),
-                reuse,
-            }
-            .at(span),
-        );
+        statements.push(self.initialise(local, ty, value, reuse).at(span));
         Kind::Local(local).at(span)
+    }
+
+    fn initialise(
+        &mut self,
+        local: Local,
+        ty: Option<&syn::Type>,
+        value: Node,
+        reuse: bool,
+    ) -> Kind {
+        self.note_reference(local, &value);
+        Kind::Let {
+            local,
+            ty: ty.cloned().map(Box::new),
+            value: value.into(),
+            reuse,
+        }
     }
 
     fn operator(&mut self, name: &str, operands: Vec<Node>, span: Span) -> Node {
@@ -224,6 +245,7 @@ impl Parser {
         );
         Kind::Method {
             name,
+            written: false,
             generics: Default::default(),
             callee: self.slot(),
             receiver: receiver.into(),

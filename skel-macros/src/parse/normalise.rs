@@ -1,11 +1,13 @@
 //! The rewrites that scalar code and the tree have in common: macros are
 //! expanded, and captures get numbers.
 
-use proc_macro2::Ident;
+use proc_macro2::{Ident, TokenTree};
 use quote::ToTokens;
+use syn::parse::ParseStream;
+use syn::punctuated::Punctuated;
 use syn::spanned::Spanned;
 use syn::visit_mut::{self, VisitMut};
-use syn::{Error, Expr, Macro, Pat, Result, Stmt};
+use syn::{Error, Expr, Macro, Meta, Pat, Result, Stmt, Token};
 
 use super::scope::{is_same, root};
 use super::{bare, macros, refuse};
@@ -18,13 +20,31 @@ pub fn normalise(parameters: &[&Pat], body: &mut Expr, is_closure: bool) -> Resu
         is_closure,
         bound: Vec::new(),
         captures: Vec::new(),
+        macros: Vec::new(),
         error: None,
     };
     for &pattern in parameters {
         rewriter.visit_pat_mut(&mut pattern.clone());
     }
     rewriter.visit_expr_mut(body);
+    if !rewriter.macros.is_empty() {
+        let check = macros::are_of_std(&rewriter.macros);
+        match top_block(body) {
+            Some(block) => block.stmts.insert(0, check),
+            None => *body = syn::parse2(names::code!(body.span() => { #check #body }))?,
+        }
+    }
     rewriter.error.map_or(Ok(rewriter.captures), Err)
+}
+
+fn top_block(body: &mut Expr) -> Option<&mut syn::Block> {
+    match body {
+        Expr::Paren(syn::ExprParen { expr, .. }) | Expr::Group(syn::ExprGroup { expr, .. }) => {
+            top_block(expr)
+        }
+        Expr::Block(block) => Some(&mut block.block),
+        _ => None,
+    }
 }
 
 /// Which capture a normalised expression names.
@@ -38,12 +58,35 @@ pub fn capture_number(expr: &Expr) -> Option<usize> {
         .ok()
 }
 
+/// Whether it is a `cfg`, or a `cfg_attr` that holds one.
+fn has_cfg(attribute: &Meta) -> bool {
+    attribute.path().is_ident("cfg") || conditional(attribute).iter().any(has_cfg)
+}
+
+/// The attributes inside a `cfg_attr`.
+pub fn conditional(attribute: &Meta) -> Vec<Meta> {
+    let inside = |input: ParseStream<'_>| {
+        while !input.is_empty() && input.parse::<Option<Token![,]>>()?.is_none() {
+            input.parse::<TokenTree>()?;
+        }
+        Punctuated::<Meta, Token![,]>::parse_terminated(input)
+    };
+    let list = attribute
+        .require_list()
+        .ok()
+        .filter(|list| list.path.is_ident("cfg_attr"));
+    list.into_iter()
+        .flat_map(|list| list.parse_args_with(inside))
+        .flatten()
+        .collect()
+}
+
 /// Refuses `#[cfg]`, which scalar code would obey and the tree would not.
 fn check_cfg(expr: &mut Expr) -> Result<()> {
     struct Find(Result<()>);
     impl VisitMut for Find {
         fn visit_attribute_mut(&mut self, attribute: &mut syn::Attribute) {
-            if self.0.is_ok() && attribute.path().is_ident("cfg") {
+            if self.0.is_ok() && has_cfg(&attribute.meta) {
                 let message = "a kernel cannot contain `#[cfg]`; branch on a constant instead";
                 self.0 = refuse(attribute, message);
             }
@@ -66,6 +109,8 @@ struct Rewriter {
     is_closure: bool,
     bound: Vec<Ident>,
     captures: Vec<Expr>,
+    /// The macros that it has expanded, if no path said whose they are.
+    macros: Vec<Ident>,
     error: Option<Error>,
 }
 
@@ -100,6 +145,11 @@ impl Rewriter {
     }
 
     fn expand(&mut self, mac: &Macro) -> Expr {
+        let bare_name = mac
+            .path
+            .get_ident()
+            .filter(|name| !self.macros.contains(name));
+        self.macros.extend(bare_name.cloned());
         let checked = |mut expr| check_cfg(&mut expr).map(|()| expr);
         macros::expand(mac)
             .and_then(checked)

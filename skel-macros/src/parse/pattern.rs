@@ -131,6 +131,9 @@ impl Parser {
                 );
             }
             Pat::Ident(name) => {
+                if subject.refutable {
+                    self.pattern_names.push(name.ident.clone());
+                }
                 let inner = name
                     .subpat
                     .as_ref()
@@ -247,7 +250,7 @@ impl Parser {
         span: Span,
     ) -> Result<Vec<Case>> {
         let rest = items.iter().position(|item| matches!(item, Pat::Rest(_)));
-        let len = self.method(subject.place.clone(), "len", None);
+        let len = self.method(subject.place.clone(), "skel_len", None);
         let least = self.number(items.len() - usize::from(rest.is_some()), span);
         let mut cases = tested(self.method(
             len.clone(),

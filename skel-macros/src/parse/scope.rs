@@ -36,19 +36,22 @@ impl Parser {
 /// Generated code has all of a body's items in one scope. So an item is refused if
 /// its name also stands outside its block, where it means something else. A glob
 /// could import any name, so only the outermost block may have one.
-pub(super) fn check_items(body: &Expr) -> Result<()> {
+/// The result says whether an inner block has a `use`.
+pub(super) fn check_items(body: &Expr) -> Result<bool> {
     let mut items = Items {
         body: body.to_token_stream(),
         at_top: matches!(bare(body), Expr::Block(_)),
+        has_inner_use: false,
         outcome: Ok(()),
     };
     items.visit_expr_mut(&mut body.clone());
-    items.outcome
+    items.outcome.map(|()| items.has_inner_use)
 }
 
 struct Items {
     body: TokenStream,
     at_top: bool,
+    has_inner_use: bool,
     outcome: Result<()>,
 }
 
@@ -61,6 +64,7 @@ impl VisitMut for Items {
                 Stmt::Item(Item::Use(item)) => imported(&item.tree),
                 _ => continue,
             };
+            self.has_inner_use |= !at_top && matches!(statement, Stmt::Item(Item::Use(_)));
             if !at_top && names.contains(&None) {
                 let message = "move this `use` to the top of the kernel, or name what it imports";
                 self.outcome = refuse(statement, message);
@@ -75,7 +79,8 @@ impl VisitMut for Items {
         visit_mut::visit_block_mut(self, block);
     }
 
-    // Its tokens stay together.
+    // Their tokens stay together.
+    fn visit_item_mut(&mut self, _: &mut Item) {}
     fn visit_expr_const_mut(&mut self, _: &mut syn::ExprConst) {}
 }
 

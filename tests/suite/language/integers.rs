@@ -171,11 +171,22 @@ fn bool() {
 }
 
 #[test]
-fn overflow_wraps_on_devices_and_in_release_builds() {
-    let mut inputs = pairs(&integer_values!(i32));
-    if cfg!(debug_assertions) && !on_device() {
-        inputs = pairs(&(0..8).collect::<Vec<_>>());
+#[cfg_attr(debug_assertions, ignore = "skipped: needs a release build")]
+fn overflow_wraps_in_release_builds() {
+    overflow_wraps();
+}
+
+mod device {
+    #[test]
+    #[ignore = "skipped: needs a device"]
+    fn overflow_wraps() {
+        assert!(super::on_device());
+        super::overflow_wraps();
     }
+}
+
+fn overflow_wraps() {
+    let inputs = pairs(&integer_values!(i32));
     let actual = run(
         &inputs,
         kernel!(|a: i32, b: i32| (

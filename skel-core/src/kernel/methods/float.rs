@@ -14,7 +14,6 @@ pub trait FloatMethods: Float + Element {
         __kernel_fn_floor() -> Self = Builtin<op::Floor, Self>;
         __kernel_fn_ceil() -> Self = Builtin<op::Ceil, Self>;
         __kernel_fn_trunc() -> Self = Builtin<op::Trunc, Self>;
-        __kernel_fn_round_ties_even() -> Self = Builtin<op::RoundTiesEven, Self>;
         __kernel_fn_min(Self) -> Self = Builtin<op::Min, Self>;
         __kernel_fn_max(Self) -> Self = Builtin<op::Max, Self>;
         __kernel_fn_copysign(Self) -> Self = Builtin<op::Copysign, Self>;
@@ -26,8 +25,6 @@ pub trait FloatMethods: Float + Element {
         __kernel_fn_to_degrees() -> Self = to_degrees<Self>;
         __kernel_fn_to_radians() -> Self = to_radians<Self>;
         __kernel_fn_clamp(Self, Self) -> Self = clamp<Self>;
-        __kernel_fn_rem_euclid(Self) -> Self = rem_euclid<Self>;
-        __kernel_fn_div_euclid(Self) -> Self = div_euclid<Self>;
         __kernel_fn_is_nan() -> bool = is_nan<Self>;
         __kernel_fn_is_finite() -> bool = is_finite<Self>;
         __kernel_fn_is_infinite() -> bool = is_infinite<Self>;
@@ -38,8 +35,12 @@ pub trait FloatMethods: Float + Element {
 
 impl<T: Float + Element> FloatMethods for T {}
 
-pub trait FloatBits<Bits>: Sized {
+/// The methods that `Float` lacks.
+pub trait PrimitiveFloat<Bits>: Sized {
     twins! {
+        __kernel_fn_round_ties_even() -> Self = Builtin<op::RoundTiesEven, Self>;
+        __kernel_fn_rem_euclid(Self) -> Self = rem_euclid<Self>;
+        __kernel_fn_div_euclid(Self) -> Self = div_euclid<Self>;
         __kernel_fn_to_bits() -> Bits = Transmute<Self, Bits>;
     }
 
@@ -48,10 +49,20 @@ pub trait FloatBits<Bits>: Sized {
     }
 }
 
-impl FloatBits<u32> for f32 {}
-impl FloatBits<u64> for f64 {}
+impl PrimitiveFloat<u32> for f32 {}
+impl PrimitiveFloat<u64> for f64 {}
 
 pub trait RunFloat: Float {
+    #[inline(always)]
+    fn __run_min(self, other: Self) -> Self {
+        min(self, other)
+    }
+
+    #[inline(always)]
+    fn __run_max(self, other: Self) -> Self {
+        max(self, other)
+    }
+
     #[track_caller]
     #[inline]
     fn __run_clamp(self, min: Self, max: Self) -> Self {
@@ -70,6 +81,17 @@ pub trait RunFloat: Float {
 }
 
 impl<T: Float> RunFloat for T {}
+
+/// It passes over NaN. Of two zeros Rust may give either; every backend gives `b`, as x86 does.
+#[inline(always)]
+pub(crate) fn min<T: Float>(a: T, b: T) -> T {
+    if a < b || b.is_nan() { a } else { b }
+}
+
+#[inline(always)]
+pub(crate) fn max<T: Float>(a: T, b: T) -> T {
+    if a > b || b.is_nan() { a } else { b }
+}
 
 /// Adding one half itself would round the float just below it up to 1.
 #[kernel_fn]

@@ -3,18 +3,21 @@
 //! For `x.name(..)` the typed copy calls `x.__kernel_fn_name(..)`, whose return
 //! type names the callee. Scalar code calls `x.__run_name(..)` where skel's
 //! method differs from std's: it has skel's own bits, or faults in place of a panic.
+//!
+//! A type has a twin only for a method that it has in Rust too. Otherwise the name would be
+//! that of a user's trait. Methods that only skel's own kernels call start with `skel_`.
 
 pub mod equality;
 pub mod float;
 pub mod integer;
 mod transcendental;
 
-pub use float::{FloatBits, FloatMethods, RunFloat};
-pub use integer::{IntegerMethods, RunInteger};
+pub use float::{FloatMethods, PrimitiveFloat, RunFloat};
+pub use integer::{IntegerMethods, RunInteger, SignedMethods, UnsignedMethods};
 pub use transcendental::{RunTranscendental, TranscendentalMethods};
 
 use super::slot::{number, primitive};
-use super::{Typed, never};
+use super::{OfSlice, Typed, never, takes};
 use crate::lanes::{Builtin, Primitive, op};
 use crate::{Element, kernel_fn};
 
@@ -28,13 +31,35 @@ macro_rules! twins {
 }
 use twins;
 
-pub trait SliceMethods<T: Element> {
-    fn __kernel_fn_len(&self) -> Typed<usize, Builtin<op::Len, T>> {
+/// The twin of a slice's method.
+type OnSlice<R, M, Takes = takes::Ref> = Typed<R, M, Takes, OfSlice>;
+
+pub trait SliceMethods<T: Element>: AsRef<[T]> {
+    fn __kernel_fn_len(&self) -> OnSlice<usize, Builtin<op::Len, T>> {
         never()
     }
 
-    fn __kernel_fn_is_empty(&self) -> Typed<bool, is_empty<T>> {
+    fn __kernel_fn_is_empty(&self) -> OnSlice<bool, is_empty<T>> {
         never()
+    }
+
+    /// The macros turn the loop into indexing. This twin only proves which method is meant.
+    fn __kernel_fn_iter(&self) -> OnSlice<(), ()> {
+        never()
+    }
+
+    fn __kernel_fn_iter_mut(&self) -> OnSlice<(), (), takes::Mut> {
+        never()
+    }
+
+    fn __kernel_fn_skel_len(&self) -> OnSlice<usize, Builtin<op::Len, T>> {
+        never()
+    }
+
+    /// `len` for loops and patterns, which no user's trait can hide.
+    #[inline(always)]
+    fn skel_len(&self) -> usize {
+        self.as_ref().len()
     }
 }
 
@@ -81,12 +106,6 @@ pub trait ScalarMethods: Element {
 
     #[inline(always)]
     fn skel_is(self, other: Self) -> bool {
-        const {
-            assert!(
-                Self::Primitive::SCALAR.is_some(),
-                "a constant in a pattern must be a scalar or an enum"
-            );
-        }
         Primitive::equal(primitive(self), primitive(other))
     }
 

@@ -8,7 +8,7 @@ use super::twins;
 use crate::fault::Site;
 use crate::ir::Callee;
 use crate::kernel::checks::as_type;
-use crate::kernel::{Marker, Typed, never};
+use crate::kernel::{Marker, NUMBERS_ONLY, Typed, is_number, never};
 use crate::lanes::{Argument, ByValue, Call, Lanes, Mask};
 use crate::math::{double, single};
 use crate::{Element, kernel_fn};
@@ -16,8 +16,12 @@ use crate::{Element, kernel_fn};
 /// The function `Single` if `T` is `f32`, else `Double`. Its second argument, if any, is a `U`.
 pub struct ByWidth<T, U, Single, Double>(PhantomData<(T, U, Single, Double)>);
 
-impl<T, U, Single: Marker, Double: Marker> Marker for ByWidth<T, U, Single, Double> {
+impl<T: Element, U, Single: Marker, Double: Marker> Marker for ByWidth<T, U, Single, Double> {
     type Receiver = ByValue;
+    const REFUSAL: Option<&'static str> = match is_number::<T>() {
+        true => None,
+        false => Some(NUMBERS_ONLY),
+    };
 
     fn callee() -> Callee {
         if size_of::<T>() == 4 {

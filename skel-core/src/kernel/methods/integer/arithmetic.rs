@@ -10,12 +10,12 @@ pub fn abs<T: Integer>(x: T) -> T {
 
 #[kernel_fn]
 pub fn unsigned_abs<T: Integer>(x: T) -> T::Unsigned {
-    abs(x).cast_unsigned()
+    abs(x).skel_unsigned()
 }
 
 #[kernel_fn]
 pub fn abs_diff<T: Integer>(a: T, b: T) -> T::Unsigned {
-    (a.max(b) - a.min(b)).cast_unsigned()
+    (a.max(b) - a.min(b)).skel_unsigned()
 }
 
 #[kernel_fn]

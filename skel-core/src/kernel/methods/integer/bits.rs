@@ -5,8 +5,8 @@ use crate::kernel_fn;
 
 #[kernel_fn]
 pub fn rotate_left<T: Integer>(x: T, count: u32) -> T {
-    let bits = x.cast_unsigned();
-    T::from_unsigned(bits << count as usize | bits >> count.wrapping_neg() as usize)
+    let bits = x.skel_unsigned();
+    T::skel_from_unsigned(bits << count as usize | bits >> count.wrapping_neg() as usize)
 }
 
 #[kernel_fn]
@@ -37,7 +37,7 @@ pub fn trailing_ones<T: Integer>(x: T) -> u32 {
 /// Swaps the halves, then the halves of each half, down to groups of `GROUP` bits.
 #[kernel_fn]
 fn reverse_groups<T: Integer, const GROUP: usize>(x: T) -> T {
-    let mut bits = x.cast_unsigned();
+    let mut bits = x.skel_unsigned();
     let mut low = <T::Unsigned>::MAX;
     let mut width = T::BITS as usize / 2;
     while width >= GROUP {
@@ -45,7 +45,7 @@ fn reverse_groups<T: Integer, const GROUP: usize>(x: T) -> T {
         bits = (bits >> width & low) | (bits & low) << width;
         width /= 2;
     }
-    T::from_unsigned(bits)
+    T::skel_from_unsigned(bits)
 }
 
 #[kernel_fn]

@@ -5,17 +5,17 @@ use crate::kernel_fn;
 
 #[kernel_fn]
 pub fn wrapping_add_signed<T: Integer>(x: T, step: T::Signed) -> T {
-    x + T::from_signed(step)
+    x + T::skel_from_signed(step)
 }
 
 #[kernel_fn]
 pub fn wrapping_add_unsigned<T: Integer>(x: T, step: T::Unsigned) -> T {
-    x + T::from_unsigned(step)
+    x + T::skel_from_unsigned(step)
 }
 
 #[kernel_fn]
 pub fn wrapping_sub_unsigned<T: Integer>(x: T, step: T::Unsigned) -> T {
-    x - T::from_unsigned(step)
+    x - T::skel_from_unsigned(step)
 }
 
 #[kernel_fn]

@@ -10,7 +10,7 @@ pub mod division;
 pub mod mixed_signs;
 mod table;
 
-pub use table::{IntegerMethods, RunInteger};
+pub use table::{IntegerMethods, RunInteger, SignedMethods, UnsignedMethods};
 
 use num_traits::PrimInt;
 
@@ -26,9 +26,9 @@ pub trait Integer: PrimInt + Element {
     const MAX: Self;
 
     fn wrapping_neg(self) -> Self;
-    fn cast_unsigned(self) -> Self::Unsigned;
-    fn from_unsigned(bits: Self::Unsigned) -> Self;
-    fn from_signed(bits: Self::Signed) -> Self;
+    fn skel_unsigned(self) -> Self::Unsigned;
+    fn skel_from_unsigned(bits: Self::Unsigned) -> Self;
+    fn skel_from_signed(bits: Self::Signed) -> Self;
 }
 
 macro_rules! integers {
@@ -46,15 +46,15 @@ macro_rules! integers {
                 self.wrapping_neg()
             }
 
-            fn cast_unsigned(self) -> $unsigned {
+            fn skel_unsigned(self) -> $unsigned {
                 self as $unsigned
             }
 
-            fn from_unsigned(bits: $unsigned) -> Self {
+            fn skel_from_unsigned(bits: $unsigned) -> Self {
                 bits as Self
             }
 
-            fn from_signed(bits: $signed) -> Self {
+            fn skel_from_signed(bits: $signed) -> Self {
                 bits as Self
             }
         }

@@ -1,5 +1,9 @@
 //! Which function each method means.
 
+use std::cmp::{max, min};
+
+use num_traits::{Signed, Unsigned};
+
 use super::Integer;
 use super::arithmetic::*;
 use super::bits::*;
@@ -22,36 +26,19 @@ pub trait IntegerMethods: Integer {
         __kernel_fn_wrapping_rem(Self) -> Self = wrapping_rem<Self>;
         __kernel_fn_wrapping_div_euclid(Self) -> Self = wrapping_div_euclid<Self>;
         __kernel_fn_wrapping_rem_euclid(Self) -> Self = wrapping_rem_euclid<Self>;
-        __kernel_fn_wrapping_abs() -> Self = abs<Self>;
         __kernel_fn_wrapping_pow(u32) -> Self = pow<Self>;
-        __kernel_fn_wrapping_add_signed(Self::Signed) -> Self = wrapping_add_signed<Self>;
-        __kernel_fn_wrapping_add_unsigned(Self::Unsigned) -> Self = wrapping_add_unsigned<Self>;
-        __kernel_fn_wrapping_sub_unsigned(Self::Unsigned) -> Self = wrapping_sub_unsigned<Self>;
-        __kernel_fn_saturating_add_signed(Self::Signed) -> Self = saturating_add_signed<Self>;
-        __kernel_fn_saturating_add_unsigned(Self::Unsigned) -> Self = saturating_add_unsigned<Self>;
-        __kernel_fn_saturating_sub_unsigned(Self::Unsigned) -> Self = saturating_sub_unsigned<Self>;
         __kernel_fn_saturating_add(Self) -> Self = saturating_add<Self>;
         __kernel_fn_saturating_sub(Self) -> Self = saturating_sub<Self>;
         __kernel_fn_saturating_mul(Self) -> Self = saturating_mul<Self>;
         __kernel_fn_saturating_div(Self) -> Self = saturating_div<Self>;
-        __kernel_fn_saturating_neg() -> Self = saturating_neg<Self>;
-        __kernel_fn_saturating_abs() -> Self = saturating_abs<Self>;
         __kernel_fn_saturating_pow(u32) -> Self = saturating_pow<Self>;
         __kernel_fn_min(Self) -> Self = Builtin<op::Min, Self>;
         __kernel_fn_max(Self) -> Self = Builtin<op::Max, Self>;
         __kernel_fn_clamp(Self, Self) -> Self = clamp<Self>;
-        __kernel_fn_abs() -> Self = abs<Self>;
-        __kernel_fn_signum() -> Self = signum<Self>;
         __kernel_fn_pow(u32) -> Self = pow<Self>;
         __kernel_fn_abs_diff(Self) -> Self::Unsigned = abs_diff<Self>;
-        __kernel_fn_unsigned_abs() -> Self::Unsigned = unsigned_abs<Self>;
         __kernel_fn_rem_euclid(Self) -> Self = rem_euclid<Self>;
         __kernel_fn_div_euclid(Self) -> Self = div_euclid<Self>;
-        __kernel_fn_div_ceil(Self) -> Self = div_ceil<Self>;
-        __kernel_fn_is_multiple_of(Self) -> bool = is_multiple_of<Self>;
-        __kernel_fn_is_power_of_two() -> bool = is_power_of_two<Self>;
-        __kernel_fn_is_negative() -> bool = is_negative<Self>;
-        __kernel_fn_is_positive() -> bool = is_positive<Self>;
         __kernel_fn_rotate_left(u32) -> Self = rotate_left<Self>;
         __kernel_fn_rotate_right(u32) -> Self = rotate_right<Self>;
         __kernel_fn_count_ones() -> u32 = Builtin<op::CountOnes, Self>;
@@ -62,15 +49,14 @@ pub trait IntegerMethods: Integer {
         __kernel_fn_trailing_ones() -> u32 = trailing_ones<Self>;
         __kernel_fn_reverse_bits() -> Self = reverse_bits<Self>;
         __kernel_fn_swap_bytes() -> Self = swap_bytes<Self>;
-        __kernel_fn_cast_unsigned() -> Self::Unsigned = Transmute<Self, Self::Unsigned>;
-        __kernel_fn_cast_signed() -> Self::Signed = Transmute<Self, Self::Signed>;
+        __kernel_fn_skel_unsigned() -> Self::Unsigned = Transmute<Self, Self::Unsigned>;
     }
 
-    fn __kernel_fn_from_signed(_: Self::Signed) -> Typed<Self, Transmute<Self::Signed, Self>> {
+    fn __kernel_fn_skel_from_signed(_: Self::Signed) -> Typed<Self, Transmute<Self::Signed, Self>> {
         never()
     }
 
-    fn __kernel_fn_from_unsigned(
+    fn __kernel_fn_skel_from_unsigned(
         _: Self::Unsigned,
     ) -> Typed<Self, Transmute<Self::Unsigned, Self>> {
         never()
@@ -79,7 +65,40 @@ pub trait IntegerMethods: Integer {
 
 impl<T: Integer> IntegerMethods for T {}
 
-macro_rules! faulting {
+pub trait SignedMethods: Integer {
+    twins! {
+        __kernel_fn_abs() -> Self = abs<Self>;
+        __kernel_fn_wrapping_abs() -> Self = abs<Self>;
+        __kernel_fn_saturating_abs() -> Self = saturating_abs<Self>;
+        __kernel_fn_saturating_neg() -> Self = saturating_neg<Self>;
+        __kernel_fn_signum() -> Self = signum<Self>;
+        __kernel_fn_unsigned_abs() -> Self::Unsigned = unsigned_abs<Self>;
+        __kernel_fn_is_negative() -> bool = is_negative<Self>;
+        __kernel_fn_is_positive() -> bool = is_positive<Self>;
+        __kernel_fn_wrapping_add_unsigned(Self::Unsigned) -> Self = wrapping_add_unsigned<Self>;
+        __kernel_fn_wrapping_sub_unsigned(Self::Unsigned) -> Self = wrapping_sub_unsigned<Self>;
+        __kernel_fn_saturating_add_unsigned(Self::Unsigned) -> Self = saturating_add_unsigned<Self>;
+        __kernel_fn_saturating_sub_unsigned(Self::Unsigned) -> Self = saturating_sub_unsigned<Self>;
+        __kernel_fn_cast_unsigned() -> Self::Unsigned = Transmute<Self, Self::Unsigned>;
+    }
+}
+
+impl<T: Integer + Signed> SignedMethods for T {}
+
+pub trait UnsignedMethods: Integer {
+    twins! {
+        __kernel_fn_wrapping_add_signed(Self::Signed) -> Self = wrapping_add_signed<Self>;
+        __kernel_fn_saturating_add_signed(Self::Signed) -> Self = saturating_add_signed<Self>;
+        __kernel_fn_div_ceil(Self) -> Self = div_ceil<Self>;
+        __kernel_fn_is_multiple_of(Self) -> bool = is_multiple_of<Self>;
+        __kernel_fn_is_power_of_two() -> bool = is_power_of_two<Self>;
+        __kernel_fn_cast_signed() -> Self::Signed = Transmute<Self, Self::Signed>;
+    }
+}
+
+impl<T: Integer + Unsigned> UnsignedMethods for T {}
+
+macro_rules! replacements {
     ($($name:ident => $function:ident($($argument:ident),*);)*) => {
         pub trait RunInteger: Integer {$(
             #[track_caller]
@@ -91,7 +110,9 @@ macro_rules! faulting {
     };
 }
 
-faulting! {
+replacements! {
+    __run_min => min(other);
+    __run_max => max(other);
     __run_clamp => clamp(min, max);
     __run_rem_euclid => rem_euclid(divisor);
     __run_div_euclid => div_euclid(divisor);

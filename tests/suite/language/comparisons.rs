@@ -1,0 +1,113 @@
+//! Comparisons that are written by hand, and the zero that `min` and `max` pick.
+
+use std::cmp::Ordering;
+
+use num_traits::Float;
+use skel::prelude::*;
+
+use super::{agree, assert_same, pairs, run};
+
+#[derive(Clone, Copy, Debug, PartialEq, Element)]
+#[repr(u8)]
+enum Priority {
+    High,
+    Low,
+}
+
+impl PartialOrd for Priority {
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        (*other as u8).partial_cmp(&(*self as u8))
+    }
+}
+
+#[derive(Clone, Copy, Debug, Element)]
+#[repr(i16)]
+enum Answer {
+    No = -700,
+    Unknown = 2,
+    Yes = 700,
+}
+
+/// As in SQL, `Unknown` is neither equal nor unequal.
+impl PartialEq for Answer {
+    fn eq(&self, other: &Self) -> bool {
+        matches!((self, other), (Self::No, Self::No) | (Self::Yes, Self::Yes))
+    }
+
+    #[expect(clippy::partialeq_ne_impl, reason = "it is no negation")]
+    fn ne(&self, other: &Self) -> bool {
+        matches!((self, other), (Self::No, Self::Yes) | (Self::Yes, Self::No))
+    }
+}
+
+impl PartialEq<Priority> for Answer {
+    fn eq(&self, other: &Priority) -> bool {
+        matches!((self, other), (Self::Yes, Priority::High))
+    }
+}
+
+#[kernel_fn]
+fn larger<T: PartialOrd>(a: T, b: T) -> T {
+    if a > b { a } else { b }
+}
+
+#[test]
+fn an_enum_has_the_order_that_was_written_for_it() {
+    assert_eq!(
+        run(
+            &[Priority::High; 32],
+            kernel!(|p: Priority| p > Priority::Low)
+        ),
+        [true; 32]
+    );
+    let shared = Priority::Low;
+    agree!(
+        pairs(&[Priority::High, Priority::Low]).repeat(9),
+        |(a, b): (Priority, Priority)| [a < b, a <= b, a > b, a >= b, a == b],
+        |(a, b): (Priority, Priority)| (larger(a, b), shared < Priority::High),
+    );
+}
+
+#[test]
+fn an_enum_has_the_equality_that_was_written_for_it() {
+    agree!(
+        pairs(&[Answer::No, Answer::Unknown, Answer::Yes]).repeat(4),
+        |(a, b): (Answer, Answer)| (a == b, a != b, a == Priority::High, b != Priority::High),
+        // Patterns do not ask `PartialEq`.
+        |(a, _): (Answer, Answer)| matches!(a, Answer::Unknown),
+    );
+}
+
+fn extremes<T: Float + Element>() -> impl Kernel<(T, T), Output = [T; 4]> {
+    kernel!(|a: T, b: T| [a.min(b), a.max(b), T::min(a, b), Float::max(a, b)])
+}
+
+#[test]
+fn min_and_max_give_the_second_of_two_zeros() {
+    let zeros = pairs(&[0.0_f32, -0.0]).repeat(9);
+    assert_same(
+        &zeros,
+        &run(&zeros, extremes()),
+        zeros.iter().map(|pair| [pair.1; 4]),
+    );
+    let wide = pairs(&[0.0_f64, -0.0]).repeat(9);
+    assert_same(
+        &wide,
+        &run(&wide, extremes()),
+        wide.iter().map(|pair| [pair.1; 4]),
+    );
+
+    // A compiler that knows an operand, or both, must not pick another.
+    let shared = -0.0_f32;
+    let known = kernel!(|a: f32, _: f32| [
+        a.max(0.0),
+        0.0_f32.min(a),
+        f32::max(0.0, -0.0),
+        shared.min(0.0)
+    ]);
+    assert_same(
+        &zeros,
+        &run(&zeros, known),
+        zeros.iter().map(|pair| [0.0, pair.0, -0.0, 0.0]),
+    );
+}
