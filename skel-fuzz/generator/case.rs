@@ -1,5 +1,6 @@
 //! Whole kernels, and the tests that run them.
 
+use crate::generic;
 use crate::types::{F32, I32, NEST, Type, U32};
 use crate::writer::{Access, OWN_MATH, Writer};
 
@@ -8,10 +9,13 @@ const TABLE: Type = Type::Slice(&I32);
 /// A body over the variables declared so far, which ends by observing its own.
 fn body(writer: &mut Writer, bindings: usize, fuel: usize) -> String {
     let given = writer.variables.len();
-    let mut code = String::from("let mut trace = 1u64;\n");
+    let mut code = writer.hiding_items() + "let mut trace = 1u64;\n";
     for _ in 0..bindings {
         writer.fuel = 2;
         code += &(writer.binding(1) + "\n");
+    }
+    while writer.dice.one_in(8) {
+        code += &writer.large_binding();
     }
     if let Some((_, borrowed)) = writer.helper {
         code += &format!("let mut state = {};\n", writer.expression(borrowed, 0));
@@ -53,7 +57,13 @@ fn helper(writer: &mut Writer) -> String {
 /// A module with the functions `kernel` and `plain`.
 fn case(seed: u64) -> String {
     let mut writer = Writer::new(seed);
-    let helper = writer.dice.one_in(4).then(|| helper(&mut writer));
+    writer.has_generic = writer.dice.one_in(4);
+    let mut functions = Vec::from_iter(
+        writer
+            .has_generic
+            .then(|| generic::function(&mut writer.dice)),
+    );
+    functions.extend(writer.dice.one_in(4).then(|| helper(&mut writer)));
     for (name, ty) in [
         ("table", TABLE),
         ("shared.nest", NEST),
@@ -68,9 +78,11 @@ fn case(seed: u64) -> String {
     writer.declare("y", I32, Access::Write);
     let body = body(&mut writer, 2, 20);
     let closure = format!("move |(nest, x, mut y): Input| -> u64 {body}");
-    let marked = helper
-        .as_ref()
-        .map_or(String::new(), |helper| format!("#[kernel_fn]\n{helper}"));
+    let marked = String::from_iter(
+        functions
+            .iter()
+            .map(|function| format!("#[kernel_fn]\n{function}\n")),
+    );
     let kernel = format!(
         "pub fn kernel(shared: Shared, table: &[i32]) -> impl Kernel<Input, Output = u64> {{\n\
          {marked}\nkernel!({closure})\n}}"
@@ -78,7 +90,7 @@ fn case(seed: u64) -> String {
     let plain = format!(
         "pub fn plain(shared: Shared, table: &[i32]) -> impl Fn(Input) -> u64 {{\n\
          {}\n{closure}\n}}",
-        helper.unwrap_or_default()
+        functions.join("\n")
     );
     format!(
         "mod seed_{seed} {{\nuse super::*;\n{}\n{}\n}}\n",

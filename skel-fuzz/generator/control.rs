@@ -1,6 +1,6 @@
 //! Branches, loops and jumps. Every loop ends within a few rounds.
 
-use crate::types::{AGGREGATES, Type, U8, USIZE};
+use crate::types::{AGGREGATES, MODE, Type, U8, USIZE};
 use crate::writer::{Access, Exit, Writer};
 
 impl Writer {
@@ -64,7 +64,7 @@ impl Writer {
         // `$` stands for a name that the pattern binds.
         let (subject, patterns): (_, &[&str]) = match self.dice.below(4) {
             0 => (
-                self.expression(Type::Mode, 1),
+                self.expression(MODE, 1),
                 &["Mode::Low", "Mode::Off | Mode::High", "Mode::High"],
             ),
             1 => (
@@ -210,6 +210,10 @@ impl Writer {
         };
         self.limited(place.root, left, |this| {
             let mut items = format!("{}.{method}(){}", place.code, this.adaptor());
+            // A slice may be that of a large array.
+            if !matches!(place.ty, Type::Array(_, ..5)) {
+                items += ".take(6)";
+            }
             this.with_exit(true, None, |this| {
                 let item = place.ty.item().expect("the place has items");
                 this.declare(&name, item, access).reference = true;

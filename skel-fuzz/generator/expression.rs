@@ -1,7 +1,6 @@
-//! Expressions. None can fault or overflow, or show what skel does not promise:
-//! the bits of a NaN, and which zero `min` picks.
+//! Expressions. None can fault or overflow, or show the bits of a NaN.
 
-use crate::types::{F32, I32, I64, PAIR, Type, U32, USIZE};
+use crate::types::{F32, I32, I64, PAIR, TURN, Type, U32, USIZE};
 use crate::writer::{Access, OWN_MATH, Writer};
 
 impl Writer {
@@ -13,6 +12,9 @@ impl Writer {
         let depth = depth - 1;
         let code = self.sometimes_uniform(8, |this| match (this.dice.below(10), ty) {
             (0..=2, _) if depth > 0 => this.control(ty, depth),
+            (5, Type::Bool | Type::Integer(_) | Type::Float(_)) | (3..=6, PAIR | TURN) => {
+                this.namesake(ty, depth)
+            }
             (_, Type::Bool) => this.test(depth),
             (3, Type::Integer(_) | Type::Float(_)) => {
                 let from = this.number_type();
@@ -21,7 +23,7 @@ impl Writer {
             (4, Type::Integer(_)) => format!("{} as {ty}", this.call(depth)),
             (_, Type::Integer(name)) => this.integer(ty, name.starts_with('i'), depth),
             (_, Type::Float(_)) => this.float(ty, depth),
-            (_, Type::Mode) => this.control(ty, depth),
+            (_, Type::Enum(..)) => this.control(ty, depth),
             _ => this.aggregate(ty, depth),
         });
         format!("({code})")
@@ -48,7 +50,7 @@ impl Writer {
         }
         let converts = |from| match from {
             Type::Integer(_) | Type::Float(_) => is_number,
-            Type::Bool | Type::Mode => matches!(ty, Type::Integer(_)),
+            Type::Bool | Type::Enum(..) => matches!(ty, Type::Integer(_)),
             _ => false,
         };
         match self.place(Access::Read, &converts) {
@@ -61,7 +63,8 @@ impl Writer {
     pub fn literal(&mut self, ty: Type) -> String {
         match ty {
             Type::Bool => self.dice.word("true false").into(),
-            Type::Mode => format!("Mode::{}", self.dice.word("Off Low High")),
+            Type::Enum(name, variants) => format!("{name}::{}", self.dice.word(variants)),
+            I32 if self.dice.one_in(6) => "STEP".into(),
             Type::Integer(_) if self.dice.one_in(6) => {
                 format!("{ty}::{}", self.dice.word("MIN MAX"))
             }
@@ -73,6 +76,7 @@ impl Writer {
                 )
             }
             Type::Float(_) => format!("({}{ty})", self.dice.word("0.0 -0.0 1.0 0.3 -2.5 7.0 3e9")),
+            Type::Array(item, len @ 5..) => format!("[{}; {len}]", self.literal(*item)),
             _ => {
                 let parts: Vec<_> = ty
                     .parts()
@@ -86,7 +90,7 @@ impl Writer {
 
     fn aggregate(&mut self, ty: Type, depth: usize) -> String {
         match ty {
-            Type::Array(item, len) if self.dice.one_in(3) => {
+            Type::Array(item, len) if len > 4 || self.dice.one_in(3) => {
                 format!("[{}; {len}]", self.expression(*item, depth))
             }
             PAIR if depth > 0 && self.dice.one_in(2) => {
@@ -208,7 +212,7 @@ impl Writer {
                 self.dice.word("abs sqrt floor ceil trunc round fract")
             ),
             3 => format!(
-                "{a}.{}({}) + 0.0",
+                "{a}.{OWN_MATH}{}({})",
                 self.dice.word("min max"),
                 self.expression(ty, depth)
             ),

@@ -7,6 +7,8 @@ mod case;
 mod control;
 mod dice;
 mod expression;
+mod generic;
+mod namesakes;
 mod place;
 mod statement;
 mod types;

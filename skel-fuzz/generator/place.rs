@@ -1,6 +1,6 @@
 //! Variables and their parts.
 
-use crate::types::{Type, USIZE};
+use crate::types::{I32, Type, USIZE};
 use crate::writer::{Access, Writer};
 
 pub struct Place {
@@ -32,12 +32,9 @@ impl Writer {
         if variable.reference && (test(ty) || self.dice.one_in(4)) {
             code = format!("(*{code})");
         }
-        // Behind an index that calls a function, a kernel borrows the array while later ones run.
-        let mut left = Access::Read;
         while !test(ty) {
             if let Some(item) = ty.item() {
-                let index = self.limited(root, left, |this| this.index(&code, ty));
-                left = Access::None;
+                let index = self.limited(root, Access::Read, |this| this.index(&code, ty));
                 (code, ty) = (format!("{code}[{index}]"), item);
             } else {
                 let mut fields = ty.fields();
@@ -64,6 +61,12 @@ impl Writer {
         };
         if self.dice.one_in(4) || !self.spend() {
             return self.dice.below(least).to_string();
+        }
+        // Another side of the statement may read or step the same counter.
+        if self.dice.one_in(4)
+            && let Some(counter) = self.place(Access::Write, &|ty| ty == I32)
+        {
+            return format!("advance(&mut {}) as usize % {len}", counter.code);
         }
         format!("{} % {len}", self.expression(USIZE, 1))
     }

@@ -1,6 +1,6 @@
 //! Blocks, bindings and assignments.
 
-use crate::types::{AGGREGATES, PAIR, Type, USIZE};
+use crate::types::{AGGREGATES, LARGE, PAIR, TURN, Type, USIZE};
 use crate::writer::{Access, Writer};
 
 /// A statement that folds a scalar into the trace.
@@ -54,9 +54,14 @@ impl Writer {
             .map_or(String::new(), |place| observe(&place.code, place.ty))
     }
 
-    /// Folds all of a value into the trace.
+    /// Folds all of a value into the trace, or samples of a large array.
     pub fn observe_all(code: &str, ty: Type) -> String {
         match ty {
+            Type::Array(item, len @ 5..) => format!(
+                "for at in (0..{len}).step_by({}) {{\n{}}}\n",
+                len / 8,
+                Self::observe_all(&format!("{code}[at]"), *item)
+            ),
             Type::Array(item, _) => format!(
                 "for part in {code} {{\n{}}}\n",
                 Self::observe_all("part", *item)
@@ -101,6 +106,13 @@ impl Writer {
         })
     }
 
+    pub fn large_binding(&mut self) -> String {
+        let (ty, name) = (self.dice.pick(&LARGE), self.fresh("large"));
+        let value = self.expression(ty, 1);
+        self.declare(&name, ty, Access::Write);
+        format!("let mut {name} = {value};\n")
+    }
+
     fn pattern(&mut self, ty: Type) -> String {
         let mut part = |part: Type| match self.dice.below(4) {
             0 => "_".into(),
@@ -127,9 +139,12 @@ impl Writer {
                     let operator = this.dice.word("/= %= >>= <<=");
                     return format!("{} {operator} {} + 1;", place.code, this.small(place.ty, 3));
                 }
-                // A kernel computes the right side first, and Rust does so only for scalars.
-                PAIR if this.dice.one_in(2) => {
-                    return format!("{} += {};", place.code, this.literal(PAIR));
+                // Here the place comes first, and stays borrowed.
+                PAIR | TURN if this.dice.one_in(2) => {
+                    let value = this.limited(place.root, Access::Read, |this| {
+                        this.expression(place.ty, depth)
+                    });
+                    return format!("{} += {value};", place.code);
                 }
                 Type::Integer(_) | Type::Bool => this.dice.word("= = ^= ^= |= &="),
                 Type::Float(_) => this.dice.word("= += -= *= /="),

@@ -7,7 +7,8 @@ pub enum Type {
     Bool,
     Integer(&'static str),
     Float(&'static str),
-    Mode,
+    /// With the names of its variants.
+    Enum(&'static str, &'static str),
     Tuple(&'static [Type]),
     Array(&'static Type, usize),
     Slice(&'static Type),
@@ -22,11 +23,15 @@ pub const I64: Type = Type::Integer("i64");
 pub const USIZE: Type = Type::Integer("usize");
 pub const F32: Type = Type::Float("f32");
 pub const F64: Type = Type::Float("f64");
+/// Its comparisons are derived.
+pub const MODE: Type = Type::Enum("Mode", "Off Low High");
+/// Its comparisons and its operators are written by hand.
+pub const TURN: Type = Type::Enum("Turn", "Left Ahead Right Back");
 pub const PAIR: Type = Type::Struct("Pair", &[("tag", U8), ("value", I64)]);
 pub const NEST: Type = Type::Struct(
     "Nest",
     &[
-        ("mode", Type::Mode),
+        ("mode", MODE),
         ("weights", Type::Array(&F32, 2)),
         ("pair", PAIR),
     ],
@@ -43,11 +48,19 @@ pub const AGGREGATES: [Type; 9] = [
     Type::Array(&Type::Array(&U8, 2), 2),
 ];
 
+/// Up to the most that a variable may take.
+pub const LARGE: [Type; 4] = [
+    Type::Array(&I32, 100),
+    Type::Array(&PAIR, 64),
+    Type::Array(&U8, 3001),
+    Type::Array(&F32, 4096),
+];
+
 impl Type {
     pub fn is_scalar(self) -> bool {
         matches!(
             self,
-            Self::Bool | Self::Integer(_) | Self::Float(_) | Self::Mode
+            Self::Bool | Self::Integer(_) | Self::Float(_) | Self::Enum(..)
         )
     }
 
@@ -105,8 +118,10 @@ impl fmt::Display for Type {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Bool => f.write_str("bool"),
-            Self::Mode => f.write_str("Mode"),
-            Self::Integer(name) | Self::Float(name) | Self::Struct(name, _) => f.write_str(name),
+            Self::Integer(name)
+            | Self::Float(name)
+            | Self::Struct(name, _)
+            | Self::Enum(name, _) => f.write_str(name),
             Self::Tuple(parts) => {
                 f.write_str(&self.assemble(&parts.iter().map(Self::to_string).collect::<Vec<_>>()))
             }

@@ -3,7 +3,7 @@
 //! Every body folds values into a `u64` called `trace`, and returns it.
 
 use crate::dice::Dice;
-use crate::types::{AGGREGATES, F32, F64, I32, INTEGERS, Type};
+use crate::types::{AGGREGATES, F32, F64, I32, INTEGERS, MODE, TURN, Type};
 
 /// Stands before the name of a float method that plain Rust takes from `skel::math`.
 pub const OWN_MATH: char = '§';
@@ -40,6 +40,8 @@ pub struct Writer {
     pub exits: Vec<Exit>,
     /// The parameters of `helper`, if it can be called: an element, and what it borrows mutably.
     pub helper: Option<(Type, Type)>,
+    /// Whether `generic` can be called.
+    pub has_generic: bool,
     /// Whether to use only what is the same in all lanes.
     pub uniform: bool,
     /// How many more operations to write before winding up.
@@ -59,6 +61,7 @@ impl Writer {
             variables: Vec::new(),
             exits: Vec::new(),
             helper: None,
+            has_generic: false,
             uniform: false,
             fuel: 0,
             names: 0,
@@ -81,7 +84,7 @@ impl Writer {
 
     pub fn any_type(&mut self) -> Type {
         match self.dice.below(10) {
-            0 => self.dice.pick(&[Type::Bool, Type::Bool, Type::Mode]),
+            0 => self.dice.pick(&[Type::Bool, Type::Bool, MODE, TURN]),
             1..=3 => self.dice.pick(&AGGREGATES),
             _ => self.number_type(),
         }
@@ -95,7 +98,10 @@ impl Writer {
     /// A name that often shadows another, and that C often reserves.
     pub fn name(&mut self) -> String {
         match self.dice.one_in(2) {
-            true => self.dice.word("x y kernel local half int").into(),
+            true => self
+                .dice
+                .word("x y kernel local half int min len f32 default")
+                .into(),
             false => self.fresh("v"),
         }
     }

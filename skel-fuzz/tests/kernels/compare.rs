@@ -85,15 +85,19 @@ pub fn check<T: Traces>(run: impl Fn() -> skel::Result<Vec<T>>, plain: &[Plain<'
             "{needed} is not among {names:?}"
         );
     }
-    let mut differences = Vec::new();
+    let (inputs, mut differences) = (inputs(), Vec::new());
+    let results = |(_, plain): &Plain<'_>| Vec::from_iter(inputs.iter().copied().map(plain));
+    let expected = Vec::from_iter(plain.iter().map(results));
     for backend in backends {
         let items = backend
             .install(&run)
             .unwrap_or_else(|error| panic!("on {backend}: {error}"));
-        let (items, inputs): (Vec<_>, _) = (items.into_iter().map(T::list).collect(), inputs());
+        let items = Vec::from_iter(items.into_iter().map(T::list));
         assert_eq!(items.len(), inputs.len());
-        for (number, (name, plain)) in plain.iter().enumerate() {
-            if let Some(at) = (0..inputs.len()).find(|&at| items[at][number] != plain(inputs[at])) {
+        for (number, (name, _)) in plain.iter().enumerate() {
+            if let Some(at) =
+                (0..inputs.len()).find(|&at| items[at][number] != expected[number][at])
+            {
                 differences.push(format!("{name} on {backend}, item {at}: {:?}", inputs[at]));
             }
         }

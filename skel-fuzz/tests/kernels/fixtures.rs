@@ -15,7 +15,7 @@ pub struct Shared {
     pub count: u32,
 }
 
-#[derive(Clone, Copy, Debug, Element)]
+#[derive(Clone, Copy, Debug, PartialEq, PartialOrd, Element)]
 #[repr(u8)]
 pub enum Mode {
     Off,
@@ -81,6 +81,16 @@ pub fn advance(counter: &mut i32) -> i32 {
     old
 }
 
+/// Some kernels import it as `advance`.
+#[kernel_fn]
+pub fn retreat(counter: &mut i32) -> i32 {
+    *counter = counter.wrapping_sub(STEP);
+    *counter
+}
+
+/// Some kernels have their own.
+pub const STEP: i32 = 5;
+
 #[kernel_fn]
 pub fn mix(trace: u64, value: u64) -> u64 {
     (trace ^ trace >> 29).wrapping_mul(31).wrapping_add(value)
@@ -97,6 +107,8 @@ pub trait OwnMath {
     fn skel_exp(self) -> Self;
     fn skel_ln(self) -> Self;
     fn skel_sin(self) -> Self;
+    fn skel_min(self, other: Self) -> Self;
+    fn skel_max(self, other: Self) -> Self;
 }
 
 macro_rules! own_math {
@@ -112,6 +124,15 @@ macro_rules! own_math {
 
             fn skel_sin(self) -> Self {
                 skel::math::sin(self)
+            }
+
+            // Rust may give either of two zeros, and skel gives the second.
+            fn skel_min(self, other: Self) -> Self {
+                if self == other { other } else { self.min(other) }
+            }
+
+            fn skel_max(self, other: Self) -> Self {
+                if self == other { other } else { self.max(other) }
             }
         }
     )*};
