@@ -89,7 +89,8 @@ pub mod __private {
             CaptureReference as _, CaptureTable as _, CheckIndex as _, ConvertComposite as _,
             ConvertOther as _, EqualAlike as _, EqualUnlike as _, OrderOther as _,
             OrderPrimitive as _, ResolveBuiltin as _, ResolveMarked as _, ResolveUnmarked as _,
-            Target as _, UnsizeArray as _, UnsizeOther as _, Vouch as _,
+            RivalAbsent as _, RivalPresent as _, Target as _, UnsizeArray as _, UnsizeOther as _,
+            Vouch as _,
         };
     }
 }

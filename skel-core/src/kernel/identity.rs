@@ -25,6 +25,32 @@ pub fn of_trait<R, M, Takes, W, H>(_: W, _: H) -> Typed<R, M, Takes, OfTrait<W, 
     never()
 }
 
+/// No type meets this bound, though rustc allows for one that may.
+pub trait NoOwnMethodMayHideAMarkedTraits {}
+
+pub struct Absent<'a>(PhantomData<&'a ()>);
+
+/// `(&&Rival::<T, A>::NEW).__rival()` is [`Different`] if `T` has a `From<A>`.
+pub struct Rival<T, A>(PhantomData<(T, A)>);
+
+impl<T, A> Rival<T, A> {
+    pub const NEW: Self = Self(PhantomData);
+}
+
+pub trait RivalPresent {
+    fn __rival(&self) -> Different {
+        Different(PhantomData)
+    }
+}
+
+impl<T: From<A>, A> RivalPresent for &Rival<T, A> {}
+
+pub trait RivalAbsent {
+    fn __rival(&self) {}
+}
+
+impl<T, A> RivalAbsent for Rival<T, A> {}
+
 /// `(&&Pair(a, b)).__alike()` is [`Same`] if `a` and `b` have one type, and else [`Different`].
 pub struct Pair<A, B>(pub A, pub B);
 

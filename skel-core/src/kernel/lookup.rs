@@ -109,7 +109,8 @@ pub fn decoyed(_: impl IsDecoyed) {}
 
 #[diagnostic::on_unimplemented(
     message = "a kernel cannot call this method of a trait",
-    label = "a method without `#[kernel_fn]` hides it, or it has generic parameters of its own",
+    label = "it has generic parameters of its own, or rustc may pick a method without `#[kernel_fn]`",
+    note = "the type's own method hides a trait's, and a literal prefers `From<i32>` or `From<f64>`",
     note = "put `#[kernel_fn]` on the type's own `impl`, and not on that of the trait"
 )]
 pub trait Unhidden {}

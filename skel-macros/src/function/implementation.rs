@@ -6,7 +6,7 @@ use syn::spanned::Spanned;
 use syn::{Error, FnArg, ImplItem, ImplItemFn, ItemImpl, PathArguments, Result, Type};
 
 use super::attributes::{self, allowances};
-use super::marker::Definition;
+use super::definition::Definition;
 use super::spelling::{brace_constructors, spell_self};
 use super::twins::{Takes, twins};
 use super::{make_scalar, rewrite};

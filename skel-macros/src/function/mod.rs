@@ -2,6 +2,7 @@
 //! code and its description, and a *twin*, whose return type names the marker.
 
 mod attributes;
+mod definition;
 mod implementation;
 mod marker;
 mod spelling;
@@ -13,7 +14,7 @@ use syn::{Attribute, Block, Error, Expr, Item, ItemFn, Result, Signature};
 
 use crate::names::{self, code};
 use attributes::{allowances, has};
-use marker::Definition;
+use definition::Definition;
 
 pub fn expand(item: Item) -> Result<TokenStream> {
     match item {

@@ -2,9 +2,10 @@
 
 use proc_macro2::{Ident, Span, TokenStream};
 use quote::ToTokens;
-use syn::{FnArg, ImplItemFn, ItemImpl, Signature, Type, Visibility};
+use syn::visit_mut::VisitMut;
+use syn::{FnArg, ImplItemFn, ItemImpl, PathArguments, Signature, Type, Visibility};
 
-use super::marker::{Definition, arguments_of, of_elements};
+use super::definition::{Definition, arguments_of, of_elements};
 use super::spelling::spell_self;
 use crate::generate::alike;
 use crate::names::{self, code};
@@ -72,6 +73,9 @@ pub(super) fn twins(
         code!(span => __skel::never()),
     );
     if let (Some(implemented), Some((_, import, _))) = (&implemented, &block.trait_) {
+        let mut import = import.clone();
+        (import.segments.iter_mut()).for_each(|segment| segment.arguments = PathArguments::None);
+        let import = names::quiet(import.into_token_stream());
         // A witness could not infer the arguments of a generic method.
         let unhidden = match arguments_of(&own).is_empty() {
             true => alike(
@@ -81,13 +85,11 @@ pub(super) fn twins(
             ),
             false => code!(span => __skel::Different(::core::marker::PhantomData)),
         };
-        let mut import = import.clone();
-        (import.segments.iter_mut())
-            .for_each(|segment| segment.arguments = syn::PathArguments::None);
-        let import = names::quiet(import.into_token_stream());
+        let unrivalled = rival(block)
+            .map(|rival| code!(span => (&&__skel::Rival::<Self, #rival>::NEW).__rival()));
         origin = code!(span => __skel::OfTrait<impl #implemented, impl ::core::marker::Sized>);
-        body =
-            code!(span => use #import as _; __skel::of_trait(__skel::never::<Self>(), #unhidden));
+        body = code!(span => use #import as _; __skel::of_trait(__skel::never::<Self>(), (#unhidden, #unrivalled)));
+        twins.extend(placeholder(block, name));
         twins.extend(definition.signature(&path, &own));
     }
     twins.extend(code!(span => impl #generics #ty #conditions {
@@ -120,4 +122,46 @@ pub(super) fn twins(
         }));
     }
     twins
+}
+
+/// A function that no lookup finds, but that clashes with any of the type's own that has this name.
+/// One that is private to another module could hide the trait's method there, unseen from here.
+fn placeholder(block: &ItemImpl, name: &Ident) -> TokenStream {
+    let (span, ty, mut generics) = (name.span(), &block.self_ty, block.generics.clone());
+    let unmet =
+        code!(span => for<'__any> __skel::Absent<'__any>: __skel::NoOwnMethodMayHideAMarkedTraits);
+    generics
+        .make_where_clause()
+        .predicates
+        .push(syn::parse_quote!(#unmet));
+    let ((generics, _, conditions), name) = (
+        generics.split_for_impl(),
+        names::quiet(name.to_token_stream()),
+    );
+    code!(span =>
+        #[allow(dead_code, clippy::all, clippy::pedantic)]
+        impl #generics #ty #conditions { fn #name() {} }
+    )
+}
+
+/// For an `impl` of `From<u8>`, the `i32` that rustc takes a literal for if the type has a `From` of that too.
+fn rival(block: &ItemImpl) -> Option<TokenStream> {
+    struct Literals(bool);
+    impl VisitMut for Literals {
+        fn visit_ident_mut(&mut self, name: &mut Ident) {
+            if names::is_primitive(name) && !["bool", "i32", "f64"].iter().any(|kept| name == kept)
+            {
+                *name = Ident::new(if name == "f32" { "f64" } else { "i32" }, name.span());
+                self.0 = true;
+            }
+        }
+    }
+    let last = block.trait_.as_ref()?.1.segments.last()?;
+    let PathArguments::AngleBracketed(mut list) = last.arguments.clone() else {
+        return None;
+    };
+    let mut changed = Literals(false);
+    changed.visit_angle_bracketed_generic_arguments_mut(&mut list);
+    (last.ident == "From" && changed.0)
+        .then(|| names::quiet(spell_self(list.args.to_token_stream(), block)))
 }

@@ -5,6 +5,7 @@ mod control;
 mod describe;
 mod lanes;
 mod mentions;
+mod operators;
 mod proofs;
 mod rust;
 mod scalar;

@@ -3,14 +3,14 @@
 //! The *typed* copy never runs: it passes values through slots, so that rustc
 //! infers their types. *Plain* code is the part of lane code that all lanes share.
 
-use proc_macro2::{Punct, Spacing, Span, TokenStream};
-use quote::{ToTokens, format_ident};
+use proc_macro2::TokenStream;
+use quote::ToTokens;
 
 use super::scalar::{self, Base};
 use super::varying::Varying;
 use super::{Generator, label, local, proofs, slot};
 use crate::names::{self, code};
-use crate::tree::{Kind, Node, Operator, Role, Target};
+use crate::tree::{Kind, Node, Role, Target};
 
 impl Generator<'_> {
     /// The typed copy, as statements. The captures, the parameters and the slot `__output` are in scope.
@@ -55,40 +55,6 @@ pub(super) struct Printer<'a> {
     pub(super) typed: bool,
     /// Present if the copy has proofs. Plain nodes need more, as no lane code checks their types.
     pub(super) proving: Option<&'a Varying<'a>>,
-}
-
-/// With the span of the user's operator, so that rustc merges the copies of an error in it.
-fn symbol(text: &str, span: Span) -> TokenStream {
-    let punct = |(index, c): (usize, char)| {
-        let mut punct = Punct::new(
-            c,
-            if index + 1 < text.len() {
-                Spacing::Joint
-            } else {
-                Spacing::Alone
-            },
-        );
-        punct.set_span(span);
-        proc_macro2::TokenTree::from(punct)
-    };
-    text.char_indices().map(punct).collect()
-}
-
-/// A statement that leaves an operator's marker in a slot.
-fn resolve(
-    operation: TokenStream,
-    callee: usize,
-    left: &TokenStream,
-    right: &TokenStream,
-    span: Span,
-) -> TokenStream {
-    let callee = slot(callee, span);
-    code!(span => #callee.see((&&&&__skel::probe::<#operation, _, _>(&#left, &#right)).__resolve());)
-}
-
-fn operation(operator: Operator, span: Span) -> TokenStream {
-    let name = format_ident!("{}", operator.name);
-    code!(span => __skel::op::#name)
 }
 
 fn has_effects(node: &Node) -> bool {
@@ -145,7 +111,7 @@ impl<'a> Printer<'a> {
 
     /// An expression that binds as tightly as a name does, or a `let`.
     pub(super) fn print(self, node: &Node) -> TokenStream {
-        let (span, site) = (node.span, self.generator.site(node.span));
+        let span = node.span;
         let see = |number: &usize, value: TokenStream| {
             let slot = slot(*number, span);
             code!(span => #slot.see(#value))
@@ -209,39 +175,7 @@ impl<'a> Printer<'a> {
                 callee,
                 operands,
             } => self.operator(*operator, *callee, operands, span),
-            Kind::Update {
-                operator,
-                callee,
-                place,
-                value,
-                order,
-            } => {
-                let (place, value, symbol) = (
-                    self.print(place),
-                    self.value(value),
-                    symbol(&format!("{}=", operator.symbol), span),
-                );
-                if !self.typed && operator.divides() {
-                    return scalar::divide_in_place(&place, &symbol, &value, site);
-                }
-                if !self.typed {
-                    return code!(span => ({ let __b = #value; #place #symbol __b }));
-                }
-                let (operation, a, b) = (
-                    operation(*operator, span),
-                    code!(span => *__a),
-                    code!(span => __b),
-                );
-                let resolve = resolve(
-                    code!(span => __skel::Assign<#operation>),
-                    *callee,
-                    &a,
-                    &b,
-                    span,
-                );
-                let order = order.map(|order| proofs::order(*operator, order, span));
-                code!(span => ({ let __b = #value; let __a = __skel::again(&#place); #resolve #order #a #symbol __b }))
-            }
+            Kind::Update { .. } => self.update(node),
             Kind::Method { .. } => self.method(node),
             Kind::Call { result, .. } => see(result, self.call(node)),
             Kind::Cast(value, target, number) => {
@@ -404,51 +338,5 @@ impl<'a> Printer<'a> {
         };
         let index = scalar::index(&printed, form, &index, self.generator.site(span), span);
         code!(span => #printed[#index])
-    }
-
-    fn operator(
-        self,
-        operator: Operator,
-        callee: usize,
-        operands: &[Node],
-        span: Span,
-    ) -> TokenStream {
-        let is_literal = |node: &Node| matches!(node.kind, Kind::Literal(..));
-        let depths =
-            (self.proving.is_some() && operator.compares() && !operands.iter().any(is_literal))
-                .then(|| code!(span => __skel::equally_deep(&__a, &__b);));
-        let (symbol, a, b) = (
-            symbol(operator.symbol, span),
-            code!(span => __a),
-            code!(span => __b),
-        );
-        let resolve = |right| resolve(operation(operator, span), callee, &a, right, span);
-        match (&self.values(operands)[..], self.typed) {
-            ([only], false) => code!(span => (#symbol #only)),
-            ([only], true) => {
-                let resolve = resolve(&a);
-                code!(span => ({ let __a = #only; #resolve #symbol __a }))
-            }
-            // With `==` itself, clippy would warn of floats that the user may compare freely, such as zero.
-            ([left, right], false) if operator.name == "Eq" => {
-                code!(span => __skel::equal(#left, #right))
-            }
-            ([left, right], false) if operator.name == "NotNe" => {
-                code!(span => (!__skel::unequal(#left, #right)))
-            }
-            ([left, right], true) if matches!(operator.name, "Eq" | "NotNe") => {
-                let resolve = resolve(&b);
-                code!(span => ({ let __a = #left; let __b = #right; #resolve #depths (&&__skel::probe::<(), _, _>(&__a, &__b)).__equal() }))
-            }
-            ([left, right], false) if operator.divides() => {
-                scalar::divide(left, &symbol, right, self.generator.site(span))
-            }
-            ([left, right], false) => code!(span => (#left #symbol #right)),
-            ([left, right], true) => {
-                let resolve = resolve(&b);
-                code!(span => ({ let __a = #left; let __b = #right; #resolve #depths __a #symbol __b }))
-            }
-            _ => unreachable!("an operator has one or two operands"),
-        }
     }
 }

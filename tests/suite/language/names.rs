@@ -182,3 +182,13 @@ fn a_function_that_hides_a_marked_one_runs_or_is_a_fault() {
         refused => assert_error(refused, Fault, &[file!(), "hides one that has"]),
     }
 }
+
+#[kernel_fn]
+fn offset<'a>(items: &'a [i32], by: &'a i32) -> i32 {
+    items[1] + *by
+}
+
+#[test]
+fn parameters_may_share_a_lifetime() {
+    agree!(numbers(), |n: i32| offset(&[n, 2 * n], &n));
+}

@@ -116,6 +116,52 @@ mod other_trait_in_scope {
     }
 }
 
+mod private_method_elsewhere {
+    use skel::prelude::*;
+
+    #[derive(Clone, Copy, Element)]
+    struct Tile(f32);
+
+    #[kernel_fn]
+    impl Default for Tile {
+        fn default() -> Self {
+            Self(1.0)
+        }
+    }
+
+    mod inner {
+        impl super::Tile {
+            fn default() -> Self {
+                Self(2.0)
+            }
+        }
+    }
+}
+
+mod literal_prefers_another_impl {
+    use skel::prelude::*;
+
+    #[derive(Clone, Copy, Element)]
+    struct Grey(f32);
+
+    #[kernel_fn]
+    impl From<u8> for Grey {
+        fn from(byte: u8) -> Self {
+            Self(byte as f32 / 255.0)
+        }
+    }
+
+    impl From<i32> for Grey {
+        fn from(percent: i32) -> Self {
+            Self(percent as f32 / 100.0)
+        }
+    }
+
+    fn kernel() {
+        let _ = kernel!(|_: usize| Grey::from(50));
+    }
+}
+
 mod method_that_the_number_lacks {
     use skel::prelude::*;
 
