@@ -1,7 +1,7 @@
 //! The whole simulator against its targets, on the backend that `SKEL_BACKEND` names.
 
 use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::time::Instant;
 
 use skel::Backend;
@@ -24,8 +24,34 @@ pub fn check(folder: &Path) -> Result<()> {
         samples: 10 * built_in.samples,
         ..built_in.clone()
     };
-    let (time, memory) = cost(&built_in, folder)?;
-    let (longer_time, longer_memory) = cost(&longer, folder)?;
+    let [short, long] = [(&built_in, "short"), (&longer, "long")]
+        .map(|(scenario, name)| (scenario, folder.join(name)));
+    let array = folder.join("array.csv");
+    let rows: String = (built_in
+        .array()
+        .iter()
+        .map(|h| format!("{},{},{}\n", h.x, h.y, h.z)))
+    .collect();
+    fs::create_dir_all(folder)?;
+    fs::write(&array, rows)?;
+    let simulate =
+        |(scenario, out): &(&Scenario, PathBuf)| cost(|| command::simulate(scenario, BLOCK, out));
+    let beamform = |(_, out): &(&Scenario, PathBuf)| {
+        let options = command::Beamform {
+            recording: &out.join("signals.wav"),
+            array: &array,
+            channels: None,
+            sound_speed: None,
+            band: None,
+            listen: Some("37"),
+        };
+        cost(|| command::beamform(&options, out))
+    };
+    let costs = [
+        ("simulate", simulate(&short)?, simulate(&long)?),
+        ("beamform --listen", beamform(&short)?, beamform(&long)?),
+    ];
+    fs::remove_dir_all(folder)?;
 
     let mut missed = false;
     let mut judge = |what: &str, figure: f64, most: f64| {
@@ -33,19 +59,23 @@ pub fn check(folder: &Path) -> Result<()> {
         missed |= verdict != "met";
         println!("{what:<62} {figure:7.2}  at most {most:<4} {verdict}");
     };
-    judge("Seconds for the built-in scenario", time, 5.0);
-    judge(
-        "Time for a run ten times as long, over that",
-        longer_time / time,
-        11.0,
-    );
-    match memory.zip(longer_memory) {
-        Some((short, long)) => judge(
-            &format!("Its peak memory, over the shorter run's {short:.1} MiB"),
-            long / short,
+    judge("Seconds for the built-in scenario", costs[0].1.seconds, 5.0);
+    for (name, short, long) in costs {
+        let Some(((time, memory), (longer_time, longer_memory))) = short.process.zip(long.process)
+        else {
+            println!("CPU time and peak memory are measured only on Linux.");
+            break;
+        };
+        judge(
+            &format!("{name}, ten times as long: its CPU time"),
+            longer_time / time,
+            11.0,
+        );
+        judge(
+            &format!("Its peak memory, over the shorter run's {memory:.1} MiB"),
+            longer_memory / memory,
             1.1,
-        ),
-        None => println!("Peak memory is measured only on Linux."),
+        );
     }
 
     let (error, surplus) = bearing_errors(&built_in)?;
@@ -74,17 +104,38 @@ pub fn check(folder: &Path) -> Result<()> {
     }
 }
 
-/// The seconds that the command takes, files and all, and the process's peak MiB so far.
-fn cost(scenario: &Scenario, folder: &Path) -> Result<(f64, Option<f64>)> {
-    let start = Instant::now();
-    command::simulate(scenario, BLOCK, folder)?;
-    let seconds = start.elapsed().as_secs_f64();
-    fs::remove_dir_all(folder)?;
+/// Of a command, files and all.
+struct Cost {
+    seconds: f64,
+    /// Its CPU time in clock ticks, which other work on the machine hardly changes, and the
+    /// process's peak MiB so far.
+    process: Option<(f64, f64)>,
+}
 
+fn cost(command: impl FnOnce() -> skel_sonar::error::Result<String>) -> Result<Cost> {
+    let (start, before) = (Instant::now(), cpu_ticks());
+    command()?;
     let status = fs::read_to_string("/proc/self/status").unwrap_or_default();
     let line = status.lines().find_map(|line| line.strip_prefix("VmHWM:"));
     let kibibytes = line.and_then(|line| line.trim().strip_suffix(" kB")?.parse::<f64>().ok());
-    Ok((seconds, kibibytes.map(|peak| peak / 1024.0)))
+    let ticks = cpu_ticks()
+        .zip(before)
+        .map(|(after, before)| after - before);
+    Ok(Cost {
+        seconds: start.elapsed().as_secs_f64(),
+        process: ticks.zip(kibibytes.map(|peak| peak / 1024.0)),
+    })
+}
+
+/// `utime` and `stime` are the 12th and 13th fields after the program's name.
+fn cpu_ticks() -> Option<f64> {
+    let stat = fs::read_to_string("/proc/self/stat").ok()?;
+    let fields = stat.rsplit_once(')')?.1.split_whitespace();
+    fields
+        .skip(11)
+        .take(2)
+        .map(|field| field.parse::<f64>().ok())
+        .sum()
 }
 
 /// The farthest that any source is from a found bearing, and how many more were found.
@@ -97,7 +148,10 @@ fn bearing_errors(scenario: &Scenario) -> Result<(f64, usize)> {
         while let Some(look) = beamformer.next_look(&mut values)? {
             for source in &scenario.sources {
                 let truth = scenario.bearing(source, Vec3::default(), look.time);
-                let errors = look.bearings.iter().map(|&found| turn(truth, found).abs());
+                let errors = look
+                    .bearings
+                    .iter()
+                    .map(|found| turn(truth, found.degrees).abs());
                 worst = worst.max(errors.fold(180.0, f64::min));
             }
             surplus += look.bearings.len().saturating_sub(scenario.sources.len());

@@ -1,66 +1,42 @@
-//! As much of complex numbers as the kernels need.
+//! Two complex operations that the kernels need faster than num-complex gives them.
 
 use std::f32::consts::PI;
 
+use num_complex::Complex32;
 use skel::prelude::*;
 
-#[derive(Clone, Copy, Debug, Element)]
-#[repr(C)]
-pub struct Complex {
-    pub re: f32,
-    pub im: f32,
-}
+const SINE: [f32; 5] = [
+    -1.0 / 6.0,
+    1.0 / 120.0,
+    -1.0 / 5040.0,
+    1.0 / 362_880.0,
+    -1.0 / 39_916_800.0,
+];
+const COSINE: [f32; 5] = [
+    -0.5,
+    1.0 / 24.0,
+    -1.0 / 720.0,
+    1.0 / 40_320.0,
+    -1.0 / 3_628_800.0,
+];
 
-impl Complex {
-    pub const ZERO: Self = Self { re: 0.0, im: 0.0 };
-}
-
+/// `exp(2πi turns)` to within 10⁻⁵, from the series of half the angle. The beamformer
+/// would spend half its time in `cis`, whose range and last bits it does not need.
 #[kernel_fn]
-impl Complex {
-    pub fn new(re: f32, im: f32) -> Complex {
-        Complex { re, im }
-    }
+pub fn phasor(turns: f32) -> Complex32 {
+    let half = PI * (turns - turns.round_ties_even());
+    let square = half * half;
+    let (sin, cos) = (half * series(square, SINE), series(square, COSINE));
+    Complex32::new((-2.0 * sin).mul_add(sin, 1.0), 2.0 * sin * cos)
+}
 
-    /// `exp(2πi turns)` to within 10⁻⁵, from the series of half the angle. The beamformer
-    /// would spend half its time in `sin_cos`, whose range and last bits it does not need.
-    pub fn phasor(turns: f32) -> Complex {
-        let half = PI * (turns - turns.round_ties_even());
-        let square = half * half;
-        let sin = half
-            * series(
-                square,
-                [
-                    -1.0 / 6.0,
-                    1.0 / 120.0,
-                    -1.0 / 5040.0,
-                    1.0 / 362_880.0,
-                    -1.0 / 39_916_800.0,
-                ],
-            );
-        let cos = series(
-            square,
-            [
-                -0.5,
-                1.0 / 24.0,
-                -1.0 / 720.0,
-                1.0 / 40_320.0,
-                -1.0 / 3_628_800.0,
-            ],
-        );
-        Complex::new((-2.0 * sin).mul_add(sin, 1.0), 2.0 * sin * cos)
-    }
-
-    /// `self + a b`
-    pub fn plus_product(self, a: Complex, b: Complex) -> Complex {
-        Complex::new(
-            a.re.mul_add(b.re, (-a.im).mul_add(b.im, self.re)),
-            a.re.mul_add(b.im, a.im.mul_add(b.re, self.im)),
-        )
-    }
-
-    pub fn power(self) -> f32 {
-        self.re * self.re + self.im * self.im
-    }
+/// `sum + a b`, in four fused operations.
+#[kernel_fn]
+pub fn plus_product(sum: Complex32, a: Complex32, b: Complex32) -> Complex32 {
+    Complex32::new(
+        a.re.mul_add(b.re, (-a.im).mul_add(b.im, sum.re)),
+        a.re.mul_add(b.im, a.im.mul_add(b.re, sum.im)),
+    )
 }
 
 /// `1 + c[0] x + c[1] x² + …`

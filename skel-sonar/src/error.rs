@@ -15,8 +15,6 @@ pub enum Error {
         path: PathBuf,
         cause: String,
     },
-    /// The user asked for the run to stop.
-    Interrupted,
     Skel(skel::Error),
 }
 
@@ -45,7 +43,6 @@ impl fmt::Display for Error {
                 path,
                 cause,
             } => write!(f, "cannot {action} {}: {cause}", path.display()),
-            Self::Interrupted => f.write_str("interrupted; no file was changed"),
             Self::Skel(error) => error.fmt(f),
         }
     }

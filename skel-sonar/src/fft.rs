@@ -6,15 +6,16 @@
 use std::f64::consts::{PI, TAU};
 use std::mem;
 
+use num_complex::Complex32;
 use skel::prelude::*;
 
-use crate::complex::Complex;
+use crate::complex::plus_product;
 
 pub struct Fft {
     /// The columns to transform, and then their spectra.
-    pub data: Matrix<Complex>,
-    spare: Matrix<Complex>,
-    twiddles: Vector<Complex>,
+    pub data: Matrix<Complex32>,
+    spare: Matrix<Complex32>,
+    twiddles: Vector<Complex32>,
 }
 
 impl Fft {
@@ -22,11 +23,11 @@ impl Fft {
     pub fn new(size: usize, columns: usize) -> Self {
         let twiddles = (0..size).map(|k| {
             let (sin, cos) = (-TAU * k as f64 / size as f64).sin_cos();
-            Complex::new(cos as f32, sin as f32)
+            Complex32::new(cos as f32, sin as f32)
         });
         Self {
-            data: Matrix::filled((size, columns), Complex::ZERO),
-            spare: Matrix::filled((size, columns), Complex::ZERO),
+            data: Matrix::filled((size, columns), Complex32::ZERO),
+            spare: Matrix::filled((size, columns), Complex32::ZERO),
             twiddles: Vector::from(twiddles.collect::<Vec<_>>()),
         }
     }
@@ -49,7 +50,7 @@ impl Fft {
                 let mut sum = data[(first, column)];
                 for part in 1..radix {
                     let twiddle = twiddles[(part * bin * turn) & (size - 1)];
-                    sum = sum.plus_product(twiddle, data[(first + part * apart, column)]);
+                    sum = plus_product(sum, twiddle, data[(first + part * apart, column)]);
                 }
                 sum
             });

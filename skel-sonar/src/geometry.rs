@@ -60,6 +60,14 @@ impl Mul<f64> for Vec3 {
 }
 
 impl Vec3 {
+    pub fn cross(self, other: Self) -> Self {
+        Self::new(
+            self.y * other.z - self.z * other.y,
+            self.z * other.x - self.x * other.z,
+            self.x * other.y - self.y * other.x,
+        )
+    }
+
     /// Turned clockwise about the vertical, as seen from above.
     pub fn turned(self, degrees: f64) -> Self {
         let (sin, cos) = degrees.to_radians().sin_cos();

@@ -14,6 +14,8 @@ mod text;
 #[doc(hidden)]
 pub mod array_file;
 #[doc(hidden)]
+pub mod audio;
+#[doc(hidden)]
 pub mod beamformer;
 #[doc(hidden)]
 pub mod command;
@@ -25,6 +27,8 @@ pub mod edatacalc;
 pub mod error;
 #[doc(hidden)]
 pub mod geometry;
+#[doc(hidden)]
+pub mod inputs;
 #[doc(hidden)]
 pub mod noise;
 #[doc(hidden)]

@@ -7,11 +7,8 @@ use std::process::ExitCode;
 use clap::{Args, Parser};
 use skel::Backend;
 use skel_sonar::command;
-use skel_sonar::error::{Error, Result};
+use skel_sonar::error::Result;
 use skel_sonar::scenario::Scenario;
-
-/// What a shell gives for a program that Ctrl-C has ended.
-const INTERRUPTED: u8 = 130;
 
 /// Simulates a hydrophone array that hears moving sources over sea noise, and finds the
 /// bearings of the sources in its signals or in a recording.
@@ -41,13 +38,17 @@ struct Simulate {
 
 #[derive(Args)]
 struct Beamform {
-    /// PCM or float, with a channel for each hydrophone
-    #[arg(value_name = "RECORDING.wav")]
+    /// A WAV or FLAC file, with a channel for each hydrophone
+    #[arg(value_name = "RECORDING")]
     recording: PathBuf,
 
     /// A row of x,y,z for each channel, in metres forward, to starboard and down
     #[arg(long, value_name = "ARRAY.csv")]
     array: PathBuf,
+
+    /// The recording's channel for each hydrophone, counted from 1, as in 2-5 or 3,1,2 [default: all]
+    #[arg(long, value_name = "LIST", allow_hyphen_values = true)]
+    channels: Option<String>,
 
     /// In metres a second [default: 1500]
     #[arg(long, value_name = "C", allow_negative_numbers = true)]
@@ -56,6 +57,10 @@ struct Beamform {
     /// The frequencies to use, in hertz [default: all that the array can scan]
     #[arg(long, value_name = "LOW:HIGH", allow_hyphen_values = true)]
     band: Option<String>,
+
+    /// Also write the beam on this bearing, in degrees, as beam.wav
+    #[arg(long, value_name = "BEARING", allow_hyphen_values = true)]
+    listen: Option<String>,
 
     #[command(flatten)]
     common: Common,
@@ -74,16 +79,11 @@ struct Common {
 
 impl Common {
     fn run(&self, work: impl FnOnce() -> Result<String>) -> Result<String> {
-        // This comes first, as an OpenCL driver's own handler would pass a signal over a later
-        // one. If it fails, Ctrl-C still spares the earlier files, and only leaves unfinished ones.
-        let _ = command::stop_on_signals();
         let backend = match &self.backend {
             Some(name) => name.parse()?,
             None => Backend::current()?,
         };
-        // Ctrl-C also makes a driver's compiler fail, as it removes that compiler's files.
-        let report =
-            (backend.install(work)).or_else(|error| command::check_for_stop().and(Err(error)))?;
+        let report = backend.install(work)?;
         Ok(if backend.rank() == 0 {
             report
         } else {
@@ -93,6 +93,9 @@ impl Common {
 }
 
 fn main() -> ExitCode {
+    // This comes first, as an OpenCL driver's own handler would pass a signal over a later one.
+    // If it fails, Ctrl-C still spares the earlier files, and only leaves unfinished ones.
+    let _ = command::stop_on_signals();
     let outcome = match Command::parse() {
         Command::Simulate(options) => simulate(&options),
         Command::Beamform(options) => beamform(&options),
@@ -104,11 +107,10 @@ fn main() -> ExitCode {
             ExitCode::SUCCESS
         }
         Err(error) => {
+            // Ctrl-C also makes a driver's compiler fail, as it removes that compiler's files.
+            command::stop_if_asked();
             eprintln!("error: {error}");
-            match error {
-                Error::Interrupted => INTERRUPTED.into(),
-                _ => ExitCode::FAILURE,
-            }
+            ExitCode::FAILURE
         }
     }
 }
@@ -126,8 +128,10 @@ fn beamform(options: &Beamform) -> Result<String> {
     let input = command::Beamform {
         recording: &options.recording,
         array: &options.array,
+        channels: options.channels.as_deref(),
         sound_speed: options.sound_speed.as_deref(),
         band: options.band.as_deref(),
+        listen: options.listen.as_deref(),
     };
     let common = &options.common;
     common.run(|| command::beamform(&input, &common.out))

@@ -4,8 +4,39 @@ use std::fmt::Display;
 use std::fs::{self, File, TryLockError};
 use std::io::BufWriter;
 use std::path::{Path, PathBuf};
+use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use crate::error::{Error, Result};
+use crate::inputs::Inputs;
+
+/// What Ctrl-C must clear away. Files are made and renamed only under its lock.
+static UNFINISHED: Mutex<Unfinished> = Mutex::new(Unfinished {
+    paths: Vec::new(),
+    is_too_late: false,
+});
+
+struct Unfinished {
+    paths: Vec<PathBuf>,
+    /// Whether files have been published.
+    is_too_late: bool,
+}
+
+fn unfinished() -> MutexGuard<'static, Unfinished> {
+    UNFINISHED.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// Removes every unfinished file and calls `end`, before which no other can be made or published.
+/// Does nothing once the run has published its files.
+pub fn abandon(end: impl FnOnce()) {
+    let unfinished = unfinished();
+    if !unfinished.is_too_late {
+        for path in &unfinished.paths {
+            // The next run replaces one that stays.
+            let _ = fs::remove_file(path);
+        }
+        end();
+    }
+}
 
 /// An unfinished file, `NAME.part`, which is removed unless it is published.
 ///
@@ -22,7 +53,7 @@ const NOWHERE: &str = if cfg!(windows) { "NUL" } else { "/dev/null" };
 
 impl Part {
     /// Makes the directory if it is missing. On a cluster, only the first rank's bytes are kept.
-    pub fn claim(directory: &Path, name: &str) -> Result<Self> {
+    pub fn claim(directory: &Path, name: &str, inputs: &Inputs) -> Result<Self> {
         if skel::Backend::current()?.rank() > 0 {
             let file = File::options().write(true).open(NOWHERE);
             return Ok(Self {
@@ -38,6 +69,22 @@ impl Part {
         if target.is_dir() {
             return Err(Error::file("write", &target, "it is a directory"));
         }
+        for output in [&target, &path] {
+            if let Some(input) = inputs.find(output) {
+                let cause = format!("it is the input {}; choose another --out", input.display());
+                return Err(Error::file("write", output, cause));
+            }
+        }
+        // Opening it would empty the file that it leads to, or wait on a pipe.
+        if path.symlink_metadata().is_ok_and(|found| !found.is_file()) {
+            return Err(Error::file(
+                "write",
+                &path,
+                "it is not a plain file; remove it",
+            ));
+        }
+
+        let mut unfinished = unfinished();
         let file = (File::options().write(true).create(true).truncate(false))
             .open(&path)
             .map_err(|e| Error::file("write", &path, e))?;
@@ -45,6 +92,9 @@ impl Part {
         if let Err(TryLockError::WouldBlock) = file.try_lock() {
             return Err(Error::file("write", &target, "another run is writing it"));
         }
+        unfinished.paths.push(path.clone());
+        drop(unfinished);
+
         let part = Self {
             file,
             path,
@@ -73,8 +123,11 @@ impl Part {
         for part in &parts {
             part.file.sync_all().map_err(|e| part.error(e))?;
         }
-        for mut part in parts {
+        let mut unfinished = unfinished();
+        unfinished.is_too_late = true;
+        for part in &mut parts {
             fs::rename(&part.path, &part.target).map_err(|e| part.error(e))?;
+            unfinished.paths.retain(|path| *path != part.path);
             part.published = true;
         }
         Ok(())
@@ -84,6 +137,8 @@ impl Part {
 impl Drop for Part {
     fn drop(&mut self) {
         if !self.published {
+            let mut unfinished = unfinished();
+            unfinished.paths.retain(|path| *path != self.path);
             // The run has already failed, with an error that matters more.
             let _ = fs::remove_file(&self.path);
         }

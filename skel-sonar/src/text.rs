@@ -6,7 +6,8 @@ use std::path::Path;
 
 use crate::error::{Error, Result};
 
-const MOST_MEBIBYTES: u64 = 16;
+/// Parsing takes up to a hundred times a file's size in memory.
+const MOST_MEBIBYTES: u64 = 4;
 const LONGEST_QUOTE: usize = 60;
 
 /// Bytes that are not UTF-8, such as a Latin-1 `µ` in a comment, become U+FFFD.
@@ -17,33 +18,32 @@ pub fn read(path: &Path) -> Result<String> {
         .and_then(|file| file.take(most + 1).read_to_end(&mut bytes))
         .map_err(|e| Error::file("read", path, e))?;
     if bytes.len() as u64 > most {
-        let cause = format!("a text file may be at most {MOST_MEBIBYTES} MiB");
+        let cause = format!("a scenario or array file may be at most {MOST_MEBIBYTES} MiB");
         return Err(Error::file("read", path, cause));
     }
-    Ok(match bytes.as_slice() {
-        [0xFF, 0xFE, rest @ ..] => utf16(rest, u16::from_le_bytes),
-        [0xFE, 0xFF, rest @ ..] => utf16(rest, u16::from_be_bytes),
-        [0xEF, 0xBB, 0xBF, rest @ ..] | rest => String::from_utf8_lossy(rest).into_owned(),
-    })
+    Ok(encoding_rs::UTF_8.decode(&bytes).0.into_owned())
 }
 
-fn utf16(bytes: &[u8], unit: fn([u8; 2]) -> u16) -> String {
-    let units: Vec<u16> = bytes.as_chunks().0.iter().copied().map(unit).collect();
-    String::from_utf16_lossy(&units)
-}
-
-/// The user's own text, cut to fit in one line, with invisible characters spelled out.
+/// The user's own text, cut to fit in one line.
 pub fn quote(text: &str) -> String {
-    let mut quoted = String::new();
-    for (count, letter) in text.trim_ascii().chars().enumerate() {
+    let text = text.trim_ascii();
+    match text.char_indices().nth(LONGEST_QUOTE) {
+        Some((end, _)) => visible(&text[..end]) + "...",
+        None => visible(text),
+    }
+}
+
+/// Spells out line breaks and other invisible characters.
+pub fn visible(text: &str) -> String {
+    let mut shown = String::new();
+    for letter in text.chars() {
         match letter {
-            _ if count == LONGEST_QUOTE => return quoted + "...",
-            ' ' | '\t' => quoted.push(' '),
+            ' ' | '\t' => shown.push(' '),
             _ if letter.is_whitespace() || letter.is_control() => {
-                quoted.extend(letter.escape_default());
+                shown.extend(letter.escape_default());
             }
-            _ => quoted.push(letter),
+            _ => shown.push(letter),
         }
     }
-    quoted
+    shown
 }

@@ -1,130 +1,125 @@
-//! An array's positions, from a CSV file as a person or a spreadsheet saves one.
+//! An array's positions, from a table as a person or a spreadsheet saves one.
 //!
-//! A row that is skipped or misread would shift every later channel, so what could be
-//! read in two ways is refused.
+//! A misread row, unit or order gives a wrong bearing that looks right. So what could be read in
+//! two ways is refused, and what is converted or passed over is noted.
 
-mod columns;
+mod lengths;
+mod names;
+mod order;
 mod rows;
+mod spaces;
+mod table;
+mod units;
 
-use std::fmt::Display;
 use std::path::Path;
 
-use self::columns::Columns;
 use self::rows::{Row, Rows};
+use self::table::Table;
+use self::units::{METRES, Unit};
 use crate::error::{Error, Result};
-use crate::geometry::{FARTHEST, Vec3};
+use crate::geometry::Vec3;
+use crate::inputs::Inputs;
 use crate::text::{self, quote};
 
 pub const MOST_HYDROPHONES: usize = 4096;
+/// Titles and columns that a note spells out.
+const MOST_LISTED: usize = 8;
 
-/// Reads from one to `most` positions, along the array's axes.
-pub fn read(path: &Path, most: usize) -> Result<Vec<Vec3>> {
-    let file = File { path, most };
-    let Rows { rows, separator } = Rows::split(&text::read(path)?);
-    let (columns, body) = file.find_columns(&rows, separator == b' ')?;
-    let body: Vec<&Row> = body.iter().filter(|row| !row.is_comment()).collect();
-    if !(1..=most).contains(&body.len()) {
-        return Err(file.miscounted(body.len()));
-    }
-    let positions = body.iter().map(|row| file.position(row, &columns));
-    let positions = positions.collect::<Result<_>>()?;
-    file.check_decimal_marks(&body, &columns)?;
-    Ok(positions)
+pub struct Array {
+    /// In metres along the array's axes, in the order of the channels.
+    pub positions: Vec<Vec3>,
+    /// Whether a column of channel numbers put the rows in another order.
+    pub is_reordered: bool,
 }
 
-struct File<'a> {
-    path: &'a Path,
-    most: usize,
+/// Why a file is refused.
+struct Problem {
+    line: usize,
+    cause: String,
 }
 
-impl File<'_> {
-    /// Also gives the rows that follow the titles and the header.
-    fn find_columns<'r>(&self, rows: &'r [Row], aligned: bool) -> Result<(Columns, &'r [Row])> {
-        let mut headers = rows.iter().enumerate().filter_map(|(index, row)| {
-            let names = columns::header(row, aligned)?;
-            let first = rows[index + 1..]
-                .iter()
-                .find(|row| !row.is_comment() && !row.is_metres());
-            // A sentence that mentions x and y is a title.
-            let is_title = first.is_some_and(|first| {
-                columns::header(first, aligned).is_some()
-                    || (aligned || row.is_comment()) && first.cells.len() != names.len()
-            });
-            (row.is_text() && !is_title).then_some((index, names, first))
-        });
-        if let Some((index, names, first)) = headers.next() {
-            if rows[..index].iter().any(Row::is_position) {
-                return Err(self.error(&rows[index], "the header must come before the positions"));
-            }
-            let columns = Columns::named(&names, first).map_err(|e| self.error(&rows[index], e))?;
-            let has_units = rows.get(index + 1).is_some_and(Row::is_metres);
-            return Ok((columns, &rows[index + 1 + usize::from(has_units)..]));
-        }
-
-        let (titles, body) = rows.split_at(rows.iter().take_while(|row| row.is_text()).count());
-        let first = body.first().ok_or_else(|| self.miscounted(0))?;
-        let columns = Columns::unnamed(first, body).map_err(|e| self.error(first, e))?;
-        match titles.last() {
-            Some(row) if !row.is_comment() && !aligned && row.cells.len() == columns.width => {
-                let found = quote(&row.cells.join(", "));
-                Err(self.error(
-                    row,
-                    format!("a header must name x, y and perhaps z, not `{found}`"),
-                ))
-            }
-            _ => Ok((columns, body)),
+impl Problem {
+    fn at(row: &Row, cause: impl Into<String>) -> Self {
+        Self {
+            line: row.line,
+            cause: cause.into(),
         }
     }
+}
 
-    fn position(&self, row: &Row, columns: &Columns) -> Result<Vec3> {
-        let (width, found) = (columns.width, row.cells.len());
-        if found > width {
-            return Err(self.error(row, format!("must have {width} columns, not {found}")));
-        }
-        let mut position = [0.0; 3];
-        for ((value, &column), axis) in position.iter_mut().zip(&columns.axes).zip(["x", "y", "z"])
-        {
-            let cell = row.cells.get(column).map_or("", String::as_str);
-            *value = (rows::number(cell).filter(|x| x.abs() <= FARTHEST)).ok_or_else(|| {
-                let allowed = format!("a number from {} to {FARTHEST}", -FARTHEST);
-                match cell {
-                    "" => self.error(row, format!("{axis}: missing; must be {allowed}")),
-                    _ => self.error(
-                        row,
-                        format!("{axis}: must be {allowed}, not {}", quote(cell)),
-                    ),
-                }
-            })?;
-        }
-        Ok(Vec3::new(position[0], position[1], position[2]))
-    }
-
-    /// Beside `0.5`, `1,250` might be a thousand times what it seems, and so might the reverse.
-    fn check_decimal_marks(&self, body: &[&Row], columns: &Columns) -> Result<()> {
-        let first_with = |mark: char| {
-            let has = |cell: &String| cell.trim_end_matches(mark).contains(mark);
-            (body.iter()).find(|row| columns.axes.iter().any(|&k| has(&row.cells[k])))
-        };
-        match (first_with(','), first_with('.')) {
-            (Some(comma), Some(point)) => Err(self.error(
-                comma,
-                format!(
-                    "has a decimal comma, and line {} a point; use only one",
-                    point.line
-                ),
-            )),
-            _ => Ok(()),
-        }
-    }
-
-    fn miscounted(&self, count: usize) -> Error {
-        let (name, most) = (self.path.display(), self.most);
+/// Reads from one to `most` positions.
+pub fn read(path: &Path, most: usize, inputs: &mut Inputs) -> Result<Array> {
+    let name = path.display();
+    let refusal = |Problem { line, cause }| Error::Input(format!("{name}:{line}: {cause}"));
+    let miscounted = |count| {
         Error::Input(format!(
             "{name}: must have 1 to {most} rows of x, y and z, not {count}"
         ))
+    };
+    let rows = Rows::split(&text::read(path)?);
+    let count = rows.rows.iter().filter(|row| !row.is_text()).count();
+    if count > 2 * MOST_HYDROPHONES {
+        return Err(miscounted(count));
+    }
+    let table = Table::new(rows).map_err(refusal)?;
+    if !(1..=most).contains(&table.body.len()) {
+        return Err(miscounted(table.body.len()));
     }
 
-    fn error(&self, row: &Row, problem: impl Display) -> Error {
-        Error::Input(format!("{}:{}: {problem}", self.path.display(), row.line))
+    let (positions, units) = lengths::positions(&table).map_err(refusal)?;
+    let (column, numbers) = order::channels(&table).map_err(refusal)?.unzip();
+    let mut order: Vec<usize> = (0..positions.len()).collect();
+    let mut notes = notes(&table, &units, column);
+    if let Some(numbers) = numbers {
+        order.sort_by_key(|&row| numbers[row]);
+        if !(numbers.is_sorted() && order::is_count(&numbers)) {
+            let first = numbers[order[0]];
+            notes.push(format!(
+                "the rows are taken in the order of their channel numbers, from {first} up"
+            ));
+        }
     }
+    inputs.add(path, notes);
+    Ok(Array {
+        positions: order.iter().map(|&row| positions[row]).collect(),
+        is_reordered: !order.is_sorted(),
+    })
+}
+
+fn notes(table: &Table, units: &[Unit], channel_column: Option<usize>) -> Vec<String> {
+    let converted = units.iter().filter(|&&unit| unit != METRES);
+    let mut notes: Vec<String> = converted
+        .map(|unit| format!("lengths in {} are converted to metres", unit.name))
+        .collect();
+    let mut list = |what: &str, items: Vec<String>| {
+        let shown: Vec<String> = items
+            .iter()
+            .take(MOST_LISTED)
+            .map(|item| format!("`{}`", quote(item)))
+            .collect();
+        let more = if items.len() > MOST_LISTED {
+            " and more"
+        } else {
+            ""
+        };
+        if !items.is_empty() {
+            notes.push(format!("{what}: {}{more}", shown.join(", ")));
+        }
+    };
+    let titles = table.prose.iter().filter(|row| !row.is_comment());
+    list("taken as titles", titles.map(Row::text).collect());
+
+    if let Some(header) = &table.header {
+        let read = [channel_column, lengths::unit_column(table)];
+        let unused = (0..header.cells.len())
+            .filter(|&k| !table.axes.contains(&k) && !read.contains(&Some(k)));
+        list(
+            "columns that are not used",
+            unused.map(|k| header.cell(k).to_owned()).collect(),
+        );
+        if names::has_word(header.cell(table.axes[0]), &["north", "northing"]) {
+            notes.push("north is taken as the bow".to_owned());
+        }
+    }
+    notes
 }

@@ -1,41 +1,57 @@
 //! Splits a table into cells, at whichever separator it was saved with.
 
+use std::cmp::Reverse;
+
 use csv::ReaderBuilder;
 
-/// The first of those that find the most numbers is the file's. So `0,5;1,5` has decimal commas.
-const SEPARATORS: [u8; 5] = [b';', b'\t', b',', b'|', b' '];
+use super::units::{Unit, length, number};
 
+/// Of those that fit equally well, the first is the file's. So `0,5;1,5` has decimal commas, and
+/// the names between tabs keep their spaces.
+const SEPARATORS: [u8; 5] = [b';', b'\t', b'|', b',', b' '];
+
+#[derive(Clone)]
 pub struct Row {
     /// Counts from 1, as an editor does.
     pub line: usize,
     /// Trimmed, and with none that is empty at the end.
     pub cells: Vec<String>,
+    /// What follows a `#` at its end.
+    pub remark: String,
 }
 
 pub struct Rows {
     /// Those that are not blank.
     pub rows: Vec<Row>,
-    pub separator: u8,
+    /// Whether spaces separate the cells.
+    pub aligned: bool,
 }
 
 impl Rows {
     pub fn split(text: &str) -> Self {
         let text = text.replace("\r\n", "\n").replace('\r', "\n");
-        let numbers = |table: &Self| table.rows.iter().map(Row::numbers).sum::<usize>();
-        let mut best = Self::split_at(&text, SEPARATORS[0]);
-        for &separator in &SEPARATORS[1..] {
-            let table = Self::split_at(&text, separator);
-            if numbers(&table) > numbers(&best) {
-                best = table;
-            }
-        }
-        best
+        let tables = SEPARATORS
+            .into_iter()
+            .map(|separator| Self::split_at(&text, separator));
+        tables
+            .min_by_key(Self::misfit)
+            .expect("there are separators")
+    }
+
+    /// The more rows that could be positions the better, and the fewer cells of several numbers.
+    fn misfit(&self) -> (Reverse<usize>, usize) {
+        let is_glued = |cell: &&String| {
+            cell.contains([' ', '\t']) && cell.split_whitespace().all(|word| number(word).is_some())
+        };
+        let positions = || self.rows.iter().filter(|row| row.numbers() > 1);
+        let glued = positions().flat_map(|row| &row.cells).filter(is_glued);
+        (Reverse(positions().count()), glued.count())
     }
 
     fn split_at(text: &str, separator: u8) -> Self {
         let aligned = separator == b' ';
         let text = if aligned {
-            &text.replace('\t', " ")
+            &text.replace(['\t', '\u{a0}'], " ")
         } else {
             text
         };
@@ -49,37 +65,66 @@ impl Rows {
             let position = record.position()?;
             let rest = text.as_bytes()[position.byte() as usize..].iter();
             let line = position.line() as usize + rest.take_while(|&&b| b == b'\n').count();
-
-            let mut cells: Vec<String> = (record.iter())
-                .map(|cell| cell.trim().trim_matches('"').trim().to_owned())
-                .filter(|cell| !(aligned && cell.is_empty()))
-                .collect();
-            cells.truncate(cells.iter().rposition(|cell| !cell.is_empty())? + 1);
-            Some(Row { line, cells })
+            Row::new(line, record.iter(), aligned)
         });
         Self {
             rows: rows.collect(),
-            separator,
+            aligned,
         }
     }
 }
 
 impl Row {
+    fn new<'a>(line: usize, fields: impl Iterator<Item = &'a str>, aligned: bool) -> Option<Self> {
+        let (mut cells, mut remark) = (Vec::<String>::new(), String::new());
+        for field in fields
+            .map(str::trim)
+            .filter(|field| !(aligned && field.is_empty()))
+        {
+            // A quote that only ends a cell is an inch.
+            let cell = field
+                .strip_prefix('"')
+                .map_or(field, |rest| rest.trim_matches('"').trim());
+            match cells.last_mut() {
+                Some(_) if !remark.is_empty() || aligned && cell == "#" => {
+                    remark = remark + cell + " "
+                }
+                Some(last) if aligned && number(last).is_some() && Unit::parse(cell).is_some() => {
+                    *last = format!("{last} {cell}");
+                }
+                _ => cells.push(cell.to_owned()),
+            }
+        }
+        cells.truncate(cells.iter().rposition(|cell| !cell.is_empty())? + 1);
+        // A rule under a header, or a fence round a pasted table, is as good as blank.
+        if cells.iter().all(|cell| {
+            cell.starts_with("```") || cell.trim_matches(['-', '=', ':', ' ']).is_empty()
+        }) {
+            return None;
+        }
+        let last = cells.last_mut()?;
+        if let Some((cell, rest)) = last.split_once(" # ") {
+            (remark, *last) = (rest.to_owned(), cell.trim_end().to_owned());
+        }
+        Some(Self {
+            line,
+            cells,
+            remark,
+        })
+    }
+
+    pub fn cell(&self, column: usize) -> &str {
+        self.cells.get(column).map_or("", String::as_str)
+    }
+
+    pub fn text(&self) -> String {
+        self.cells.join(" ") + " " + &self.remark
+    }
+
     /// A space must follow the `#`, or a spreadsheet's `#REF!` would hide a hydrophone.
     pub fn is_comment(&self) -> bool {
         let first_word = self.cells[0].split_whitespace().next();
         first_word.is_some_and(|word| word.chars().all(|letter| letter == '#'))
-    }
-
-    /// Whether it says, under a header, that the unit is the metre.
-    pub fn is_metres(&self) -> bool {
-        let units = self
-            .cells
-            .iter()
-            .map(|cell| cell.trim_matches(['(', ')', '[', ']', '-']));
-        (units.filter(|unit| !unit.is_empty()))
-            .all(|unit| matches!(unit, "m" | "metres" | "meters"))
-            && self.cells.iter().any(|cell| cell.contains('m'))
     }
 
     /// Whether it has more words than numbers, as a title has and a mistyped position has not.
@@ -93,17 +138,12 @@ impl Row {
         self.cells.len() > 1 && self.numbers() == self.cells.len()
     }
 
-    fn numbers(&self) -> usize {
-        let numbers = self.cells.iter().filter_map(|cell| number(cell));
+    pub fn numbers(&self) -> usize {
+        let numbers = self.cells.iter().filter_map(|cell| length(cell));
         if self.is_comment() {
             0
         } else {
             numbers.count()
         }
     }
-}
-
-/// Takes a decimal comma, and the minus sign that typesetting gives.
-pub fn number(cell: &str) -> Option<f64> {
-    cell.replace(',', ".").replace('−', "-").parse().ok()
 }

@@ -37,7 +37,7 @@ impl Aperture {
 }
 
 /// A line array hears a bearing and its mirror image alike.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Line {
     axis: f64,
 }

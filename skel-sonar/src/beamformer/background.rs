@@ -14,7 +14,7 @@ const TONE_WEIGHT: f32 = 10.0;
 const LEAKAGE: f32 = 3.0;
 const REACH: usize = 12;
 /// As a share of the strongest bin. Below it lies distortion.
-const FLOOR: f32 = 1e-6;
+pub const FLOOR: f32 = 1e-6;
 
 /// Fills `backgrounds`, one for each of the plan's bins, from the `powers` of a channel in all.
 pub fn measure(

@@ -4,6 +4,8 @@
 //! that it gives in every bin is taken off before the next is sought, as CLEAN does in
 //! radio astronomy.
 
+use std::ops::Range;
+
 use skel::prelude::*;
 
 use super::background;
@@ -15,7 +17,7 @@ use super::wavefront::Wavefront;
 
 pub const MOST_SOURCES: usize = 16;
 /// A source that shows best in no more bins than this may be a tone.
-const TONE_BINS: f32 = 4.0;
+pub const TONE_BINS: f32 = 4.0;
 /// As a share of the best trial's power.
 const GOOD_ENOUGH: f32 = 0.995;
 /// Where the main lobe fills the horizon, an excess says little about a source's strength.
@@ -29,6 +31,8 @@ pub struct Detector {
     spans: Vector<Span>,
     /// But here a row is a span.
     scores: Matrix<f32>,
+    /// Whether each span is still searched.
+    are_open: Vector<bool>,
 }
 
 impl Detector {
@@ -47,6 +51,7 @@ impl Detector {
             pattern: Matrix::filled((bins, plan.beams), 0.0),
             backgrounds: Vector::filled(bins, 0.0),
             scores: Matrix::filled((spans.len(), plan.beams), 0.0),
+            are_open: Vector::filled(spans.len(), true),
             spans: Vector::from(spans),
         }
     }
@@ -61,6 +66,7 @@ impl Detector {
         let Self {
             cells, backgrounds, ..
         } = self;
+        self.are_open.as_mut_slice()?.fill(true);
         background::measure(plan, channel, backgrounds)?;
         let means = row_means(beams)?;
         let whiten = kernel!(|row: usize, beam: usize| Cell {
@@ -78,6 +84,7 @@ impl Detector {
             cells,
             spans,
             scores,
+            are_open,
             ..
         } = self;
         let (beams, frames) = (cells.cols(), frames as f32);
@@ -86,7 +93,11 @@ impl Detector {
             for row in span.first..span.end {
                 sum += cells[(row, beam)].evidence();
             }
-            score(sum, span.bins, frames)
+            if are_open[index] {
+                score(sum, span.bins, frames)
+            } else {
+                0.0
+            }
         });
         generate(scores.shape(), judge).collect_into(scores)?;
 
@@ -115,6 +126,20 @@ impl Detector {
         Ok(Some((summit(powers.as_slice()?, beam), span)))
     }
 
+    /// Ends the search for anything but tones in the spans that lie mostly in `rows`.
+    pub fn close(&mut self, rows: Range<usize>) -> skel::Result<()> {
+        for (is_open, span) in self
+            .are_open
+            .as_mut_slice()?
+            .iter_mut()
+            .zip(self.spans.as_slice()?)
+        {
+            let shared = span.first.max(rows.start)..span.end.min(rows.end);
+            *is_open &= span.bins <= TONE_BINS || 2 * shared.len() < span.end - span.first;
+        }
+        Ok(())
+    }
+
     /// The elevation and range at which a source on `bearing` is strongest over `span`. A steep
     /// or near source has other sidelobes than a level and far one.
     pub fn focus(
@@ -126,8 +151,11 @@ impl Detector {
     ) -> skel::Result<Wavefront> {
         let best = |trials: Vec<Wavefront>| -> skel::Result<_> {
             let mut powers = Matrix::filled((span.end - span.first, trials.len()), 0.0);
-            Steering::new(plan, &trials, plan.bins.start + span.first)?
-                .powers(spectra, &mut powers)?;
+            Steering::new(plan, &trials)?.powers(
+                spectra,
+                plan.bins.start + span.first,
+                &mut powers,
+            )?;
             let whiten = kernel!(|(row, _trial): (usize, usize), power: f32| {
                 power / self.backgrounds[span.first + row]
             });
@@ -149,10 +177,11 @@ impl Detector {
         &mut self,
         plan: &Plan,
         steering: &Steering,
+        weights: &Matrix<f32>,
         source: Wavefront,
     ) -> skel::Result<()> {
         let Self { cells, pattern, .. } = self;
-        steering.pattern(plan, source, pattern)?;
+        steering.pattern(plan, weights, source, pattern)?;
         let means = row_means(pattern)?;
         let strength = kernel!(|row: usize| {
             let (mut found, mut expected) = (0.0_f32, 0.0_f32);
@@ -201,7 +230,7 @@ impl Detector {
 }
 
 /// Climbs round the circle from `beam` to a peak, and gives the top of the parabola there.
-fn summit(heights: &[f32], mut beam: usize) -> f64 {
+pub fn summit(heights: &[f32], mut beam: usize) -> f64 {
     loop {
         let sides = [heights.len() - 1, 1].map(|step| (beam + step) % heights.len());
         let ([before, after], peak) = (sides.map(|side| heights[side]), heights[beam]);

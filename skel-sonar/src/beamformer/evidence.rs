@@ -5,7 +5,7 @@ use skel::prelude::*;
 /// The score that counts as a source.
 pub const THRESHOLD: f32 = 5.5;
 /// Hann windows that overlap by half are worth this share of as many separate ones.
-const FRAME_INDEPENDENCE: f32 = 0.95;
+pub const FRAME_INDEPENDENCE: f32 = 0.95;
 /// The powers of this many neighbouring bins are worth one independent power.
 const BINS_TO_A_DEGREE_OF_FREEDOM: f32 = 1.94;
 
@@ -62,7 +62,19 @@ impl Span {
 /// a gamma distribution, whose cube root is nearly normal (Wilson and Hilferty).
 #[kernel_fn]
 pub fn score(evidence: f32, bins: f32, frames: f32) -> f32 {
-    let shape = FRAME_INDEPENDENCE * frames * (bins / BINS_TO_A_DEGREE_OF_FREEDOM).max(1.0);
+    let shape = FRAME_INDEPENDENCE * frames * degrees_of_freedom(bins);
     let root = ((1.0 + evidence / bins).max(1e-6).ln() / 3.0).exp();
     3.0 * shape.sqrt() * (root - 1.0 + 1.0 / (9.0 * shape))
+}
+
+/// The same for the `ratio` of two mean powers, which have gamma distributions of these `shapes` (Paulson).
+pub fn ratio_score(ratio: f32, shapes: [f32; 2]) -> f32 {
+    let ([above, below], root) = (shapes.map(|shape| 1.0 / (9.0 * shape)), ratio.cbrt());
+    ((1.0 - below) * root - (1.0 - above)) / (below * root * root + above).sqrt()
+}
+
+/// How many independent powers so many neighbouring bins of a frame are worth.
+#[kernel_fn]
+pub fn degrees_of_freedom(bins: f32) -> f32 {
+    (bins / BINS_TO_A_DEGREE_OF_FREEDOM).max(1.0)
 }

@@ -1,13 +1,54 @@
 //! What the beamformer gives for each stretch of time.
 
+use super::aperture::Line;
+use super::screen::Finding;
+
 /// What the array hears over a short time.
+#[derive(Default)]
 pub struct Look {
     /// Of its middle.
     pub time: f64,
     /// Each beam's mean square pressure over the band, in Pa².
     pub powers: Vec<f32>,
-    /// Of the sources found. A line array gives those to the right of its axis.
-    pub bearings: Vec<f64>,
+    /// Of the sources found.
+    pub bearings: Vec<Bearing>,
+    /// Those of the look before, as it takes this one to know that they ended.
+    pub transients: Vec<Transient>,
+    pub findings: Vec<Finding>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Bearing {
+    /// From a line, the one to the right of its axis.
+    pub degrees: f64,
+    /// The line in which the channels that found it lie, if they do.
+    pub line: Option<Line>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Transient {
+    pub bearing: Bearing,
+    /// How many degrees away the beams still hold half of it.
+    pub spread: f64,
+    /// In seconds.
+    pub start: f64,
+    pub end: f64,
+    /// Of the beam that points at it, in its loudest frame.
+    pub power: f64,
+}
+
+impl Bearing {
+    pub fn new(degrees: f64, line: Option<Line>) -> Self {
+        Self {
+            degrees: line.map_or(degrees, |line| line.fold(degrees)),
+            line,
+        }
+    }
+
+    /// The other bearing that it may be.
+    pub fn image(self) -> Option<f64> {
+        self.line.map(|line| line.mirror(self.degrees))
+    }
 }
 
 impl Look {

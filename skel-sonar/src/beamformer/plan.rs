@@ -39,9 +39,9 @@ pub struct Signals<'a> {
 #[derive(Clone, Debug)]
 pub struct Plan {
     /// The hydrophones, from the array's centre.
-    places: Vec<Vec3>,
+    pub(super) places: Vec<Vec3>,
     /// Of phase, in bin 1.
-    turns_a_metre: f64,
+    pub(super) turns_a_metre: f64,
     /// Of the array, as seen from above.
     pub length: f64,
     pub sample_rate: f64,
@@ -49,6 +49,8 @@ pub struct Plan {
     /// Samples in a frame: a power of two.
     pub frame: usize,
     pub bins: Range<usize>,
+    /// In hertz, if the user gave one.
+    pub(super) chosen_band: Option<(f64, f64)>,
     /// Evenly spaced, clockwise from the bow.
     pub beams: usize,
     pub line: Option<Line>,
@@ -106,6 +108,7 @@ impl Plan {
             samples: signals.samples,
             frame,
             bins: first..end.max(first + 1),
+            chosen_band: band,
             beams,
             line: aperture.as_line(signals.sound_speed / high),
             blindness: blindness(signals, &aperture, frame),
@@ -126,6 +129,18 @@ impl Plan {
         self.places.len()
     }
 
+    /// The line in which some of the channels lie, if they do.
+    pub(super) fn line_of(&self, channels: &[usize]) -> Option<Line> {
+        if self.line.is_some() || channels.len() < 2 || channels.len() == self.channels() {
+            return self.line;
+        }
+        let places: Vec<Vec3> = channels
+            .iter()
+            .map(|&channel| self.places[channel])
+            .collect();
+        Aperture::new(&places).as_line((self.turns_a_metre * self.bins.end as f64).recip())
+    }
+
     /// What aligns each channel for a wavefront, in turns of phase in bin 1.
     pub(super) fn delays(&self, wavefront: Wavefront) -> impl Iterator<Item = f32> {
         (wavefront.leads(&self.places)).map(|lead| (-lead * self.turns_a_metre) as f32)
@@ -133,8 +148,13 @@ impl Plan {
 
     /// The lowest and highest frequency of the bins.
     pub fn band(&self) -> (f64, f64) {
+        self.hertz(&self.bins)
+    }
+
+    /// The frequencies of the first and the last of `bins`.
+    pub fn hertz(&self, bins: &Range<usize>) -> (f64, f64) {
         let hertz = |bin: usize| bin as f64 * self.sample_rate / self.frame as f64;
-        (hertz(self.bins.start), hertz(self.bins.end - 1))
+        (hertz(bins.start), hertz(bins.end - 1))
     }
 
     pub fn duration(&self) -> f64 {

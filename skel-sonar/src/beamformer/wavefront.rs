@@ -25,13 +25,37 @@ impl Wavefront {
         }
     }
 
+    /// The bearing and the elevation in radians, and `length` over the range.
+    pub fn parameters(self, length: f64) -> [f64; 3] {
+        [
+            self.bearing.to_radians(),
+            self.elevation.to_radians(),
+            self.curvature * length,
+        ]
+    }
+
+    pub fn from_parameters([bearing, elevation, nearness]: [f64; 3], length: f64) -> Self {
+        Self {
+            bearing: bearing.to_degrees(),
+            elevation: elevation.to_degrees(),
+            curvature: nearness / length,
+        }
+    }
+
+    /// From 0° up to 360°.
+    pub fn bearing(self) -> f64 {
+        let is_past_the_zenith = self.elevation.to_radians().cos() < 0.0;
+        (self.bearing + if is_past_the_zenith { 180.0 } else { 0.0 }).rem_euclid(360.0)
+    }
+
+    pub fn raised(self, elevation: f64) -> Self {
+        Self { elevation, ..self }
+    }
+
     /// The same from each elevation, the most nearly level first.
     pub fn tilted(self) -> Vec<Self> {
         let steps = (1..=(STEEPEST / ELEVATION_STEP) as i32).flat_map(|step| [step, -step]);
-        let tilt = |step| Self {
-            elevation: f64::from(step) * ELEVATION_STEP,
-            ..self
-        };
+        let tilt = |step| self.raised(f64::from(step) * ELEVATION_STEP);
         [0].into_iter().chain(steps).map(tilt).collect()
     }
 

@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 
 use skel::Backend;
 
-use crate::beamformer::{Line, Plan, Track, level};
+use crate::beamformer::{Bearing, Plan, Sources, Track, Transient, level};
 use crate::error::Result;
 
 /// Its sections may be filled in any order.
@@ -46,7 +46,21 @@ impl Report {
         self.files += &line("wrote", what);
     }
 
-    pub fn bearings(&mut self, plan: &Plan, tracks: &[Track]) {
+    pub fn notes(&mut self, notes: &[String]) {
+        self.head
+            .extend(notes.iter().map(|note| line("note", note)));
+    }
+
+    pub fn channels(&mut self, faults: impl Iterator<Item = String>) {
+        self.head.extend(faults.map(|fault| line("channel", fault)));
+    }
+
+    pub fn bearings(&mut self, plan: &Plan, sources: &Sources) {
+        let Sources {
+            tracks,
+            transients,
+            unlisted,
+        } = sources;
         let (low, high) = plan.band();
         self.bearings = line("band", format_args!("{low:.0} to {high:.0} Hz"));
         if let Some(reason) = &plan.blindness {
@@ -60,12 +74,30 @@ impl Report {
             };
             let note = format_args!("a line array cannot tell {sides}, so both bearings are given");
             self.bearings += &line("note", note);
+        } else if tracks.iter().any(|track| track.line.is_some())
+            || transients.iter().any(|t| t.bearing.line.is_some())
+        {
+            self.bearings += &line(
+                "note",
+                "where the channels that are left form a line, both bearings are given",
+            );
         }
-        if tracks.is_empty() {
+        if tracks.is_empty() && transients.is_empty() {
             self.bearings += &line("bearing", "none found");
         }
-        for track in tracks {
-            self.bearings += &line("bearing", describe(track, plan.line));
+        let found = tracks
+            .iter()
+            .map(describe_track)
+            .chain(transients.iter().map(describe_transient));
+        self.bearings
+            .extend(found.map(|source| line("bearing", source)));
+        for (count, what) in [
+            (unlisted.0, "shorter tracks"),
+            (unlisted.1, "fainter transients"),
+        ] {
+            if count > 0 {
+                self.bearings += &line("note", format_args!("{what} that are not listed: {count}"));
+            }
         }
     }
 
@@ -83,11 +115,12 @@ impl Report {
     }
 }
 
-fn describe(track: &Track, array: Option<Line>) -> String {
-    let degrees = |bearing: f64| format!("{:5.1}°", (10.0 * bearing).round() % 3600.0 / 10.0);
-    let both = |bearing| match array {
-        Some(array) => format!("{} or {}", degrees(bearing), degrees(array.mirror(bearing))),
-        None => degrees(bearing),
+fn describe_track(track: &Track) -> String {
+    let both = |degrees| {
+        sides(Bearing {
+            degrees,
+            line: track.line,
+        })
     };
     format!(
         "{}, {:5.1} dB: from {} at {:.1} s to {} at {:.1} s",
@@ -98,6 +131,29 @@ fn describe(track: &Track, array: Option<Line>) -> String {
         both(track.last.bearing),
         track.last.time,
     )
+}
+
+fn describe_transient(transient: &Transient) -> String {
+    let Transient {
+        bearing,
+        start,
+        end,
+        power,
+        ..
+    } = *transient;
+    format!(
+        "{}, {:5.1} dB: a transient from {start:.3} s to {end:.3} s",
+        sides(bearing),
+        level(power)
+    )
+}
+
+fn sides(bearing: Bearing) -> String {
+    let shown = |degrees: f64| format!("{:5.1}°", (10.0 * degrees).round() % 3600.0 / 10.0);
+    match bearing.image() {
+        Some(image) => format!("{} or {}", shown(bearing.degrees), shown(image)),
+        None => shown(bearing.degrees),
+    }
 }
 
 fn line(label: &str, text: impl Display) -> String {

@@ -23,8 +23,8 @@ pub fn simulate(scenario: &Scenario, block: usize, out: &Path) -> Result<String>
     let (channels, rate) = (scenario.hydrophones.len(), scenario.sample_rate);
     let plan = Plan::for_scenario(scenario, None)?;
     let mut simulator = Simulator::new(scenario, block)?;
-    let mut wav = wav::Writer::new(Part::claim(out, SIGNALS)?, channels, rate)?;
-    let mut analysis = Analysis::new(&plan, out)?;
+    let mut wav = wav::Writer::new(Part::claim(out, SIGNALS, &scenario.inputs)?, channels, rate)?;
+    let mut analysis = Analysis::new(&plan, None, out, &scenario.inputs)?;
 
     while let Some(block) = simulator.next_block()? {
         let start = Instant::now();
@@ -42,7 +42,14 @@ pub fn simulate(scenario: &Scenario, block: usize, out: &Path) -> Result<String>
         "{}: {channels} channel{plural}, {duration:.3} s at {rate} Hz, in pascals",
         out.join(SIGNALS).display()
     ));
-    analysis.finish(vec![wav.finish()?], &true_tracks(scenario), &mut report)?;
+    report.notes(&scenario.inputs.notes);
+    let numbers: Vec<usize> = (0..channels).collect();
+    analysis.finish(
+        vec![wav.finish()?],
+        &true_tracks(scenario),
+        &numbers,
+        &mut report,
+    )?;
     Ok(report.finish(duration))
 }
 

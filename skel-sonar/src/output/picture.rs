@@ -5,7 +5,7 @@ use std::path::Path;
 use plotters::prelude::*;
 
 use super::canvas::{self, Canvas, Drawn, FONT};
-use crate::beamformer::{Look, Plan, level};
+use crate::beamformer::{Bearing, Look, Plan, level};
 use crate::error::Result;
 use crate::part::Part;
 
@@ -62,12 +62,15 @@ impl Picture {
             .is_multiple_of(self.plan.looks().div_ceil(MOST_MARKED_LOOKS))
         {
             for &bearing in &look.bearings {
-                let image = self.plan.line.map(|line| line.mirror(bearing));
-                self.marks
-                    .extend([bearing].into_iter().chain(image).map(|b| (b, look.time)));
+                self.mark(bearing, look.time);
             }
         }
         self.looks += 1;
+    }
+
+    pub fn mark(&mut self, bearing: Bearing, time: f64) {
+        let sides = [bearing.degrees].into_iter().chain(bearing.image());
+        self.marks.extend(sides.map(|degrees| (degrees, time)));
     }
 
     pub fn finish(self, subject: &Path, truth: &[TrueTrack]) -> Result<Part> {

@@ -2,47 +2,51 @@
 
 use std::f64::consts::TAU;
 
-use super::document::Value;
+use toml::Spanned;
+
+use super::document::Document;
 use super::motion::vector;
+use super::tables::{Array, Number};
 use crate::array_file::{self, MOST_HYDROPHONES};
 use crate::error::Result;
 use crate::geometry::Vec3;
+use crate::inputs::Inputs;
 use crate::wav;
 
-const FORMS: [&str; 4] = ["circle", "line", "positions", "file"];
 const SHORTEST: f64 = 1e-6;
 const LONGEST: f64 = 1e5;
 
-pub fn read(value: &Value, sample_rate: u32) -> Result<Vec<Vec3>> {
-    let table = value.table_or_empty(&FORMS)?;
-    let forms = FORMS.map(|form| table.get(form));
-    let [circle, line, positions, file] = &forms;
-    let most = MOST_HYDROPHONES.min(wav::most_channels(sample_rate));
-    match forms.each_ref().map(Value::is_given) {
-        [true, false, false, false] => regular(circle, "radius", most, on_circle),
-        [false, true, false, false] => regular(line, "spacing", most, on_line),
-        [false, false, true, false] => (positions.list(1..=most, "positions")?.iter())
-            .map(vector)
-            .collect(),
-        [false, false, false, true] => {
-            array_file::read(&file.path()?, most).map_err(|error| file.error(error))
-        }
-        _ => Err(value.error("must have exactly one of circle, line, positions and file")),
-    }
-}
-
-/// An array given by a count and one length, which scales what `place` gives.
-fn regular(
-    value: &Value,
-    length: &str,
-    most: usize,
-    place: fn(f64, f64) -> Vec3,
+pub fn read(
+    document: &Document,
+    table: &Spanned<Array>,
+    sample_rate: u32,
+    inputs: &mut Inputs,
 ) -> Result<Vec<Vec3>> {
-    let table = value.table(&["count", length])?;
-    let count = table.get("count").whole(1..=most as u64)?;
-    let length = table.get(length).number(SHORTEST..=LONGEST)?;
-    let places = (0..count).map(|index| place(index as f64, count as f64) * length);
-    Ok(places.collect())
+    let most = MOST_HYDROPHONES.min(wav::most_channels(sample_rate));
+    // The length scales what `place` gives.
+    let regular = |count: &Number, length: &Number, place: fn(f64, f64) -> Vec3| {
+        let count = document.whole(count, 1..=most as u64)?;
+        let length = document.number(length, SHORTEST..=LONGEST)?;
+        let places = (0..count).map(|index| place(index as f64, count as f64) * length);
+        Ok(places.collect())
+    };
+    let array = table.get_ref();
+    match (&array.circle, &array.line, &array.positions, &array.file) {
+        (Some(circle), None, None, None) => regular(&circle.count, &circle.radius, on_circle),
+        (None, Some(line), None, None) => regular(&line.count, &line.spacing, on_line),
+        (None, None, Some(positions), None) => {
+            (document.list(positions, 1..=most, "positions")?.iter())
+                .map(|position| vector(document, position))
+                .collect()
+        }
+        (None, None, None, Some(file)) => array_file::read(&document.path(file)?, most, inputs)
+            .map(|array| array.positions)
+            .map_err(|error| document.error(file.span(), error)),
+        _ => Err(document.error(
+            table.span(),
+            "must have exactly one of circle, line, positions and file",
+        )),
+    }
 }
 
 /// First at the bow, then clockwise.

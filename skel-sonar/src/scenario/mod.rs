@@ -6,16 +6,19 @@ mod motion;
 mod propagation;
 mod recording;
 mod source;
+mod tables;
 
 use std::ops::RangeInclusive;
 use std::path::Path;
 use std::sync::Arc;
 
-use self::document::{Document, Table};
+use self::document::Document;
 pub use self::propagation::{Propagation, Ray};
 pub use self::recording::Recording;
+use self::tables::{Noise, Number};
 use crate::error::Result;
 use crate::geometry::{Motion, Track, Vec3};
+use crate::inputs::Inputs;
 use crate::{text, wav};
 
 pub const USUAL_SOUND_SPEED: f64 = 1500.0;
@@ -39,6 +42,7 @@ pub struct Scenario {
     pub sea: Option<Sea>,
     pub propagation: Propagation,
     pub sources: Vec<Source>,
+    pub inputs: Inputs,
 }
 
 /// What sets the ambient noise.
@@ -85,48 +89,47 @@ impl Scenario {
     pub const BUILT_IN: &str = include_str!("built_in.toml");
 
     pub fn read(path: &Path) -> Result<Self> {
-        Self::parse(&path.display().to_string(), &text::read(path)?)
+        let mut scenario = Self::parse(&path.display().to_string(), &text::read(path)?)?;
+        scenario.inputs.add(path, []);
+        Ok(scenario)
     }
 
     /// Files that `text` names are looked for beside `name`.
     pub fn parse(name: &str, text: &str) -> Result<Self> {
-        let document = Document::parse(name, text)?;
-        let root = document.root().table(&[
-            "sample_rate",
-            "duration",
-            "sound_speed",
-            "seed",
-            "array",
-            "platform",
-            "noise",
-            "source",
-            "propagation",
-        ])?;
+        let document = &Document { name, text };
+        let (root, mut inputs) = (document.tables()?, Inputs::default());
 
-        let sample_rate = root.get("sample_rate").whole(1000..=1_000_000)? as u32;
-        let sound_speed = root
-            .get("sound_speed")
-            .number_or(USUAL_SOUND_SPEED, SOUND_SPEEDS)?;
-        let (platform, heading) = motion::platform(&root.get("platform"), sound_speed)?;
-        let array = array::read(&root.get("array"), sample_rate)?;
-        let hydrophones: Vec<Vec3> = array.iter().map(|h| h.turned(heading)).collect();
-        let seed = root.get("seed").optional(|seed| seed.whole(0..=u64::MAX))?;
+        let sample_rate = document.whole(&root.sample_rate, 1000..=1_000_000)? as u32;
+        let sound_speed = (root.sound_speed).map_or(Ok(USUAL_SOUND_SPEED), |speed| {
+            document.number(&speed, SOUND_SPEEDS)
+        })?;
+        let (platform, heading) = match &root.platform {
+            Some(table) => motion::platform(document, table.get_ref(), sound_speed)?,
+            None => Default::default(),
+        };
+        let array = array::read(document, &root.array, sample_rate, &mut inputs)?;
         let mut scenario = Self {
             name: name.to_owned(),
             sample_rate,
-            samples: samples(&root, sample_rate, hydrophones.len())?,
+            samples: samples(document, &root.duration, sample_rate, array.len())?,
             sound_speed,
-            seed: seed.unwrap_or(0),
+            seed: (root.seed).map_or(Ok(0), |seed| document.whole(&seed, 0..=u64::MAX))?,
             platform,
             heading,
-            hydrophones,
-            sea: sea(&root)?,
-            propagation: Propagation::read(&root.get("propagation"))?,
+            hydrophones: array.iter().map(|h| h.turned(heading)).collect(),
+            sea: root.noise.map(|noise| sea(document, &noise)).transpose()?,
+            propagation: root.propagation,
             sources: Vec::new(),
+            inputs: Inputs::default(),
         };
-        propagation::keep_array_under_water(&root.get("platform"), &scenario)?;
-        scenario.sources = source::read_all(&root.get("source"), &scenario)?;
-        Ok(scenario)
+        let mover = root
+            .platform
+            .map_or(root.array.span(), |table| table.span());
+        propagation::keep_array_under_water(&scenario).map_err(|e| document.error(mover, e))?;
+        if let Some(list) = &root.source {
+            scenario.sources = source::read_all(document, list, &scenario, &mut inputs)?;
+        }
+        Ok(Self { inputs, ..scenario })
     }
 
     pub fn duration(&self) -> f64 {
@@ -152,29 +155,34 @@ impl Scenario {
     }
 }
 
-fn samples(root: &Table, sample_rate: u32, channels: usize) -> Result<usize> {
-    let value = root.get("duration");
+fn samples(
+    document: &Document,
+    duration: &Number,
+    sample_rate: u32,
+    channels: usize,
+) -> Result<usize> {
     let rate = f64::from(sample_rate);
-    let samples = (value.positive()? * rate).round();
+    let samples = (document.positive(duration)? * rate).round();
     let most = wav::most_samples(channels) as f64;
     if samples < 1.0 {
-        Err(value.expected(format_args!("at least one sample long, 1/{rate} s")))
+        Err(document.expected(
+            duration,
+            format_args!("at least one sample long, 1/{rate} s"),
+        ))
     } else if samples > most {
         let longest = (100.0 * most / rate).floor() / 100.0;
-        Err(value.expected(format_args!(
+        let allowed = format_args!(
             "at most {longest} s for {channels} channels at {rate} Hz to fit a WAV file's 4 GiB"
-        )))
+        );
+        Err(document.expected(duration, allowed))
     } else {
         Ok(samples as usize)
     }
 }
 
-fn sea(root: &Table) -> Result<Option<Sea>> {
-    root.get("noise").optional(|noise| {
-        let noise = noise.table(&["wind_speed", "shipping"])?;
-        Ok(Sea {
-            wind_speed: noise.get("wind_speed").number(0.0..=100.0)?,
-            shipping: noise.get("shipping").number(0.0..=1.0)?,
-        })
+fn sea(document: &Document, noise: &Noise) -> Result<Sea> {
+    Ok(Sea {
+        wind_speed: document.number(&noise.wind_speed, 0.0..=100.0)?,
+        shipping: document.number(&noise.shipping, 0.0..=1.0)?,
     })
 }

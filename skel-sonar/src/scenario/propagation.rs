@@ -2,12 +2,13 @@
 
 use std::f64::consts::LN_10;
 
-use super::document::Value;
+use serde::Deserialize;
+
 use super::{Scenario, Source};
-use crate::error::Result;
 use crate::geometry::Motion;
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize)]
+#[serde(default, deny_unknown_fields, expecting = "a table")]
 pub struct Propagation {
     pub absorption: bool,
     pub surface_reflection: bool,
@@ -24,15 +25,6 @@ pub struct Ray<'a> {
 }
 
 impl Propagation {
-    pub(super) fn read(value: &Value) -> Result<Self> {
-        let table = value.table_or_empty(&["absorption", "surface_reflection"])?;
-        let flag = |key| table.get(key).optional(Value::boolean);
-        Ok(Self {
-            absorption: flag("absorption")?.unwrap_or(false),
-            surface_reflection: flag("surface_reflection")?.unwrap_or(false),
-        })
-    }
-
     /// Where a source is heard from, and with what sign.
     pub(super) fn paths(self, source: Motion) -> impl Iterator<Item = (Motion, f64)> {
         let image = self.surface_reflection.then(|| (source.image(), -1.0));
@@ -65,31 +57,30 @@ impl Scenario {
 
 /// An image source stands for the surface only where both ends are below it.
 pub(super) fn keep_under_water(
-    value: &Value,
     what: &str,
     motion: Motion,
     scenario: &Scenario,
-) -> Result<()> {
+) -> Result<(), String> {
     for time in [0.0, scenario.duration()] {
         let depth = motion.position.z + motion.velocity.z * time;
         // What reaches the surface exactly may be rounded to just above it.
         if scenario.propagation.surface_reflection && depth < -1e-9 {
-            return Err(value.error(format_args!(
+            return Err(format!(
                 "with surface_reflection, {what} must stay under water (z at least 0), but has \
                  z = {depth:.3} at {time:.3} s"
-            )));
+            ));
         }
     }
     Ok(())
 }
 
-pub(super) fn keep_array_under_water(platform: &Value, scenario: &Scenario) -> Result<()> {
+pub(super) fn keep_array_under_water(scenario: &Scenario) -> Result<(), String> {
     for (&offset, number) in scenario.hydrophones.iter().zip(1..) {
         let motion = Motion {
             position: scenario.platform.position + offset,
             ..scenario.platform
         };
-        keep_under_water(platform, &format!("hydrophone {number}"), motion, scenario)?;
+        keep_under_water(&format!("hydrophone {number}"), motion, scenario)?;
     }
     Ok(())
 }

@@ -1,11 +1,12 @@
-//! The WAV files that sources play.
+//! The recordings that sources play.
 
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use crate::audio;
 use crate::error::{Error, Result};
-use crate::wav;
+use crate::inputs::Inputs;
 
 /// Of all recordings together: an hour and a half at 48 kHz.
 const MOST_SAMPLES: usize = 1 << 28;
@@ -25,11 +26,11 @@ pub struct Library {
 }
 
 impl Library {
-    pub fn open(&mut self, path: &Path) -> Result<Arc<Recording>> {
+    pub fn open(&mut self, path: &Path, inputs: &mut Inputs) -> Result<Arc<Recording>> {
         if let Some(recording) = self.recordings.get(path) {
             return Ok(Arc::clone(recording));
         }
-        let reader = wav::Reader::open(path)?;
+        let reader = audio::Reader::open(path, inputs)?;
         self.samples += reader.header().samples;
         if self.samples > MOST_SAMPLES {
             return Err(Error::Input(format!(
@@ -47,7 +48,7 @@ impl Library {
 
 impl Recording {
     /// Mixes the channels down to one.
-    fn read(mut reader: wav::Reader, path: &Path) -> Result<Self> {
+    fn read(mut reader: audio::Reader, path: &Path) -> Result<Self> {
         let header = reader.header();
         let mut samples = Vec::with_capacity(header.samples);
         while let Some(block) = reader.next_block()? {

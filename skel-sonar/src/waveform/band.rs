@@ -1,17 +1,17 @@
 //! A source's band as a function of time.
 //!
-//! Complex Gaussian symbols, drawn at their own index, go through a low-pass
+//! Complex32 Gaussian symbols, drawn at their own index, go through a low-pass
 //! pulse and then modulate a carrier at the centre of the band. The cost of a
 //! sample is thus the same however narrow the band is.
 
 use std::f32::consts::TAU;
 
+use num_complex::Complex32;
 use skel::prelude::*;
 use skel::random::Rng;
 
 use super::pulse::{self, PHASES, REACH, ROLL_OFF};
 use super::stretch::{OVERSAMPLING, Stretch};
-use crate::complex::Complex;
 use crate::scenario::{Band, Ray};
 use crate::spline;
 
@@ -42,15 +42,15 @@ impl Voice {
     }
 
     /// Counts from `REACH` symbols before the stored envelope.
-    pub fn symbol(&self, first: f64, index: usize) -> Complex {
+    pub fn symbol(&self, first: f64, index: usize) -> Complex32 {
         let number = self.first_symbol(first) as i64 - REACH as i64 + index as i64;
         let mut rng = Rng::at(self.seed, self.stream, number as u64);
         let normals = rng.normals_f32();
-        Complex::new(normals[0], normals[1])
+        Complex32::new(normals[0], normals[1])
     }
 
     /// A sample, in pascals at 1 m, from this voice's row of envelopes.
-    pub fn sample(&self, envelope: &[[Complex; PHASES]], first: f64, number: f64) -> f32 {
+    pub fn sample(&self, envelope: &[[Complex32; PHASES]], first: f64, number: f64) -> f32 {
         let symbols = number * self.symbols_per_sample - self.first_symbol(first);
         let (cell, t) = spline::locate(symbols * PHASES as f64 - 1.0);
         let mut i = [0.0; 4];
@@ -94,8 +94,8 @@ impl Voice {
 pub struct Bands {
     pub voices: Vector<Voice>,
     /// A row is a voice.
-    pub envelopes: Matrix<[Complex; PHASES]>,
-    symbols: Matrix<Complex>,
+    pub envelopes: Matrix<[Complex32; PHASES]>,
+    symbols: Matrix<Complex32>,
     taps: Vector<[f32; PHASES]>,
 }
 
@@ -105,8 +105,8 @@ impl Bands {
         let (rows, symbols) = (voices.len(), lengths.max().unwrap_or(0));
         Self {
             voices: Vector::from(voices),
-            envelopes: Matrix::filled((rows, symbols), [Complex::ZERO; PHASES]),
-            symbols: Matrix::filled((rows, symbols + 2 * REACH), Complex::ZERO),
+            envelopes: Matrix::filled((rows, symbols), [Complex32::ZERO; PHASES]),
+            symbols: Matrix::filled((rows, symbols + 2 * REACH), Complex32::ZERO),
             taps: Vector::from(pulse::taps()),
         }
     }
@@ -127,8 +127,8 @@ impl Bands {
         });
         generate(symbols.shape(), draw).collect_into(symbols)?;
 
-        let shape = kernel!(|near: Window2<Complex>| {
-            let mut sums = [Complex::ZERO; PHASES];
+        let shape = kernel!(|near: Window2<Complex32>| {
+            let mut sums = [Complex32::ZERO; PHASES];
             for k in 0..taps.len() {
                 let symbol = near[(0, k as isize - REACH as isize)];
                 for phase in 0..PHASES {

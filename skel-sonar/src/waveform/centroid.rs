@@ -1,6 +1,7 @@
 //! The frequency at which a recording's absorption is taken.
 
-use crate::complex::Complex;
+use num_complex::Complex32;
+
 use crate::fft::{self, Fft};
 use crate::scenario::Looped;
 
@@ -22,14 +23,15 @@ pub fn centroid(looped: &Looped) -> skel::Result<f64> {
     for first in (0..frames).step_by(batch) {
         for (i, row) in fft.data.as_mut_slice()?.chunks_mut(batch).enumerate() {
             for (value, frame) in row.iter_mut().zip(first..) {
-                *value = Complex::new(window[i] * samples[(frame * HOP + i) % samples.len()], 0.0);
+                *value =
+                    Complex32::new(window[i] * samples[(frame * HOP + i) % samples.len()], 0.0);
             }
         }
         fft.transform()?;
         let frequencies = (0..).map(|bin| f64::from(bin) * rate / SIZE as f64);
         let heard = frequencies.take_while(|&frequency| frequency <= looped.top);
         for (row, frequency) in fft.data.as_slice()?.chunks(batch).zip(heard) {
-            let power: f32 = row.iter().take(frames - first).map(|x| x.power()).sum();
+            let power: f32 = row.iter().take(frames - first).map(|x| x.norm_sqr()).sum();
             moment += frequency * f64::from(power);
             total += f64::from(power);
         }

@@ -3,7 +3,7 @@
 use std::f64::consts::{PI, SQRT_2, TAU};
 
 use skel::Backend;
-use skel_sonar::beamformer::{Beamformer, Look, Plan, Signals, Tracks};
+use skel_sonar::beamformer::{Beamformer, Bearing, Look, Plan, Signals, Tracks};
 use skel_sonar::geometry::Vec3;
 
 const RATE: u32 = 8000;
@@ -76,8 +76,8 @@ fn a_line_athwartships_confuses_ahead_with_astern() {
         .remove(0)
         .bearings;
     assert_eq!(found.len(), 1, "{found:?}");
-    assert!((found[0] - 154.7).abs() < 0.1, "{found:?}");
-    assert!((plan.line.unwrap().mirror(found[0]) - 25.3).abs() < 0.1);
+    assert!((found[0].degrees - 154.7).abs() < 0.1, "{found:?}");
+    assert!((found[0].image().unwrap() - 25.3).abs() < 0.1);
 }
 
 #[test]
@@ -111,10 +111,14 @@ fn tracks_cross_the_bow_bridge_gaps_and_ignore_chance() {
         tracks.add(&Look {
             time: f64::from(time),
             powers: vec![1.0; 360],
-            bearings: bearings.to_vec(),
+            bearings: bearings
+                .iter()
+                .map(|&degrees| Bearing::new(degrees, None))
+                .collect(),
+            ..Look::default()
         });
     }
-    let tracks = tracks.finish();
+    let tracks = tracks.finish().tracks;
     let summaries: Vec<_> = (tracks.iter())
         .map(|track| {
             [

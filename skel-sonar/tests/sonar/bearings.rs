@@ -22,7 +22,11 @@ fn listen(text: &str, band: Option<(f64, f64)>) -> Vec<Look> {
 /// There must be no other bearing either. `wanted` runs clockwise from the bow.
 #[track_caller]
 fn assert_found(look: &Look, wanted: &[f64], within: f64) {
-    let mut found = look.bearings.clone();
+    let mut found: Vec<f64> = look
+        .bearings
+        .iter()
+        .map(|bearing| bearing.degrees)
+        .collect();
     found.sort_by(f64::total_cmp);
     println!("{found:.2?} for {wanted:.2?}");
     assert_eq!(found.len(), wanted.len());

@@ -4,6 +4,7 @@ use std::fs::{self, File};
 use std::io::BufReader;
 use std::path::Path;
 
+use skel_sonar::inputs::Inputs;
 use skel_sonar::output::Part;
 use tempfile::{TempDir, tempdir};
 
@@ -91,20 +92,25 @@ fn what_cannot_be_beamformed_is_still_simulated() {
 #[test]
 fn two_runs_cannot_share_a_file() {
     let directory = tempdir().unwrap();
-    let _first = Part::claim(directory.path(), "a").unwrap();
-    let second = Part::claim(directory.path(), "a").err().unwrap();
+    let _first = Part::claim(directory.path(), "a", &Inputs::default()).unwrap();
+    let second = Part::claim(directory.path(), "a", &Inputs::default())
+        .err()
+        .unwrap();
     assert!(second.to_string().ends_with("another run is writing it"));
     assert_eq!(names(directory.path()), ["a.part"]);
 }
 
 #[cfg(unix)]
 mod stopped {
-    use std::process::{Command, Stdio};
+    use std::io::Write;
+    use std::os::unix::fs::symlink;
+    use std::process::{Child, Command, Stdio};
     use std::thread;
     use std::time::Duration;
 
     use super::*;
     use crate::command::{assert_fails, program};
+    use crate::wav::float_file;
 
     fn after_an_earlier_run(scenario: &str) -> TempDir {
         let directory = with_scenario(scenario);
@@ -148,6 +154,78 @@ mod stopped {
     }
 
     #[test]
+    fn no_output_replaces_an_input_by_any_path_or_link() {
+        let directory = with_scenario(&format!(
+            "{SMALL}\nwav = {{ file = 'signals.wav', level = 120 }}"
+        ));
+        let path = |name: &str| directory.path().join(name);
+        let recording = float_file(8000, 2, &(0..200).map(f64::from).collect::<Vec<_>>());
+        let files = [
+            ("signals.wav", &recording[..]),
+            ("beams.csv", b"0,0\n1,0"),
+            ("other", b"other"),
+        ];
+        for (name, bytes) in files {
+            fs::write(path(name), bytes).unwrap();
+        }
+        for folder in ["hard", "soft", "stray", "own"] {
+            fs::create_dir(path(folder)).unwrap();
+        }
+        symlink(".", path("here")).unwrap();
+        fs::hard_link(path("signals.wav"), path("hard/beams.csv.part")).unwrap();
+        symlink("../signals.wav", path("soft/beam.wav")).unwrap();
+        symlink("../other", path("stray/beams.csv.part")).unwrap();
+        fs::write(path("own/beams.csv"), SMALL).unwrap();
+
+        let beamform = |rest: &str| format!("beamform signals.wav --array beams.csv {rest}");
+        for (arguments, message) in [
+            ("simulate a.toml --out .", "it is the input signals.wav"),
+            (
+                "simulate a.toml --out new/..",
+                "it is the input signals.wav",
+            ),
+            (
+                "simulate own/beams.csv --out own",
+                "it is the input own/beams.csv",
+            ),
+            (&beamform("--out here"), "it is the input beams.csv"),
+            (&beamform("--out hard"), "it is the input signals.wav"),
+            (
+                &beamform("--out soft --listen 0"),
+                "it is the input signals.wav",
+            ),
+            (&beamform("--out stray"), "it is not a plain file"),
+        ] {
+            assert_fails(run(directory.path(), arguments), 1, message);
+            assert!(
+                files
+                    .iter()
+                    .all(|(name, bytes)| fs::read(path(name)).unwrap() == *bytes)
+            );
+        }
+    }
+
+    /// The run waits for its scenario, from a pipe that stays open until the run has ended.
+    #[test]
+    fn ctrl_c_ends_a_run_in_the_middle_of_a_step() {
+        let mut command = Command::new(program());
+        command
+            .args(["simulate", "/dev/stdin"])
+            .stdin(Stdio::piped());
+        let mut child = command.stderr(Stdio::piped()).spawn().unwrap();
+        let mut pipe = child.stdin.take().unwrap();
+        // This is more than a pipe holds, so the run has started to read once it is written.
+        pipe.write_all(&vec![b' '; 2 << 20]).unwrap();
+        interrupt(&child);
+        assert_fails(child.wait_with_output().unwrap(), 130, "interrupted");
+    }
+
+    fn interrupt(child: &Child) {
+        let kill = format!("kill -INT {}", child.id());
+        Command::new("sh").args(["-c", &kill]).status().unwrap();
+    }
+
+    #[test]
     fn ctrl_c_leaves_the_earlier_files() {
         let directory = after_an_earlier_run(&SMALL.replace("0.05", "3600"));
         let mut command = Command::new(program());
@@ -158,11 +236,7 @@ mod stopped {
             thread::sleep(Duration::from_millis(10));
         }
 
-        let interrupt = format!("kill -INT {}", child.id());
-        Command::new("sh")
-            .args(["-c", &interrupt])
-            .status()
-            .unwrap();
+        interrupt(&child);
         let mut output = child.wait_with_output().unwrap();
         // PoCL's compiler prints a line of its own if the signal comes while it works.
         let printed = String::from_utf8_lossy(&output.stderr);

@@ -98,6 +98,63 @@ fn files_as_editors_save_them_mean_the_same() {
 }
 
 #[test]
+fn the_files_of_the_first_release_open_whole() {
+    let built_in = parse(include_str!("released/built-in.toml"));
+    let tones: Vec<usize> = built_in
+        .sources
+        .iter()
+        .map(|source| source.tones.len())
+        .collect();
+    assert_eq!((built_in.hydrophones.len(), tones), (48, vec![1, 2, 1]));
+    let first_source = Scenario {
+        sources: built_in.sources[..1].to_vec(),
+        ..built_in
+    };
+    assert_eq!(parse(include_str!("released/manual.toml")), first_source);
+
+    let all = parse(include_str!("released/every-key.toml"));
+    assert_eq!(
+        (all.samples, all.sound_speed, all.seed),
+        (48_000, 1480.0, u64::MAX)
+    );
+    assert_eq!(
+        (
+            all.platform.position.y,
+            all.platform.velocity.x,
+            all.heading
+        ),
+        (-2.0, 0.5, 90.0)
+    );
+    assert_eq!(
+        all.sea.map(|sea| (sea.wind_speed, sea.shipping)),
+        Some((7.0, 1.0))
+    );
+    assert!(all.propagation.absorption && all.propagation.surface_reflection);
+    assert!((all.hydrophones[1] - Vec3::new(0.0, 10.0, 2.0)).length() < 1e-12);
+    let [first, second] = &all.sources[..] else {
+        panic!("{:?}", all.sources)
+    };
+    assert_eq!(
+        (first.band.unwrap().high, first.tones[0].frequency),
+        (900.0, 50.0)
+    );
+    assert_eq!((second.motion.position.y, second.tones.len()), (100.0, 0));
+}
+
+#[test]
+fn a_file_past_the_limit_is_refused_before_it_is_parsed() {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    for (size, message) in [
+        (4 << 20, "not TOML"),
+        ((4 << 20) + 1, "may be at most 4 MiB"),
+    ] {
+        fs::write(&file, format!("=\n#{}", " ".repeat(size - 3))).unwrap();
+        let error = Scenario::read(file.path()).unwrap_err().to_string();
+        assert!(error.contains(message), "{error}");
+    }
+}
+
+#[test]
 fn bad_values_are_refused_by_line_and_key() {
     let rate = "a.toml:1: sample_rate: must be a whole number from 1000 to 1000000, not";
     for bad in ["44.1", "0", "-8000", "nan", "1e30", "\"8000\"", "[8000]"] {
@@ -142,7 +199,11 @@ fn bad_values_are_refused_by_line_and_key() {
         ("150", "1e9", ":11: source[1].tones[1].level: must be"),
         ("500", "3500", ":12: source[1].band.low: must be a number"),
         ("500", "3000", ":12: source[1].band.high: must be at least"),
-        ("[[source]]", "[source]", ":8: source: must be a list of"),
+        (
+            "[[source]]",
+            "[source]",
+            ":8: source: must be a list, not a table",
+        ),
         ("0.5", "0,5", ":7: not TOML: "),
     ] {
         assert_refused(old, new, &format!("a.toml{message}"));
@@ -157,16 +218,16 @@ fn a_pasted_no_break_space_is_shown() {
 
 #[test]
 fn missing_and_unknown_keys_are_refused() {
-    assert_refused("duration = 2\n", "", "a.toml: duration: missing; must be");
+    assert_refused("duration = 2\n", "", "a.toml: missing field `duration`");
     assert_refused(
         ", level = 140",
         "",
-        "a.toml:12: source[1].band.level: missing",
+        "a.toml:12: source[1].band: missing field `level`",
     );
     assert_refused(
         "wind_speed",
         "wind",
-        "a.toml:6: noise.wind: unknown key; the keys here are wind_speed, shipping",
+        "a.toml:6: noise.wind: unknown field `wind`, expected `wind_speed` or `shipping`",
     );
 }
 
@@ -191,8 +252,13 @@ fn a_file_that_cannot_be_read_is_named_with_its_key() {
     );
     assert_refused(
         CIRCLE,
-        "file = 3",
+        "file = ''",
         "a.toml:4: array.file: must be a file's name",
+    );
+    assert_refused(
+        CIRCLE,
+        "file = 3",
+        "a.toml:4: array.file: invalid type: integer `3`, expected a string",
     );
     assert_refused(
         "band",

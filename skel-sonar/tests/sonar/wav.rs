@@ -2,7 +2,8 @@
 
 use std::fs;
 
-use skel_sonar::wav::Reader;
+use skel_sonar::audio::Reader;
+use skel_sonar::inputs::Inputs;
 
 fn chunk(name: &[u8; 4], body: &[u8]) -> Vec<u8> {
     let padding = &[0][..body.len() % 2];
@@ -45,10 +46,15 @@ pub fn float_file(rate: u32, channels: u16, values: &[f64]) -> Vec<u8> {
 }
 
 fn read(bytes: &[u8]) -> Result<Vec<f32>, String> {
+    read_with_notes(bytes).map(|(values, _)| values)
+}
+
+pub fn read_with_notes(bytes: &[u8]) -> Result<(Vec<f32>, String), String> {
+    let mut inputs = Inputs::default();
     let directory = tempfile::tempdir().unwrap();
     let path = directory.path().join("a.wav");
     fs::write(&path, bytes).unwrap();
-    let mut reader = Reader::open(&path).map_err(|error| error.to_string())?;
+    let mut reader = Reader::open(&path, &mut inputs).map_err(|error| error.to_string())?;
     reader.check().map_err(|error| error.to_string())?;
     let mut values = Vec::new();
     while let Some(block) = reader.next_block().unwrap() {
@@ -58,7 +64,7 @@ fn read(bytes: &[u8]) -> Result<Vec<f32>, String> {
         values.len(),
         reader.header().samples * reader.header().channels
     );
-    Ok(values)
+    Ok((values, inputs.notes.concat()))
 }
 
 const VALUES: [f32; 4] = [0.5, -1.0, -0.25, 0.0];
@@ -117,6 +123,84 @@ fn other_chunks_and_unknown_sizes_change_nothing() {
 }
 
 #[test]
+fn twenty_four_bits_are_found_at_either_end_of_four_bytes() {
+    let integers = [300_001, -70_003, 5, -2_000_000_i32];
+    let wanted = integers.map(|x| x as f32 / 8_388_608.0);
+    let mut plain = format(1, 8000, 2, 4);
+    plain[14] = 24;
+    for (format, stored, is_low) in [
+        (&plain, integers.map(|x| x & 0xFF_FFFF), true),
+        (&plain, integers, true),
+        (&extensible(1, 4, 24), integers, true),
+        (&extensible(1, 4, 32), integers.map(|x| x & 0xFF_FFFF), true),
+        (&plain, integers.map(|x| x << 8), false),
+    ] {
+        let (values, notes) =
+            read_with_notes(&file(format, &stored.map(i32::to_le_bytes).concat())).unwrap();
+        assert_eq!(
+            (&values[..], notes.contains("at the low end")),
+            (&wanted[..], is_low)
+        );
+    }
+    // These are only quiet.
+    for (format, stored) in [(plain, [256, -512]), (format(1, 8000, 2, 4), [3, -7])] {
+        let values = read(&file(&format, &stored.map(i32::to_le_bytes).concat())).unwrap();
+        assert_eq!(values, stored.map(|x| x as f32 / 2_f32.powi(31)));
+    }
+}
+
+/// A file whose header claims `size` bytes of samples, and that ends with `rest`.
+fn claiming(size: u32, rest: &[u8]) -> Vec<u8> {
+    let header = file(&format(1, 8000, 2, 2), &[]);
+    [&header[..40], &size.to_le_bytes(), rest].concat()
+}
+
+#[test]
+fn a_size_that_was_never_finished_loses_no_sample() {
+    for (size, note) in [
+        (0, "does not give its length; all 2 samples"),
+        (0x7FFF_F000, "does not give its length"),
+        (0x7FFF_FFFF, "does not give its length"),
+        (0x8000_0000, "does not give its length"),
+        (u32::MAX, "does not give its length"),
+        (4, "gives only 1 samples; all 2 samples"),
+    ] {
+        for end in [&[][..], &chunk(b"LIST", b"INFOmore"), &[1, 2, 3]] {
+            let (values, notes) =
+                read_with_notes(&claiming(size, &[&PCM_16, end].concat())).unwrap();
+            assert_eq!(values, VALUES, "{size} {end:?}");
+            assert!(
+                notes.contains(note) && notes.contains("cut short") == (end.len() == 3),
+                "{notes}"
+            );
+        }
+    }
+    let tagged = claiming(8, &[&PCM_16[..], b"TAG", &[b' '; 125]].concat());
+    assert_eq!(
+        read_with_notes(&tagged),
+        Ok((VALUES.to_vec(), String::new()))
+    );
+}
+
+/// Other systems would write out the 4 GiB of the file's hole.
+#[cfg(unix)]
+#[test]
+fn a_size_that_wrapped_at_4_gib_loses_no_sample() {
+    use std::os::unix::fs::FileExt;
+
+    let file = tempfile::NamedTempFile::new().unwrap();
+    fs::write(&file, claiming(8, &PCM_16)).unwrap();
+    file.as_file()
+        .write_all_at(&chunk(b"note", b"after it"), 52 + (1 << 32))
+        .unwrap();
+    let mut inputs = Inputs::default();
+    let mut reader = Reader::open(file.path(), &mut inputs).unwrap();
+    assert_eq!(reader.header().samples, 2 + (1 << 30));
+    assert_eq!(reader.next_block().unwrap().unwrap()[..4], VALUES);
+    assert!(inputs.notes[0].contains("wrapped at 4 GiB"));
+}
+
+#[test]
 fn a_long_file_is_read_in_order() {
     let values: Vec<f64> = (0..150_000).map(f64::from).collect();
     assert!(
@@ -140,7 +224,7 @@ fn a_file_that_is_cut_anywhere_is_refused() {
 #[test]
 fn what_is_not_samples_is_refused() {
     for (bytes, message) in [
-        (b"fLaC and so forth".to_vec(), "not a WAV file"),
+        (b"OggS and so forth".to_vec(), "not a WAV or FLAC file"),
         (riff(&[&chunk(b"data", &PCM_16)]), "no format precedes"),
         (
             file(&format(7, 8000, 2, 1), &PCM_16),
