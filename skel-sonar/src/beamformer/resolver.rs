@@ -104,9 +104,11 @@ pub fn resolve(
         channels,
     };
     let count = covariances.observed.len() as f64;
-    let noise = resolver.descent.fit(&[])?;
-    let start = resolver.best_trial(&noise)?.0;
-    let model = resolver.search(resolver.descent.fit(&[start])?)?;
+    let (noise, model) = host()?.install(|| -> skel::Result<_> {
+        let noise = resolver.descent.fit(&[])?;
+        let start = resolver.best_trial(&noise)?.0;
+        Ok((noise, resolver.search(resolver.descent.fit(&[start])?)?))
+    })?;
 
     let saved = (noise.cost - model.cost - CHANCE) / count;
     let has_all = resolver.channels.len() <= CHANNELS;
@@ -121,6 +123,16 @@ pub fn resolve(
         reach: CLOSEST.min(wavelengths.recip().to_degrees()),
         is_diffuse,
     }))
+}
+
+/// The search has under a hundred work items and waits for each step, so a device would gain
+/// nothing, and NVIDIA's compiler takes minutes over its kernel. The bits are the same.
+fn host() -> skel::Result<Backend> {
+    let current = Backend::current()?;
+    match current.to_string().as_str() {
+        "sequential" => Ok(current),
+        _ => "rayon".parse().or_else(|_| "sequential".parse()),
+    }
 }
 
 struct Resolver<'a> {
