@@ -104,7 +104,15 @@ fn a_default_that_counts_is_called_for_each_item_or_is_a_fault() {
     }
 
     match generate(64, kernel!(|_: usize| Serial::default().0)).collect_vec() {
-        Ok(serials) => assert_eq!(std::collections::BTreeSet::from_iter(serials).len(), 64),
+        Ok(serials) => {
+            // Each rank of a cluster counts for itself.
+            let ranks = Backend::current().unwrap().ranks();
+            let uses = |serial| serials.iter().filter(|&other| other == serial).count();
+            assert!(
+                serials.iter().all(|serial| uses(serial) <= ranks),
+                "{serials:?}"
+            );
+        }
         refused => assert_error(refused, Fault, &[file!(), "another value at each call"]),
     }
 }
