@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Lists what skel's users are promised, and compares that with docs/api.txt.
+"""Lists the public API, and shows how that differs from docs/api.txt.
 
 The library's items come from rustdoc's pages, which follow re-exports from the inner crates and
 leave out what is hidden. Unlike its JSON, they need no nightly compiler.
@@ -127,7 +127,7 @@ def main() -> int:
     if listing == kept:
         return 0
     print(*difflib.unified_diff(kept, listing, "docs/api.txt", "now", lineterm=""), sep="\n")
-    print("The public API has changed. Nothing may be taken from it or narrowed.")
+    print("The public API has changed. CHANGELOG.md needs an upgrade step for any break.")
     print(f"To accept the change: scripts/api.py --write {arguments.target}")
     return 1
 

@@ -17,7 +17,7 @@ from mpmath import mp, mpf
 
 mp.prec = 256
 
-SOURCE = Path(__file__).resolve().parent.parent / "skel-core" / "src"
+SOURCE = Path(__file__).resolve().parent.parent / "skel-kernel" / "src"
 HEADER = "//! Written by `scripts/coefficients.py`: change the script, not this file.\n"
 GRID_POINTS = 400
 MAX_EXCHANGES = 40
@@ -131,7 +131,7 @@ def array(name: str, docs: Sequence[str], values: Sequence[mpf], form: Format) -
 
 
 def polynomial(fit: Fit, form: Format) -> str:
-    """Solve a fit and write its coefficients in the order of Horner's rule."""
+    """Solve a fit and write its coefficients, with the function that applies Horner's rule."""
     samples = sample(fit)
     coefficients = quantise(samples, remez(samples, fit.terms), form)
     error = max(abs(s.error(coefficients)) for s in samples)
@@ -140,7 +140,9 @@ def polynomial(fit: Fit, form: Format) -> str:
         f"`{fit.formula}`.",
         f"`P` on `{interval}`, highest degree first; error 2^{float(mp.log(error, 2)):.1f}.",
     ]
-    return array(fit.name, docs, coefficients[::-1], form)
+    later = " ".join(str(k) for k in range(1, fit.terms))
+    arguments = f"{fit.name.lower()}_series, {form.rust}, {fit.name}, {later}"
+    return array(fit.name, docs, coefficients[::-1], form) + f"crate::math::horner!({arguments});\n"
 
 
 def parts(name: str, text: str, value: mpf, count: int, form: Format, mode: str = "n") -> str:

@@ -11,7 +11,7 @@
 //! # Ok::<(), skel::Error>(())
 //! ```
 
-pub use skel_core::profile::{Basis, Choice, Prediction};
+pub use skel_runtime::profile::{Basis, Choice, Prediction};
 
 use crate::Result;
 use crate::backend::automatic;

@@ -11,14 +11,17 @@
 //! # Ok::<(), skel::Error>(())
 //! ```
 //!
-//! - [`kernel!`] makes a closure a [`Kernel`], and [`#[kernel_fn]`](kernel_fn) lets it call a function.
-//! - A [`Vector`], a [`Matrix`] or a [`Tensor`] holds [`Element`]s, and copies them between host and device lazily.
+//! - [`kernel!`] makes a closure a [`Kernel`], and [`#[kernel_fn]`](kernel_fn) lets it call a
+//!   function.
+//! - A [`Vector`], a [`Matrix`] or a [`Tensor`] holds [`Element`]s, and copies them between host
+//!   and device lazily.
 //! - [`Skeleton`]'s methods, [`generate`] and [`Vector::unfold`] build a chain, which [`Run`] runs.
 //! - [`Backend`] says where. The Cargo features are `rayon` (default), `opencl`, `cuda` and `mpi`;
 //!   `num-complex` makes that crate's `Complex` an element.
 //!
 //! What these pages show is kept in every later release. Hidden items and the inner crates, such
-//! as `skel-core`, are not. Only skel implements its traits, and `#[derive(Element)]` for your types.
+//! as `skel-core`, are not. Only skel implements its traits, and `#[derive(Element)]` for your
+//! types.
 
 pub mod auto;
 mod backend;
@@ -26,16 +29,15 @@ mod terminal;
 mod update;
 
 pub use backend::{Backend, gather};
-#[doc(hidden)]
-pub use skel_core::__private;
-pub use skel_core::device::limit_threads_per_block;
 pub use skel_core::output::{Output, Outputs, Unzip};
-pub use skel_core::profile::{Event, EventKind, Report, profile};
 pub use skel_core::skeleton::{Table, generate, zip};
 pub use skel_core::view::{view, view_mut};
-pub use skel_core::{
-    Container, Edge, Edges, Element, Error, ErrorKind, Kernel, Matrix, MatrixRef, Number, Previous,
-    Region, Result, Shape, Skeleton, Tensor, TensorRef, Vector, ViewMut, Window1, Window2, Window3,
+pub use skel_core::{Container, Matrix, Previous, Region, Skeleton, Tensor, Vector, ViewMut};
+pub use skel_gpu::limit_threads_per_block;
+#[doc(hidden)]
+pub use skel_kernel::__private;
+pub use skel_kernel::{
+    Edge, Edges, Element, Kernel, MatrixRef, Number, Shape, TensorRef, Window1, Window2, Window3,
     random,
 };
 /// Makes a closure into a kernel, which every backend can run.
@@ -68,6 +70,8 @@ pub use skel_macros::kernel;
 ///
 #[doc(inline)]
 pub use skel_macros::kernel_fn;
+pub use skel_runtime::profile::{Event, EventKind, Report, profile};
+pub use skel_runtime::{Error, ErrorKind, Result};
 pub use terminal::Run;
 pub use update::{Iterate, Update, UpdateRows};
 
@@ -81,7 +85,7 @@ pub mod math {
     //! assert!((skel::math::exp(1.0_f64) - std::f64::consts::E).abs() < 1e-15);
     //! ```
 
-    pub use skel_core::math::generic::*;
+    pub use skel_kernel::math::generic::*;
 }
 
 pub mod prelude {

@@ -216,7 +216,8 @@ pub trait Run: Skeleton {
         terminal::count(self, &*executor()?)
     }
 
-    /// Whether `predicate` is true of some item. Unlike an iterator, it may go on after it finds one.
+    /// Whether `predicate` is true of some item. Unlike an iterator, it may go on after it finds
+    /// one.
     ///
     /// ```
     /// use skel::prelude::*;

@@ -101,8 +101,8 @@ pub trait Iterate: Output {
         step: impl FnOnce(&'a Previous<Self::Item, Self::Shape>) -> C,
     ) -> Result<()>;
 
-    /// Takes steps until `is_done`, which sees the items before and after each, says so.
-    /// Gives their number, or `None` if `limit` steps were not enough.
+    /// Takes steps until `is_done`, which sees the items before and after each step, says so. Gives
+    /// the number of steps, or `None` if `limit` steps were not enough.
     ///
     /// ```
     /// use skel::prelude::*;

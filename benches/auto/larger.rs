@@ -7,8 +7,8 @@ use skel_auto::Settings;
 
 use crate::compare::{Steps, host};
 use crate::programs::{self, Program};
-use crate::timing::is_wanted;
 use crate::training::{resume, start, tune};
+use crate::turns::is_wanted;
 
 const FACTOR: usize = 30;
 

@@ -30,13 +30,14 @@ borrowed!(
     scene = "../peers/scene.rs",
     sonar = "../peers/sonar.rs",
     streams = "../peers/streams.rs",
-    timing = "../peers/timing.rs",
+    race = "../peers/race.rs",
+    turns = "../turns.rs",
     water = "../peers/water.rs"
 );
 
 /// Powers of ten.
 fn sizes() -> Vec<usize> {
-    let largest = if timing::is_wanted() { 7 } else { 1 };
+    let largest = if turns::is_wanted() { 7 } else { 1 };
     (1..=largest).map(|power| 10_usize.pow(power)).collect()
 }
 

@@ -1,14 +1,16 @@
 //! The time that `auto` loses on this machine's backends, and what a choice costs.
 
+use std::convert::Infallible;
 use std::hint::black_box;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use skel::prelude::*;
 use skel_auto::{History, Settings};
 
 use crate::compare::Steps;
-use crate::timing::{direct, is_wanted, race};
+use crate::race::{direct, race};
 use crate::training::{Backends, Training, resume, start};
+use crate::turns::{is_wanted, quickest};
 use crate::{programs, sizes};
 
 const TURNS: usize = 5;
@@ -29,13 +31,11 @@ fn time(backends: &[Backend], steps: Steps<'_>) -> Vec<f64> {
             backend.install(|| {
                 // The first step brings the containers.
                 steps(1);
-                let (start, mut is_over) = (Instant::now(), false);
-                while !is_over {
-                    let before = Instant::now();
+                let Ok(seconds) = quickest::<Infallible>(TURN, || {
                     steps(1);
-                    *time = time.min(before.elapsed().as_secs_f64());
-                    is_over = start.elapsed() > TURN;
-                }
+                    Ok(())
+                });
+                *time = time.min(seconds);
             });
         }
     }

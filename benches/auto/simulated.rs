@@ -8,15 +8,16 @@ use std::cell::RefCell;
 use std::collections::HashMap;
 use std::time::Instant;
 
+use machine::{Link, Simulated, now};
 use skel::{Backend, EventKind};
 use skel_auto::Settings;
-use skel_core::Element;
-use skel_core::plan::{Operand, Pass, Threads};
+use skel_kernel::Element;
+use skel_runtime::op::Operand;
+use skel_runtime::plan::Pass;
 
 use crate::programs::{self, Program};
 use crate::sizes;
 use crate::training::{Backends, Training, resume};
-use machine::{Link, Simulated, now};
 
 const LINK: Link = Link {
     latency: 5e-6,
@@ -39,17 +40,12 @@ fn on_host(pass: &Pass<'_>, compute: &dyn Fn()) -> f64 {
     }
     // The calibration's kernel has its loop's length in a `u32`.
     let mut counts = Vec::new();
-    (pass.operands)(pass.all(), &mut |operand| match operand {
+    pass.op.visit(pass.all(), &mut |operand| match operand {
         // SAFETY: the value is a `u32`, and is valid during the visit.
         Operand::Value(ty, value) if ty == u32::TYPE => counts.push(unsafe { *value.cast() }),
         _ => {}
     });
-    let key = (
-        pass.device.unwrap().key,
-        pass.all().len(),
-        pass.calls_per_item,
-        counts,
-    );
+    let key = (pass.op.key, pass.all().len(), pass.calls_per_item, counts);
     let time = || {
         let start = Instant::now();
         compute();
@@ -63,11 +59,10 @@ fn on_host(pass: &Pass<'_>, compute: &dyn Fn()) -> f64 {
 }
 
 fn on_device(pass: &Pass<'_>, compute: &dyn Fn()) -> f64 {
-    let threads = match pass.device.unwrap().threads {
-        Threads::PerItem(threads) => threads * pass.all().len(),
-        Threads::Groups(groups) => 256 * groups(pass.all()),
-    };
-    LAUNCH + on_host(pass, compute) * SLOWDOWN / (threads as f64).clamp(SLOWDOWN, THREADS)
+    let calls = pass.calls_per_item;
+    let threads =
+        pass.all().len() as f64 * calls.max(1) as f64 / pass.op.kind.serial_calls(calls.max(1));
+    LAUNCH + on_host(pass, compute) * SLOWDOWN / threads.clamp(SLOWDOWN, THREADS)
 }
 
 fn host() -> Simulated {

@@ -2,7 +2,7 @@
 
 use skel::Backend;
 use skel_auto::{Auto, History, Settings};
-use skel_core::plan::Executor;
+use skel_runtime::plan::Executor;
 
 use crate::programs::{self, Program};
 

@@ -2,8 +2,9 @@
 //! the same compiler options and block sizes; they spell out the FMAs that nvcc would make.
 
 use skel::Result;
-use skel_core::device::{Argument, Buffer, Device, Grid};
 use skel_cuda::{CudaBuffer, CudaDevice, CudaProgram};
+use skel_gpu::{Argument, Device, Grid};
+use skel_runtime::driver::Buffer;
 
 /// What can go to a hand-written kernel as bytes, and come back from one.
 ///

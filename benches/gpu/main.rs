@@ -1,19 +1,22 @@
 //! skel on CUDA, beside hand-written kernels and beside CUB or Thrust. See docs/gpus.md.
 
+mod compare;
 mod hand;
 mod nbody;
 #[path = "../peers/scene.rs"]
 mod scene;
 mod sonar;
 mod streams;
-mod timing;
+#[allow(dead_code)]
+#[path = "../turns.rs"]
+mod turns;
 
 use std::collections::HashMap;
 use std::error::Error;
 use std::process::{Command, ExitCode, Stdio};
 
+use compare::{Bench, Times};
 use skel::Backend;
-use timing::{Bench, Times};
 
 const USAGE: &str = "usage: gpu [--small] [--libraries PROGRAM] [KERNEL...]";
 

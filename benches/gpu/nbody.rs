@@ -2,11 +2,11 @@
 
 use skel::Result;
 use skel::prelude::*;
-use skel_core::device::Grid;
+use skel_gpu::Grid;
 
+use crate::compare::{Bench, Times, check};
 use crate::hand::{Array, Program, value};
 use crate::streams::numbers;
-use crate::timing::{Bench, Times, check};
 
 pub fn nbody(bench: &Bench) -> Result<Times> {
     let program = Program::new(&bench.device, include_str!("cuda/nbody.cu"), &["pull"])?;

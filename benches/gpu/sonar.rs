@@ -2,16 +2,16 @@
 
 use skel::Result;
 use skel::prelude::*;
-use skel_core::device::Grid;
+use skel_gpu::Grid;
 use skel_sonar::decomposition::{NoiseItem, SignalItem};
 use skel_sonar::edatacalc::Edatacalc;
 use skel_sonar::noise::filter::{Filter, SECTIONS};
 use skel_sonar::noise::{Noisegen, warm_up_samples};
 use skel_sonar::scenario::Scenario;
 
+use crate::compare::{Bench, Times, compare};
 use crate::hand::{Array, Plain, Program, value};
 use crate::scene::{self, CHANNELS, SOURCES};
-use crate::timing::{Bench, Times, compare};
 
 /// Half a second, as the base case's 50 ms would time little but launches.
 fn samples(bench: &Bench) -> usize {
@@ -84,7 +84,7 @@ pub fn noisegen(bench: &Bench) -> Result<Times> {
         // SAFETY: the arrays have room for the most rows, and a block has at least a warp.
         unsafe {
             program.launch("from_rest", Grid::Threads(runs * CHANNELS), &all[..3])?;
-            program.launch("carry", Grid::Groups(CHANNELS), &carried)?;
+            program.launch("carry", Grid::Blocks(CHANNELS), &carried)?;
             program.launch("again", Grid::Threads(runs * CHANNELS), &all)
         }
     };

@@ -2,10 +2,10 @@
 
 use skel::Result;
 use skel::prelude::*;
-use skel_core::device::Grid;
+use skel_gpu::Grid;
 
+use crate::compare::{Bench, Times, compare};
 use crate::hand::{Array, Program, value};
-use crate::timing::{Bench, Times, compare};
 
 const SOURCE: &str = include_str!("cuda/streams.cu");
 
@@ -69,7 +69,7 @@ pub fn reduce(bench: &Bench) -> Result<Times> {
         let [quads, share] = [len / 4, (len / 4).div_ceil(blocks)].map(|n| n as u32);
         let arguments = [value(&quads), value(&share), from.argument(), to.argument()];
         // SAFETY: the input has these quads, and the output an item for each block.
-        unsafe { program.launch("sum_floats", Grid::Groups(blocks), &arguments) }
+        unsafe { program.launch("sum_floats", Grid::Blocks(blocks), &arguments) }
     };
     let theirs = || stage(len, shares, &from, &sums).and_then(|()| stage(shares, 1, &sums, &sum));
     compare(
@@ -97,8 +97,8 @@ pub fn scan(bench: &Bench) -> Result<Times> {
     ];
     // SAFETY: all three arrays have these quads, and so an item for each block.
     let theirs = || unsafe {
-        program.launch("sum_words", Grid::Groups(shares), &arguments[..4])?;
-        program.launch("scan_words", Grid::Groups(shares), &arguments)
+        program.launch("sum_words", Grid::Blocks(shares), &arguments[..4])?;
+        program.launch("scan_words", Grid::Blocks(shares), &arguments)
     };
     let ours = x.scan(0, kernel!(|a: u32, b: u32| a + b));
     ours.collect_into(&mut y)?;

@@ -4,7 +4,7 @@ use skel::prelude::*;
 
 use crate::compare::{check, uniform};
 use crate::images::image;
-use crate::timing::{direct, race};
+use crate::race::{direct, race};
 
 const STEPS: usize = 100;
 

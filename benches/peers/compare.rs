@@ -4,7 +4,7 @@ use std::hint::black_box;
 
 use skel::{Container, Element, Shape};
 
-use crate::timing::{direct, in_pool, race};
+use crate::race::{direct, in_pool, race};
 
 /// Seconds for skel, rayon and C++.
 pub type Times = [f64; 3];

@@ -11,11 +11,13 @@ mod delay;
 mod images;
 mod overhead;
 mod particles;
+mod race;
 mod report;
 mod scene;
 mod sonar;
 mod streams;
-mod timing;
+#[path = "../turns.rs"]
+mod turns;
 mod water;
 
 use compare::Times;
@@ -107,7 +109,7 @@ fn check_results() -> skel::Result<()> {
 }
 
 fn main() -> skel::Result<()> {
-    if !timing::is_wanted() {
+    if !turns::is_wanted() {
         return check_results();
     }
     let words = Vec::from_iter(std::env::args().skip(1).filter(|word| word != "--bench"));

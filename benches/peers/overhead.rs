@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 
 use skel::prelude::*;
 
-use crate::timing::{direct, race};
+use crate::race::{direct, race};
 
 /// Enough to hide the cost of reading the clock.
 const CALLS: usize = 1000;

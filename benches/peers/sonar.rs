@@ -8,6 +8,8 @@ mod plain_noisegen;
 
 use std::hint::black_box;
 
+use plain_edatacalc::PlainEdatacalc;
+use plain_noisegen::PlainNoisegen;
 use skel::prelude::*;
 use skel_sonar::decomposition::{NoiseItem, SignalItem};
 use skel_sonar::edatacalc::Edatacalc;
@@ -16,10 +18,8 @@ use skel_sonar::noise::{Noisegen, warm_up_samples};
 
 use crate::compare::{Times, check, compare};
 use crate::cpp;
+use crate::race::{direct, in_pool, race};
 use crate::scene::{self, CHANNELS, SOURCES};
-use crate::timing::{direct, in_pool, race};
-use plain_edatacalc::PlainEdatacalc;
-use plain_noisegen::PlainNoisegen;
 
 const TOLERANCE: f64 = 1e-5;
 

@@ -7,7 +7,7 @@ use skel::prelude::*;
 
 use crate::compare::{Times, compare, uniform};
 use crate::cpp;
-use crate::timing::{in_pool, race};
+use crate::race::{in_pool, race};
 
 /// Items in one of rayon's tasks: the compiler vectorises a loop over a slice.
 const CHUNK: usize = 1 << 14;

@@ -10,17 +10,19 @@ mod record;
 mod table;
 mod targets;
 mod timing;
+#[allow(dead_code)]
+#[path = "../turns.rs"]
+mod turns;
 
 use std::collections::hash_map::{Entry, HashMap};
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use clap::{Parser, ValueEnum};
-use skel::Backend;
-
 use cases::{Effort, Sweep};
+use clap::{Parser, ValueEnum};
 use record::{Record, Run};
+use skel::Backend;
 
 type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
 

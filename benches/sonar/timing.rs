@@ -1,14 +1,11 @@
-//! Times contenders in turns, so that a machine's changing load falls on all alike.
+//! The contenders' times: the medians of their laps.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use crate::Result;
 use crate::cases::Effort;
 use crate::contenders::{Contender, Lap};
-
-/// A slow contender sits out the rounds after these.
-const FEWEST_ROUNDS: usize = 3;
-const SLOW: Duration = Duration::from_millis(500);
+use crate::turns::{quickest, take_turns};
 
 /// Medians, in milliseconds for a block.
 #[derive(Clone)]
@@ -24,24 +21,20 @@ pub struct Timing {
 pub fn race(mut contenders: Vec<Contender>, effort: Effort) -> Result<Vec<Timing>> {
     let (rounds, turn) = match effort {
         Effort::Smoke => (1, Duration::ZERO),
-        Effort::Quick => (FEWEST_ROUNDS, Duration::from_millis(20)),
+        Effort::Quick => (3, Duration::from_millis(20)),
         Effort::Full => (9, Duration::from_millis(50)),
     };
-    let mut laps: Vec<Vec<Lap>> = contenders.iter().map(|_| Vec::new()).collect();
-    for round in 0..rounds {
-        for (contender, laps) in contenders.iter_mut().zip(&mut laps) {
-            if round >= FEWEST_ROUNDS && laps[0].kernel > SLOW {
-                continue;
-            }
-            let start = Instant::now();
-            laps.push((contender.lap)()?);
-            while start.elapsed() < turn {
-                laps.push((contender.lap)()?);
-            }
+    let mut takers = Vec::from_iter(contenders.iter_mut().map(|contender| {
+        move || {
+            let mut laps: Vec<Lap> = Vec::new();
+            quickest(turn, || (contender.lap)().map(|lap| laps.push(lap))).map(|_| laps)
         }
-    }
+    }));
+    let turns = take_turns(rounds, &mut takers)?;
+    drop(takers);
 
-    let timings = contenders.into_iter().zip(laps).map(|(contender, laps)| {
+    let timings = contenders.into_iter().zip(turns).map(|(contender, turns)| {
+        let laps = Vec::from_iter(turns.into_iter().flatten());
         let [low, kernel, high] = quartiles(laps.iter().map(|lap| lap.kernel));
         Timing {
             backend: contender.backend,

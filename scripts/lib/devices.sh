@@ -61,7 +61,7 @@ use_oclgrind() {
 
 # Builds the stand-in's two libraries in the folder $1.
 build_stand_in() {
-    local from=scripts/cuda-stand-in
+    local from=tests/cuda-stand-in
     local compile=(g++ -std=c++17 -O1 -Wall -Wextra -fPIC -shared -pthread -z nodelete)
     say "Building the stand-in CUDA driver in $1"
     mkdir -p "$1" &&
@@ -77,16 +77,16 @@ build_stand_in() {
 
 use_stand_in() {
     local folder
-    folder=$target/cuda-stand-in/$(fingerprint scripts/cuda-stand-in/* scripts/lib/devices.sh)
+    folder=$target/cuda-stand-in/$(fingerprint tests/cuda-stand-in/* scripts/lib/devices.sh)
     [[ $OSTYPE == linux* ]] && need_command g++ && need_nvrtc || return
     [[ -e $folder/built ]] || build_stand_in "$folder" || return
     export LD_LIBRARY_PATH=$folder:$nvrtc${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}
 }
 
-# Builds the library in the folder scripts/$1 with the compiler $2, and prints its path.
+# Builds the library in the folder tests/$1 with the compiler $2, and prints its path.
 # The other arguments are the linker's.
 build_mock() {
-    local from=scripts/$1 compiler=$2 library draft
+    local from=tests/$1 compiler=$2 library draft
     shift 2
     library=$target/mocks/$(fingerprint "$from"/* scripts/lib/devices.sh)/lib${from##*/}.so
     draft=$library.$BASHPID

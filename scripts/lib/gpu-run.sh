@@ -62,8 +62,8 @@ step sonar 300 env "CARGO_BIN_EXE_skel-sonar=$PWD/bin/skel-sonar" bin/sonar
 
 if command -v compute-sanitizer >/dev/null; then
     sanitize=(env SKEL_TEST_SMALL=1 compute-sanitizer --error-exitcode 1 --tool)
-    step memcheck 345 "${sanitize[@]}" memcheck bin/suite --test-threads=1 groups:: views:: tensor::
-    step racecheck 380 "${sanitize[@]}" racecheck bin/suite --test-threads=1 groups::
+    step memcheck 345 "${sanitize[@]}" memcheck bin/suite --test-threads=1 blocks:: views:: tensor::
+    step racecheck 380 "${sanitize[@]}" racecheck bin/suite --test-threads=1 blocks::
 else
     skip sanitizer compute-sanitizer
 fi

@@ -35,6 +35,12 @@ need_cargo() {
     cargo "$1" --version &>/dev/null || rustup component add "$2"
 }
 
+need_miri() {
+    cargo +nightly miri --version &>/dev/null ||
+        rustup component add --toolchain nightly miri rust-src ||
+        rustup toolchain install nightly --profile minimal --component miri,rust-src
+}
+
 need_venv() {
     python3 -c 'import ensurepip, venv' &>/dev/null || apt_install python3 python3-venv
 }

@@ -27,7 +27,7 @@ unpack_crates() {
     cargo package --quiet --workspace --allow-dirty --no-verify --target-dir "$1/packing"
     mkdir -p "$1/.cargo"
     echo '[patch.crates-io]' >"$1/.cargo/config.toml"
-    for name in skel-{rs,auto,core,cpu,cuda,macros,opencl,sonar}; do
+    for name in skel-rs skel-*; do
         archive=$(compgen -G "$1/packing/package/$name-[0-9]*.crate")
         mkdir "$1/$name"
         tar -xzf "$archive" -C "$1/$name" --strip-components=1

@@ -54,7 +54,7 @@ run_suite_in_lanes() {
     export SKEL_BACKEND=rayon SKEL_LANES=$1
     run_suite_on_cpu
     run_test_programs . suite auto::
-    run_test_programs skel-fuzz kernels
+    run_test_programs tests/fuzz kernels
 }
 
 # Sets the launcher to $1 ranks on this machine, which talk through $2.
@@ -128,7 +128,7 @@ step_endings() {
     local ending started log=$target/ending.log
     use_ranks 4 vader
     build_test_programs
-    for ending in panic kill astray return; do
+    for ending in panic kill desync return; do
         say "Expecting the job to fail, as one rank ends by: $ending"
         started=$SECONDS
         if SKEL_BACKEND=mpi:rayon SKEL_TEST_ENDING=$ending run_ignored ends_early &>"$log" ||
@@ -170,5 +170,5 @@ step_root() {
         launcher=(sudo --non-interactive)
         "${launcher[@]}" true || skip "a way to be root without a password"
     fi
-    run_test_programs skel-core skel_core --ignored another_user_owns
+    run_test_programs skel-gpu skel_gpu --ignored another_user_owns
 }

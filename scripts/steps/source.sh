@@ -37,8 +37,8 @@ step_shell() {
 step_cpp() {
     need_command cppcheck || skip Cppcheck
     cppcheck --quiet --error-exitcode=1 --language=c++ --std=c++17 --inline-suppr \
-        --enable=warning,performance,portability scripts/cuda-stand-in/{*.cpp,kernel.h} \
-        scripts/mock-*/*.cpp benches/peers/cpp/*.cpp
+        --enable=warning,performance,portability tests/cuda-stand-in/{*.cpp,kernel.h} \
+        tests/mock-*/*.cpp benches/peers/cpp/*.cpp
 }
 
 step_python() {
@@ -47,6 +47,11 @@ step_python() {
     ruff check --no-cache scripts
     mypy --config-file scripts/pyproject.toml --cache-dir "$target/mypy" scripts
     python scripts/coefficients.py --check
+}
+
+step_layers() {
+    need_command python3 || skip Python
+    python3 scripts/layers.py
 }
 
 step_yaml() {

@@ -17,6 +17,17 @@ step_portable() {
     run_ignored cpu:: single:: one_process::
 }
 
+# Miri interprets the `unsafe` code of storage, views and the portable lanes.
+step_miri() {
+    need_miri || skip "Miri, which needs rustup and a nightly Rust"
+    local miri=(cargo +nightly miri test --target-dir "$target/miri" --package skel-core --test memory)
+    export RUSTFLAGS="--cfg skel_portable_lanes"
+    # Backends and summaries of kernels last as long as the process.
+    MIRIFLAGS=-Zmiri-ignore-leaks "${miri[@]}" -- --skip padded_
+    # `Lanes` in skel-kernel says why these cannot be validated. All other checks remain.
+    MIRIFLAGS="-Zmiri-ignore-leaks -Zmiri-disable-validation" "${miri[@]}" -- padded_
+}
+
 run_optimised() {
     run_test_programs . suite
     run_ignored cpu:: single:: one_process::
@@ -89,6 +100,6 @@ step_oclgrind() {
 # Every `f32`, and dense samples of the rest. The flags are those of docs/math.md.
 step_accuracy() {
     RUSTFLAGS="${RUSTFLAGS:-} -C target-cpu=native" CARGO_PROFILE_RELEASE_LTO=true \
-        cargo test --target-dir "$target/accuracy" --release --package skel-core --test accuracy \
+        cargo test --target-dir "$target/accuracy" --release --package skel-kernel --test accuracy \
         -- --ignored --nocapture
 }

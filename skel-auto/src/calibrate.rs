@@ -4,9 +4,10 @@ use std::ops::Range;
 use std::slice;
 use std::sync::{Mutex, PoisonError};
 
-use skel_core::device::Readiness;
-use skel_core::plan::{Executor, Pass, Plan};
-use skel_core::{Element, Error, ErrorKind, Result, Skeleton, Vector, kernel, terminal};
+use skel_core::{Skeleton, Vector, terminal};
+use skel_kernel::{Element, kernel};
+use skel_runtime::plan::{Executor, Pass, Plan, Readiness};
+use skel_runtime::{Error, ErrorKind, Result};
 
 use crate::candidate::Candidate;
 use crate::history::{History, Subject};
@@ -14,7 +15,7 @@ use crate::measure::{Clock, Timing, timed};
 use crate::survey::{Surveyor, rehearse};
 use crate::work::{Rates, Work};
 
-/// A size is doubled twice at a time until a call takes so many seconds, or reaches the largest.
+/// A size is quadrupled until a call takes this many seconds, or the size is the largest.
 const LONG_ENOUGH: f64 = 1.5e-3;
 const LARGEST: usize = 1 << 22;
 
@@ -32,7 +33,7 @@ struct Bench<'a> {
 struct Lap {
     work: Work,
     timing: Timing,
-    /// What it took to get the program, unless that was loaded.
+    /// The seconds taken to compile or load the program, unless it was loaded already.
     building: Option<(Subject, f64)>,
 }
 
@@ -115,7 +116,7 @@ float!(f32);
 float!(f64);
 
 impl Bench<'_> {
-    /// The quickest of a few calls. Copies and compilations go to the history if `copies`.
+    /// Times the quickest of a few calls. Copies and compilations go to the history if `copies`.
     fn time<T: Float>(
         &self,
         len: usize,
@@ -165,7 +166,7 @@ impl Bench<'_> {
     }
 }
 
-/// Calls `time` with ever larger sizes, until it is far above the `launch` time.
+/// Calls `time` with ever larger sizes, until a call takes far longer than a `launch`.
 fn grow(
     launch: f64,
     mut time: impl FnMut(usize) -> Result<(Work, f64)>,

@@ -3,8 +3,7 @@
 use std::hash::Hasher;
 
 use fnv::FnvHasher;
-use skel_core::device::Accelerator;
-use skel_core::plan::Executor;
+use skel_runtime::plan::{Accelerator, Executor};
 use smallvec::SmallVec;
 
 /// One value for each candidate.
@@ -14,7 +13,7 @@ pub(crate) struct Candidate {
     pub(crate) name: &'static str,
     pub(crate) executor: &'static dyn Executor,
     pub(crate) device: Option<&'static dyn Accelerator>,
-    /// What the history knows it by. Equal devices share it, whatever their numbers.
+    /// The candidate's key in the history. Equal devices share a key, whatever their indices.
     pub(crate) id: u64,
     threads: Option<usize>,
 }
@@ -38,7 +37,7 @@ impl Candidate {
         }
     }
 
-    /// Whether it has the threads that it started with, unlike rayon in a smaller pool.
+    /// Whether the backend has as many threads as at the start, unlike rayon in a smaller pool.
     pub(crate) fn is_as_calibrated(&self) -> bool {
         self.executor.host_threads() == self.threads
     }

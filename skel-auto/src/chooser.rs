@@ -3,25 +3,26 @@
 use std::fmt;
 
 use fnv::FnvHashMap;
-use skel_core::Error;
-use skel_core::device::Readiness;
-use skel_core::profile::{Prediction, Terms};
+use skel_runtime::Error;
+use skel_runtime::plan::Readiness;
+use skel_runtime::profile::{Prediction, Terms};
 use smallvec::smallvec;
 
 use crate::candidate::{Candidate, Each};
-use crate::habits::Habits;
 use crate::history::Subject;
 use crate::model::{Forecast, Model};
+use crate::reuse::Reuse;
 use crate::survey::Survey;
 use crate::work::Work;
 
-/// The sizes of a chain whose forecasts are kept at hand.
+/// For how many sizes of a chain the forecasts are kept.
 const SIZES: usize = 8;
 
-/// A chain is timed again after so many calls, then after twice as many, up to the second number.
+/// A chain is timed again after the first number of calls, then at intervals that double up to the
+/// second.
 const RETIMING: (u64, u64) = (16, 4096);
 
-/// After a device has run out of memory, so many calls of the chain leave it alone.
+/// After a device has run out of memory, this many calls of the chain skip it.
 const REST: u64 = 64;
 
 /// A call, and how many steps are left if it is a step of `iterate`.
@@ -36,17 +37,17 @@ pub(crate) struct Request<'a> {
 /// What this process knows about a chain, beyond its times.
 #[derive(Clone)]
 struct Chain {
-    habits: Habits,
+    reuse: Reuse,
     calls: u64,
-    /// The seconds that each candidate would have saved so far if its programs had been there.
+    /// The seconds that each candidate would have saved so far, had its programs been loaded.
     credit: Each<f64>,
-    /// The call from which on each candidate is tried again.
+    /// For each candidate that ran out of memory, the call at which it is tried again.
     full_until: Each<u64>,
-    /// By [`Survey::size`], from the oldest.
+    /// Keyed by [`Survey::size`], the oldest first.
     forecasts: Vec<(u64, Each<Forecast>)>,
 }
 
-/// Why a candidate is out of the running.
+/// Why a candidate is ruled out.
 enum Skip {
     Refused(Error),
     TooSmall,
@@ -63,13 +64,13 @@ impl fmt::Display for Skip {
     }
 }
 
-/// A candidate's price for a call.
+/// What a call would cost on one candidate.
 #[derive(Clone, Copy)]
 struct Bid {
     terms: Terms,
-    /// The seconds that getting its programs takes in all.
+    /// The total seconds to compile or load the call's programs.
     building: f64,
-    /// The least ready of its programs. `None` if it has not been asked, which counts as free.
+    /// That of the least ready program. `None`, which counts as free, until the device is asked.
     readiness: Option<Readiness>,
 }
 
@@ -94,7 +95,7 @@ pub(crate) struct Chooser {
 impl Chain {
     fn new(candidates: usize) -> Self {
         Self {
-            habits: Habits::new(candidates),
+            reuse: Reuse::new(candidates),
             calls: 0,
             credit: smallvec![0.0; candidates],
             full_until: smallvec![0; candidates],
@@ -102,7 +103,7 @@ impl Chain {
         }
     }
 
-    /// Where the forecasts for the call are.
+    /// The index in `forecasts` for this call's size. It adds the entry if that is missing.
     fn forecast(&mut self, model: &Model, survey: &Survey) -> usize {
         let size = survey.size();
         self.forecasts
@@ -134,8 +135,8 @@ impl Chain {
                 readiness,
             });
         }
-        let [inward, outward] = self.habits.shares(survey, index, steps);
-        // What the host lacks too must first come from the device that has the most.
+        let [inward, outward] = self.reuse.shares(survey, index, steps);
+        // Items that the host lacks too must first be downloaded from the device that has the most.
         let others = (0..candidates.len())
             .filter(|&other| other != index && candidates[other].device.is_some());
         let holder = others.min_by(|&a, &b| survey.stale[a].total_cmp(&survey.stale[b]));
@@ -162,7 +163,7 @@ impl Chain {
             };
             readiness = readiness.zip(own).map(|(a, b)| a.max(b));
         }
-        if survey.footprint > info.memory as f64 {
+        if survey.held > info.memory as f64 {
             return Err(Skip::TooSmall);
         }
         if self.calls < self.full_until[index] {
@@ -201,7 +202,7 @@ impl Chooser {
             .entry(survey.chain)
             .or_insert_with(|| Chain::new(candidates.len()));
         if is_new && !request.is_sequel {
-            chain.habits.note(survey);
+            chain.reuse.note(survey);
             chain.calls += 1;
         }
         let place = chain.forecast(model, survey);
@@ -228,7 +229,7 @@ impl Chooser {
             let saving = best.terms.total() - (bid.terms.total() - bid.terms.compilation);
             chain.credit[*index] += saving.max(0.0) * request.steps.unwrap_or(1) as f64;
         }
-        chain.habits.ran(winner);
+        chain.reuse.ran(winner);
         let calls = chain.calls;
         let is_due =
             calls >= RETIMING.0 && (calls.is_power_of_two() || calls.is_multiple_of(RETIMING.1));
@@ -237,8 +238,8 @@ impl Chooser {
         Verdict::Run { winner, is_timed }
     }
 
-    /// How ready a candidate is for a call of which it lacks samples. `None` if it has
-    /// enough, or is skipped.
+    /// How ready a candidate's programs are, if the candidate lacks samples of this call. `None` if
+    /// it has enough, or is skipped.
     pub(crate) fn gap(
         &mut self,
         candidates: &[Candidate],
@@ -265,7 +266,7 @@ impl Chooser {
     /// Notes that a call of `iterate` has taken this many steps.
     pub(crate) fn stepped(&mut self, survey: &Survey, steps: usize) {
         if let Some(chain) = self.chains.get_mut(&survey.chain) {
-            chain.habits.stepped(steps);
+            chain.reuse.stepped(steps);
         }
     }
 
@@ -292,13 +293,13 @@ impl Chooser {
             .for_each(|chain| chain.forecasts.clear());
     }
 
-    /// The state of the chain of a call that has been weighed, for explaining that call.
+    /// A copy of the state of a call's chain, for explaining the call once it has been weighed.
     pub(crate) fn standing(&self, survey: &Survey) -> Standing {
         Standing(self.chains[&survey.chain].clone())
     }
 }
 
-/// A chain, as it was at one call.
+/// A chain's state at one call.
 pub(crate) struct Standing(Chain);
 
 impl Standing {
@@ -329,7 +330,7 @@ impl Standing {
         (predictions, skipped)
     }
 
-    /// Makes later explanations use the model as it is then.
+    /// Drops the saved forecasts, so that each later explanation asks the model anew.
     pub(crate) fn without_forecasts(mut self) -> Self {
         self.0.forecasts.clear();
         self

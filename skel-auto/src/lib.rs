@@ -2,17 +2,17 @@
 #![allow(missing_docs)]
 
 // Generated code names `::skel`.
-extern crate skel_core as skel;
+extern crate skel_kernel as skel;
 
 mod backend;
 mod calibrate;
 mod candidate;
 mod chooser;
 mod features;
-mod habits;
 mod history;
 mod measure;
 mod model;
+mod reuse;
 mod survey;
 mod tune;
 mod work;

@@ -1,13 +1,14 @@
 //! Timing the parts of one call.
 
-use skel_core::Result;
-use skel_core::container::Storage;
-use skel_core::plan::{Operand, Plan};
+use skel_runtime::Result;
+use skel_runtime::op::Operand;
+use skel_runtime::plan::Plan;
+use skel_runtime::storage::Storage;
 
 use crate::candidate::Candidate;
 use crate::survey::rehearse;
 
-/// Gives seconds from any start.
+/// Gives the time in seconds, from any origin.
 pub(crate) type Clock = fn() -> f64;
 
 pub(crate) fn timed<R>(clock: Clock, work: impl FnOnce() -> R) -> (R, f64) {
@@ -15,9 +16,9 @@ pub(crate) fn timed<R>(clock: Clock, work: impl FnOnce() -> R) -> (R, f64) {
     (work(), clock() - start)
 }
 
-/// Seconds.
+/// The seconds that the parts of a call took.
 pub(crate) struct Timing {
-    /// For bringing the stale inputs.
+    /// Copying the stale inputs to the backend.
     pub(crate) transfer: f64,
     pub(crate) run: f64,
 }
@@ -25,11 +26,12 @@ pub(crate) struct Timing {
 impl Candidate {
     /// Compiles or loads the plan's programs.
     pub(crate) fn prepare(&self, plan: Plan<'_>) -> Result<()> {
-        self.device
-            .map_or(Ok(()), |device| rehearse(plan, |pass| device.prepare(pass)))
+        self.device.map_or(Ok(()), |device| {
+            rehearse(plan, |pass| device.load_program(pass))
+        })
     }
 
-    /// Whether all queued work has ended well.
+    /// Waits for all queued work, and says whether it succeeded.
     pub(crate) fn drain(&self) -> bool {
         self.device.is_none_or(|device| device.drain())
     }
@@ -48,8 +50,8 @@ impl Candidate {
         }
     }
 
-    /// Calls `run`, which does the work of `plan` here, and waits for it. There is
-    /// no timing if anything fails. `all` are waited for first, as they may hold inputs.
+    /// Calls `run`, which does the work of `plan` on this candidate, and waits for it. There is no
+    /// timing if anything fails. It first waits for `all` candidates, which may hold inputs.
     pub(crate) fn measure(
         &self,
         all: &[Self],
@@ -60,7 +62,7 @@ impl Candidate {
         let mut is_sound = all.iter().all(Self::drain);
         let ((), transfer) = timed(clock, || {
             _ = rehearse(plan, |pass| {
-                (pass.operands)(
+                pass.op.visit(
                     pass.all(),
                     &mut |operand| match (&operand, operand.needed()) {
                         (Operand::Table(slice), _) if slice.is_borrowed() => {}

@@ -7,10 +7,10 @@ use std::sync::atomic::AtomicU64;
 use std::sync::{Mutex, MutexGuard, PoisonError, RwLock};
 
 use fnv::FnvHashMap;
-use skel_core::Result;
-use skel_core::container::Storage;
-use skel_core::device::Readiness;
-use skel_core::plan::{DeviceCode, Operand, Pass, Plan, Runner, Shaping, Threads};
+use skel_runtime::Result;
+use skel_runtime::op::{Op, Operand};
+use skel_runtime::plan::{Pass, Plan, Readiness, Resources, Runner};
+use skel_runtime::storage::Storage;
 use smallvec::{SmallVec, smallvec};
 
 use crate::candidate::{Candidate, Each};
@@ -20,9 +20,9 @@ use crate::work::Work;
 /// A kind of pass.
 pub(crate) struct Program {
     pub(crate) features: Features,
-    /// How often the program has read what this pass wrote, as the last of a call.
+    /// How often the user's program has read what this pass wrote as the last pass of a call.
     pub(crate) reads: AtomicU64,
-    /// For each candidate. `None` until it has been asked.
+    /// One entry for each candidate, which is `None` until the candidate has been asked.
     readiness: Mutex<Each<Option<Result<Readiness>>>>,
 }
 
@@ -41,7 +41,7 @@ pub(crate) fn rehearse(plan: Plan<'_>, visit: impl FnMut(&Pass<'_>) -> Result<()
         true => Ok(()),
         false => visit.borrow_mut()(pass),
     };
-    plan(Runner::new(&each, Shaping::default()))
+    plan(Runner::new(&each, Resources::default()))
 }
 
 #[derive(Clone)]
@@ -58,7 +58,7 @@ pub(crate) struct SurveyedPass {
 pub(crate) struct Survey {
     /// Equal for calls of the same kernels, in any process.
     pub(crate) chain: u64,
-    /// See [`Choice::items`](skel_core::profile::Choice::items).
+    /// See [`Choice::items`](skel_runtime::profile::Choice::items).
     pub(crate) items: usize,
     pub(crate) passes: SmallVec<[SurveyedPass; 3]>,
     /// The values of the passes' probes.
@@ -76,7 +76,7 @@ pub(crate) struct Survey {
     /// Those outputs that always come back to the host.
     pub(crate) returned: f64,
     /// All containers that are used.
-    pub(crate) footprint: f64,
+    pub(crate) held: f64,
 }
 
 fn mix(digest: u64, number: u64) -> u64 {
@@ -118,7 +118,7 @@ impl Survey {
             &mut new.slices,
             &mut new.stale_on_host,
         ];
-        let others = [&mut new.outputs, &mut new.returned, &mut new.footprint];
+        let others = [&mut new.outputs, &mut new.returned, &mut new.held];
         for count in passes
             .chain(bounds)
             .chain(inputs)
@@ -131,10 +131,10 @@ impl Survey {
     }
 }
 
-/// Knows each kind of pass that it has met.
+/// Makes surveys, and remembers each kind of pass that it has met.
 pub(crate) struct Surveyor {
     programs: RwLock<FnvHashMap<TypeId, &'static Program>>,
-    /// The memory of each candidate. The host's is [`HOST`].
+    /// The id of each candidate's memory. The host's is [`HOST`].
     memories: Each<usize>,
 }
 
@@ -146,7 +146,7 @@ struct Tally<'a> {
     memories: &'a [usize],
     /// The storages that have been counted.
     seen: SmallVec<[*const Storage; 8]>,
-    /// The passes behind all inputs so far. See `Trail`.
+    /// The bits of the passes behind all inputs so far. See `Trail`.
     passes: u64,
 }
 
@@ -159,14 +159,14 @@ impl Surveyor {
         }
     }
 
-    fn program(&self, code: DeviceCode<'_>) -> &'static Program {
+    fn program(&self, op: &Op<'_>) -> &'static Program {
         let programs = self.programs.read().unwrap_or_else(PoisonError::into_inner);
-        if let Some(known) = programs.get(&code.key) {
+        if let Some(known) = programs.get(&op.key) {
             return known;
         }
         drop(programs);
         let program = Program {
-            features: Features::of(&(code.describe)()),
+            features: Features::of(op),
             reads: AtomicU64::new(0),
             readiness: Mutex::new(smallvec![None; self.memories.len()]),
         };
@@ -175,12 +175,12 @@ impl Surveyor {
             .write()
             .unwrap_or_else(PoisonError::into_inner);
         programs
-            .entry(code.key)
+            .entry(op.key)
             .or_insert_with(|| Box::leak(Box::new(program)))
     }
 
-    /// `None` if the plan has nothing to do, or fails before it does anything. It leaves its
-    /// marks in the containers' trails. The steps of `iterate` are a chain of their own.
+    /// `None` if the plan has nothing to do, or fails before it does anything. A survey notes its
+    /// passes in the containers' trails. The steps of `iterate` count as a chain of their own.
     pub(crate) fn survey(&self, plan: Plan<'_>, is_step: bool) -> Option<Survey> {
         let mut tally = Tally {
             survey: Survey {
@@ -193,8 +193,7 @@ impl Surveyor {
             passes: 0,
         };
         let outcome = rehearse(plan, |pass| {
-            let code = pass.device.expect("a rehearsal has device code");
-            tally.pass(pass, code.threads, self.program(code));
+            tally.pass(pass, self.program(&pass.op));
             Ok(())
         });
         (outcome.is_ok() && !tally.survey.passes.is_empty()).then_some(tally.survey)
@@ -206,12 +205,12 @@ fn bytes(storage: &Storage, items: &Range<usize>) -> f64 {
 }
 
 impl Tally<'_> {
-    fn pass(&mut self, pass: &Pass<'_>, threads: Threads<'_>, program: &'static Program) {
+    fn pass(&mut self, pass: &Pass<'_>, program: &'static Program) {
         let (features, all) = (&program.features, pass.all());
         let (bit, first_number) = (1 << (features.digest >> 58), self.survey.numbers.len());
         (self.survey.numbers).resize(first_number + features.probes.len(), f64::NAN);
         let (mut moved, mut number, mut items) = (0.0, 0, all.len());
-        (pass.operands)(all.clone(), &mut |operand| {
+        pass.op.visit(all.clone(), &mut |operand| {
             if let Operand::Kernel(_) = operand {
                 return;
             }
@@ -219,8 +218,8 @@ impl Tally<'_> {
                 .probes
                 .iter()
                 .zip(&mut self.survey.numbers[first_number..]);
-            for (probe, value) in probes.filter(|(probe, _)| probe.operand == number) {
-                // SAFETY: the features come from this pass's description.
+            for (probe, value) in probes.filter(|(probe, _)| probe.input == number) {
+                // SAFETY: the features come from this pass's graph.
                 *value = unsafe { probe.read(&operand) };
             }
             number += 1;
@@ -249,20 +248,17 @@ impl Tally<'_> {
         survey.passes.push(SurveyedPass {
             program,
             calls: calls as f64,
-            serial_calls: match threads {
-                Threads::PerItem(threads) => pass.calls_per_item as f64 / threads as f64,
-                Threads::Groups(_) => 1.0,
-            },
+            serial_calls: pass.op.kind.serial_calls(pass.calls_per_item),
             bytes: moved,
         });
     }
 
-    /// Whether the storage is new to this survey.
+    /// Adds the storage to the footprint if it is new to this survey, and says whether it was.
     fn hold(&mut self, storage: &Storage) -> bool {
         let is_new = !self.seen.contains(&std::ptr::from_ref(storage));
         if is_new {
             self.seen.push(storage);
-            self.survey.footprint += bytes(storage, &storage.all());
+            self.survey.held += bytes(storage, &storage.all());
         }
         is_new
     }
@@ -272,7 +268,7 @@ impl Tally<'_> {
         // A slice's storage lasts only for its visit, so its address means nothing.
         if is_slice {
             survey.slices += size;
-            survey.footprint += size;
+            survey.held += size;
         } else if !self.hold(storage) {
             return;
         }

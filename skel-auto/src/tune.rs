@@ -2,7 +2,7 @@
 
 use std::cell::Cell;
 
-use skel_core::scoped::Scoped;
+use skel_runtime::scoped::Scoped;
 
 thread_local! {
     static IS_TUNING: Cell<bool> = const { Cell::new(false) };

@@ -1,6 +1,6 @@
 //! The features of a call, and the first guess at its time.
 
-use skel_core::profile::Terms;
+use skel_runtime::profile::Terms;
 
 /// What all passes of a call do together, with loops multiplied out.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -10,7 +10,7 @@ pub(crate) struct Work {
     pub(crate) calls: f64,
     /// Arithmetic in functions that have no `f64`.
     pub(crate) single: f64,
-    /// Arithmetic in the others.
+    /// Arithmetic in functions that have `f64`.
     pub(crate) double: f64,
     pub(crate) branches: f64,
     pub(crate) reads: f64,
@@ -33,7 +33,7 @@ impl Work {
         self.single + self.double + self.branches + self.reads + self.writes
     }
 
-    /// Calls of one kernel count as equally large if this is equal.
+    /// The log2 of the work. Calls of one kernel in the same octave count as equally large.
     pub(crate) fn octave(&self) -> u32 {
         (self.operations() + self.bytes).max(1.0).log2() as u32
     }

@@ -6,14 +6,15 @@ mod pass;
 #[cfg(feature = "rayon")]
 mod shares;
 #[cfg(feature = "rayon")]
-mod team;
+mod workers;
 
 use std::ops::Range;
 
 #[cfg(feature = "rayon")]
 pub use parallel::Rayon;
-use skel_core::Result;
-use skel_core::plan::{Executor, Pass};
+pub use pass::best_mode;
+use skel_runtime::Result;
+use skel_runtime::plan::{Executor, Pass};
 
 /// Scalar code on the calling thread: the reference for the other backends.
 pub struct Sequential;

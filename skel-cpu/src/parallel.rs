@@ -5,16 +5,17 @@ use std::sync::OnceLock;
 use std::sync::atomic::{AtomicPtr, Ordering};
 use std::time::{Duration, Instant};
 
-use skel_core::plan::{Action, Executor, Mode, Pass, Reduce};
-use skel_core::stack::with_stack;
-use skel_core::{Result, fault, lanes};
+use skel_kernel::lanes;
+use skel_runtime::plan::{Action, Executor, Mode, Pass, Reduce};
+use skel_runtime::stack::with_stack;
+use skel_runtime::{Result, fault};
 
 use crate::shares::Shares;
 
 /// Chunks for each thread, so that uneven items and busy cores even out.
 const CHUNKS_PER_THREAD: usize = 16;
 
-/// Kernel calls that are worth sharing however cheap the kernel is.
+/// This many kernel calls are worth sharing among threads, however cheap the kernel is.
 const CERTAINLY_LARGE: usize = 1 << 17;
 
 /// Less work than this is done before another thread could wake.
@@ -64,9 +65,9 @@ impl Executor for Rayon {
 struct Chunks {
     items: Range<usize>,
     size: usize,
-    /// About how often they all call a kernel.
+    /// About how many kernel calls all the chunks make.
     calls: usize,
-    /// The bytes of stack that their code needs.
+    /// The bytes of stack that the pass's code needs.
     stack: usize,
 }
 
@@ -108,7 +109,7 @@ impl Chunks {
                 }
             }
         };
-        crate::team::work_together(threads, &|| with_stack(self.stack, work));
+        crate::workers::work_together(threads, &|| with_stack(self.stack, work));
         failure.into_inner().map_or(Ok(()), Err)
     }
 
@@ -128,7 +129,7 @@ impl Chunks {
                     (reduce.join)(partial(left), partial(left + gap));
                 }
             }
-            // SAFETY: the first partial result is now the whole, and the output has room for one.
+            // SAFETY: the first partial result is now the whole, and the output holds one item.
             unsafe { partial(0).copy_to_nonoverlapping(reduce.output.host(), size) };
         })
     }

@@ -2,9 +2,10 @@
 
 use std::ops::Range;
 
-use skel_core::plan::{Action, Mode, Pass};
-use skel_core::stack::with_stack;
-use skel_core::{Error, ErrorKind, Result, fault};
+use skel_kernel::lanes;
+use skel_runtime::plan::{Action, Mode, Pass};
+use skel_runtime::stack::with_stack;
+use skel_runtime::{Error, ErrorKind, Result, fault};
 
 /// Makes the operands ready and chooses a mode, which is lane code only if it `has_lanes`. Then it
 /// calls `compute` with the mode and the bytes of stack that the pass needs, which this thread has.
@@ -15,7 +16,7 @@ pub(crate) fn on_host(
     compute: impl FnOnce(Mode, usize) -> Result<()>,
 ) -> Result<()> {
     let sizes = pass.make_ready_on_host(items.clone())?;
-    let mode = Mode::best(has_lanes && sizes.suit_lanes());
+    let mode = best_mode(has_lanes && sizes.suit_lanes());
     let stack = sizes.stack(mode);
     let unwinding = Unwinding(pass);
     let outcome = with_stack(stack, || compute(mode, stack));
@@ -24,6 +25,15 @@ pub(crate) fn on_host(
 
     pass.outputs(items, |storage, written| storage.wrote_on_host(written));
     Ok(())
+}
+
+/// The best mode that this CPU and this build have. It is lane code only if `in_lanes`.
+pub fn best_mode(in_lanes: bool) -> Mode {
+    match (lanes::supported(), in_lanes && lanes::wanted()) {
+        (true, true) => Mode::Lanes,
+        (true, false) => Mode::Scalar,
+        (false, _) => Mode::Baseline,
+    }
 }
 
 /// Runs all of `items` on this thread, inside [`on_host`].

@@ -13,7 +13,7 @@ pub(crate) struct Shares {
     takers: AtomicUsize,
 }
 
-/// It has its cache lines to itself.
+/// One thread's chunks. A run has its cache lines to itself.
 #[repr(align(128))]
 struct Run {
     next: AtomicUsize,

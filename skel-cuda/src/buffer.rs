@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use skel_core::Result;
-use skel_core::device::Buffer;
+use skel_runtime::Result;
+use skel_runtime::driver::Buffer;
 
 use crate::driver::{Address, OUT_OF_MEMORY};
 use crate::event::timed;
@@ -30,7 +30,8 @@ impl CudaBuffer {
     }
 
     /// # Safety
-    /// The range lies inside the buffer, and `from` stays as it is until the stream has passed the copy.
+    /// The range lies inside the buffer, and `from` stays as it is until the stream has passed the
+    /// copy.
     pub(crate) unsafe fn queue_upload(
         &self,
         offset: usize,
@@ -38,7 +39,7 @@ impl CudaBuffer {
         bytes: usize,
     ) -> Result<()> {
         let (queue, to) = (&self.queue, self.address + offset as u64);
-        // SAFETY: the caller vouches for both ranges.
+        // SAFETY: the caller promises that both ranges are valid.
         timed(queue, |driver, stream| unsafe {
             driver
                 .cuMemcpyHtoDAsync_v2(to, from, bytes, stream)
@@ -48,7 +49,8 @@ impl CudaBuffer {
     }
 
     /// # Safety
-    /// The range lies inside the buffer, and nothing else uses `to` until the stream has passed the copy.
+    /// The range lies inside the buffer, and nothing else uses `to` until the stream has passed the
+    /// copy.
     pub(crate) unsafe fn queue_download(
         &self,
         offset: usize,
@@ -56,7 +58,7 @@ impl CudaBuffer {
         bytes: usize,
     ) -> Result<()> {
         let (queue, from) = (&self.queue, self.address + offset as u64);
-        // SAFETY: the caller vouches for both ranges.
+        // SAFETY: the caller promises that both ranges are valid.
         timed(queue, |driver, stream| unsafe {
             driver
                 .cuMemcpyDtoHAsync_v2(to, from, bytes, stream)
@@ -70,7 +72,8 @@ impl CudaBuffer {
     unsafe fn free(&self) -> Result<(), Status> {
         self.queue.enter(|driver, stream| {
             if self.queue.has_memory_pools {
-                // SAFETY: the memory is this buffer's, and every launch that uses it is earlier in the stream.
+                // SAFETY: the memory is this buffer's, and every launch that uses it is earlier in
+                // the stream.
                 return unsafe { driver.cuMemFreeAsync(self.address, stream) }.result();
             }
             self.queue.wait()?;
@@ -102,13 +105,13 @@ fn allocate(queue: &Queue, bytes: usize) -> Result<Address, Status> {
 
 impl Buffer for CudaBuffer {
     unsafe fn upload(&self, offset: usize, from: *const u8, bytes: usize) -> Result<()> {
-        // SAFETY: the caller vouches for both ranges, and this waits until `from` is read.
+        // SAFETY: the caller promises that both ranges are valid. This waits until `from` is read.
         unsafe { self.queue_upload(offset, from, bytes) }?;
         self.queue.finish()
     }
 
     unsafe fn download(&self, offset: usize, to: *mut u8, bytes: usize) -> Result<()> {
-        // SAFETY: the caller vouches for both ranges, and this waits until `to` is written.
+        // SAFETY: the caller promises that both ranges are valid. This waits until `to` is written.
         unsafe { self.queue_download(offset, to, bytes) }?;
         self.queue.finish()
     }
@@ -116,7 +119,8 @@ impl Buffer for CudaBuffer {
 
 impl Drop for CudaBuffer {
     fn drop(&mut self) {
-        // SAFETY: nothing follows a drop. A failed context also fails its next call, which reports it.
+        // SAFETY: nothing follows a drop. A failed context also fails its next call, which reports
+        // it.
         let _ = unsafe { self.free() };
     }
 }

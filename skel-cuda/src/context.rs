@@ -12,7 +12,7 @@ pub(crate) struct Context {
     pub(crate) driver: &'static Driver,
     device: c_int,
     raw: Handle,
-    /// The error that has ended it. All references share this.
+    /// The error that has ended the context, if one has. All references share this.
     pub(crate) loss: &'static OnceLock<Status>,
 }
 
@@ -32,7 +32,7 @@ impl Context {
         })
     }
 
-    /// Runs `calls` with this context current, and then gives the thread its own back.
+    /// Runs `calls` with this context current, and then restores the thread's own context.
     /// A context that has ended runs nothing.
     pub(crate) fn enter<T>(&self, calls: impl FnOnce() -> Result<T, Status>) -> Result<T, Status> {
         if let Some(&status) = self.loss.get() {
@@ -69,7 +69,8 @@ impl Drop for Context {
 #[cfg(test)]
 mod tests {
     use cudarc::driver::result::{self, ctx, device, primary_ctx};
-    use skel_core::device::{Argument, Buffer, Device, Grid};
+    use skel_gpu::{Argument, Device, Grid};
+    use skel_runtime::driver::Buffer;
 
     /// `--features cudarc/dynamic-linking` makes this a program in which another crate links CUDA.
     #[test]

@@ -2,8 +2,9 @@
 
 use std::sync::Arc;
 
-use skel_core::device::{Argument, Device, DeviceInfo, Dialect, Grid, Mark, Pinned};
-use skel_core::{Error, ErrorKind, Result};
+use skel_gpu::{Argument, Device, Grid, Mark, Pinned};
+use skel_runtime::driver::{DeviceInfo, Dialect};
+use skel_runtime::{Error, ErrorKind, Result};
 
 use crate::driver::Attribute;
 use crate::event::Event;
@@ -61,7 +62,7 @@ pub fn open(index: usize) -> Result<CudaDevice> {
             multiprocessors: queue.multiprocessors,
             has_watchdog: attribute(Attribute::KernelExecTimeout)? != 0,
             compiler: compiler.identity(),
-            group_stack: None,
+            block_stack: None,
             has_f64: true,
             deviations: Vec::new(),
         },

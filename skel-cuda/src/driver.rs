@@ -86,8 +86,8 @@ pub(crate) enum Attribute {
 }
 
 impl Status {
-    /// Whether the driver's manual says that it ends the context: an uncorrectable memory error,
-    /// a timeout, a destroyed context, or one of a kernel's exceptions.
+    /// Whether the driver's manual says that this status ends the context: an uncorrectable memory
+    /// error, a timeout, a destroyed context, or one of a kernel's exceptions.
     pub(crate) fn is_sticky(self) -> bool {
         matches!(self.0, 214 | 700 | 702 | 709 | 710 | 714..=719)
     }

@@ -4,8 +4,8 @@ use std::ffi::c_uint;
 use std::sync::Arc;
 use std::time::Duration;
 
-use skel_core::device::Mark;
-use skel_core::profile::{self, Timer};
+use skel_gpu::Mark;
+use skel_runtime::profile::{self, Timer};
 
 use crate::driver::{Driver, EVENT_DEFAULT, EVENT_DISABLE_TIMING, NOT_READY};
 use crate::ffi::{Handle, Status, output};
@@ -18,7 +18,7 @@ pub(crate) struct Event {
 
 // SAFETY: an event may be used on any thread that has entered its queue.
 unsafe impl Send for Event {}
-// SAFETY: as for `Send`; the driver locks it itself.
+// SAFETY: as for `Send`; the driver does its own locking of an event.
 unsafe impl Sync for Event {}
 
 impl Event {
@@ -50,7 +50,7 @@ impl Event {
 }
 
 impl Mark for Event {
-    fn wait(&self) -> skel_core::Result<()> {
+    fn wait(&self) -> skel_runtime::Result<()> {
         self.synchronize()
             .map_err(|status| self.queue.failure("finish a copy", status))
     }
@@ -96,7 +96,7 @@ pub(crate) fn timed(
     let interval = Interval(event()?, event()?);
     interval.0.record()?;
     queue.enter(command)?;
-    // The command is queued, so it must count as such. A lasting failure shows in the next call.
+    // The command is queued, so this must not fail now. A lasting failure shows in the next call.
     if interval.1.record().is_ok() {
         profile::attach(interval);
     }

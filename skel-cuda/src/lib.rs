@@ -3,9 +3,9 @@
 //! The driver and NVRTC are loaded at run time, so building needs no toolkit. Only calls that
 //! CUDA 12.0 has are made.
 //!
-//! The calls are declared here and not taken from cudarc. Cargo unites that crate's features
-//! across a program, so skel would choose the CUDA version of every other user, and they
-//! how skel finds its libraries. It also binds one NVRTC for all devices.
+//! The calls are declared here and not taken from cudarc. Cargo unites cudarc's features across a
+//! program, so skel would choose the CUDA version for cudarc's other users, and they would choose
+//! how skel finds its libraries. cudarc also binds one NVRTC for all devices.
 
 mod buffer;
 mod context;

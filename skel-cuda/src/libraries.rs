@@ -1,20 +1,19 @@
 //! Finding the driver, and an NVRTC that suits it and a device.
 
-use std::fmt;
 use std::sync::{LazyLock, OnceLock};
 
 use libloading::Library;
-use skel_core::{Error, ErrorKind, Result};
+use skel_runtime::{Error, ErrorKind, Result};
 
 use crate::driver::{Driver, NO_DEVICE};
-use crate::ffi::{Status, output};
+use crate::ffi::{Status, Version, output};
 use crate::nvrtc::{Compiler, Nvrtc};
 
 /// The major releases of CUDA that skel knows. It also looks for the NVRTC of a later driver.
 const OLDEST: i32 = 12;
 const NEWEST: i32 = 13;
 
-/// The oldest `sm_XY` for which each of them compiles.
+/// The oldest `sm_XY` for which each of those releases compiles.
 const OLDEST_OF_12: i32 = 50;
 const OLDEST_OF_13: i32 = 75;
 
@@ -24,18 +23,6 @@ pub(crate) struct Cuda {
     version: Version,
     /// For each device, the error that has ended its context, if one has.
     pub(crate) losses: Vec<OnceLock<Status>>,
-}
-
-#[derive(Clone, Copy)]
-pub(crate) struct Version {
-    pub(crate) major: i32,
-    pub(crate) minor: i32,
-}
-
-impl fmt::Display for Version {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}.{}", self.major, self.minor)
-    }
 }
 
 /// Loads and starts the driver, once a process.
@@ -93,8 +80,8 @@ fn start() -> Result<Cuda> {
     })
 }
 
-/// NVRTC's file names, from the newest release. The one with no number comes last: once it is
-/// loaded, the system gives it for its release's name too, whatever is first on the path.
+/// NVRTC's file names, from the newest release. The unnumbered name comes last: once that library
+/// is loaded, the system gives it for its numbered name too, whatever is first on the path.
 fn nvrtc_names(driver: Version, on_windows: bool) -> Vec<String> {
     let name = |major| match on_windows {
         true => format!("nvrtc64_{major}0_0.dll"),
@@ -105,7 +92,8 @@ fn nvrtc_names(driver: Version, on_windows: bool) -> Vec<String> {
 }
 
 impl Cuda {
-    /// The newest NVRTC that suits the driver and the device called `name`, which is `sm_{architecture}`.
+    /// The newest NVRTC that suits the driver and the device called `name`, which is
+    /// `sm_{architecture}`.
     pub(crate) fn compiler(&self, name: &str, architecture: i32) -> Result<Compiler> {
         let mut problems = Vec::new();
         for file in nvrtc_names(self.version, cfg!(windows)) {

@@ -4,8 +4,7 @@
 use std::ffi::{CStr, CString, c_char, c_int};
 use std::ptr;
 
-use crate::ffi::{Handle, Status, functions, output};
-use crate::libraries::Version;
+use crate::ffi::{Handle, Status, Version, functions, output};
 
 /// IEEE arithmetic with no contraction, which gives the other backends' bits.
 const OPTIONS: [&str; 5] = [
@@ -51,12 +50,12 @@ impl Nvrtc {
         Ok(Version { major, minor })
     }
 
-    /// The `XY` of each `sm_XY` that it compiles for.
+    /// The `XY` of each `sm_XY` that this NVRTC compiles for.
     pub(crate) fn architectures(&self) -> Result<Vec<i32>, Status> {
         // SAFETY: the count is writable.
         let count = output(|count| unsafe { self.nvrtcGetNumSupportedArchs(count) })?;
         let mut architectures = vec![0; count.try_into().unwrap_or(0)];
-        // SAFETY: there is room for the number that NVRTC just gave.
+        // SAFETY: the vector has the length that NVRTC just gave.
         unsafe { self.nvrtcGetSupportedArchs(architectures.as_mut_ptr()) }.result()?;
         Ok(architectures)
     }
@@ -80,7 +79,7 @@ impl Compiler {
         }
     }
 
-    /// All that shapes a cubin beside its source.
+    /// All that a cubin depends on, besides its source.
     pub(crate) fn identity(&self) -> String {
         format!("NVRTC {} {}", self.version, self.options.join(" "))
     }
@@ -120,7 +119,7 @@ impl Program<'_> {
         // SAFETY: the program is alive.
         let bytes = output(|bytes| unsafe { self.nvrtc.nvrtcGetCUBINSize(self.raw, bytes) })?;
         let mut cubin = vec![0; bytes];
-        // SAFETY: there is room for the size that NVRTC just gave.
+        // SAFETY: `cubin` has the size that NVRTC just gave.
         unsafe { self.nvrtc.nvrtcGetCUBIN(self.raw, cubin.as_mut_ptr()) }.result()?;
         Ok(cubin)
     }
@@ -129,7 +128,7 @@ impl Program<'_> {
         // SAFETY: the program is alive.
         let bytes = output(|bytes| unsafe { self.nvrtc.nvrtcGetProgramLogSize(self.raw, bytes) })?;
         let mut log = vec![0; bytes];
-        // SAFETY: there is room for the size that NVRTC just gave.
+        // SAFETY: `log` has the size that NVRTC just gave.
         unsafe { self.nvrtc.nvrtcGetProgramLog(self.raw, log.as_mut_ptr()) }.result()?;
         let log = String::from_utf8_lossy(&log);
         Ok(log.trim_end_matches(['\0', '\n']).to_owned())

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use skel_core::device::Pinned;
+use skel_gpu::Pinned;
 
 use crate::ffi::{Status, output};
 use crate::queue::Queue;
@@ -17,7 +17,7 @@ unsafe impl Send for PinnedMemory {}
 
 impl PinnedMemory {
     pub(crate) fn new(queue: &Arc<Queue>, bytes: usize) -> Result<Self, Status> {
-        // It is not write-combined, which would make it slow for the host to read.
+        // The memory is not write-combined, which would make it slow for the host to read.
         let start = queue.enter(|driver, _| {
             // SAFETY: the context is current.
             output(|start| unsafe { driver.cuMemHostAlloc(start, bytes, 0) })

@@ -1,11 +1,11 @@
-//! Loaded modules and their kernels.
+//! Loaded modules and their entry points.
 
 use std::ffi::{CString, c_void};
 use std::ptr;
 use std::sync::Arc;
 
-use skel_core::Result;
-use skel_core::device::{Argument, Grid};
+use skel_gpu::{Argument, Grid};
+use skel_runtime::Result;
 
 use crate::CudaBuffer;
 use crate::driver::{Driver, INVALID_VALUE, MAX_THREADS_PER_BLOCK, NOT_FOUND};
@@ -13,7 +13,8 @@ use crate::event::timed;
 use crate::ffi::{Handle, Status, output};
 use crate::queue::Queue;
 
-/// The block sizes to choose from, the most wanted last. Larger blocks only wait longer at barriers.
+/// The block sizes to choose from, the most wanted last. Larger blocks only wait longer at
+/// barriers.
 const BLOCK_SIZES: [i32; 4] = [WARP, 64, 128, 256];
 const WARP: i32 = 32;
 
@@ -32,7 +33,7 @@ unsafe impl Sync for CudaProgram {}
 
 struct Kernel {
     function: Handle,
-    /// The size with which a multiprocessor holds the most threads.
+    /// The block size with which a multiprocessor holds the most threads.
     block_size: usize,
 }
 
@@ -41,7 +42,7 @@ impl CudaProgram {
     /// `cubin` is a whole image from NVRTC.
     pub(crate) unsafe fn load(queue: &Arc<Queue>, cubin: &[u8], entries: &[&str]) -> Result<Self> {
         let module = queue
-            // SAFETY: the context is current, and the caller vouches for the image.
+            // SAFETY: the context is current, and the caller promises a whole image from NVRTC.
             .enter(|driver, _| output(|to| unsafe { driver.cuModuleLoadData(to, cubin.as_ptr()) }))
             .map_err(|error| {
                 queue.failure(
@@ -99,8 +100,8 @@ impl CudaProgram {
         arguments: &[Argument<'_, CudaBuffer>],
     ) -> Result<(), Status> {
         let kernel = self.kernels.get(entry).ok_or(NOT_FOUND)?;
-        let size = grid.group_size(kernel.block_size, WARP as usize, self.queue.multiprocessors);
-        let blocks = u32::try_from(grid.groups(size)).map_err(|_| INVALID_VALUE)?;
+        let size = grid.block_size(kernel.block_size, WARP as usize, self.queue.multiprocessors);
+        let blocks = u32::try_from(grid.blocks(size)).map_err(|_| INVALID_VALUE)?;
         let mut parameters: Vec<*mut c_void> = arguments
             .iter()
             .map(|argument| match argument {
@@ -110,8 +111,8 @@ impl CudaProgram {
             .collect();
         let (function, threads) = (kernel.function, size as u32);
         let (parameters, extra) = (parameters.as_mut_ptr(), ptr::null_mut());
-        // SAFETY: the caller vouches for the kernel. The driver only reads the
-        // parameters, and has copied them on return.
+        // SAFETY: the caller promises that the arguments match and that the kernel stays inside its
+        // buffers. The driver only reads the parameters, and has copied them on return.
         timed(&self.queue, |driver, stream| unsafe {
             driver
                 .cuLaunchKernel(

@@ -3,7 +3,7 @@
 use std::ffi::c_int;
 use std::fmt::Display;
 
-use skel_core::{Error, ErrorKind, Result};
+use skel_runtime::{Error, ErrorKind, Result};
 
 use crate::context::Context;
 use crate::driver::{
@@ -25,10 +25,10 @@ pub(crate) struct Queue {
 // SAFETY: a context and a stream may be used on any thread that has made the context current,
 // which `enter` does.
 unsafe impl Send for Queue {}
-// SAFETY: as for `Send`; the driver locks them itself.
+// SAFETY: as for `Send`; the driver does its own locking of both.
 unsafe impl Sync for Queue {}
 
-/// What has happened to a context that `status` has ended, and what is left to do.
+/// Tells the user what has happened to a context that `status` has ended, and what to do.
 pub(crate) fn loss(driver: &Driver, status: Status) -> String {
     let timeout = match status {
         LAUNCH_TIMEOUT => ", as a launch ran for longer than the system's watchdog allows",

@@ -1,10 +1,10 @@
 //! The driver contract on every CUDA device, and CUDA's built-in functions.
 
-#[path = "../../skel-core/tests/driver_contract/mod.rs"]
+#[path = "../../skel-gpu/tests/driver_contract/mod.rs"]
 mod contract;
 
-use skel_core::device::{Argument, Device, Grid};
 use skel_cuda::{CudaDevice as Driver, count, open};
+use skel_gpu::{Argument, Device, Grid};
 
 const BACKEND: &str = "cuda";
 

@@ -51,7 +51,8 @@ pub fn expand(mut input: DeriveInput) -> Result<TokenStream> {
     let is_enum = matches!(input.data, Data::Enum(_));
     Ok(code!(Span::call_site() => const _: () = {
         #imports
-        // SAFETY: a struct's fields are elements at rustc's own offsets, and an enum is its integer.
+        // SAFETY: a struct's fields are elements at rustc's own offsets, and an enum is its
+        // integer.
         unsafe impl #generics ::skel::Element for #name #arguments #conditions { #items }
         impl #generics __skel::Value for #name #arguments #conditions {
             const IS_ENUM: bool = #is_enum;
@@ -62,7 +63,7 @@ pub fn expand(mut input: DeriveInput) -> Result<TokenStream> {
     };))
 }
 
-/// Says for which operators the type needs a `#[kernel_fn]`.
+/// The `impl` of `Composite`, which says for which operators the type needs a `#[kernel_fn]`.
 fn composite(input: &DeriveInput, operator: syn::GenericParam) -> TokenStream {
     let mut generics = input.generics.clone();
     generics.params.push(operator);

@@ -108,7 +108,7 @@ pub fn expand(input: Expr) -> Result<TokenStream> {
             __kernel.finish(
                 __environment,
                 __output,
-                // SAFETY: only `Kernel::group` calls this, under the contract of lane code.
+                // SAFETY: only `Kernel::lanes` calls this, under the contract of lane code.
                 #[inline(always)] move |__env, __arguments| unsafe {
                     let (#(#captured,)*) = __env;
                     #(let mut #names = #places;)*
@@ -145,7 +145,7 @@ fn view(path: &Expr) -> TokenStream {
         // The path is the user's, so rustc must also see it outside `unsafe`.
         let _ = &#path;
         // SAFETY: the view reaches only this kernel's code, which returns an element.
-        unsafe { #checked.__vouch(&#path).__capture(__captures) }
+        unsafe { #checked.__if_capturable(&#path).__capture(__captures) }
     })
 }
 

@@ -4,6 +4,7 @@
 //! the lane code and the description for devices. The scalar code is the body as
 //! the user wrote it, with checks added, so rustc's errors and lints apply to it.
 
+mod built_in;
 mod derive;
 mod function;
 mod generate;
@@ -15,9 +16,9 @@ mod tree;
 
 use proc_macro::TokenStream;
 
-/// Its parameters need types. It captures as a closure does, borrowing unless it
-/// says `move`, and reads its captures at each launch. Inside it, a `Vector` is a
-/// slice and a `Matrix` is a `MatrixRef`.
+/// The closure's parameters need types. A kernel captures as a closure does, borrowing unless it
+/// says `move`, and reads its captures at each launch. Inside it, a `Vector` is a slice and a
+/// `Matrix` is a `MatrixRef`.
 #[proc_macro]
 pub fn kernel(input: TokenStream) -> TokenStream {
     let expanded = syn::parse(input).and_then(kernel::expand);
@@ -29,8 +30,8 @@ pub fn kernel(input: TokenStream) -> TokenStream {
         .into()
 }
 
-/// They stay callable as plain Rust, with the same bits. A function also gets a
-/// hidden struct of its name, so no type or module in its scope can share that name.
+/// Marked functions stay callable as plain Rust, with the same bits. A function also gets a hidden
+/// struct of its name, so no type or module in its scope can share that name.
 ///
 /// `#[cold]` keeps a rare path out of line, and `#[track_caller]` reports a
 /// function's faults where it was called.
@@ -53,5 +54,14 @@ pub fn derive_element(input: TokenStream) -> TokenStream {
     syn::parse(input)
         .and_then(derive::expand)
         .unwrap_or_else(syn::Error::into_compile_error)
+        .into()
+}
+
+/// For skel-kernel's tables of the kernel language's methods.
+#[doc(hidden)]
+#[proc_macro]
+pub fn built_in_methods(input: TokenStream) -> TokenStream {
+    syn::parse_macro_input!(input as built_in::Tables)
+        .expand()
         .into()
 }

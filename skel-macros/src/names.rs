@@ -5,7 +5,7 @@ use quote::quote_spanned;
 use syn::Member;
 use syn::ext::IdentExt;
 
-/// Methods that scalar code replaces with skel's own.
+/// Methods that scalar code replaces with skel's own, as std's can panic or differ in their bits.
 const REPLACED: &str = "exp exp2 ln log2 log10 sin cos sin_cos tan asin acos atan atan2 tanh hypot powf powi \
     min max clamp rem_euclid div_euclid div_ceil wrapping_div wrapping_rem saturating_div \
     wrapping_div_euclid wrapping_rem_euclid \
@@ -126,7 +126,7 @@ pub fn numbered(stem: &str, number: usize, user: Span) -> Ident {
 }
 
 /// The variable that holds a slot.
-pub fn slot(slot: crate::tree::Slot, user: Span) -> Ident {
+pub fn slot(slot: usize, user: Span) -> Ident {
     numbered("s", slot, user)
 }
 
@@ -178,7 +178,7 @@ pub fn quiet(tokens: TokenStream) -> TokenStream {
             TokenTree::Group(group) => {
                 token = Group::new(group.delimiter(), quiet(group.stream())).into()
             }
-            // Its span says which crate it means.
+            // The span of `$crate` says which crate it means.
             TokenTree::Ident(name) if name == "$crate" => return token,
             _ => {}
         }

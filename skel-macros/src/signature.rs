@@ -99,8 +99,8 @@ impl Parameter {
     }
 }
 
-/// A slot for each parameter's type, and their declarations. Those stand outside the body's items,
-/// which could hide a type's name.
+/// A slot for each parameter's type, and their declarations. The declarations stand outside the
+/// scope of the body's items, which could hide a type's name.
 pub fn parameter_slots(parameters: &[Parameter]) -> (Vec<Ident>, TokenStream) {
     let slot =
         |(number, parameter): (_, &Parameter)| names::numbered("p", number, parameter.ty.span());

@@ -11,8 +11,8 @@ use opencl3::error_codes::{
 };
 use opencl3::memory::{CL_MEM_READ_WRITE, create_buffer, release_mem_object};
 use opencl3::types::{CL_BLOCKING, cl_bool, cl_int, cl_mem};
-use skel_core::device::{Buffer, Journal};
-use skel_core::{Error, Result};
+use skel_runtime::driver::{Buffer, Journal};
+use skel_runtime::{Error, Result};
 
 use crate::handle::Handle;
 use crate::queue::Queue;
@@ -64,7 +64,7 @@ impl OpenClBuffer {
         // SAFETY: the context is alive, no host memory is involved, and the buffer is new.
         let memory = unsafe {
             queue
-                .with_room(|| {
+                .retrying(|| {
                     create_buffer(queue.context(), CL_MEM_READ_WRITE, bytes, ptr::null_mut())
                 })
                 .map(|memory| Handle::new(memory, release_mem_object))
@@ -103,7 +103,7 @@ impl OpenClBuffer {
         bytes: usize,
     ) -> Result<()> {
         let (memory, from, none) = (self.raw(), from.cast(), ptr::null());
-        // SAFETY: the caller vouches for both ranges, and the call returns a new event.
+        // SAFETY: the caller promises that both ranges are valid, and the call returns a new event.
         unsafe {
             self.share.queue.timed(|queue| {
                 enqueue_write_buffer(queue, memory, blocking, offset, bytes, from, 0, none)
@@ -123,7 +123,7 @@ impl OpenClBuffer {
         bytes: usize,
     ) -> Result<()> {
         let (memory, to, none) = (self.raw(), to.cast(), ptr::null());
-        // SAFETY: the caller vouches for both ranges, and the call returns a new event.
+        // SAFETY: the caller promises that both ranges are valid, and the call returns a new event.
         unsafe {
             self.share.queue.timed(|queue| {
                 enqueue_read_buffer(queue, memory, blocking, offset, bytes, to, 0, none)
@@ -142,12 +142,14 @@ impl OpenClBuffer {
 
 impl Buffer for OpenClBuffer {
     unsafe fn upload(&self, offset: usize, from: *const u8, bytes: usize) -> Result<()> {
-        // SAFETY: the caller vouches for both ranges, and the copy blocks until it has read `from`.
+        // SAFETY: the caller promises that both ranges are valid, and the copy blocks until it has
+        // read `from`.
         unsafe { self.write(CL_BLOCKING, offset, from, bytes) }
     }
 
     unsafe fn download(&self, offset: usize, to: *mut u8, bytes: usize) -> Result<()> {
-        // SAFETY: the caller vouches for both ranges, and the copy blocks until it has written `to`.
+        // SAFETY: the caller promises that both ranges are valid, and the copy blocks until it has
+        // written `to`.
         unsafe { self.read(CL_BLOCKING, offset, to, bytes) }
     }
 

@@ -6,23 +6,24 @@ use opencl3::device::{self as cl, CL_DEVICE_TYPE_CPU, CL_FP_CORRECTLY_ROUNDED_DI
 use opencl3::error_codes::{CL_INVALID_KERNEL, ClError};
 use opencl3::platform::Platform;
 use opencl3::types::CL_NON_BLOCKING;
-use skel_core::device::{Argument, Device, DeviceInfo, Dialect, Grid, Mark, Pinned};
-use skel_core::{Error, ErrorKind, Result};
+use skel_gpu::{Argument, Device, Grid, Mark, Pinned};
+use skel_runtime::driver::{DeviceInfo, Dialect};
+use skel_runtime::{Error, ErrorKind, Result};
 
-use crate::event::Marker;
+use crate::marker::Marker;
 use crate::pinned::PinnedMemory;
 use crate::program::{Compiler, Sizes};
 use crate::queue::Queue;
 use crate::{OpenClBuffer, OpenClProgram, capabilities};
 
-/// The best and the least size of a group on a CPU. They are small, so that a short grid of long
+/// The best and the least size of a block on a CPU. They are small, so that a short grid of long
 /// threads reaches every core, and equal, as PoCL compiles a kernel again for each size.
-const CPU_GROUP_SIZES: (usize, usize) = (64, 64);
-const GPU_GROUP_SIZES: (usize, usize) = (256, 32);
+const CPU_BLOCK_SIZES: (usize, usize) = (64, 64);
+const GPU_BLOCK_SIZES: (usize, usize) = (256, 32);
 
-/// PoCL keeps the private memory of a whole group on one thread's stack, and does not check that
-/// it fits. That stack has 2 MiB or more unless the user has lowered the limit.
-const CPU_GROUP_STACK: usize = 1 << 20;
+/// PoCL keeps the private memory of a whole block on one host thread's stack, and does not check
+/// that it fits. That stack has 2 MiB or more unless the user has lowered the limit.
+const CPU_BLOCK_STACK: usize = 1 << 20;
 
 /// An open OpenCL device.
 pub struct OpenClDevice {
@@ -50,9 +51,9 @@ impl OpenClDevice {
             0 => c"-cl-std=CL1.2 -w",
             _ => c"-cl-std=CL1.2 -w -cl-fp32-correctly-rounded-divide-sqrt",
         };
-        let ((best, least), group_stack) = match device.dev_type()? & CL_DEVICE_TYPE_CPU {
-            0 => (GPU_GROUP_SIZES, None),
-            _ => (CPU_GROUP_SIZES, Some(CPU_GROUP_STACK)),
+        let ((best, least), block_stack) = match device.dev_type()? & CL_DEVICE_TYPE_CPU {
+            0 => (GPU_BLOCK_SIZES, None),
+            _ => (CPU_BLOCK_SIZES, Some(CPU_BLOCK_STACK)),
         };
         let limit = device.max_work_item_sizes()?.first().copied().unwrap_or(1);
         let platform = Platform::new(device.platform()?).version()?;
@@ -64,12 +65,12 @@ impl OpenClDevice {
                 memory: queue.capacity,
                 largest_buffer: queue.largest_buffer,
                 multiprocessors: device.max_compute_units()? as usize,
-                // OpenCL has no way to ask.
+                // OpenCL has no way to ask, so every GPU is assumed to have a watchdog.
                 has_watchdog: device.dev_type()? & cl::CL_DEVICE_TYPE_GPU != 0,
                 compiler: format!("{platform}; {version}; {driver}; {options:?}"),
                 has_f64: capabilities::has_f64(device),
                 deviations: capabilities::deviations(floats),
-                group_stack,
+                block_stack,
             },
             queue,
             compiler: Compiler {

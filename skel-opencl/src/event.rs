@@ -1,22 +1,20 @@
 //! A queued command: its outcome, and its time on the device.
 
-use std::cell::Cell;
-use std::ptr;
 use std::sync::Arc;
 use std::time::Duration;
 
-use opencl3::command_queue::enqueue_marker_with_wait_list;
+use opencl3::error_codes::ClError;
 use opencl3::event::{
     CL_COMPLETE, CL_EVENT_COMMAND_EXECUTION_STATUS, CL_PROFILING_COMMAND_END,
     CL_PROFILING_COMMAND_START, get_event_info, get_event_profiling_info, release_event,
     wait_for_events,
 };
 use opencl3::types::{cl_event, cl_int};
-use skel_core::device::{Command, Mark};
-use skel_core::profile::Timer;
+use skel_runtime::driver::Command;
+use skel_runtime::profile::Timer;
+use skel_runtime::{Error, ErrorKind};
 
 use crate::handle::Handle;
-use crate::queue::{Queue, failure};
 use crate::turn::Turn;
 
 #[derive(Clone)]
@@ -69,59 +67,29 @@ impl Timer for Event {
 pub(crate) struct Write {
     pub(crate) event: Event,
     pub(crate) device: Arc<str>,
-    /// What the device could not do, if it fails.
+    /// What the device could not do, if the command fails.
     pub(crate) action: &'static str,
 }
 
 impl Write {
-    /// It is never `OutOfMemory`, which promises that nothing has changed.
-    fn describe(&self, outcome: Result<(), cl_int>) -> skel_core::Result<()> {
+    /// The error is never `OutOfMemory`, which promises that nothing has changed.
+    fn describe(&self, outcome: Result<(), cl_int>) -> skel_runtime::Result<()> {
         outcome.map_err(|code| failure(&self.device, self.action, code))
     }
 }
 
 impl Command for Write {
-    fn poll(&self) -> Option<skel_core::Result<()>> {
+    fn poll(&self) -> Option<skel_runtime::Result<()>> {
         self.event.poll().map(|outcome| self.describe(outcome))
     }
 
-    fn wait(&self) -> skel_core::Result<()> {
+    fn wait(&self) -> skel_runtime::Result<()> {
         self.describe(self.event.synchronize())
     }
 }
 
-/// A command that does nothing but follow all earlier ones.
-pub(crate) struct Marker {
-    event: Event,
-    /// Those since the last marker. The first wait reports their failures.
-    downloads: Cell<Vec<Event>>,
-    queue: Arc<Queue>,
-}
-
-impl Marker {
-    pub(crate) fn new(queue: &Arc<Queue>) -> Result<Self, cl_int> {
-        let downloads = Cell::new(std::mem::take(&mut *queue.unmarked_downloads()));
-        // SAFETY: the list of events is empty, and the call returns a new event.
-        let event =
-            unsafe { queue.submit(|queue| enqueue_marker_with_wait_list(queue, 0, ptr::null())) }?;
-        let queue = Arc::clone(queue);
-        Ok(Self {
-            event,
-            downloads,
-            queue,
-        })
-    }
-}
-
-impl Mark for Marker {
-    fn wait(&self) -> skel_core::Result<()> {
-        // A marker may fail along with an earlier command, and then says nothing of the others.
-        self.event.synchronize().or_else(|_| self.queue.wait())?;
-        let outcome = self
-            .downloads
-            .take()
-            .iter()
-            .try_for_each(Event::synchronize);
-        outcome.map_err(|code| self.queue.failure("copy to the host", code))
-    }
+pub(crate) fn failure(device: &str, action: &str, code: cl_int) -> Error {
+    let cause = ClError(code);
+    let message = format!("OpenCL device {device} could not {action}: {cause} ({code})");
+    Error::new(ErrorKind::Device, message)
 }

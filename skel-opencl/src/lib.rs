@@ -7,6 +7,7 @@ mod capabilities;
 mod device;
 mod event;
 mod handle;
+mod marker;
 mod pinned;
 mod platform;
 mod program;

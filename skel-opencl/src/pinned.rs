@@ -11,7 +11,7 @@ use opencl3::memory::{
     release_mem_object,
 };
 use opencl3::types::{CL_BLOCKING, cl_int};
-use skel_core::device::Pinned;
+use skel_gpu::Pinned;
 
 use crate::handle::Handle;
 use crate::queue::Queue;

@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use opencl3::device::{CL_DEVICE_TYPE_ALL, CL_DEVICE_TYPE_CPU, CL_DEVICE_TYPE_GPU, Device};
 use opencl3::error_codes::{CL_PLATFORM_NOT_FOUND_KHR, ClError, DLOPEN_RUNTIME_LOAD_FAILED};
 use opencl3::platform::get_platforms;
-use skel_core::{Error, ErrorKind, Result};
+use skel_runtime::{Error, ErrorKind, Result};
 
 use crate::turn::Turn;
 use crate::{OpenClDevice, capabilities};

@@ -1,4 +1,4 @@
-//! Compiled programs and their kernels.
+//! Compiled programs and their entry points.
 
 use std::ffi::{CStr, CString};
 use std::ptr;
@@ -16,8 +16,8 @@ use opencl3::program::{
     create_program_with_source, get_program_build_info, get_program_info, release_program,
 };
 use opencl3::types::{cl_int, cl_kernel, cl_mem, cl_uint};
-use skel_core::device::{Argument, Grid};
-use skel_core::{Error, ErrorKind, Result};
+use skel_gpu::{Argument, Grid};
+use skel_runtime::{Error, ErrorKind, Result};
 
 use crate::OpenClBuffer;
 use crate::handle::Handle;
@@ -36,7 +36,7 @@ pub(crate) struct Kernel {
     sizes: Sizes,
 }
 
-/// The arguments of [`Grid::group_size`].
+/// The arguments of [`Grid::block_size`].
 #[derive(Clone, Copy)]
 pub(crate) struct Sizes {
     pub(crate) best: usize,
@@ -86,7 +86,8 @@ impl Compiler {
         entries: &[&str],
     ) -> Result<OpenClProgram> {
         let _turn = Turn::take();
-        // SAFETY: the device is the context's, the caller vouches for the binary, and the program is new.
+        // SAFETY: the device is the context's, the caller promises that this device and driver gave
+        // the binary, and the program is new.
         let program = unsafe {
             create_program_with_binary(queue.context(), &[self.device.id()], &[binary])
                 .map(|program| Handle::new(program, release_program))
@@ -150,16 +151,17 @@ impl Kernel {
         grid: Grid,
         arguments: &[Argument<'_, OpenClBuffer>],
     ) -> Result<(), cl_int> {
-        let group = grid.group_size(self.sizes.best, self.sizes.least, self.sizes.units);
-        let grid = (grid.groups(group).checked_mul(group)).ok_or(CL_INVALID_GLOBAL_WORK_SIZE)?;
+        let block = grid.block_size(self.sizes.best, self.sizes.least, self.sizes.units);
+        let grid = (grid.blocks(block).checked_mul(block)).ok_or(CL_INVALID_GLOBAL_WORK_SIZE)?;
         let _turn = Turn::take();
         let handle = self.handle.lock().unwrap_or_else(PoisonError::into_inner);
         let kernel = handle.raw();
         for (index, argument) in (0..).zip(arguments) {
-            // SAFETY: the kernel is locked, and the caller vouches for the argument.
+            // SAFETY: the kernel is locked, and the caller promises that the argument matches.
             unsafe { set_argument(kernel, index, argument) }?;
         }
-        // SAFETY: the caller vouches for the kernel, and each size has its one dimension.
+        // SAFETY: the caller promises that the arguments match and that the kernel stays inside its
+        // buffers. Each size has its one dimension.
         unsafe {
             queue.enqueue(|queue| {
                 enqueue_nd_range_kernel(
@@ -168,7 +170,7 @@ impl Kernel {
                     1,
                     ptr::null(),
                     &grid,
-                    &group,
+                    &block,
                     0,
                     ptr::null(),
                 )

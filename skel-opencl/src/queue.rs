@@ -1,8 +1,8 @@
 //! A device's context and its one in-order queue, which its buffers share.
 //!
 //! A command that fails while it runs may say so only in its own event: `clFinish`, markers and
-//! blocking copies after it all succeed. So every command's event is asked. Those of launches and
-//! uploads go to the journal, and that of a download is asked before its bytes are used.
+//! blocking copies after it all succeed. So every command's event is checked. The events of
+//! launches and uploads go to the journal, and a download's is checked before its bytes are used.
 
 use std::fmt::Display;
 use std::ptr;
@@ -16,10 +16,10 @@ use opencl3::context::context::{CL_CONTEXT_PLATFORM, create_context, release_con
 use opencl3::device::Device;
 use opencl3::error_codes::{CL_MEM_OBJECT_ALLOCATION_FAILURE, CL_OUT_OF_HOST_MEMORY, ClError};
 use opencl3::types::{cl_command_queue, cl_context, cl_context_properties, cl_event, cl_int};
-use skel_core::device::Journal;
-use skel_core::{Error, ErrorKind, Result, profile};
+use skel_runtime::driver::Journal;
+use skel_runtime::{Error, ErrorKind, Result, profile};
 
-use crate::event::{Event, Write};
+use crate::event::{Event, Write, failure};
 use crate::handle::Handle;
 use crate::turn::Turn;
 
@@ -120,8 +120,8 @@ impl Queue {
         mut command: impl FnMut(cl_command_queue) -> Result<cl_event, cl_int>,
     ) -> Result<Event, cl_int> {
         let _turn = Turn::take();
-        let event = self.with_room(|| command(self.queue.raw()))?;
-        // The command is queued, so it must count as such. A lasting failure shows in the next call.
+        let event = self.retrying(|| command(self.queue.raw()))?;
+        // The command is queued, so this must not fail. A lasting failure shows in the next call.
         let _ = flush(self.queue.raw());
         // SAFETY: nobody else has the event.
         Ok(unsafe { Event::new(event) })
@@ -129,7 +129,7 @@ impl Queue {
 
     /// Runs a call that may allocate. The driver frees a dropped buffer only when
     /// its launches have finished, so a full device gets a second try after them.
-    pub(crate) fn with_room<T>(
+    pub(crate) fn retrying<T>(
         &self,
         mut call: impl FnMut() -> Result<T, cl_int>,
     ) -> Result<T, cl_int> {
@@ -166,12 +166,6 @@ impl Queue {
             format!("OpenCL device {name} is out of memory: no room for {bytes} bytes ({cause})");
         Error::new(ErrorKind::OutOfMemory, message)
     }
-}
-
-pub(crate) fn failure(device: &str, action: &str, code: cl_int) -> Error {
-    let cause = ClError(code);
-    let message = format!("OpenCL device {device} could not {action}: {cause} ({code})");
-    Error::new(ErrorKind::Device, message)
 }
 
 impl Drop for Queue {

@@ -1,7 +1,8 @@
 //! Taking turns at a driver that is not thread-safe, although OpenCL requires it.
 
 use std::cell::Cell;
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use opencl3::platform::Platform;

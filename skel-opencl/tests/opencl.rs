@@ -1,11 +1,11 @@
 //! The driver contract on every OpenCL device.
 
-#[path = "../../skel-core/tests/driver_contract/mod.rs"]
+#[path = "../../skel-gpu/tests/driver_contract/mod.rs"]
 mod contract;
 
-use skel_core::ErrorKind;
-use skel_core::device::Device;
+use skel_gpu::Device;
 use skel_opencl::{OpenClDevice as Driver, count, open};
+use skel_runtime::ErrorKind;
 
 const BACKEND: &str = "opencl";
 

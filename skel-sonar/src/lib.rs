@@ -38,6 +38,4 @@ pub mod scenario;
 #[doc(hidden)]
 pub mod simulator;
 #[doc(hidden)]
-pub mod wav;
-#[doc(hidden)]
 pub mod waveform;

@@ -31,7 +31,7 @@ fn open() -> Result<(Backend, Auto)> {
         ..Settings::default()
     };
     let auto = Auto::new(&backends, settings)?;
-    skel_core::files::at_exit(save);
+    skel_runtime::files::at_exit(save);
     Ok((Backend::from_executor(NAME, auto.clone()), auto))
 }
 

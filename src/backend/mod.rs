@@ -1,10 +1,6 @@
 //! Choosing where skeletons run.
 
 pub(crate) mod automatic;
-#[cfg(feature = "mpi")]
-mod link;
-#[cfg(feature = "mpi")]
-mod mpi_threads;
 mod name;
 #[cfg(feature = "rayon")]
 mod pool;
@@ -17,12 +13,14 @@ use std::ops::Deref;
 use std::str::FromStr;
 use std::sync::OnceLock;
 
-use skel_core::plan::Executor;
-use skel_core::profile::Call;
-use skel_core::scoped::Scoped;
+use registry::Started;
+use skel_core::terminal::storage_of;
+use skel_multi::World;
+use skel_runtime::plan::Executor;
+use skel_runtime::profile::Call;
+use skel_runtime::scoped::Scoped;
 
 use crate::{Container, Element, Error, ErrorKind, Result, Shape};
-use registry::Started;
 
 const VARIABLE: &str = "SKEL_BACKEND";
 
@@ -48,7 +46,7 @@ pub struct Backend(&'static Started);
 
 thread_local! {
     static INSTALLED: Cell<Option<&'static Started>> = const { Cell::new(None) };
-    /// The backend of the pool to which this thread belongs, if `par_install` made that.
+    /// The backend of this thread's rayon pool, if `par_install` made the pool.
     static OF_POOL: Cell<Option<&'static Started>> = const { Cell::new(None) };
 }
 
@@ -68,7 +66,8 @@ impl Backend {
         )
     }
 
-    /// Every backend that starts on this machine, with one for each device. Those made of others are not listed.
+    /// Every backend that starts on this machine, with one for each device. Those made of others
+    /// are not listed.
     pub fn available() -> Vec<Self> {
         registry::all().map(Self).collect()
     }
@@ -107,20 +106,15 @@ impl Backend {
         self.0.executor.description()
     }
 
-    /// This process's number among those that share the backend's calls. It is 0 but on `mpi:` backends.
+    /// This process's number among those that share the backend's calls. It is 0 except on `mpi:`
+    /// backends.
     pub fn rank(&self) -> usize {
-        self.0
-            .executor
-            .cluster()
-            .map_or(0, |cluster| cluster.world().rank())
+        self.0.world.map_or(0, World::rank)
     }
 
     /// How many processes share the backend's calls.
     pub fn ranks(&self) -> usize {
-        self.0
-            .executor
-            .cluster()
-            .map_or(1, |cluster| cluster.world().ranks())
+        self.0.world.map_or(1, World::ranks)
     }
 
     /// Runs `work` with this as the calling thread's backend. Other threads keep theirs,
@@ -142,7 +136,11 @@ impl Backend {
     #[doc(hidden)]
     pub fn from_executor(name: &'static str, executor: impl Executor + 'static) -> Self {
         let executor = Box::new(executor);
-        Self(Box::leak(Box::new(Started { name, executor })))
+        Self(Box::leak(Box::new(Started {
+            name,
+            executor,
+            world: None,
+        })))
     }
 
     #[doc(hidden)]
@@ -191,8 +189,9 @@ pub(crate) fn executor() -> Result<impl Deref<Target = dyn Executor>> {
 /// ```
 #[track_caller]
 pub fn gather<T: Element, S: Shape>(container: &Container<T, S>) -> Result<Option<&[T]>> {
-    match executor()?.cluster() {
-        Some(cluster) => cluster.gather(container),
+    let _call = executor()?;
+    match Backend::current()?.0.world {
+        Some(world) => world.gather_on_first(storage_of(container), || container.as_slice()),
         None => container.as_slice().map(Some),
     }
 }

@@ -1,7 +1,7 @@
 //! Reading a backend's name, and starting the backends that are made of others.
 
-use skel_core::device::LEAST_BUDGET;
-use skel_core::split::Team;
+use skel_gpu::LEAST_BUDGET;
+use skel_multi::Team;
 
 use super::registry::{self, Family, Started};
 use crate::{Error, ErrorKind, Result};
@@ -96,7 +96,9 @@ fn team(name: &str) -> Result<&'static Started> {
         members.iter().map(|member| &*member.executor),
         registry::host(),
     );
-    registry::start_once(name, |_| Ok(Box::new(Team::new(members.collect(), host)?)))
+    registry::start_once(name, None, |_| {
+        Ok(Box::new(Team::new(members.collect(), host)?))
+    })
 }
 
 #[cfg(feature = "mpi")]
@@ -106,7 +108,7 @@ fn cluster(local: Single) -> Result<&'static Started> {
         index,
         budget,
     } = local;
-    let (world, on_machine) = super::link::start()?;
+    let (world, on_machine) = skel_multi::start_mpi()?;
     let (name, host) = (
         format!("mpi:{}", family.backend_name(index, budget)),
         registry::host(),
@@ -117,8 +119,8 @@ fn cluster(local: Single) -> Result<&'static Started> {
     let index = index.map_or_else(|| family.in_turn(on_machine), Ok);
     let local = index.and_then(|index| family.start(index, budget));
     let local = &*world.all(local)?.executor;
-    registry::start_once(name, |_| {
-        Ok(Box::new(skel_core::split::Cluster::new(world, local, host)))
+    registry::start_once(name, Some(world), |_| {
+        Ok(Box::new(skel_multi::Cluster::new(world, local, host)))
     })
 }
 

@@ -4,20 +4,20 @@ use std::ptr;
 use std::sync::{Mutex, PoisonError};
 
 use rayon::{ThreadPool, ThreadPoolBuilder};
-use skel_core::scoped::Scoped;
+use skel_runtime::scoped::Scoped;
 
 use super::registry::Started;
 use super::{Backend, INSTALLED, OF_POOL};
 
 impl Backend {
-    /// Runs `work` in a rayon pool whose threads all have this backend. So it holds in
-    /// `par_iter`, `join`, `scope` and `spawn` within `work`, and for no task outside it.
+    /// Runs `work` in a rayon pool whose threads all have this backend. So the backend holds in
+    /// `par_iter`, `join`, `scope` and `spawn` within `work`, and for no task outside `work`.
     ///
-    /// The pool has as many threads as the caller's, and is kept for later calls. As in
-    /// rayon's own `install`, `work` itself runs on one of them: a [`profile`](crate::profile())
-    /// or a [`wait`](Self::wait) belongs inside it. Use this too, and not
-    /// [`install`](Self::install), to give one rayon task another backend if that task
-    /// waits for further ones, as its thread runs other tasks meanwhile.
+    /// The pool has as many threads as the caller's, and is kept for later calls. As in rayon's own
+    /// `install`, `work` itself runs on one of them: a [`profile`](crate::profile()) or a
+    /// [`wait`](Self::wait) belongs inside `work`. Use this too, and not
+    /// [`install`](Self::install), to give one rayon task another backend if that task waits for
+    /// further tasks, as its thread runs other tasks meanwhile.
     ///
     /// ```
     /// use rayon::prelude::*;

@@ -2,7 +2,8 @@
 
 use std::sync::{Mutex, PoisonError};
 
-use skel_core::plan::Executor;
+use skel_multi::World;
+use skel_runtime::plan::Executor;
 
 use crate::{Error, ErrorKind, Result};
 
@@ -10,6 +11,8 @@ use crate::{Error, ErrorKind, Result};
 pub(super) struct Started {
     pub(super) name: &'static str,
     pub(super) executor: Box<dyn Executor>,
+    /// The ranks that share its calls, if it is a cluster.
+    pub(super) world: Option<&'static World>,
 }
 
 /// A kind of backend. Its name is also that of its Cargo feature.
@@ -25,7 +28,7 @@ struct Driver {
     open: Open,
     /// Whether the device with this index gives the same bits as the other backends.
     is_exact: fn(usize) -> bool,
-    /// Whether it runs every kernel, and is more than a second driver for the host's CPU.
+    /// Whether the device runs every kernel, and is more than a second driver for the host's CPU.
     is_general: fn(usize) -> bool,
 }
 
@@ -82,14 +85,14 @@ static FAMILIES: [Family; 4] = [
 ];
 
 #[cfg(any(feature = "opencl", feature = "cuda"))]
-fn on_device<D: skel_core::device::Device>(
+fn on_device<D: skel_gpu::Device>(
     open: fn(usize) -> Result<D>,
     index: usize,
     budget: Option<usize>,
     name: &str,
 ) -> Result<Box<dyn Executor>> {
     let name = String::leak(name.into());
-    let backend = skel_core::device::DeviceBackend::new(move || open(index), name, budget, host());
+    let backend = skel_gpu::DeviceBackend::new(move || open(index), name, budget, host());
     Ok(Box::new(backend?))
 }
 
@@ -104,6 +107,7 @@ pub(super) fn started(name: &str) -> Option<&'static Started> {
 /// The backend of this name. `open` takes the name, and starts no other backend.
 pub(super) fn start_once(
     name: String,
+    world: Option<&'static World>,
     open: impl FnOnce(&str) -> Result<Box<dyn Executor>>,
 ) -> Result<&'static Started> {
     let mut started = STARTED.lock().unwrap_or_else(PoisonError::into_inner);
@@ -113,6 +117,7 @@ pub(super) fn start_once(
     let backend = Box::leak(Box::new(Started {
         executor: open(&name)?,
         name: name.leak(),
+        world,
     }));
     started.push(backend);
     Ok(backend)
@@ -157,7 +162,7 @@ impl Family {
         (0..self.count()).filter(|&index| self.driver.iter().all(|it| (it.is_exact)(index)))
     }
 
-    /// The device whose turn it is. With no devices it is the first, whose start gives the reason.
+    /// The device whose turn it is. With no devices it gives 0, as starting that reports why.
     #[cfg(feature = "mpi")]
     pub(super) fn in_turn(&self, turn: usize) -> Result<usize> {
         match (&Vec::from_iter(self.exact())[..], self.count()) {
@@ -186,12 +191,12 @@ impl Family {
             .driver
             .as_ref()
             .ok_or_else(|| not_compiled_in(self.name))?;
-        start_once(self.backend_name(Some(index), budget), |name| {
+        start_once(self.backend_name(Some(index), budget), None, |name| {
             (driver.open)(index, budget, name)
         })
     }
 
-    /// With no devices, the attempt to start the first gives the reason.
+    /// Tries to start each device. With no devices, the attempt to start the first reports why.
     fn survey(&self) -> impl Iterator<Item = (String, Result<&'static Started>)> {
         let count = self.count();
         (0..count.max(1)).map(move |index| match count {

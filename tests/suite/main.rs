@@ -7,6 +7,7 @@
 mod allocations;
 mod auto;
 mod backends;
+mod blocks;
 mod cache;
 mod containers;
 mod copies;
@@ -18,7 +19,6 @@ mod folds;
 mod folds_together;
 mod foreign;
 mod fusion;
-mod groups;
 mod iterate;
 mod language;
 mod map;

@@ -1,4 +1,4 @@
-//! Which threads call MPI. `scripts/mock-mpi` aborts at a call that the provided level forbids.
+//! Which threads call MPI. `tests/mock-mpi` aborts at a call that the provided level forbids.
 #![cfg(feature = "mpi")]
 
 use std::process::Command;
@@ -6,6 +6,7 @@ use std::{env, thread};
 
 use skel::ErrorKind::Unavailable;
 use skel::prelude::*;
+use skel_multi::mpi;
 
 use crate::support::{assert_error, is_child};
 

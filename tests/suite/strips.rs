@@ -4,8 +4,8 @@
 use std::ops::Range;
 
 use skel::prelude::*;
-use skel_core::plan::{Executor, Pass};
 use skel_core::terminal::{collect, collect_into, histogram};
+use skel_runtime::plan::{Executor, Pass};
 
 use crate::folds::addition;
 use crate::support::{assert_copied, floats};

@@ -18,7 +18,7 @@ static void require(bool holds, const char* what) {
     }
 }
 
-// As timing.rs measures: the best of some batches of calls, each with one wait.
+// As compare.rs measures: the best of some batches of calls, each with one wait.
 template <class Call> static void report(const char* name, Call call) {
     constexpr int BATCHES = 5, CALLS = 20;
     double best = 1e9;

@@ -3,9 +3,9 @@
 use std::ops::Range;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use skel_core::plan::{Executor, Pass, Plan, Runner, Shaping};
-use skel_core::profile::Call;
-use skel_core::{ErrorKind, Result};
+use skel_runtime::plan::{Executor, Pass, Plan, Resources, Runner};
+use skel_runtime::profile::Call;
+use skel_runtime::{ErrorKind, Result};
 
 use crate::candidate::Candidate;
 
@@ -51,7 +51,7 @@ impl Executor for Fallback<'_> {
             let _call = Call::hand_to(self.host.name);
             self.host.executor.execute(alone)
         };
-        plan(Runner::new(&each, Shaping::default()))
+        plan(Runner::new(&each, Resources::default()))
     }
 
     fn description(&self) -> String {

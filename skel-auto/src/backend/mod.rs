@@ -9,9 +9,9 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, LazyLock, Mutex, MutexGuard, PoisonError};
 use std::time::Instant;
 
-use skel_core::Result;
-use skel_core::plan::{Advance, Executor, Pass, Plan};
-use skel_core::profile::Call;
+use skel_runtime::Result;
+use skel_runtime::plan::{Advance, Executor, Pass, Plan};
+use skel_runtime::profile::Call;
 
 use crate::calibrate::calibrate;
 use crate::candidate::Candidate;
@@ -25,12 +25,12 @@ use crate::survey::Surveyor;
 const SAVING_INTERVAL: f64 = 30.0;
 
 pub struct Settings {
-    /// What is known at the start, besides what the file has.
+    /// The history at the start, besides what the file has.
     pub history: History,
     pub file: Option<HistoryFile>,
     /// Whether ordinary calls add measurements.
     pub learns: bool,
-    /// Gives seconds from any start.
+    /// Gives the time in seconds, from any origin.
     pub clock: fn() -> f64,
 }
 
@@ -52,9 +52,9 @@ pub struct Auto(Arc<Shared>);
 
 struct Shared {
     candidates: Vec<Candidate>,
-    /// The backends that are no candidates, and why.
+    /// The backends that are not candidates, and why.
     left_out: Vec<(&'static str, String)>,
-    /// The candidate that runs what no choice is made for.
+    /// The index of the candidate that runs whatever needs no choice.
     host: usize,
     surveyor: Surveyor,
     chooser: Mutex<Chooser>,
@@ -62,14 +62,14 @@ struct Shared {
     clock: Clock,
     file: Option<HistoryFile>,
     has_news: AtomicBool,
-    /// When the file was last written. It is locked meanwhile.
+    /// When the file was last written. The lock is held while it is written.
     saved: Mutex<f64>,
 }
 
 impl Auto {
     /// Calibrates those of the named `backends` that the history does not know, and leaves out
-    /// devices whose bits can differ.
-    /// At least one runs on the host, and the last of those is the most capable.
+    /// devices whose bits can differ. At least one of `backends` runs on the host, and the last
+    /// such is the most capable.
     pub fn new(
         backends: &[(&'static str, &'static dyn Executor)],
         settings: Settings,
@@ -125,12 +125,12 @@ impl Auto {
         Ok(auto)
     }
 
-    /// All that is known by now.
+    /// A copy of the history so far.
     pub fn history(&self) -> History {
         self.0.chooser().model.history.clone()
     }
 
-    /// Adds any new measurements to the file. A file that cannot be written only costs later runs those.
+    /// Adds any new measurements to the file. If that fails, later runs only lack them.
     pub fn save(&self) {
         let Some(file) = &self.0.file else { return };
         let mut saved = self.0.saved.lock().unwrap_or_else(PoisonError::into_inner);

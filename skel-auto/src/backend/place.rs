@@ -1,12 +1,11 @@
-//! One call's way: choose, explain, run, and learn from it.
+//! Placing one call: choosing a backend, explaining why, running the call and learning from it.
 
 use std::ops::Range;
 use std::sync::Arc;
 
-use skel_core::device::Readiness;
-use skel_core::plan::{Advance, Plan};
-use skel_core::profile::{self, Call, Choice};
-use skel_core::{ErrorKind, Result};
+use skel_runtime::plan::{Advance, Plan, Readiness};
+use skel_runtime::profile::{self, Call, Choice};
+use skel_runtime::{ErrorKind, Result};
 
 use super::Auto;
 use super::fallback::Fallback;
@@ -23,11 +22,11 @@ const TIMED_STEPS: usize = 16;
 /// A first launch of up to so many seconds may be mostly the driver's compiler.
 const LONGEST_FIRST_LAUNCH: f64 = 1.0;
 
-/// Programs that this call has compiled or loaded, and the seconds that that took.
+/// Whether this call has compiled or loaded programs, and the seconds that it took to.
 pub(super) type Built = Option<(Subject, f64)>;
 
 impl Auto {
-    /// Runs a call, or some of the `steps` of one, by way of `advance`. Gives how many.
+    /// Runs a call, or some of its `steps`, through `advance`. Gives the number of steps taken.
     pub(super) fn place(
         &self,
         plan: Plan<'_>,
@@ -75,7 +74,7 @@ impl Auto {
         Ok(taken)
     }
 
-    /// Gives the winner, which has its programs, and whether it is due to be timed.
+    /// Gives the winner, whether to time it, and what was built so that it has its programs.
     fn decide(&self, plan: Plan<'_>, request: Request<'_>) -> (usize, bool, Built) {
         let (shared, explains) = (&*self.0, profile::is_on());
         if explains {
@@ -129,7 +128,7 @@ impl Auto {
         });
     }
 
-    /// Gets the call's programs onto a device. If that fails, the device is out of the running.
+    /// Compiles or loads the call's programs on a device. If that fails, the device is ruled out.
     pub(super) fn prepare(
         &self,
         plan: Plan<'_>,

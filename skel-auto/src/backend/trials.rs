@@ -1,14 +1,13 @@
 //! Trial runs, which fill the gaps in the history while a thread is tuning.
 
-use skel_core::container::Saved;
-use skel_core::device::Readiness;
-use skel_core::plan::Plan;
-use skel_core::profile::Call;
+use skel_runtime::plan::{Plan, Readiness};
+use skel_runtime::profile::Call;
+use skel_runtime::storage::Saved;
 
 use super::Auto;
 use crate::survey::rehearse;
 
-/// More than any point needs to settle.
+/// More trials than any point of the history needs to settle.
 const MOST_TRIALS: usize = 5;
 
 impl Auto {
@@ -41,7 +40,7 @@ impl Auto {
                 let Some(snapshot) = snapshot.get_or_insert_with(|| Snapshot::take(plan)) else {
                     return;
                 };
-                // An earlier fault must stay for the program to find.
+                // An earlier fault must be left for the user's program to find.
                 if !shared.candidates.iter().all(|candidate| candidate.drain()) {
                     return;
                 }
@@ -63,11 +62,11 @@ impl Auto {
     }
 }
 
-/// The items that a plan writes, in the order in which it does. Some may not exist yet.
+/// Copies of the items that a plan writes, in the order of writing. Some may not exist yet.
 struct Snapshot(Vec<Option<Saved>>);
 
 impl Snapshot {
-    /// `None` if the items cannot be read, or there is no room for them.
+    /// `None` if the items cannot be read, or there is no memory for their copies.
     fn take(plan: Plan<'_>) -> Option<Self> {
         let mut saved = Vec::new();
         let outcome = rehearse(plan, |pass| {

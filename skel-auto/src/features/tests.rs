@@ -3,11 +3,11 @@
 use std::ops::Range;
 use std::sync::Mutex;
 
-use skel_core::plan::{Executor, Pass, Plan};
 use skel_core::skeleton::generate;
-use skel_core::{
-    Edge, Element, Matrix, Result, Skeleton, Vector, Window2, kernel, kernel_fn, terminal,
-};
+use skel_core::{Matrix, Skeleton, Vector, terminal};
+use skel_kernel::{Edge, Element, Window2, kernel, kernel_fn};
+use skel_runtime::Result;
+use skel_runtime::plan::{Executor, Pass, Plan};
 
 use crate::survey::{Survey, Surveyor};
 use crate::work::Work;

@@ -1,7 +1,7 @@
 //! The history on disk, which processes share.
 //!
 //! A writer reads the file, adds its own measurements, and renames a draft into its place. So a
-//! reader sees the old file or the new one, and a writer that is killed loses only its own news.
+//! reader sees the old file or the new one, and a killed writer loses only its own measurements.
 
 use std::fs::{self, File, TryLockError};
 use std::io::{self, Read, Write};
@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 use std::{process, thread};
 
-use skel_core::files;
+use skel_runtime::files;
 
 use super::{History, format};
 
@@ -17,7 +17,7 @@ const VARIABLE: &str = "SKEL_HISTORY";
 pub(super) const NAME: &str = "skel-history.txt";
 const DRAFT: &str = "skel-history.draft-";
 
-/// The chains' points that a file keeps.
+/// The most points of chains that a file keeps.
 pub(super) const MOST_POINTS: usize = 4096;
 
 /// No history comes near this size.
@@ -30,14 +30,15 @@ pub struct HistoryFile {
     folder: PathBuf,
 }
 
-/// In a shared folder, a link to one of the user's other files may have the draft's name.
+/// Never writes to an existing file: in a shared folder, a link to one of the user's other files
+/// may have the draft's name.
 pub(super) fn write_anew(draft: &Path, text: &str) -> io::Result<()> {
     _ = fs::remove_file(draft);
     File::create_new(draft)?.write_all(text.as_bytes())
 }
 
 impl HistoryFile {
-    /// The user's file, unless it is switched off or has nowhere to be.
+    /// The user's file, unless it is switched off or there is no folder for it.
     pub fn of_user() -> Option<Self> {
         files::folder(VARIABLE, "skel").map(Self::inside)
     }
@@ -74,7 +75,8 @@ impl HistoryFile {
             .inspect_err(|_| _ = fs::remove_file(&draft))
     }
 
-    /// `None` on a system that cannot lock a folder. There, of two writers that meet, one's news is lost.
+    /// `None` on a system that cannot lock a folder. There, if two processes write at once, the new
+    /// measurements of one are lost.
     fn lock(&self) -> io::Result<Option<File>> {
         let Ok(folder) = File::open(&self.folder) else {
             return Ok(None);

@@ -63,7 +63,7 @@ pub(super) fn write(history: &History) -> String {
     text
 }
 
-/// All lines that are sound, or `None` if a later release wrote the text.
+/// Reads all undamaged lines. Gives `None` if a later release wrote the text.
 pub(super) fn read(text: &str) -> Option<History> {
     let mut history = History::default();
     for line in text.trim_start_matches('\u{feff}').lines() {

@@ -16,8 +16,8 @@ use crate::work::{Rates, Work};
 /// A point keeps its latest samples.
 const MOST_SAMPLES: usize = 5;
 
-/// A first call meets cold caches and fresh pages. Three samples outvote it, and two do if
-/// they take so many seconds each.
+/// A first call meets cold caches and fresh pages. Three samples outweigh it, and two do if they
+/// take this many seconds each.
 const LONG: f64 = 0.05;
 
 /// What was timed.
@@ -26,7 +26,7 @@ pub(crate) enum Subject {
     Upload,
     Download,
     Compile,
-    /// Of a program from the disk cache.
+    /// Loading a program from the disk cache.
     Load,
     Chain(u64),
 }
@@ -34,11 +34,11 @@ pub(crate) enum Subject {
 /// A backend's id, a subject and an octave of work.
 type Key = (u64, Subject, u32);
 
-/// The times of some work.
+/// The measured times of one amount of work.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Point {
     pub(crate) work: Work,
-    /// From the oldest. There is at least one.
+    /// Seconds, the oldest first. There is at least one sample.
     samples: SmallVec<[f64; MOST_SAMPLES]>,
     stamp: Stamp,
 }
@@ -101,7 +101,7 @@ impl History {
         })
     }
 
-    /// Adds a sample. If its octave has a point with other work, it is scaled as `estimate` is.
+    /// Adds a sample to its octave's point, scaled to that point's work in the ratio of `estimate`.
     pub(crate) fn add(
         &mut self,
         (backend, subject): (u64, Subject),

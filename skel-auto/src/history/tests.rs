@@ -3,7 +3,7 @@ use std::{fs, thread};
 use super::file::{MOST_POINTS, NAME};
 use super::*;
 
-/// Its checksums were computed apart from this code. Every later release must read all of it.
+/// This file's checksums were computed by other code. Every later release must read all of it.
 const VERSION_1: &str = include_str!("version-1.txt");
 
 fn add(history: &mut History, chain: u64, bytes: f64, seconds: f64) {
@@ -124,7 +124,8 @@ fn writers_at_the_same_time_lose_nothing_and_clear_a_killed_one_s_draft() {
     assert_eq!(fs::read_dir(&folder).unwrap().count(), 2);
 }
 
-/// Where a folder cannot be locked no drafts are cleared, and anywhere one may appear after that.
+/// Drafts are not cleared where a folder cannot be locked, and anywhere a link may appear after
+/// they are cleared.
 #[test]
 #[cfg(unix)]
 fn a_draft_is_not_written_through_a_link() {

@@ -1,9 +1,9 @@
 //! Fitting `t = α + β·x` to measurements.
 
-/// How much a guess counts, beside a measurement of the size in question.
+/// The weight of a guess, relative to a measurement of the size in question.
 const GUESS_WEIGHT: f64 = 0.01;
 
-/// Clocks, caches and threads that wake blur times by about so many seconds.
+/// Clocks, caches and waking threads make times uncertain by about this many seconds.
 const BLUR: f64 = 1e-6;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -59,7 +59,7 @@ struct Sums {
 }
 
 impl Sums {
-    /// Asks for `α·a + β·b = t`.
+    /// Adds the equation `α·a + β·b = t`.
     fn add(&mut self, [a, b]: [f64; 2], t: f64, weight: f64) {
         self.aa += weight * a * a;
         self.ab += weight * a * b;
@@ -85,6 +85,8 @@ impl Sums {
 
 #[cfg(test)]
 mod tests {
+    use approx::abs_diff_eq;
+
     use super::Line;
 
     const GUESS: Line = Line {
@@ -95,7 +97,10 @@ mod tests {
     #[track_caller]
     fn assert_predicts(points: &[(f64, f64)], x: f64, time: f64) {
         let line = GUESS.fit_near(x, points);
-        assert!((line.at(x) / time - 1.0).abs() < 0.03, "{line:?}");
+        assert!(
+            abs_diff_eq!(line.at(x) / time, 1.0, epsilon = 0.03),
+            "{line:?}"
+        );
         assert!(line.alpha >= 0.0 && line.beta >= 0.0, "{line:?}");
     }
 

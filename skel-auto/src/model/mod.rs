@@ -1,21 +1,21 @@
 //! Predicting times from the history.
 
-mod lesson;
 mod line;
+mod training;
 mod tree;
 
 use std::cell::OnceCell;
 
-use skel_core::profile::{Basis, Terms};
+use line::Line;
+use skel_runtime::profile::{Basis, Terms};
+use training::Trained;
+use tree::Example;
 
 use crate::candidate::{Candidate, Each};
 use crate::history::{History, Point, Subject};
 use crate::work::{Rates, Work};
-use lesson::Lesson;
-use line::Line;
-use tree::Example;
 
-/// A copy, until one has been timed.
+/// The assumed time of a copy, until one has been timed.
 const COPY: Line = Line {
     alpha: 1e-5,
     beta: 2e-10,
@@ -52,9 +52,9 @@ struct Backend {
 pub(crate) struct Model {
     pub(crate) history: History,
     backends: Vec<Backend>,
-    /// It is learned when it is first needed.
-    lesson: OnceCell<Option<Lesson>>,
-    /// How many more points may settle before it is learned again.
+    /// The trees, which are trained when they are first needed.
+    trained: OnceCell<Option<Trained>>,
+    /// How many more points may settle before the trees are trained again.
     news_allowed: usize,
 }
 
@@ -86,7 +86,7 @@ impl Overheads {
 }
 
 impl Model {
-    /// The history has the rates of each candidate.
+    /// `history` must have the rates of each candidate.
     pub(crate) fn new(history: History, candidates: &[Candidate]) -> Self {
         let backend = |(index, &Candidate { id, .. })| Backend {
             index,
@@ -97,7 +97,7 @@ impl Model {
         let mut model = Self {
             backends: candidates.iter().enumerate().map(backend).collect(),
             history,
-            lesson: OnceCell::new(),
+            trained: OnceCell::new(),
             news_allowed: 0,
         };
         model.review();
@@ -132,16 +132,16 @@ impl Model {
         }
     }
 
-    /// Has the trees learned again from all that there is.
+    /// Drops the trees, so that they are trained again on the whole history.
     pub(crate) fn review(&mut self) {
         let points = self
             .backends
             .iter()
             .flat_map(|backend| self.history.chains(backend.id));
-        (self.news_allowed, self.lesson) = (points.count() / 4, OnceCell::new());
+        (self.news_allowed, self.trained) = (points.count() / 4, OnceCell::new());
     }
 
-    fn lesson(&self) -> Option<&Lesson> {
+    fn trained(&self) -> Option<&Trained> {
         let examples = |backend: &Backend| {
             let settled = self
                 .history
@@ -153,8 +153,8 @@ impl Model {
                 (Example { chain, work, miss }, seconds)
             }))
         };
-        let learn = || Lesson::learn(&Vec::from_iter(self.backends.iter().map(examples)));
-        self.lesson.get_or_init(learn).as_ref()
+        let learn = || Trained::learn(&Vec::from_iter(self.backends.iter().map(examples)));
+        self.trained.get_or_init(learn).as_ref()
     }
 
     /// A chain's points as `(x, t)`, from the least work.
@@ -173,8 +173,8 @@ impl Model {
     /// The line for a chain that has no history.
     fn guess(&self, backend: &Backend, work: &Work) -> (Line, Basis) {
         let factor = self
-            .lesson()
-            .and_then(|lesson| lesson.factor(backend.index, work));
+            .trained()
+            .and_then(|trained| trained.factor(backend.index, work));
         let (beta, basis) = factor.map_or((1.0, Basis::Estimate), |factor| (factor, Basis::Tree));
         let alpha = beta * backend.rates.estimate(work).launch;
         (Line { alpha, beta }, basis)
@@ -194,8 +194,8 @@ impl Model {
             )
         };
         let fits: Each<_> = self.backends.iter().map(fit).collect();
-        // Where a guess was wrong on one backend, as about a loop's length, it likely is on all.
-        // Bad news is half believed, so that a close rival still gets its turn.
+        // Where a guess was wrong on one backend, as about a loop's length, it likely is on all. A
+        // slowdown counts only by its square root, so that a close rival is still tried.
         let misses = fits
             .iter()
             .filter_map(|(guess, _, fit)| Some(fit.as_ref()?.beta / guess.beta));
@@ -210,7 +210,8 @@ impl Model {
                 if let Some(fit) = fit {
                     (line, basis) = (fit, Basis::History);
                 }
-                // A first call is slow for many reasons, so until it is confirmed only good news counts.
+                // A first call is slow for many reasons, so an unsettled point counts only if it is
+                // quicker than predicted.
                 let x = growing(estimate);
                 let early = line.fit_near(x, &self.points(backend, chain, false));
                 let point = self.history.point(backend.id, Subject::Chain(chain), work);
@@ -233,7 +234,7 @@ impl Model {
         self.backends.iter().zip(&fits).map(forecast).collect()
     }
 
-    /// See [`Prediction::held_out_error`](skel_core::profile::Prediction::held_out_error).
+    /// See [`Prediction::held_out_error`](skel_runtime::profile::Prediction::held_out_error).
     pub(crate) fn held_out_error(
         &self,
         candidate: usize,
@@ -243,7 +244,7 @@ impl Model {
     ) -> Option<f64> {
         let backend = &self.backends[candidate];
         if basis != Basis::History {
-            return self.lesson()?.error(candidate);
+            return self.trained()?.error(candidate);
         }
         let points = self.points(backend, chain, true);
         let (&(x, time), rest) = points.split_last().filter(|(_, rest)| !rest.is_empty())?;
@@ -252,8 +253,8 @@ impl Model {
     }
 
     pub(crate) fn trees(&self, candidates: &[Candidate]) -> String {
-        match self.lesson() {
-            Some(lesson) => lesson.text(candidates.iter().map(|candidate| candidate.name)),
+        match self.trained() {
+            Some(trained) => trained.text(candidates.iter().map(|candidate| candidate.name)),
             None => "The trees are not in use, as too few kernels have been measured.\n".into(),
         }
     }

@@ -44,14 +44,14 @@ pub(super) fn median(mut numbers: Vec<f64>) -> f64 {
     numbers.get(numbers.len() / 2).copied().unwrap_or(0.0)
 }
 
-/// The fewest examples from the start that make a leaf.
+/// The fewest examples, counted from the first, that are enough for a leaf.
 fn shortest_leaf(mut chains: impl Iterator<Item = u64>) -> Option<usize> {
     let mut seen = BTreeSet::new();
     let last = chains.position(|chain| seen.insert(chain) && seen.len() == CHAINS_IN_LEAF)?;
     Some(SMALLEST_LEAF.max(last + 1))
 }
 
-/// The limit on a feature that removes the most squared error, after how much that is.
+/// The most squared error that a limit on `feature` removes, and that limit.
 fn best_limit(examples: &[Example], feature: usize) -> Option<(f64, f64)> {
     let value = |example: &Example| {
         (
@@ -91,7 +91,7 @@ impl Tree {
         let features = (0..FEATURES.len()).filter(|_| depth < DEPTH);
         let splits = features.filter_map(|feature| Some((best_limit(examples, feature)?, feature)));
         match splits.max_by(|a, b| a.0.0.total_cmp(&b.0.0)) {
-            // A split must tell apart about 20% in time.
+            // The two sides of a split must differ by about 20% in time.
             Some(((gain, limit), feature)) if gain > 0.01 * examples.len() as f64 => {
                 let is_below = |example: &&Example| FEATURES[feature].1(&example.work) <= limit;
                 let sides: [Vec<_>; 2] = <(_, _)>::into(examples.iter().partition(is_below));

@@ -2,13 +2,14 @@
 
 use std::marker::PhantomData;
 
-use super::{Container, Shape};
-use crate::Element;
+use skel_kernel::{Element, Shape};
+
+use super::Container;
 
 /// Unlike a reference, it lets the container change while nothing that `get` gave is in use.
 pub struct Held<'a, T, S>(*const Container<T, S>, PhantomData<&'a ()>);
 
-// SAFETY: it is used as a shared reference is, and containers are `Sync`.
+// SAFETY: a `Held` is used as a shared reference is, and containers are `Sync`.
 unsafe impl<T: Element, S: Shape> Sync for Held<'_, T, S> {}
 
 impl<'a, T: Element, S: Shape> Held<'a, T, S> {

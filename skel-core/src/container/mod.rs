@@ -1,25 +1,18 @@
 //! Vectors, matrices and tensors that copy themselves lazily.
 
-mod cursor;
-mod extent;
+mod capture;
 mod held;
-mod ranges;
-mod shape;
-mod storage;
 mod traits;
 
 use std::marker::PhantomData;
 
-pub use cursor::Cursor;
-pub use extent::Extent;
 pub use held::Held;
-pub(crate) use ranges::Ranges;
-pub use shape::Shape;
-pub(crate) use storage::WithinRank;
-pub use storage::{DeviceCopy, Memory, Saved, Storage};
+use skel_kernel::{Element, Shape, storage};
+use skel_runtime::Result;
+use skel_runtime::fault::{self, Cause};
+use skel_runtime::storage::{Extent, Storage, host_is_full};
 
-use crate::fault::{self, Cause};
-use crate::{Element, Result};
+use crate::sealed::Sealed;
 
 /// Items in one dimension.
 pub type Vector<T> = Container<T, usize>;
@@ -36,9 +29,9 @@ pub type Tensor<T> = Container<T, (usize, usize, usize)>;
 /// device, and copies them only when stale ones are about to be read. Writing
 /// needs `&mut`, so nobody can see stale data and there is nothing to flush.
 ///
-/// Reading on the host may wait for a device, and reports a fault in the call
-/// that wrote the container. It then stays an error until it is overwritten, as
-/// by `collect_into`.
+/// Reading on the host may wait for a device, and reports a fault in the call that wrote the
+/// container. Every read then gives that error until the container is overwritten, as by
+/// `collect_into`.
 ///
 /// ```
 /// use skel::prelude::*;
@@ -53,6 +46,8 @@ pub struct Container<T, S> {
     storage: Storage,
     contents: PhantomData<(T, S)>,
 }
+
+impl<T, S> Sealed for Container<T, S> {}
 
 impl<T: Element, S: Shape> Container<T, S> {
     /// `storage` holds `T`s.
@@ -74,7 +69,7 @@ impl<T: Element, S: Shape> Container<T, S> {
     #[track_caller]
     pub fn filled(shape: S, value: T) -> Self {
         let extent = expect(Extent::of(shape));
-        Self::new(Storage::from_vec(vec![value; extent.items()], extent))
+        Self::new(storage::from_vec(vec![value; extent.items()], extent))
     }
 
     /// Takes over `items`, row by row, without copying them.
@@ -83,7 +78,7 @@ impl<T: Element, S: Shape> Container<T, S> {
     /// If their number is not that of the shape.
     pub fn from_vec(shape: S, items: Vec<T>) -> Result<Self> {
         let extent = Extent::holding(shape, items.len())?;
-        Ok(Self::new(Storage::from_vec(items, extent)))
+        Ok(Self::new(storage::from_vec(items, extent)))
     }
 
     /// The length along each axis.
@@ -129,7 +124,7 @@ impl<T: Element, S: Shape> Container<T, S> {
     pub fn to_vec(&self) -> Result<Vec<T>> {
         let (items, mut copy) = (self.as_slice()?, Vec::new());
         copy.try_reserve_exact(items.len())
-            .map_err(|_| storage::host_is_full(size_of_val(items)))?;
+            .map_err(|_| host_is_full(size_of_val(items)))?;
         copy.extend_from_slice(items);
         Ok(copy)
     }

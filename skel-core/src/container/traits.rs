@@ -3,13 +3,15 @@
 use std::fmt;
 use std::ops::{Index, IndexMut};
 
-use super::{Container, Extent, Shape, Storage, Vector, expect};
-use crate::Element;
+use skel_kernel::{Element, Shape, storage};
+use skel_runtime::storage::Extent;
+
+use super::{Container, Vector, expect};
 
 impl<T: Element> From<Vec<T>> for Vector<T> {
     fn from(items: Vec<T>) -> Self {
         let extent = Extent::column(items.len());
-        Self::new(Storage::from_vec(items, extent))
+        Self::new(storage::from_vec(items, extent))
     }
 }
 
@@ -35,7 +37,7 @@ impl<T: Element> FromIterator<T> for Vector<T> {
 /// A container with no items.
 impl<T: Element, S: Shape> Default for Container<T, S> {
     fn default() -> Self {
-        Self::new(Storage::vacant::<T>(expect(Extent::of(S::EMPTY))))
+        Self::new(storage::vacant::<T>(expect(Extent::of(S::EMPTY))))
     }
 }
 
@@ -46,8 +48,8 @@ impl<T: Element, S: Shape> Clone for Container<T, S> {
     fn clone(&self) -> Self {
         let extent = self.storage.extent();
         Self::new(match self.to_vec() {
-            Ok(items) => Storage::from_vec(items, extent),
-            Err(error) => Storage::lost::<T>(extent, error),
+            Ok(items) => storage::from_vec(items, extent),
+            Err(error) => storage::lost::<T>(extent, error),
         })
     }
 }

@@ -7,9 +7,8 @@ use std::ops::Range;
 
 pub use selection::Region;
 pub(crate) use selection::Selection;
-
-use crate::Element;
-use crate::container::Extent;
+use skel_kernel::Element;
+use skel_runtime::storage::Extent;
 
 /// The item with the coordinates `x` lies at `offset + Σ x[k] * strides[k]`. No two items
 /// share a place. With no items, the offset and the strides mean nothing.
@@ -17,7 +16,7 @@ use crate::container::Extent;
 #[repr(C)]
 pub struct Layout {
     offset: usize,
-    /// As an [`Extent`]'s.
+    /// The length along each axis, as in an [`Extent`].
     lens: [usize; 3],
     strides: [usize; 3],
 }
@@ -47,13 +46,13 @@ impl Layout {
         place + rest * self.strides[0]
     }
 
-    /// The lengths and strides of the axes that have a choice of places, the last first.
+    /// The lengths and strides of the axes that are longer than 1, the last first.
     fn axes(&self) -> impl Iterator<Item = (usize, usize)> {
         let axes = self.lens.into_iter().zip(self.strides);
         axes.rev().filter(|axis| axis.0 > 1)
     }
 
-    /// How many items in a row lie evenly spaced, and their distance.
+    /// How many consecutive items lie evenly spaced, and the distance between them.
     fn run(&self) -> (usize, usize) {
         let mut axes = self.axes();
         let (mut len, step) = axes.next().unwrap_or((1, 1));
@@ -80,7 +79,7 @@ impl Layout {
         })
     }
 
-    /// The place of a matrix's first row and the distance between rows, if each lies side by side.
+    /// The place of a matrix's first row and the distance between rows, if each is contiguous.
     pub(crate) fn rows(&self) -> Option<(usize, usize)> {
         if self.extent().items() == 0 {
             return Some((0, 0));
@@ -88,7 +87,7 @@ impl Layout {
         (self.lens[1] == 1 || self.strides[1] == 1).then_some((self.offset, self.strides[0]))
     }
 
-    /// Whether later items lie later.
+    /// Whether the places ascend as the items' numbers do.
     pub(crate) fn is_ascending(&self) -> bool {
         self.axes().map(|axis| axis.1).is_sorted()
     }
@@ -105,7 +104,7 @@ impl Layout {
     }
 }
 
-/// Finds the places of a layout's items. It remembers the last run of them, as items
+/// Finds the places of a layout's items. It remembers the last run of evenly spaced items, as items
 /// come in order and a division costs more than most kernels.
 pub struct Walk {
     layout: *const Layout,
@@ -135,7 +134,7 @@ impl Walk {
         self.step
     }
 
-    /// The place of an item, and how many its run has from there on.
+    /// The place of an item, and how many items its run has from there on.
     #[inline(always)]
     pub(crate) fn find(&self, item: usize) -> (usize, usize) {
         if item.wrapping_sub(self.run.get().0) >= self.len {

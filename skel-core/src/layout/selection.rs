@@ -2,8 +2,10 @@
 
 use std::ops::{Bound, RangeBounds};
 
+use skel_kernel::Shape;
+use skel_runtime::{Error, ErrorKind, Result};
+
 use super::Layout;
-use crate::{Error, ErrorKind, Result, Shape};
 
 type Bounds = (Bound<usize>, Bound<usize>);
 
@@ -96,7 +98,7 @@ impl Selection {
                         return refuse(format!("the step between {name}s is 0"));
                     }
                     part.lens[k] = whole.lens[k].div_ceil(steps[k]);
-                    // It overflows only where no second item is left to use it.
+                    // The stride overflows only if the axis has no second item to use it.
                     part.strides[k] = whole.strides[k].wrapping_mul(steps[k]);
                 }
             }
@@ -134,7 +136,7 @@ fn resolve((start, end): Bounds, len: usize) -> (u128, u128) {
 }
 
 impl Layout {
-    /// It overflows only where no item is left.
+    /// The offset overflows only if no item is left.
     fn skip(&mut self, axis: usize, places: usize) {
         let distance = places.wrapping_mul(self.strides[axis]);
         self.offset = self.offset.wrapping_add(distance);

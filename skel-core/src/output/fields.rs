@@ -2,12 +2,16 @@
 
 use std::ops::Range;
 
-use super::{Output, Put, Sink};
-use crate::container::{Extent, Storage};
-use crate::lanes::{Group, Lanes, Place, Ref, field};
-use crate::plan::{Target, Visit};
+use skel_kernel::lanes::{Gang, Lanes, Place, Ref, field};
+use skel_kernel::{Element, Shape, storage};
+use skel_runtime::op::{Operands, Store, StoreId};
+use skel_runtime::storage::Extent;
+use skel_runtime::{Error, Result};
+
+use super::Output;
+use crate::Container;
+use crate::chain::{Put, Sink};
 use crate::sealed::Tuple;
-use crate::{Container, Element, Error, Result, Shape};
 
 /// A tuple of two to eight elements, which `unzip` takes apart.
 #[diagnostic::on_unimplemented(message = "`unzip` takes tuples apart, but the items are `{Self}`")]
@@ -28,7 +32,7 @@ pub trait Outputs<T: Element, S>: Tuple {
     fn sink(&self) -> Result<impl Sink<T>>;
 }
 
-/// One for each field.
+/// A tuple with a sink, or a bound sink, for each field.
 pub struct Fields<T>(T);
 
 macro_rules! tuples {
@@ -39,7 +43,7 @@ macro_rules! tuples {
             type Containers = ($(Container<$item, S>,)*);
 
             fn vacant(extent: Extent) -> Self::Containers {
-                ($(Container::new(Storage::vacant::<$item>(extent)),)*)
+                ($(Container::new(storage::vacant::<$item>(extent)),)*)
             }
 
             fn sink(containers: &Self::Containers) -> impl Sink<Self> {
@@ -63,12 +67,9 @@ macro_rules! tuples {
                 Ok(())
             }
 
-            fn operands(&self, items: Range<usize>, visit: Visit<'_>) {
-                $(self.0.$index.operands(items.clone(), visit);)*
-            }
-
-            fn describe(&self) -> Target {
-                Target::Fields(vec![$(self.0.$index.describe()),*])
+            fn describe(&self, items: Range<usize>, operands: &mut Operands<'_>) -> StoreId {
+                let fields = [$(self.0.$index.describe(items.clone(), operands)),*];
+                operands.store(&|| Store::Fields(fields.to_vec()))
             }
 
             #[inline(always)]
@@ -95,10 +96,10 @@ macro_rules! tuples {
             }
 
             #[inline(always)]
-            unsafe fn group(&self, group: Group, mut values: Lanes<($($item,)*)>) {
+            unsafe fn lanes(&self, gang: Gang, mut values: Lanes<($($item,)*)>) {
                 let place = Ref::local(&raw mut values);
                 // SAFETY: the caller's promise is passed on.
-                unsafe { $(self.0.$index.group(group, field::<$index, _, $item, _>(place).read());)* }
+                unsafe { $(self.0.$index.lanes(gang, field::<$index, _, $item, _>(place).read());)* }
             }
         }
     )*};

@@ -4,12 +4,14 @@ use std::marker::PhantomData;
 use std::mem::MaybeUninit;
 use std::ops::Range;
 
-use super::{BOTH, Put, Sink};
-use crate::container::{Extent, Storage};
-use crate::lanes::{Group, LANES, Lanes};
+use skel_kernel::lanes::{Gang, LANES, Lanes};
+use skel_kernel::{Element, Shape};
+use skel_runtime::op::{Operand, Operands, Store, StoreId};
+use skel_runtime::storage::{Extent, Storage};
+use skel_runtime::{Error, Result};
+
+use crate::chain::{Put, Sink, TypedOperands, check_output};
 use crate::layout::{Layout, Walk};
-use crate::plan::{Operand, Target, Visit};
-use crate::{Element, Error, Result, Shape};
 
 /// The places that a layout, of a shape `D`, has in a storage.
 pub struct Placed<'a, D> {
@@ -39,20 +41,24 @@ impl<T: Element, D: Shape> Sink<T> for Placed<'_, D> {
     type Bound = (*mut T, Walk);
 
     fn check<S: Shape>(&self, extent: Extent) -> Result<()> {
-        extent.expect::<S>(self.layout.extent(), BOTH)
+        check_output::<S>(extent, self.layout.extent())
     }
 
-    fn operands(&self, items: Range<usize>, visit: Visit<'_>) {
-        visit(Operand::value(&self.layout));
-        let hull = self.layout.hull(items.clone());
-        visit(match hull.len() == items.len() {
+    fn describe(&self, items: Range<usize>, operands: &mut Operands<'_>) -> StoreId {
+        let (layout, hull) = (
+            operands.value(&self.layout),
+            self.layout.hull(items.clone()),
+        );
+        let items = operands.add(match hull.len() == items.len() {
             true => Operand::Writes(self.storage, hull),
             false => Operand::Changes(self.storage, hull),
         });
-    }
-
-    fn describe(&self) -> Target {
-        Target::View(D::RANK)
+        let rank = D::RANK;
+        operands.store(&|| Store::View {
+            items,
+            layout,
+            rank,
+        })
     }
 
     #[inline(always)]
@@ -82,18 +88,18 @@ impl<T: Element> Put<T> for (*mut T, Walk) {
     }
 
     #[inline(always)]
-    unsafe fn group(&self, group: Group, values: Lanes<T>) {
-        let (place, left) = self.1.find(group.start);
+    unsafe fn lanes(&self, gang: Gang, values: Lanes<T>) {
+        let (place, left) = self.1.find(gang.start);
         let mut copies = MaybeUninit::<[T; LANES]>::uninit();
         let copies = copies.as_mut_ptr().cast::<T>();
         // SAFETY: the items are the caller's, and no others have their places.
         unsafe {
-            if self.1.step() == 1 && left >= group.count {
-                return values.write(self.0.add(place), group.count);
+            if self.1.step() == 1 && left >= gang.count {
+                return values.write(self.0.add(place), gang.count);
             }
             values.write(copies, LANES);
-            for lane in 0..group.count {
-                self.one(group.start + lane, copies.add(lane).read());
+            for lane in 0..gang.count {
+                self.one(gang.start + lane, copies.add(lane).read());
             }
         }
     }

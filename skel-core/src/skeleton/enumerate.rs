@@ -1,8 +1,10 @@
 //! Enumerate.
 
+use skel_runtime::Result;
+
 use super::generate::Indices;
-use super::{Skeleton, Source, Staging, Zip};
-use crate::Result;
+use super::{Skeleton, Zip};
+use crate::chain::{Setup, Source};
 use crate::sealed::Sealed;
 
 /// The skeleton that [`Skeleton::enumerate`] builds.
@@ -25,8 +27,8 @@ impl<S: Skeleton> Skeleton for Enumerate<S> {
     type Shape = S::Shape;
     type Source = Zip<(Indices<S::Shape>, S::Source)>;
 
-    fn stage(self, staging: Staging<'_>) -> Result<Self::Source> {
-        let input = self.input.stage(staging)?;
+    fn into_source(self, setup: Setup<'_>) -> Result<Self::Source> {
+        let input = self.input.into_source(setup)?;
         Ok(Zip::new((Indices::of(input.extent()), input)))
     }
 }

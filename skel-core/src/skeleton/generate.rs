@@ -2,12 +2,16 @@
 
 use std::fmt;
 
-use super::{Map, Skeleton, Source, Staging};
-use crate::container::{Cursor, Extent};
-use crate::lanes::{Group, Lanes};
-use crate::plan::{Footprint, Mode, Node, Operand, Visit};
+use skel_kernel::lanes::{Gang, Lanes};
+use skel_kernel::{Cursor, Kernel, Shape};
+use skel_runtime::Result;
+use skel_runtime::op::{Footprint, Node, NodeId, Operands};
+use skel_runtime::plan::{Mode, Runner};
+use skel_runtime::storage::{Extent, Storage};
+
+use super::{Map, Skeleton};
+use crate::chain::{Describe, Evaluate, Setup, Source, TypedOperands, no_columns, store};
 use crate::sealed::Sealed;
-use crate::{Kernel, Result, Shape};
 
 /// The skeleton that [`generate`] builds.
 #[must_use = "a skeleton does nothing until a terminal call such as `collect`"]
@@ -46,7 +50,7 @@ impl<S: Shape, K: Kernel<S>> Skeleton for Generate<S, K> {
     type Shape = S;
     type Source = Map<Indices<S>, K>;
 
-    fn stage(self, _: Staging<'_>) -> Result<Self::Source> {
+    fn into_source(self, _: Setup<'_>) -> Result<Self::Source> {
         Ok(Map::new(Indices::of(Extent::of(self.shape)?), self.kernel))
     }
 }
@@ -61,19 +65,40 @@ impl<S: Shape> Indices<S> {
 }
 
 impl<S: Shape> Source for Indices<S> {
-    type Item = S;
-    type Bound = [Cursor; 2];
-
     fn extent(&self) -> Extent {
         self.1
     }
 
-    fn operands(&self, _: Footprint, visit: Visit<'_>) {
-        visit(Operand::value(&self.0));
+    fn earlier(&self, _: Runner<'_>) -> Result<()> {
+        Ok(())
     }
 
-    fn describe(&self) -> Node {
-        Node::Index
+    fn grain(&self) -> usize {
+        1
+    }
+
+    fn store(&self, output: &Storage, runner: Runner<'_>) -> Result<()> {
+        store(self, &output, runner)
+    }
+}
+
+impl<S: Shape> Describe for Indices<S> {
+    fn describe(&self, _: Footprint, operands: &mut Operands<'_>) -> NodeId {
+        let shape = operands.value(&self.0);
+        operands.node(&|| Node::Index { shape })
+    }
+}
+
+impl<S: Shape> Evaluate for Indices<S> {
+    type Item = S;
+    type Bound = [Cursor; 2];
+    const STORED: bool = false;
+    const HAS_EDGES: bool = false;
+    const HAS_COLUMNS: bool = false;
+
+    #[inline(always)]
+    fn address(&self) -> Option<*const Self::Item> {
+        None
     }
 
     #[inline(always)]
@@ -82,13 +107,31 @@ impl<S: Shape> Source for Indices<S> {
     }
 
     #[inline(always)]
-    unsafe fn one(&self, cursors: &Self::Bound, item: usize) -> S {
+    unsafe fn one(&self, cursors: &Self::Bound, item: usize) -> Self::Item {
         S::index(cursors, item)
     }
 
     #[inline(always)]
-    unsafe fn group(&self, cursors: &Self::Bound, group: Group) -> Lanes<S> {
+    fn interior_until(&self, _: &Self::Bound, _: usize) -> usize {
+        usize::MAX
+    }
+
+    #[inline(always)]
+    unsafe fn lanes<const INTERIOR: bool>(
+        &self,
+        cursors: &Self::Bound,
+        gang: Gang,
+    ) -> Lanes<Self::Item> {
         // SAFETY: the contract of lane code is passed on.
-        unsafe { S::indices(cursors, group) }
+        unsafe { S::indices(cursors, gang) }
+    }
+
+    #[inline(always)]
+    unsafe fn columns(
+        &self,
+        _: &Self::Bound,
+        _: Gang,
+    ) -> Option<impl Fn(usize) -> Lanes<Self::Item>> {
+        no_columns()
     }
 }

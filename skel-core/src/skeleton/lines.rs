@@ -2,9 +2,10 @@
 
 use std::ops::Range;
 
-use crate::container::Extent;
-use crate::lanes::{Group, LANES};
-use crate::plan::Runner;
+use skel_kernel::lanes::{Gang, LANES};
+use skel_runtime::op;
+use skel_runtime::plan::Runner;
+use skel_runtime::storage::Extent;
 
 /// Which lines of a matrix a skeleton works along.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -20,7 +21,7 @@ pub(super) struct Lines {
     pub(super) along: Along,
     pub(super) count: usize,
     pub(super) len: usize,
-    /// The length of all segments but the last. It is not zero.
+    /// The length of every segment but the last. It is not zero.
     pub(super) segment: usize,
 }
 
@@ -32,29 +33,29 @@ pub(super) struct Band {
     pub(super) positions: Range<usize>,
 }
 
-/// Up to a group of segments of one length.
+/// Segments of one length, at most one for each lane.
 pub(super) struct Bundle {
     pub(super) items: Range<usize>,
     pub(super) len: usize,
-    /// Each lane's line, and its first position. Spare lanes repeat the last.
+    /// Each lane's line, and its first position. Spare lanes repeat the last segment.
     pub(super) starts: [(usize, usize); LANES],
 }
 
 impl Band {
-    /// The numbered groups that cover its lines, counted from its first. The last
-    /// overlaps the one before it, to be full.
+    /// The numbered gangs that cover the band's lines, counted from its first line. The last gang
+    /// overlaps the one before it, so as to be full.
     #[inline(always)]
-    pub(super) fn groups(&self) -> impl Iterator<Item = (usize, Group)> {
+    pub(super) fn gangs(&self) -> impl Iterator<Item = (usize, Gang)> {
         let (width, count) = (self.lines.len(), self.lines.len().min(LANES));
         (0..width.div_ceil(LANES)).map(move |index| {
             let start = (index * LANES).min(width - count);
-            (index, Group { start, count })
+            (index, Gang { start, count })
         })
     }
 }
 
 impl Bundle {
-    /// Whether it has so few segments that they run faster one by one.
+    /// Whether the bundle has so few segments that they run faster one by one.
     pub(super) fn is_sparse(&self) -> bool {
         self.items.len() < LANES / 4
     }
@@ -79,18 +80,18 @@ impl Lines {
         }
     }
 
-    /// How many a line has. An empty line has one.
+    /// How many segments a line has. An empty line has one.
     pub(super) fn segments(self) -> usize {
         self.len.div_ceil(self.segment).max(1)
     }
 
-    /// Whether a group of lanes can take neighbouring lines from neighbouring items.
+    /// Whether the lines are columns, and enough to fill a gang from neighbouring items.
     pub(super) fn has_wide_bands(self) -> bool {
         self.along == Along::Cols && self.count >= LANES
     }
 
-    /// The fewest segments for a thread. They fill its lanes, and as memory is read fastest
-    /// in long runs, columns come in the widest bands that give each thread one.
+    /// The fewest segments for a thread: enough to fill its lanes. As memory is read fastest in
+    /// long runs, columns come in the widest bands that leave a band for each thread.
     pub(super) fn grain(self, runner: Runner<'_>) -> usize {
         let share = self.segments() * self.count / runner.host_threads.unwrap_or(1);
         match self.has_wide_bands() {
@@ -108,7 +109,17 @@ impl Lines {
         }
     }
 
-    /// The number of a matrix's item.
+    pub(super) fn describe(self) -> op::Lines {
+        let (across, along) = self.strides();
+        op::Lines {
+            count: self.count,
+            len: self.len,
+            across,
+            along,
+        }
+    }
+
+    /// The number, in the matrix, of the item at `position` of `line`.
     #[inline(always)]
     pub(super) fn item(self, line: usize, position: usize) -> usize {
         let (across, along) = self.strides();

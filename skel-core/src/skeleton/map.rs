@@ -2,12 +2,16 @@
 
 use std::fmt;
 
-use super::{Skeleton, Source, Staging, Tile};
-use crate::container::Extent;
-use crate::lanes::{Group, Lanes};
-use crate::plan::{Footprint, Mode, Node, Runner, Visit};
+use skel_kernel::Kernel;
+use skel_kernel::lanes::{Gang, Lanes};
+use skel_runtime::Result;
+use skel_runtime::op::{Footprint, NodeId, Operands};
+use skel_runtime::plan::{Mode, Runner};
+use skel_runtime::storage::{Extent, Storage};
+
+use super::Skeleton;
+use crate::chain::{Describe, Evaluate, Setup, Source, TypedOperands, store};
 use crate::sealed::Sealed;
-use crate::{Kernel, Result};
 
 /// The skeleton that [`Skeleton::map`] builds.
 #[must_use = "a skeleton does nothing until a terminal call such as `collect`"]
@@ -38,18 +42,13 @@ impl<S: Skeleton, K: Kernel<S::Item>> Skeleton for Map<S, K> {
     type Shape = S::Shape;
     type Source = Map<S::Source, K>;
 
-    fn stage(self, staging: Staging<'_>) -> Result<Self::Source> {
-        Ok(Map::new(self.input.stage(staging)?, self.kernel))
+    fn into_source(self, setup: Setup<'_>) -> Result<Self::Source> {
+        Ok(Map::new(self.input.into_source(setup)?, self.kernel))
     }
 }
 
-/// Generate and MapArray are staged as a Map too, over indices and over items with a table.
+/// Generate and MapArray become a Map too, over indices and over items with a table.
 impl<S: Source, K: Kernel<S::Item>> Source for Map<S, K> {
-    type Item = K::Output;
-    type Bound = (S::Bound, K::Env);
-    const HAS_COLUMNS: bool = S::HAS_COLUMNS;
-    const HAS_EDGES: bool = S::HAS_EDGES;
-
     fn extent(&self) -> Extent {
         self.input.extent()
     }
@@ -62,17 +61,30 @@ impl<S: Source, K: Kernel<S::Item>> Source for Map<S, K> {
         self.input.grain()
     }
 
-    fn operands(&self, wanted: Footprint, visit: Visit<'_>) {
-        self.input.operands(wanted, visit);
-        self.kernel.operands(visit);
+    fn store(&self, output: &Storage, runner: Runner<'_>) -> Result<()> {
+        store(self, &output, runner)
     }
+}
 
-    fn tile(&self) -> Option<Tile> {
-        self.input.tile()
+impl<S: Source, K: Kernel<S::Item>> Describe for Map<S, K> {
+    #[inline(always)]
+    fn describe(&self, wanted: Footprint, operands: &mut Operands<'_>) -> NodeId {
+        let input = self.input.describe(wanted, operands);
+        let kernel = operands.kernel(&self.kernel);
+        operands.apply(input, kernel)
     }
+}
 
-    fn describe(&self) -> Node {
-        Node::Apply(Box::new(self.input.describe()), self.kernel.function())
+impl<S: Source, K: Kernel<S::Item>> Evaluate for Map<S, K> {
+    type Item = K::Output;
+    type Bound = (S::Bound, K::Env);
+    const STORED: bool = false;
+    const HAS_EDGES: bool = S::HAS_EDGES;
+    const HAS_COLUMNS: bool = S::HAS_COLUMNS;
+
+    #[inline(always)]
+    fn address(&self) -> Option<*const Self::Item> {
+        None
     }
 
     #[inline(always)]
@@ -82,44 +94,42 @@ impl<S: Source, K: Kernel<S::Item>> Source for Map<S, K> {
     }
 
     #[inline(always)]
-    unsafe fn one(&self, (input, env): &Self::Bound, item: usize) -> K::Output {
+    unsafe fn one(&self, (input, env): &Self::Bound, item: usize) -> Self::Item {
         // SAFETY: the caller's promise is passed on.
         self.kernel.one(env, unsafe { self.input.one(input, item) })
     }
 
     #[inline(always)]
-    unsafe fn group(&self, (input, env): &Self::Bound, group: Group) -> Lanes<K::Output> {
-        // SAFETY: the caller's promise is passed on.
-        unsafe { self.kernel.group(env, &mut self.input.group(input, group)) }
+    fn interior_until(&self, (input, _): &Self::Bound, start: usize) -> usize {
+        self.input.interior_until(input, start)
     }
 
     #[inline(always)]
-    fn clear_until(&self, (input, _): &Self::Bound, start: usize) -> usize {
-        self.input.clear_until(input, start)
-    }
-
-    #[inline(always)]
-    unsafe fn group_if<const CLEAR: bool>(
+    unsafe fn lanes<const INTERIOR: bool>(
         &self,
         (input, env): &Self::Bound,
-        group: Group,
-    ) -> Lanes<K::Output> {
+        gang: Gang,
+    ) -> Lanes<Self::Item> {
         // SAFETY: the caller's promise is passed on.
         unsafe {
             self.kernel
-                .group(env, &mut self.input.group_if::<CLEAR>(input, group))
+                .lanes(env, &mut self.input.lanes::<INTERIOR>(input, gang))
         }
     }
 
     #[inline(always)]
-    unsafe fn choose_rows(&self, (input, _): &mut Self::Bound, rows: Group) {
+    unsafe fn columns(
+        &self,
+        (input, env): &Self::Bound,
+        rows: Gang,
+    ) -> Option<impl Fn(usize) -> Lanes<Self::Item>> {
         // SAFETY: the caller's promise is passed on.
-        unsafe { self.input.choose_rows(input, rows) }
-    }
-
-    #[inline(always)]
-    unsafe fn column(&self, (input, env): &Self::Bound, col: usize) -> Lanes<K::Output> {
-        // SAFETY: the caller's promise is passed on.
-        unsafe { self.kernel.group(env, &mut self.input.column(input, col)) }
+        unsafe {
+            let column = self.input.columns(input, rows)?;
+            Some(
+                #[inline(always)]
+                move |col| self.kernel.lanes(env, &mut column(col)),
+            )
+        }
     }
 }

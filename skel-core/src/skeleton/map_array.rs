@@ -2,13 +2,19 @@
 
 use std::fmt;
 
-use super::{Map, Skeleton, Source, Staging, Tile};
-use crate::container::{Extent, Held};
-use crate::kernel::Value;
-use crate::lanes::{Group, Lanes};
-use crate::plan::{Footprint, Mode, Node, Operand, Runner, Visit};
+use skel_kernel::kernel::Value;
+use skel_kernel::lanes::{Gang, Lanes};
+use skel_kernel::{Element, Kernel, Shape};
+use skel_runtime::Result;
+use skel_runtime::op::{Footprint, Node, NodeId, Operand, Operands};
+use skel_runtime::plan::{Mode, Runner};
+use skel_runtime::storage::{Extent, Storage};
+
+use super::{Map, Skeleton};
+use crate::Container;
+use crate::chain::{Describe, Evaluate, Setup, Source, store};
+use crate::container::Held;
 use crate::sealed::Sealed;
-use crate::{Container, Element, Kernel, Result, Shape};
 
 /// What [`Skeleton::map_array`] can hand to a kernel as a whole: a container, or the
 /// [`Previous`](crate::Previous) step of `iterate`.
@@ -82,9 +88,9 @@ where
     type Shape = S::Shape;
     type Source = Map<WithTable<'a, S::Source, T, D>, K>;
 
-    fn stage(self, staging: Staging<'_>) -> Result<Self::Source> {
+    fn into_source(self, setup: Setup<'_>) -> Result<Self::Source> {
         Ok(Map::new(
-            WithTable(self.input.stage(staging)?, self.table.lend()),
+            WithTable(self.input.into_source(setup)?, self.table.lend()),
             self.kernel,
         ))
     }
@@ -93,10 +99,7 @@ where
 /// Each item, paired with the whole table.
 pub struct WithTable<'a, S, T, D>(S, Held<'a, T, D>);
 
-impl<S: Source, T: Element, D: Shape> Source for WithTable<'_, S, T, D> {
-    type Item = (S::Item, D::Table<T>);
-    type Bound = (S::Bound, D::Table<T>);
-
+impl<S: Source<Item: Element>, T: Element, D: Shape> Source for WithTable<'_, S, T, D> {
     fn extent(&self) -> Extent {
         self.0.extent()
     }
@@ -109,17 +112,33 @@ impl<S: Source, T: Element, D: Shape> Source for WithTable<'_, S, T, D> {
         self.0.grain()
     }
 
-    fn operands(&self, wanted: Footprint, visit: Visit<'_>) {
-        self.0.operands(wanted, visit);
-        visit(Operand::Table(self.1.get().storage()));
+    fn store(&self, output: &Storage, runner: Runner<'_>) -> Result<()>
+    where
+        Self::Item: Element,
+    {
+        store(self, &output, runner)
     }
+}
 
-    fn tile(&self) -> Option<Tile> {
-        self.0.tile()
+impl<S: Source<Item: Element>, T: Element, D: Shape> Describe for WithTable<'_, S, T, D> {
+    fn describe(&self, wanted: Footprint, operands: &mut Operands<'_>) -> NodeId {
+        let input = self.0.describe(wanted, operands);
+        let table = operands.add(Operand::Table(self.1.get().storage()));
+        let kind = <D::Table<T>>::KIND;
+        operands.node(&|| Node::WithTable { input, table, kind })
     }
+}
 
-    fn describe(&self) -> Node {
-        Node::WithTable(Box::new(self.0.describe()), <D::Table<T>>::KIND)
+impl<S: Source<Item: Element>, T: Element, D: Shape> Evaluate for WithTable<'_, S, T, D> {
+    type Item = (S::Item, D::Table<T>);
+    type Bound = (S::Bound, D::Table<T>);
+    const STORED: bool = false;
+    const HAS_EDGES: bool = S::HAS_EDGES;
+    const HAS_COLUMNS: bool = S::HAS_COLUMNS;
+
+    #[inline(always)]
+    fn address(&self) -> Option<*const Self::Item> {
+        None
     }
 
     #[inline(always)]
@@ -135,12 +154,37 @@ impl<S: Source, T: Element, D: Shape> Source for WithTable<'_, S, T, D> {
     }
 
     #[inline(always)]
-    unsafe fn group(&self, (input, table): &Self::Bound, group: Group) -> Lanes<Self::Item> {
+    fn interior_until(&self, (input, _): &Self::Bound, start: usize) -> usize {
+        self.0.interior_until(input, start)
+    }
+
+    #[inline(always)]
+    unsafe fn lanes<const INTERIOR: bool>(
+        &self,
+        (input, table): &Self::Bound,
+        gang: Gang,
+    ) -> Lanes<Self::Item> {
         // SAFETY: the caller's promise is passed on.
         unsafe {
             Lanes::zip(
-                self.0.group(input, group),
+                self.0.lanes::<INTERIOR>(input, gang),
                 Lanes::handle(table.skel_share()),
+            )
+        }
+    }
+
+    #[inline(always)]
+    unsafe fn columns(
+        &self,
+        (input, table): &Self::Bound,
+        rows: Gang,
+    ) -> Option<impl Fn(usize) -> Lanes<Self::Item>> {
+        // SAFETY: the caller's promise is passed on.
+        unsafe {
+            let column = self.0.columns(input, rows)?;
+            Some(
+                #[inline(always)]
+                move |col| Lanes::zip(column(col), Lanes::handle(table.skel_share())),
             )
         }
     }

@@ -1,59 +1,46 @@
 //! Skeletons: lazy values that fuse into one pass.
 
-mod dispatch;
 mod enumerate;
 mod filter;
 mod generate;
-mod halve;
 mod lines;
-mod load;
 mod map;
 mod map_array;
 mod pairs;
-mod reader;
-mod reduce_lines;
+mod reduce;
 mod reshape;
 mod scan;
-mod scratch;
 mod slide;
-mod source;
 mod stencil;
-mod store;
-mod stored;
 mod unfold;
 mod view;
 mod zip;
 
-pub(crate) use dispatch::{apply, dispatch, groups, in_scalars};
 pub use enumerate::Enumerate;
 pub use filter::Filter;
 pub use generate::{Generate, generate};
-pub(crate) use halve::halve;
-pub(crate) use load::{Holder, Load};
+use lines::Along;
 pub use map::Map;
 pub use map_array::{MapArray, Table};
 pub use pairs::Pairs;
-pub(crate) use reader::Reader;
-pub use reduce_lines::{ReduceLines, SumLines};
+pub(crate) use reduce::Reduction;
+pub use reduce::{ReduceLines, SumLines};
 pub use reshape::Reshape;
 pub use scan::Scan;
-pub(crate) use scratch::with_scratch;
+use skel_kernel::{Edge, Edges, Element, Kernel, Number, Shape, kernel};
+use skel_runtime::Result;
+use skel_runtime::storage::{Axes, Storage};
 pub use slide::Slide;
-pub(crate) use source::Source;
-pub use source::Staging;
 pub use stencil::Stencil;
-use stencil::Tile;
-pub(crate) use store::{compute, store};
 pub use unfold::Unfold;
 pub(crate) use view::Selected;
 pub use view::View;
 pub use zip::{Zip, zip};
 
-use self::lines::Along;
+use crate::Container;
+use crate::chain::{Load, Setup, Source};
 use crate::layout::{Region, Selection};
-use crate::number::Number;
 use crate::sealed::Sealed;
-use crate::{Edge, Edges, Element, Kernel, Result, Shape, kernel};
 
 fn always<T: Element>() -> impl Kernel<T, Output = bool> {
     kernel!(|_item: T| true)
@@ -79,9 +66,10 @@ pub trait Skeleton: Sealed + Sized {
 
     /// Checks the shapes, and sets storage aside where a pass must end.
     #[doc(hidden)]
-    fn stage(self, staging: Staging<'_>) -> Result<Self::Source>;
+    fn into_source(self, setup: Setup<'_>) -> Result<Self::Source>;
 
-    /// A chain with one `true` for each item. A filter gives its tests, and so stores nothing.
+    /// A chain with one `true` for each item. A filter gives its predicate's results instead, and
+    /// so stores nothing.
     #[doc(hidden)]
     fn presence(self) -> impl Skeleton<Item = bool> {
         self.map(always())
@@ -230,7 +218,8 @@ pub trait Skeleton: Sealed + Sized {
     }
 
     /// Applies `kernel` to each item and the whole of `table`: a vector as a
-    /// slice, a matrix as a [`MatrixRef`](crate::MatrixRef), a tensor as a [`TensorRef`](crate::TensorRef).
+    /// slice, a matrix as a [`MatrixRef`](skel_kernel::MatrixRef), a tensor as a
+    /// [`TensorRef`](skel_kernel::TensorRef).
     ///
     /// ```
     /// use skel::prelude::*;
@@ -489,5 +478,15 @@ pub trait Skeleton: Sealed + Sized {
         K: Kernel<(Self::Item, Self::Item), Output = Self::Item>,
     {
         Slide::new(self, Along::Cols, radius, edge, operator)
+    }
+}
+
+impl<'a, T: Element, S: Shape> Skeleton for &'a Container<T, S> {
+    type Item = T;
+    type Shape = S;
+    type Source = Load<T, &'a Storage, ()>;
+
+    fn into_source(self, _: Setup<'_>) -> Result<Self::Source> {
+        Ok(Load::new(self.storage(), ()))
     }
 }

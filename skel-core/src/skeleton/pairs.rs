@@ -1,14 +1,18 @@
 //! Pairs.
 
+use std::ops::Range;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use super::stored::Stored;
-use super::{Skeleton, Source, Staging};
-use crate::container::{Cursor, Extent, Storage};
-use crate::lanes::{Group, LANES, Lanes, Planes, Primitive, is_light};
-use crate::plan::{Action, Footprint, Mode, Node, Operand, Pass, Runner, Visit};
+use skel_kernel::lanes::{Gang, LANES, Lanes, Planes, Primitive, is_light};
+use skel_kernel::{Cursor, Element, storage};
+use skel_runtime::Result;
+use skel_runtime::op::{Footprint, Node, NodeId, Op, Operand, Operands};
+use skel_runtime::plan::{Action, Mode, Pass, Runner};
+use skel_runtime::storage::{Extent, Storage};
+
+use super::Skeleton;
+use crate::chain::{Describe, Evaluate, Setup, Source, Stored, TypedOperands, store, stored_at};
 use crate::sealed::Sealed;
-use crate::{Element, Result};
 
 /// The skeleton that [`Skeleton::pairs`] builds.
 #[must_use = "a skeleton does nothing until a terminal call such as `collect`"]
@@ -31,11 +35,11 @@ impl<A: Skeleton<Shape = usize>, B: Skeleton<Shape = usize>> Skeleton for Pairs<
     type Shape = (usize, usize);
     type Source = Crossed<A::Source, B::Source>;
 
-    fn stage(self, staging: Staging<'_>) -> Result<Self::Source> {
-        let (rows, cols) = (self.rows.stage(staging)?, self.cols.stage(staging)?);
+    fn into_source(self, setup: Setup<'_>) -> Result<Self::Source> {
+        let (rows, cols) = (self.rows.into_source(setup)?, self.cols.into_source(setup)?);
         Ok(Crossed {
             extent: Extent::of((rows.extent().items(), cols.extent().items()))?,
-            planes: Storage::vacant::<B::Item>(cols.extent()),
+            planes: storage::vacant::<B::Item>(cols.extent()),
             has_planes: AtomicBool::new(false),
             rows: Stored::new(rows),
             cols: Stored::new(cols),
@@ -58,8 +62,6 @@ pub struct Bound<A, B> {
     cols: *const B,
     planes: Option<Planes<B>>,
     cursor: Cursor,
-    /// The items of the rows that were last chosen. Large ones would crowd the stack.
-    chosen: Option<Box<Lanes<A>>>,
 }
 
 impl<A: Source<Item: Element>, B: Source<Item: Element>> Crossed<A, B> {
@@ -76,28 +78,22 @@ impl<A: Source<Item: Element>, B: Source<Item: Element>> Crossed<A, B> {
     /// A pass for the CPU only. Its items are the columns.
     fn copy_to_planes(&self, runner: Runner<'_>) -> Result<()> {
         runner.run(&Pass {
-            extent: self.cols.extent(),
+            op: Op::on_host(self.cols.extent(), &|cols, operands| {
+                operands.add(Operand::scattered(&self.planes, &cols));
+                self.cols.describe(Footprint::point(cols), operands);
+            }),
             grain: 4096,
             calls_per_item: 1,
-            operands: &|cols, visit| {
-                visit(Operand::scattered(&self.planes, &cols));
-                self.cols.operands(Footprint::point(cols), visit);
-            },
             // SAFETY: the executor has made the operands ready, and these columns ours.
             action: Action::Each(&|cols, _| unsafe {
-                let (planes, items) = (self.planes(), self.cols.address());
+                let (planes, items) = (self.planes(), stored_at(&self.cols));
                 cols.for_each(|col| planes.set(col, items.add(col)));
             }),
-            device: None,
         })
     }
 }
 
 impl<A: Source<Item: Element>, B: Source<Item: Element>> Source for Crossed<A, B> {
-    type Item = (A::Item, B::Item);
-    type Bound = Bound<A::Item, B::Item>;
-    const HAS_COLUMNS: bool = is_light::<A::Item>() && is_light::<B::Item>();
-
     fn extent(&self) -> Extent {
         self.extent
     }
@@ -114,33 +110,56 @@ impl<A: Source<Item: Element>, B: Source<Item: Element>> Source for Crossed<A, B
         }
     }
 
-    fn operands(&self, Footprint { items, .. }: Footprint, visit: Visit<'_>) {
-        let width = self.extent.cols();
-        let rows = items.start / width.max(1)..items.end.div_ceil(width.max(1));
-        visit(Operand::value(&width));
-        self.rows.operands(Footprint::among(rows), visit);
-        self.cols.operands(Footprint::among(0..width), visit);
-        if self.has_planes.load(Ordering::Relaxed) {
-            visit(Operand::Reads(&self.planes, Footprint::among(0..width)));
-        }
+    fn grain(&self) -> usize {
+        1
     }
 
-    fn describe(&self) -> Node {
-        let inputs = [self.rows.describe(), self.cols.describe()];
-        Node::Pairs(Self::Item::TYPE, Box::new(inputs))
+    fn store(&self, output: &Storage, runner: Runner<'_>) -> Result<()> {
+        store(self, &output, runner)
+    }
+}
+
+impl<A: Source<Item: Element>, B: Source<Item: Element>> Describe for Crossed<A, B> {
+    fn describe(&self, wanted: Footprint, operands: &mut Operands<'_>) -> NodeId {
+        let (Range { start, end }, len) = (wanted.items, self.extent.cols());
+        let rows = Footprint::among(start / len.max(1)..end.div_ceil(len.max(1)));
+        let (tuple, width) = (<(A::Item, B::Item)>::TYPE, operands.value(&len));
+        let rows = self.rows.describe(rows, operands);
+        let cols = self.cols.describe(Footprint::among(0..len), operands);
+        if self.has_planes.load(Ordering::Relaxed) {
+            operands.add(Operand::Reads(&self.planes, Footprint::among(0..len)));
+        }
+        operands.node(&|| Node::Pairs {
+            tuple,
+            rows,
+            cols,
+            width,
+        })
+    }
+}
+
+impl<A: Source<Item: Element>, B: Source<Item: Element>> Evaluate for Crossed<A, B> {
+    type Item = (A::Item, B::Item);
+    type Bound = Bound<A::Item, B::Item>;
+    const STORED: bool = false;
+    const HAS_EDGES: bool = false;
+    const HAS_COLUMNS: bool = is_light::<A::Item>() && is_light::<B::Item>();
+
+    #[inline(always)]
+    fn address(&self) -> Option<*const Self::Item> {
+        None
     }
 
     #[inline(always)]
     unsafe fn bind(&self, _: Mode) -> Self::Bound {
         Bound {
-            rows: self.rows.address(),
-            cols: self.cols.address(),
+            rows: stored_at(&self.rows),
+            cols: stored_at(&self.cols),
             planes: self
                 .has_planes
                 .load(Ordering::Relaxed)
                 .then(|| self.planes()),
             cursor: Cursor::new(self.extent.cols()),
-            chosen: None,
         }
     }
 
@@ -152,12 +171,21 @@ impl<A: Source<Item: Element>, B: Source<Item: Element>> Source for Crossed<A, B
     }
 
     #[inline(always)]
-    unsafe fn group(&self, bound: &Self::Bound, group: Group) -> Lanes<Self::Item> {
-        let (mut row, mut col) = bound.cursor.locate(group.start);
+    fn interior_until(&self, _: &Self::Bound, _: usize) -> usize {
+        usize::MAX
+    }
+
+    #[inline(always)]
+    unsafe fn lanes<const INTERIOR: bool>(
+        &self,
+        bound: &Self::Bound,
+        gang: Gang,
+    ) -> Lanes<Self::Item> {
+        let (mut row, mut col) = bound.cursor.locate(gang.start);
         let width = bound.cursor.width();
         // SAFETY: the items' rows and all columns are current on the host.
         unsafe {
-            if group.count == LANES && col + LANES <= width {
+            if gang.count == LANES && col + LANES <= width {
                 let cols = match bound.planes {
                     Some(planes) if Self::HAS_STRUCTS => planes.read(col),
                     _ => Lanes::read_all(bound.cols.add(col)),
@@ -167,7 +195,7 @@ impl<A: Source<Item: Element>, B: Source<Item: Element>> Source for Crossed<A, B
             let (mut rows, mut cols) = ([bound.rows; LANES], [bound.cols; LANES]);
             for lane in 0..LANES {
                 (rows[lane], cols[lane]) = (bound.rows.add(row), bound.cols.add(col));
-                col += usize::from(lane + 1 < group.count);
+                col += usize::from(lane + 1 < gang.count);
                 if col == width {
                     (row, col) = (row + 1, 0);
                 }
@@ -177,20 +205,18 @@ impl<A: Source<Item: Element>, B: Source<Item: Element>> Source for Crossed<A, B
     }
 
     #[inline(always)]
-    unsafe fn choose_rows(&self, bound: &mut Self::Bound, rows: Group) {
-        let chosen = bound
-            .chosen
-            .get_or_insert_with(|| Box::new(Lanes::uninit()));
-        // SAFETY: the rows are current on the host.
-        **chosen = unsafe { Lanes::read(bound.rows, rows) };
-    }
-
-    #[inline(always)]
-    unsafe fn column(&self, bound: &Self::Bound, col: usize) -> Lanes<Self::Item> {
-        // SAFETY: the caller has chosen rows, and all columns are current on the host.
+    unsafe fn columns(
+        &self,
+        bound: &Self::Bound,
+        rows: Gang,
+    ) -> Option<impl Fn(usize) -> Lanes<Self::Item>> {
+        // SAFETY: the rows and all columns are current on the host.
         unsafe {
-            let chosen = bound.chosen.as_deref().unwrap_unchecked();
-            Lanes::zip(*chosen, Lanes::splat(bound.cols.add(col)))
+            let (rows, cols) = (Lanes::read(bound.rows, rows), bound.cols);
+            Some(
+                #[inline(always)]
+                move |col| Lanes::zip(rows, Lanes::splat(cols.add(col))),
+            )
         }
     }
 }

@@ -1,11 +1,15 @@
 //! Reshape.
 
-use super::{Skeleton, Source, Staging};
-use crate::container::{Extent, Storage};
-use crate::lanes::{Group, Lanes};
-use crate::plan::{Footprint, Mode, Node, Runner, Visit};
+use skel_kernel::lanes::{Gang, Lanes};
+use skel_kernel::{Element, Shape};
+use skel_runtime::Result;
+use skel_runtime::op::{Footprint, NodeId, Operands};
+use skel_runtime::plan::{Mode, Runner};
+use skel_runtime::storage::{Extent, Storage};
+
+use super::Skeleton;
+use crate::chain::{Describe, Evaluate, Setup, Source, no_columns};
 use crate::sealed::Sealed;
-use crate::{Element, Result, Shape};
 
 /// The skeleton that [`Skeleton::reshape`] builds.
 #[must_use = "a skeleton does nothing until a terminal call such as `collect`"]
@@ -28,26 +32,17 @@ impl<S: Skeleton, D: Shape> Skeleton for Reshape<S, D> {
     type Shape = D;
     type Source = Reshape<S::Source, Extent>;
 
-    fn stage(self, staging: Staging<'_>) -> Result<Self::Source> {
-        let input = self.input.stage(staging)?;
+    fn into_source(self, setup: Setup<'_>) -> Result<Self::Source> {
+        let input = self.input.into_source(setup)?;
         let extent = Extent::holding(self.shape, input.extent().items())?;
         Ok(Reshape::new(input, extent))
     }
 }
 
-/// Items go by their number, so only the extent differs.
+/// An item is found by its number, which a reshape keeps, so only the extent differs.
 impl<S: Source<Item: Element>> Source for Reshape<S, Extent> {
-    type Item = S::Item;
-    type Bound = S::Bound;
-    const STORED: bool = S::STORED;
-
     fn extent(&self) -> Extent {
         self.shape
-    }
-
-    #[inline(always)]
-    fn address(&self) -> *const S::Item {
-        self.input.address()
     }
 
     fn earlier(&self, runner: Runner<'_>) -> Result<()> {
@@ -58,33 +53,62 @@ impl<S: Source<Item: Element>> Source for Reshape<S, Extent> {
         self.input.grain()
     }
 
-    fn operands(&self, wanted: Footprint, visit: Visit<'_>) {
-        self.input.operands(wanted, visit);
+    fn store(&self, output: &Storage, runner: Runner<'_>) -> Result<()> {
+        self.input.store(output, runner)
     }
+}
 
-    fn describe(&self) -> Node {
-        self.input.describe()
+impl<S: Source<Item: Element>> Describe for Reshape<S, Extent> {
+    fn describe(&self, wanted: Footprint, operands: &mut Operands<'_>) -> NodeId {
+        self.input.describe(wanted, operands)
+    }
+}
+
+impl<S: Source<Item: Element>> Evaluate for Reshape<S, Extent> {
+    type Item = S::Item;
+    type Bound = S::Bound;
+    const STORED: bool = S::STORED;
+    const HAS_EDGES: bool = S::HAS_EDGES;
+    const HAS_COLUMNS: bool = false;
+
+    #[inline(always)]
+    fn address(&self) -> Option<*const Self::Item> {
+        self.input.address()
     }
 
     #[inline(always)]
-    unsafe fn bind(&self, mode: Mode) -> S::Bound {
+    unsafe fn bind(&self, mode: Mode) -> Self::Bound {
         // SAFETY: the caller's promise is passed on.
         unsafe { self.input.bind(mode) }
     }
 
     #[inline(always)]
-    unsafe fn one(&self, bound: &S::Bound, item: usize) -> S::Item {
+    unsafe fn one(&self, bound: &Self::Bound, item: usize) -> Self::Item {
         // SAFETY: the caller's promise is passed on.
         unsafe { self.input.one(bound, item) }
     }
 
     #[inline(always)]
-    unsafe fn group(&self, bound: &S::Bound, group: Group) -> Lanes<S::Item> {
-        // SAFETY: the caller's promise is passed on.
-        unsafe { self.input.group(bound, group) }
+    fn interior_until(&self, bound: &Self::Bound, start: usize) -> usize {
+        self.input.interior_until(bound, start)
     }
 
-    fn store(&self, output: &Storage, runner: Runner<'_>) -> Result<()> {
-        self.input.store(output, runner)
+    #[inline(always)]
+    unsafe fn lanes<const INTERIOR: bool>(
+        &self,
+        bound: &Self::Bound,
+        gang: Gang,
+    ) -> Lanes<Self::Item> {
+        // SAFETY: the caller's promise is passed on.
+        unsafe { self.input.lanes::<INTERIOR>(bound, gang) }
+    }
+
+    #[inline(always)]
+    unsafe fn columns(
+        &self,
+        _: &Self::Bound,
+        _: Gang,
+    ) -> Option<impl Fn(usize) -> Lanes<Self::Item>> {
+        no_columns()
     }
 }

@@ -3,13 +3,19 @@
 use std::marker::PhantomData;
 use std::mem::MaybeUninit;
 
-use super::{Skeleton, Source, Staging};
-use crate::container::Extent;
-use crate::lanes::{Group, LANES, Lanes};
+use skel_kernel::lanes::{Gang, LANES, Lanes};
+use skel_kernel::{Element, Shape};
+use skel_runtime::Result;
+use skel_runtime::op::{Footprint, Node, NodeId, Operands};
+use skel_runtime::plan::{Mode, Runner};
+use skel_runtime::storage::{Extent, Storage};
+
+use super::Skeleton;
+use crate::chain::{
+    Describe, Evaluate, Setup, Source, TypedOperands, any_gang, no_columns, store, stored_at,
+};
 use crate::layout::{Layout, Selection, Walk};
-use crate::plan::{Footprint, Mode, Node, Operand, Runner, Visit};
 use crate::sealed::Sealed;
-use crate::{Element, Result, Shape};
 
 /// The skeleton that [`Skeleton::slice`], `step_by`, `row`, `col`, `layer` and `transpose`
 /// build. Its shape has the type `D`.
@@ -38,8 +44,8 @@ impl<S: Skeleton, D: Shape> Skeleton for View<S, D> {
     type Shape = D;
     type Source = Selected<S::Source, D>;
 
-    fn stage(self, staging: Staging<'_>) -> Result<Self::Source> {
-        let input = self.input.stage(staging)?;
+    fn into_source(self, setup: Setup<'_>) -> Result<Self::Source> {
+        let input = self.input.into_source(setup)?;
         let layout = self
             .selection
             .of::<S::Shape>(Layout::whole(input.extent()))?;
@@ -65,9 +71,6 @@ impl<S, D> Selected<S, D> {
 }
 
 impl<S: Source<Item: Element>, D: Shape> Source for Selected<S, D> {
-    type Item = S::Item;
-    type Bound = (S::Bound, Walk);
-
     fn extent(&self) -> Extent {
         self.layout.extent()
     }
@@ -83,14 +86,36 @@ impl<S: Source<Item: Element>, D: Shape> Source for Selected<S, D> {
         self.input.grain().div_ceil(spacing.max(1))
     }
 
-    fn operands(&self, wanted: Footprint, visit: Visit<'_>) {
-        visit(Operand::value(&self.layout));
-        let places = self.layout.hull(wanted.items);
-        self.input.operands(Footprint::among(places), visit);
+    fn store(&self, output: &Storage, runner: Runner<'_>) -> Result<()> {
+        store(self, &output, runner)
     }
+}
 
-    fn describe(&self) -> Node {
-        Node::View(Box::new(self.input.describe()), D::RANK)
+impl<S: Source<Item: Element>, D: Shape> Describe for Selected<S, D> {
+    fn describe(&self, wanted: Footprint, operands: &mut Operands<'_>) -> NodeId {
+        let (layout, places) = (operands.value(&self.layout), self.layout.hull(wanted.items));
+        let (input, rank) = (
+            self.input.describe(Footprint::among(places), operands),
+            D::RANK,
+        );
+        operands.node(&|| Node::View {
+            input,
+            layout,
+            rank,
+        })
+    }
+}
+
+impl<S: Source<Item: Element>, D: Shape> Evaluate for Selected<S, D> {
+    type Item = S::Item;
+    type Bound = (S::Bound, Walk);
+    const STORED: bool = false;
+    const HAS_EDGES: bool = false;
+    const HAS_COLUMNS: bool = false;
+
+    #[inline(always)]
+    fn address(&self) -> Option<*const Self::Item> {
+        None
     }
 
     #[inline(always)]
@@ -100,22 +125,31 @@ impl<S: Source<Item: Element>, D: Shape> Source for Selected<S, D> {
     }
 
     #[inline(always)]
-    unsafe fn one(&self, (input, walk): &Self::Bound, item: usize) -> S::Item {
+    unsafe fn one(&self, (input, walk): &Self::Bound, item: usize) -> Self::Item {
         // SAFETY: the place is in the input's footprint.
         unsafe { self.input.one(input, walk.find(item).0) }
     }
 
+    #[inline(always)]
+    fn interior_until(&self, _: &Self::Bound, _: usize) -> usize {
+        usize::MAX
+    }
+
     /// Items that are not neighbours are computed one by one, as those between them may fault.
     #[inline(always)]
-    unsafe fn group(&self, bound @ (input, walk): &Self::Bound, group: Group) -> Lanes<S::Item> {
-        let ((start, left), step) = (walk.find(group.start), walk.step());
+    unsafe fn lanes<const INTERIOR: bool>(
+        &self,
+        bound @ (input, walk): &Self::Bound,
+        gang: Gang,
+    ) -> Lanes<Self::Item> {
+        let ((start, left), step) = (walk.find(gang.start), walk.step());
         // SAFETY: the places are in the input's footprint.
         unsafe {
-            if step == 1 && left >= group.count {
-                return self.input.group(input, Group { start, ..group });
+            if step == 1 && left >= gang.count {
+                return any_gang(&self.input, input, Gang { start, ..gang });
             }
-            if S::STORED && group.count == LANES && left >= LANES {
-                let first = self.input.address().add(start);
+            if S::STORED && gang.count == LANES && left >= LANES {
+                let first = stored_at(&self.input).add(start);
                 return Lanes::gather(
                     #[inline(always)]
                     |lane| first.add(lane * step),
@@ -123,10 +157,19 @@ impl<S: Source<Item: Element>, D: Shape> Source for Selected<S, D> {
             }
             let mut values = MaybeUninit::<[S::Item; LANES]>::uninit();
             let values = values.as_mut_ptr().cast::<S::Item>();
-            for lane in 0..group.count {
-                values.add(lane).write(self.one(bound, group.start + lane));
+            for lane in 0..gang.count {
+                values.add(lane).write(self.one(bound, gang.start + lane));
             }
-            Lanes::read(values, Group { start: 0, ..group })
+            Lanes::read(values, Gang { start: 0, ..gang })
         }
+    }
+
+    #[inline(always)]
+    unsafe fn columns(
+        &self,
+        _: &Self::Bound,
+        _: Gang,
+    ) -> Option<impl Fn(usize) -> Lanes<Self::Item>> {
+        no_columns()
     }
 }

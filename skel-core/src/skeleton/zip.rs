@@ -1,11 +1,15 @@
 //! Zip.
 
-use super::{Skeleton, Source, Staging, Tile};
-use crate::container::Extent;
-use crate::lanes::{Group, Lanes, Ref, field};
-use crate::plan::{Footprint, Mode, Node, Runner, Visit};
+use skel_kernel::Element;
+use skel_kernel::lanes::{Gang, Lanes, Ref, field};
+use skel_runtime::Result;
+use skel_runtime::op::{Footprint, NodeId, Operands};
+use skel_runtime::plan::{Mode, Runner};
+use skel_runtime::storage::{Extent, Storage};
+
+use super::Skeleton;
+use crate::chain::{Describe, Evaluate, Setup, Source, no_columns, store};
 use crate::sealed::Sealed;
-use crate::{Element, Result};
 
 /// The skeleton that [`zip`] and [`Skeleton::zip`] build. `T` is the tuple of its inputs.
 #[must_use = "a skeleton does nothing until a terminal call such as `collect`"]
@@ -46,8 +50,8 @@ macro_rules! tuples {
             type Shape = A::Shape;
             type Source = Zip<(A::Source, $($input::Source),*)>;
 
-            fn stage(self, staging: Staging<'_>) -> Result<Self::Source> {
-                let inputs = (self.inputs.0.stage(staging)?, $(self.inputs.$index.stage(staging)?),*);
+            fn into_source(self, setup: Setup<'_>) -> Result<Self::Source> {
+                let inputs = (self.inputs.0.into_source(setup)?, $(self.inputs.$index.into_source(setup)?),*);
                 $(
                     let what = concat!("the inputs 0 and ", $index, " of `zip`");
                     inputs.0.extent().expect::<A::Shape>(inputs.$index.extent(), what)?;
@@ -60,10 +64,6 @@ macro_rules! tuples {
     )*};
     (@source $($index:tt $input:ident),*) => {
         impl<$($input: Source<Item: Element>),*> Source for Zip<($($input),*)> {
-            type Item = ($($input::Item),*);
-            type Bound = ($($input::Bound),*);
-            const HAS_EDGES: bool = $($input::HAS_EDGES)||*;
-
             fn extent(&self) -> Extent {
                 self.inputs.0.extent()
             }
@@ -77,16 +77,28 @@ macro_rules! tuples {
                 1_usize$(.max(self.inputs.$index.grain()))*
             }
 
-            fn operands(&self, wanted: Footprint, visit: Visit<'_>) {
-                $(self.inputs.$index.operands(wanted.clone(), visit);)*
+            fn store(&self, output: &Storage, runner: Runner<'_>) -> Result<()> {
+                store(self, &output, runner)
             }
+        }
 
-            fn tile(&self) -> Option<Tile> {
-                self.inputs.0.tile()
+        impl<$($input: Source<Item: Element>),*> Describe for Zip<($($input),*)> {
+            fn describe(&self, wanted: Footprint, operands: &mut Operands<'_>) -> NodeId {
+                let inputs = [$(self.inputs.$index.describe(wanted.clone(), operands)),*];
+                operands.zip(<($($input::Item),*)>::TYPE, &inputs)
             }
+        }
 
-            fn describe(&self) -> Node {
-                Node::Zip(Self::Item::TYPE, vec![$(self.inputs.$index.describe()),*])
+        impl<$($input: Source<Item: Element>),*> Evaluate for Zip<($($input),*)> {
+            type Item = ($($input::Item),*);
+            type Bound = ($($input::Bound),*);
+            const STORED: bool = false;
+            const HAS_EDGES: bool = $($input::HAS_EDGES)||*;
+            const HAS_COLUMNS: bool = false;
+
+            #[inline(always)]
+            fn address(&self) -> Option<*const Self::Item> {
+                None
             }
 
             #[inline(always)]
@@ -102,30 +114,25 @@ macro_rules! tuples {
             }
 
             #[inline(always)]
-            unsafe fn group(&self, bound: &Self::Bound, group: Group) -> Lanes<Self::Item> {
+            fn interior_until(&self, bound: &Self::Bound, start: usize) -> usize {
+                usize::MAX$(.min(self.inputs.$index.interior_until(&bound.$index, start)))*
+            }
+
+            #[inline(always)]
+            unsafe fn lanes<const INTERIOR: bool>(&self, bound: &Self::Bound, gang: Gang) -> Lanes<Self::Item> {
                 let mut items = Lanes::<Self::Item>::uninit();
                 let place = Ref::local(&raw mut items);
-                // SAFETY: all inputs have the extent for which the caller promises.
+                // SAFETY: all inputs have one extent, and a run that is interior in all is so in
+                // each.
                 unsafe {
-                    $(field::<$index, _, _, _>(place).set(self.inputs.$index.group(&bound.$index, group));)*
+                    $(field::<$index, _, _, _>(place).set(self.inputs.$index.lanes::<INTERIOR>(&bound.$index, gang));)*
                 }
                 items
             }
 
             #[inline(always)]
-            fn clear_until(&self, bound: &Self::Bound, start: usize) -> usize {
-                usize::MAX$(.min(self.inputs.$index.clear_until(&bound.$index, start)))*
-            }
-
-            #[inline(always)]
-            unsafe fn group_if<const CLEAR: bool>(&self, bound: &Self::Bound, group: Group) -> Lanes<Self::Item> {
-                let mut items = Lanes::<Self::Item>::uninit();
-                let place = Ref::local(&raw mut items);
-                // SAFETY: a run that is clear in all inputs is so in each.
-                unsafe {
-                    $(field::<$index, _, _, _>(place).set(self.inputs.$index.group_if::<CLEAR>(&bound.$index, group));)*
-                }
-                items
+            unsafe fn columns(&self, _: &Self::Bound, _: Gang) -> Option<impl Fn(usize) -> Lanes<Self::Item>> {
+                no_columns()
             }
         }
     };

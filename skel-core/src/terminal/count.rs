@@ -1,8 +1,11 @@
 //! Counting items, and asking whether any or all pass a test.
 
+use skel_kernel::{Kernel, kernel};
+use skel_runtime::Result;
+use skel_runtime::plan::Executor;
+
 use super::{ToHost, max, min, sum};
-use crate::plan::Executor;
-use crate::{Kernel, Result, Skeleton, kernel};
+use crate::Skeleton;
 
 pub fn count(chain: impl Skeleton, backend: &dyn Executor) -> Result<usize> {
     let ones = chain.presence().map(kernel!(|is: bool| is as usize));

@@ -4,31 +4,24 @@ use std::ops::Range;
 use std::slice;
 use std::sync::atomic::{AtomicU64, Ordering};
 
-use crate::container::{Extent, Storage};
-use crate::fault::{self, Cause};
-use crate::plan::{
-    Action, Description, DeviceCode, Executor, Footprint, Mode, Operand, Part, Pass, Runner,
-    Threads,
-};
-use crate::skeleton::{Reader, Source, Staging, generate, with_scratch};
-use crate::stack::moving;
-use crate::{Container, Element, Kernel, Result, Skeleton, Vector, kernel};
+use skel_kernel::{Kernel, kernel, storage};
+use skel_runtime::Result;
+use skel_runtime::fault::{self, Cause};
+use skel_runtime::op::{Footprint, HISTOGRAM_RUN as RUN, Op, OpKind, Operand};
+use skel_runtime::plan::{Action, Executor, Mode, Pass, Runner};
+use skel_runtime::stack::moving;
+use skel_runtime::storage::{Extent, Storage};
 
-/// An item of the pass counts this many items of the chain.
-const RUN: usize = 16;
+use crate::chain::{Reader, Setup, Source, TypedOperands, with_scratch};
+use crate::skeleton::generate;
+use crate::{Container, Skeleton, Vector};
 
-/// A group of device threads counts so many bins in its shared memory.
-const PRIVATE_BINS: usize = 4096;
-
-/// Enough groups to fill a device. Each has to add its bins to the output.
-const MOST_GROUPS: usize = 1024;
-
-/// Up to this many bins, a CPU thread counts into [`TABLES`] tables in turn, as a count
-/// is slow to grow twice in a row.
+/// Up to this many bins, a CPU thread counts into [`TABLES`] tables in turn, as incrementing one
+/// count twice in a row is slow.
 const FEW_BINS: usize = 1024;
 const TABLES: usize = 4;
 
-/// The most items that a CPU thread or a group counts in 32 bits before it adds them to the output.
+/// The most items that a CPU thread counts in 32 bits before it adds them to the output.
 const BATCH: usize = 1 << 30;
 
 pub fn histogram<S: Skeleton, K: Kernel<S::Item, Output = usize>>(
@@ -38,12 +31,12 @@ pub fn histogram<S: Skeleton, K: Kernel<S::Item, Output = usize>>(
     backend: &dyn Executor,
 ) -> Result<Vector<u64>> {
     moving::<(S::Source, K), _>(|| {
-        let output = Storage::vacant::<u64>(Extent::of(bins)?);
-        let source = chain.map(bin_of).stage(Staging::once(backend))?;
+        let output = storage::vacant::<u64>(Extent::of(bins)?);
+        let source = chain.map(bin_of).into_source(Setup::once(backend))?;
         let histogram = Histogram { source, bins };
         backend.execute(&|runner| histogram.count(&output, backend, runner))?;
         if bins == 0 && histogram.source.extent().items() > 0 {
-            // The fault has no count to spoil, so no later read would report it.
+            // With no bins the fault has no item to spoil, so no later read would report it.
             backend.wait()?;
         }
         Ok(Container::new(output))
@@ -52,7 +45,9 @@ pub fn histogram<S: Skeleton, K: Kernel<S::Item, Output = usize>>(
 
 fn clear(counts: &Storage, backend: &dyn Executor, runner: Runner<'_>) -> Result<()> {
     let zeros = generate(counts.all().len(), kernel!(|_i: usize| 0_u64));
-    zeros.stage(Staging::once(backend))?.store(counts, runner)
+    zeros
+        .into_source(Setup::once(backend))?
+        .store(counts, runner)
 }
 
 struct Histogram<S> {
@@ -66,28 +61,21 @@ impl<S: Source<Item = usize>> Histogram<S> {
         let Self { source, bins, .. } = self;
         let len = source.extent().items();
         let items_of = |runs: Range<usize>| len.min(runs.start * RUN)..len.min(runs.end * RUN);
-        let groups = |runs| {
-            let items = items_of(runs).len();
-            items
-                .div_ceil(PRIVATE_BINS)
-                .min(MOST_GROUPS)
-                .max(items.div_ceil(BATCH))
-        };
+        let (kind, runs) = (
+            OpKind::Histogram { len, bins: *bins },
+            Extent::column(len.div_ceil(RUN)),
+        );
         source.earlier(runner.reading(true))?;
         clear(counts, backend, runner)?;
         runner.run(&Pass {
-            extent: Extent::column(len.div_ceil(RUN)),
+            op: Op::new::<Self>(kind, runs, &|runs, operands| {
+                operands.input(source, Footprint::among(items_of(runs)));
+                operands.named("counts", Operand::Changes(counts, counts.all()));
+            }),
             grain: (TABLES * *bins.min(&FEW_BINS))
                 .max(source.grain())
                 .div_ceil(RUN),
             calls_per_item: RUN,
-            operands: &|runs, visit| {
-                source.operands(Footprint::among(items_of(runs)), visit);
-                visit(Operand::Changes(counts, counts.all()));
-                for number in [&len, bins] {
-                    visit(Operand::value(number));
-                }
-            },
             // SAFETY: the executor has made the operands ready. During the pass the counts
             // are used only as atomics, which have the layout of a `u64` on 64-bit targets.
             action: Action::Each(&|runs, mode| unsafe {
@@ -97,24 +85,7 @@ impl<S: Source<Item = usize>> Histogram<S> {
                     self.run(start..items.end.min(start + BATCH), mode, counts);
                 }
             }),
-            device: DeviceCode::on::<Self>(Threads::Groups(&groups), &|| self.describe()),
         })
-    }
-
-    fn describe(&self) -> Description {
-        Description {
-            template: include_str!("../emit/templates/histogram.cl"),
-            parts: vec![
-                Part::Chain("item", usize::TYPE, self.source.describe()),
-                Part::Operand("COUNTS"),
-                Part::Operand("LENGTH"),
-                Part::Operand("BINS"),
-                Part::Number("PRIVATE_BINS", PRIVATE_BINS),
-                Part::Fault("NO_SUCH_BIN", Cause::Bin, fault::here()),
-                Part::Number("RUN", RUN),
-                Part::Number("LOW_HALF", cfg!(target_endian = "big").into()),
-            ],
-        }
     }
 
     /// Counts in tables of its own, unless there are too few items to repay them.
@@ -149,7 +120,7 @@ impl<S: Source<Item = usize>> Histogram<S> {
         }
     }
 
-    /// Visits each item's bin, with the numbers below [`TABLES`] in turn.
+    /// Calls `visit` with a table and each item's bin. The [`TABLES`] tables take turns.
     ///
     /// # Safety
     /// As for [`Self::run`].

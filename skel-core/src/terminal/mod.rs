@@ -13,5 +13,14 @@ pub use iterate::{Previous, iterate, iterate_until};
 pub use reduce::{
     Destination, ToHost, max, min, no_items, product, reduce, reduce_commutative, sum,
 };
+use skel_kernel::{Element, Shape};
+use skel_runtime::storage::Storage;
 pub use store::{collect, collect_into, unzip, unzip_into, update, update_with};
 pub use update_rows::update_rows;
+
+use crate::Container;
+
+/// For calls that move a container's items without computing any, as `gather` does.
+pub fn storage_of<T: Element, S: Shape>(container: &Container<T, S>) -> &Storage {
+    container.storage()
+}

@@ -1,19 +1,21 @@
 //! The terminal calls that store a chain's items, in new containers or over old ones.
 
-use crate::container::Storage;
-use crate::output::{Output, Outputs, Sink, Unzip};
-use crate::plan::Executor;
-use crate::skeleton::{Source, Staging};
-use crate::stack::moving;
-use crate::{Container, Element, Error, Kernel, Result, Skeleton};
+use skel_kernel::{Element, Kernel, storage};
+use skel_runtime::plan::Executor;
+use skel_runtime::stack::moving;
+use skel_runtime::{Error, Result};
+
+use crate::chain::{Setup, Sink, Source};
+use crate::output::{Output, Outputs, Unzip};
+use crate::{Container, Skeleton};
 
 pub fn collect<S: Skeleton>(
     chain: S,
     backend: &dyn Executor,
 ) -> Result<Container<S::Item, S::Shape>> {
     moving::<S::Source, _>(|| {
-        let source = chain.stage(Staging::once(backend))?;
-        let output = Storage::vacant::<S::Item>(source.extent());
+        let source = chain.into_source(Setup::once(backend))?;
+        let output = storage::vacant::<S::Item>(source.extent());
         backend.execute(&|runner| source.store(&output, runner))?;
         Ok(Container::new(output))
     })
@@ -32,7 +34,7 @@ pub fn unzip<S: Skeleton<Item: Unzip<S::Shape>>>(
     backend: &dyn Executor,
 ) -> Result<<S::Item as Unzip<S::Shape>>::Containers> {
     moving::<S::Source, _>(|| {
-        let source = chain.stage(Staging::once(backend))?;
+        let source = chain.into_source(Setup::once(backend))?;
         let outputs = S::Item::vacant(source.extent());
         backend.execute(&|runner| S::Item::sink(&outputs).fill(&source, runner))?;
         Ok(outputs)
@@ -74,9 +76,9 @@ fn overwrite<S: Skeleton>(
 ) -> Result<()> {
     moving::<S::Source, _>(|| {
         // A fault in an earlier pass spoils the output too, as it must on a device.
-        // A filter runs passes while it is staged.
+        // A filter runs passes in `into_source`.
         let spoil = |error: &Error| output.fail(error);
-        let source = chain.stage(Staging::once(backend)).inspect_err(spoil)?;
+        let source = chain.into_source(Setup::once(backend)).inspect_err(spoil)?;
         output.check::<S::Shape>(source.extent())?;
         backend
             .execute(&|runner| output.fill(&source, runner))

@@ -2,13 +2,16 @@
 
 use std::ops::Range;
 
-use crate::container::Extent;
-use crate::ir::Kind;
-use crate::kernel::Value;
-use crate::output::Sink;
-use crate::plan::{Action, Description, DeviceCode, Executor, Operand, Part, Pass};
-use crate::skeleton::in_scalars;
-use crate::{Element, Error, ErrorKind, Kernel, Result, ViewMut};
+use skel_kernel::kernel::Value;
+use skel_kernel::{Element, Kernel};
+use skel_runtime::ir::Kind;
+use skel_runtime::op::{Op, OpKind, Operand};
+use skel_runtime::plan::{Action, Executor, Pass};
+use skel_runtime::storage::Extent;
+use skel_runtime::{Error, ErrorKind, Result};
+
+use crate::ViewMut;
+use crate::chain::{Sink, TypedOperands, in_scalars};
 
 /// The CPU runs scalar code. Lanes across rows would have to gather and scatter every item,
 /// where the optimiser can vectorise a loop along a row.
@@ -43,35 +46,21 @@ where
             },
         );
     };
+    let kind = OpKind::UpdateRows {
+        offset,
+        stride,
+        cols,
+    };
     backend.execute(&|runner| {
         runner.run(&Pass {
-            extent: Extent::column(rows),
+            op: Op::new::<(K, T)>(kind, Extent::column(rows), &|rows, operands| {
+                let hull = layout.hull(rows.start * cols..rows.end * cols);
+                operands.named("items", Operand::Changes(storage, hull));
+                operands.named_kernel("update", &kernel, &[usize::KIND, Kind::Slice(T::TYPE)]);
+            }),
             grain: 1,
             calls_per_item: cols,
-            operands: &|rows, visit| {
-                let hull = layout.hull(rows.start * cols..rows.end * cols);
-                visit(Operand::Changes(storage, hull));
-                for number in [&offset, &stride, &cols] {
-                    visit(Operand::value(number));
-                }
-                kernel.operands(visit);
-            },
             action: Action::Each(&code),
-            device: DeviceCode::of::<(K, T)>(&|| Description {
-                template: include_str!("../emit/templates/update_rows.cl"),
-                parts: vec![
-                    Part::Operand("ITEMS"),
-                    Part::Operand("OFFSET"),
-                    Part::Operand("STRIDE"),
-                    Part::Operand("COLS"),
-                    Part::Kernel {
-                        name: "update",
-                        kernel: kernel.function(),
-                        parameters: vec![usize::KIND, Kind::Slice(T::TYPE)],
-                        result: <()>::TYPE,
-                    },
-                ],
-            }),
         })
     })?;
     Sink::<T>::finish(&output)

@@ -2,10 +2,13 @@
 
 use std::marker::PhantomData;
 
-use crate::container::Storage;
+use skel_kernel::{Element, storage};
+use skel_runtime::Result;
+use skel_runtime::storage::Storage;
+
+use crate::Skeleton;
+use crate::chain::{Holder, Load, Setup};
 use crate::sealed::Sealed;
-use crate::skeleton::{Holder, Load, Staging};
-use crate::{Element, Result, Skeleton};
 
 /// The skeleton that [`view`] builds.
 #[must_use = "a skeleton does nothing until a terminal call such as `collect`"]
@@ -34,9 +37,9 @@ impl<'a, T: Element> Skeleton for Borrowed<'a, T> {
     type Shape = usize;
     type Source = Load<T, Lent<'a>, ()>;
 
-    fn stage(self, _: Staging<'_>) -> Result<Self::Source> {
+    fn into_source(self, _: Setup<'_>) -> Result<Self::Source> {
         // SAFETY: the storage is only read, and lives no longer than the borrow.
-        let storage = unsafe { Storage::borrow(self.0.as_ptr().cast_mut(), self.0.len()) };
+        let storage = unsafe { storage::borrow(self.0.as_ptr().cast_mut(), self.0.len()) };
         Ok(Load::new(Lent(storage, PhantomData), ()))
     }
 }

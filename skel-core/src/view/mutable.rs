@@ -3,12 +3,16 @@
 use std::fmt;
 use std::marker::PhantomData;
 
-use crate::container::{Extent, Storage};
+use skel_kernel::{Element, Shape, storage};
+use skel_runtime::storage::{Extent, Storage};
+use skel_runtime::{Error, ErrorKind, Result};
+
+use crate::chain::{Load, Setup, Sink};
 use crate::layout::{Layout, Region, Selection};
-use crate::output::{Output, Placed, Sink};
+use crate::output::{Output, Placed};
 use crate::sealed::Sealed;
-use crate::skeleton::{Load, Selected, Staging};
-use crate::{Container, Element, Error, ErrorKind, Matrix, Result, Shape, Skeleton, Tensor};
+use crate::skeleton::Selected;
+use crate::{Container, Matrix, Skeleton, Tensor};
 
 /// Part of a container or of a slice, for `collect_into` and `update` to write.
 /// A reference to it is a skeleton.
@@ -50,7 +54,7 @@ enum Base<'a> {
 /// ```
 pub fn view_mut<T: Element>(items: &mut [T]) -> ViewMut<'_, T, usize> {
     // SAFETY: the view holds the exclusive borrow for as long as the storage lives.
-    let storage = unsafe { Storage::borrow(items.as_mut_ptr(), items.len()) };
+    let storage = unsafe { storage::borrow(items.as_mut_ptr(), items.len()) };
     ViewMut {
         layout: Ok(Layout::whole(storage.extent())),
         base: Base::Slice(storage),
@@ -187,7 +191,7 @@ impl<'v, T: Element, S: Shape> Skeleton for &'v ViewMut<'_, T, S> {
     type Shape = S;
     type Source = Selected<Load<T, &'v Storage, ()>, S>;
 
-    fn stage(self, _: Staging<'_>) -> Result<Self::Source> {
+    fn into_source(self, _: Setup<'_>) -> Result<Self::Source> {
         Ok(Selected::new(
             Load::new(self.storage(), ()),
             self.layout.clone()?,

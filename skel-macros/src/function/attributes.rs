@@ -4,7 +4,7 @@ use proc_macro2::{Span, TokenStream};
 use syn::{Attribute, Error, Meta, Result};
 
 use crate::names::code;
-use crate::parse::conditional;
+use crate::parse::cfg_attr_contents;
 
 /// The attributes, and the tools of attributes, that leave a function's code as it is.
 const INERT: &str = "allow clippy cold deny deprecated doc expect export_name forbid inline must_use \
@@ -21,7 +21,7 @@ pub(super) fn check(attributes: &[Attribute]) -> Result<()> {
 fn check_one(attribute: &Meta) -> Result<()> {
     let name = &attribute.path().segments[0].ident;
     if name == "cfg_attr" {
-        return conditional(attribute).iter().try_for_each(check_one);
+        return cfg_attr_contents(attribute).iter().try_for_each(check_one);
     }
     if INERT.split_whitespace().any(|inert| name == inert) {
         return Ok(());

@@ -16,7 +16,7 @@ use crate::tree::{Body, Kind};
 pub(super) struct Definition {
     pub(super) name: Ident,
     pub(super) function: Ident,
-    /// Those of the `impl` and of the function, each type an `Element`.
+    /// The generics of the `impl` and of the function, with each type bounded by `Element`.
     pub(super) generics: Generics,
     pub(super) parameters: Vec<Parameter>,
     pub(super) result: TokenStream,

@@ -27,7 +27,7 @@ pub(super) fn expand(mut block: ItemImpl) -> Result<TokenStream> {
     Ok(code!(Span::call_site() => #block #markers))
 }
 
-/// Whether it can have an inherent `impl`, as twins need.
+/// Whether `ty` can have an inherent `impl`, which twins need.
 fn is_nominal(ty: &Type) -> bool {
     match ty {
         Type::Group(inner) => is_nominal(&inner.elem),
@@ -99,7 +99,8 @@ fn method(block: &ItemImpl, function: &ImplItemFn) -> Result<TokenStream> {
     )
 }
 
-/// If the `impl` is of an operator's trait: the `Operator<..>` to implement, and the proof that the trait is std's.
+/// If the `impl` is of an operator's trait: the `Operator<..>` to implement, and the proof that the
+/// trait is std's.
 fn operator(block: &ItemImpl, function: &ImplItemFn) -> Result<Option<(TokenStream, TokenStream)>> {
     let Some((_, path, _)) = &block.trait_ else {
         return Ok(None);

@@ -41,7 +41,7 @@ impl Definition {
         )
     }
 
-    /// The marker's `Signature`. `function` is its path, and `own` are its generic parameters.
+    /// The marker's `Signature`. `function` is the function's path, and `own` its own generics.
     pub(super) fn signature(&self, function: &TokenStream, own: &Generics) -> TokenStream {
         let (span, marker, result, own) = (
             Span::call_site(),
@@ -90,12 +90,12 @@ impl Definition {
         });
         let callees = generator.callees();
         let description = code!(self.function.span() =>
-            const KERNEL_FN_CANNOT_RECURSE: &'static dyn ::core::ops::Fn(&mut __skel::Function) = {
+            const KERNEL_FN_CANNOT_RECURSE: &'static dyn ::core::ops::Fn(&mut __skel::Builder) = {
                 #declared
                 {
                     #declarations
                     #(__skel::depend_on(#callees);)*
-                    &move |__function: &mut __skel::Function| {
+                    &move |__function: &mut __skel::Builder| {
                         #typed
                         #(__function.parameter(#slots);)*
                         #describe
@@ -165,14 +165,15 @@ impl Definition {
                 #description
 
                 fn callee() -> __skel::Callee {
-                    __skel::Callee::Function(__skel::identity::<Self>(), |__function| Self::KERNEL_FN_CANNOT_RECURSE(__function))
+                    __skel::kernel_fn_callee::<Self>()
                 }
             }
 
             impl #lane_generics __skel::Call<(#(#forms,)*), __skel::Lanes<#result>> for #marker #conditions {
                 #inline
                 unsafe fn call((#(mut #names,)*): (#(#forms,)*), mut __mask: __skel::Mask, __site: __skel::Site) -> __skel::Lanes<#result> {
-                    // SAFETY: the caller keeps the contract of lane code, and this mirrors the scalar code.
+                    // SAFETY: the caller keeps the contract of lane code, and this mirrors the
+                    // scalar code.
                     unsafe { #lanes }
                 }
             }

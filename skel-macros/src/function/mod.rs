@@ -8,13 +8,13 @@ mod marker;
 mod spelling;
 mod twins;
 
+use attributes::{allowances, has};
+use definition::Definition;
 use proc_macro2::{Span, TokenStream};
 use quote::ToTokens;
 use syn::{Attribute, Block, Error, Expr, Item, ItemFn, Result, Signature};
 
 use crate::names::{self, code};
-use attributes::{allowances, has};
-use definition::Definition;
 
 pub fn expand(item: Item) -> Result<TokenStream> {
     match item {
@@ -81,7 +81,8 @@ fn free(mut function: ItemFn) -> Result<TokenStream> {
     ))
 }
 
-/// A debug build gives every inlined temporary a stack slot of its own, so there it is only a hint.
+/// The `inline` attribute. It is only a hint in a debug build, which gives every inlined temporary
+/// a stack slot of its own.
 fn inlined(span: Span) -> TokenStream {
     code!(span => #[cfg_attr(debug_assertions, inline)] #[cfg_attr(not(debug_assertions), inline(always))])
 }
@@ -113,7 +114,7 @@ fn make_scalar(
 ) -> Result<()> {
     *block = rewrite(block, crate::generate::scalar)?;
     block.stmts.insert(0, syn::parse2(names::imports())?);
-    // Only if it is inlined into a pass does it get that pass's CPU features.
+    // The function gets a pass's CPU features only if it is inlined into that pass.
     if !has(attributes, "inline") && !has(attributes, "cold") {
         attributes.extend(syn::parse::Parser::parse2(
             Attribute::parse_outer,

@@ -1,4 +1,5 @@
-//! The hidden methods beside a user's: its twin, and the name that scalar code uses if that differs.
+//! The hidden methods beside a user's: its twin, and the name that scalar code uses if that
+//! differs.
 
 use proc_macro2::{Ident, Span, TokenStream};
 use quote::ToTokens;
@@ -10,7 +11,7 @@ use super::spelling::spell_self;
 use crate::generate::alike;
 use crate::names::{self, code};
 
-/// How a method takes its receiver. The names are those in `skel_core::kernel::takes`.
+/// How a method takes its receiver. The names are those in `skel_kernel::kernel::takes`.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Takes {
     Value,
@@ -124,8 +125,9 @@ pub(super) fn twins(
     twins
 }
 
-/// A function that no lookup finds, but that clashes with any of the type's own that has this name.
-/// One that is private to another module could hide the trait's method there, unseen from here.
+/// A function that no lookup finds, but that clashes with any inherent function of this name. An
+/// inherent function that is private to another module could hide the trait's method there, unseen
+/// from here.
 fn placeholder(block: &ItemImpl, name: &Ident) -> TokenStream {
     let (span, ty, mut generics) = (name.span(), &block.self_ty, block.generics.clone());
     let unmet =
@@ -144,7 +146,8 @@ fn placeholder(block: &ItemImpl, name: &Ident) -> TokenStream {
     )
 }
 
-/// For an `impl` of `From<u8>`, the `i32` that rustc takes a literal for if the type has a `From` of that too.
+/// For an `impl` of `From<u8>`, gives `i32`: the type that rustc picks for a literal argument if
+/// there is a `From<i32>` too.
 fn rival(block: &ItemImpl) -> Option<TokenStream> {
     struct Literals(bool);
     impl VisitMut for Literals {

@@ -23,7 +23,7 @@ struct Arguments {
     /// Statements that come before the call.
     bindings: TokenStream,
     values: Vec<TokenStream>,
-    /// Their forms in lane code, if the copy must show that none is coerced.
+    /// The arguments' forms in lane code, if the typed copy must show that none is coerced.
     shared: Option<Vec<TokenStream>>,
 }
 

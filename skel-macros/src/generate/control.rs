@@ -70,7 +70,7 @@ impl Writer<'_> {
         result
     }
 
-    /// After a region: the lanes that entered it go on, but for those that broke out further.
+    /// After a region, the lanes that entered it go on, except those that broke out further.
     fn rejoin(&mut self, node: &Node, entered: &Ident, waiting: &Ident) {
         match self.regions.last() {
             Some(outer) if node.escapes() => emit!(self, node.span =>
@@ -96,7 +96,7 @@ impl Writer<'_> {
         Some(())
     }
 
-    /// An `if`, a block, a loop or a break. Its result is meaningless unless `wanted`.
+    /// An `if`, a block, a loop or a break. The result is meaningless unless `wanted`.
     pub(super) fn control(&mut self, node: &Node, wanted: bool) -> Option<Ident> {
         let span = node.span;
         let name = self.name(span);
@@ -203,7 +203,7 @@ impl Writer<'_> {
         Some(())
     }
 
-    /// The mask of a `bool`. It says nothing about idle lanes.
+    /// The mask of a `bool`. Its bits for idle lanes mean nothing.
     pub(super) fn condition(&mut self, node: &Node) -> Option<Ident> {
         let span = node.span;
         let mask = match &node.kind {

@@ -8,7 +8,7 @@ use crate::names::{self, code};
 use crate::tree::{Kind, Node, Target};
 
 impl Generator<'_> {
-    /// Statements that complete the `Function` in `__function`.
+    /// Statements that complete the `Builder` in `__function`.
     pub fn describe(self, name: &str, cold: bool) -> TokenStream {
         let mut facts = Facts {
             statements: Vec::new(),
@@ -159,7 +159,7 @@ impl Facts {
             } => {
                 let arguments = self.nodes(arguments);
                 let call = self.call(*callee, None, arguments, span);
-                // It adds no fact, so it joins the statement of the callee's.
+                // `naming` adds no fact, so it joins the statement that adds the callee.
                 if let (Some(naming), Some(callee)) = (naming, self.statements.last_mut()) {
                     let (naming, site) = (slot(*naming, span), names::site(span));
                     callee.extend(code!(span => __function.naming(#naming, #site);));

@@ -1,4 +1,4 @@
-//! Lane code: one statement for each operation, over `skel_core::lanes`.
+//! Lane code: one statement for each operation, over `skel_kernel::lanes`.
 //!
 //! It uses only function calls, never a method or a field of a user's value, so
 //! rustc can leave its types open until the typed copy has settled them. Where a
@@ -14,8 +14,8 @@ use crate::names::{self, code};
 use crate::tree::{Kind, Node, Role};
 
 impl Generator<'_> {
-    /// Statements and a result. `__mask` and the captures are in scope, and each
-    /// parameter is there as its place.
+    /// The lane code's statements and result. `__mask` and the captures are in scope, and each
+    /// parameter's name is bound to its place.
     pub fn lanes(self) -> TokenStream {
         let span = Span::call_site();
         let mut writer = Writer::new(self);
@@ -69,7 +69,7 @@ impl Writer<'_> {
             .then(|| code!(span => __skel::spare(&raw const #name, __mask)))
     }
 
-    /// An index that differs between lanes. `terms` gets what all lanes add to it, the last first.
+    /// A varying index. `terms` gets the uniform terms that are added to it, the last first.
     fn index(&mut self, node: &Node, terms: &mut Vec<TokenStream>) -> Option<Ident> {
         let Kind::Operator {
             operator,

@@ -1,4 +1,5 @@
-//! Where each local is last used, so that lane code need not keep its value for idle lanes beyond that.
+//! Where each local is last used, so that lane code need not keep its value for idle lanes beyond
+//! that.
 
 use std::collections::HashMap;
 
@@ -33,7 +34,7 @@ impl Mentions {
         let number = self.numbers.len();
         self.numbers.insert(node, number);
         let (place, until) = match &node.kind {
-            // Who knows how long the reference lives?
+            // The reference may live to the end of the body.
             Kind::Borrow { place, .. } => (&**place, usize::MAX),
             Kind::Method { receiver, .. } => (&**receiver, number),
             _ => (node, number),

@@ -13,12 +13,11 @@ mod twins;
 mod varying;
 mod writer;
 
-pub use proofs::alike;
-pub use scalar::scalar;
-
 use std::collections::BTreeSet;
 
 use proc_macro2::{Ident, Span, TokenStream};
+pub use proofs::alike;
+pub use scalar::scalar;
 
 use crate::names::{self, code, slot};
 use crate::tree::{Body, Kind, Label, Local};

@@ -8,7 +8,7 @@ use super::{proofs, scalar, slot};
 use crate::names::code;
 use crate::tree::{Kind, Node, Operator};
 
-/// With the span of the user's operator, so that rustc merges the copies of an error in it.
+/// An operator's tokens, with the user's span, so that rustc merges the copies of an error there.
 fn symbol(text: &str, span: Span) -> TokenStream {
     let punct = |(index, c): (usize, char)| {
         let mut punct = Punct::new(
@@ -105,7 +105,8 @@ impl Printer<'_> {
                 let resolve = resolve(&a);
                 code!(span => ({ let __a = #only; #resolve #symbol __a }))
             }
-            // With `==` itself, clippy would warn of floats that the user may compare freely, such as zero.
+            // With `==` itself, clippy would warn of floats that the user may compare freely, such
+            // as zero.
             ([left, right], false) if operator.name == "Eq" => {
                 code!(span => __skel::equal(#left, #right))
             }

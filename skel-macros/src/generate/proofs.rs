@@ -2,7 +2,7 @@
 //!
 //! A macro sees `p.area()` or `f32::from(x)`, and cannot know which function rustc picks. The tree
 //! assumes the built-in or the marked one, and the typed copy has rustc confirm that. None of this
-//! code runs. `skel_core::kernel` has the other half, in `lookup`, `identity` and `places`.
+//! code runs. `skel_kernel::kernel` has the other half, in `lookup`, `identity` and `places`.
 
 use std::collections::BTreeSet;
 
@@ -23,12 +23,13 @@ fn any_arguments(count: usize, span: Span) -> Vec<TokenStream> {
     vec![code!(span => __skel::never()); count]
 }
 
-/// Whether two functions are the same, as a type.
+/// An expression whose type says whether two functions are the same.
 pub fn alike(a: &impl ToTokens, b: &impl ToTokens, span: Span) -> TokenStream {
     code!(span => (&&__skel::Pair(#a, #b)).__alike())
 }
 
-/// That the names in patterns are new variables, and that no item hides a capture or a parameter.
+/// Proves that the names in patterns are new variables, and that no item hides a capture or a
+/// parameter.
 pub(super) fn names(body: &Body) -> TokenStream {
     let span = Span::call_site();
     let new = body.pattern_names.iter().map(|name| {
@@ -55,7 +56,7 @@ pub(super) fn names(body: &Body) -> TokenStream {
     code!(span => #(#new)* #hidden)
 }
 
-/// That `__on.name(..)` is the method whose twin is `__twin`.
+/// Proves that `__on.name(..)` is the method whose twin is `__twin`.
 pub(super) fn lookup(body: &Body, name: &Ident, arguments: usize) -> TokenStream {
     let (span, key) = (name.span(), names::key(name));
     let (name, arguments) = (
@@ -91,7 +92,7 @@ pub(super) fn link(twin: &TokenStream, arguments: usize, span: Span) -> TokenStr
     types_only(statements, span)
 }
 
-/// That a [`names::path_method`] of `__receiver` is that of std or of num-traits.
+/// Proves that a [`names::path_method`] of `__receiver` is that of std or of num-traits.
 pub(super) fn path_method(path: &ExprPath, arguments: usize) -> TokenStream {
     let (name, owner) = (names::last(&path.path), names::owner(&path.path));
     let (span, others) = (name.span(), any_arguments(arguments - 1, name.span()));
@@ -125,7 +126,8 @@ pub(super) fn path_method(path: &ExprPath, arguments: usize) -> TokenStream {
     )
 }
 
-/// That `path` is `From::from` or, if `fallible`, `NumCast::from`. It takes `__value`, and settles `result`.
+/// Proves that `path` is `From::from` or, if `fallible`, `NumCast::from`. The call takes `__value`,
+/// and gives `result` its type.
 pub(super) fn conversion(path: &ExprPath, fallible: bool, result: Slot, span: Span) -> TokenStream {
     let (path, result) = (quiet(path.to_token_stream()), slot(result, span));
     let (known, result) = match fallible {
@@ -147,7 +149,7 @@ pub(super) fn conversion(path: &ExprPath, fallible: bool, result: Slot, span: Sp
     types_only(statements, span)
 }
 
-/// That `path(..)` makes a tuple struct, and calls no function of that name.
+/// Proves that `path(..)` makes a tuple struct, and calls no function of that name.
 pub(super) fn constructor(path: &TokenStream, result: Slot, span: Span) -> TokenStream {
     let (path, result) = (quiet(path.clone()), slot(result, span));
     code!(span => let #path(..) = #result.make();)
@@ -155,8 +157,8 @@ pub(super) fn constructor(path: &TokenStream, result: Slot, span: Span) -> Token
 
 /// `base.member`, which must not come through `Deref`.
 ///
-/// rustc also goes there past a private field of the same name and type. That needs to borrow
-/// the whole, which a mention of a field does not, so the whole is kept borrowed meanwhile.
+/// rustc also uses `Deref` to get past a private field of the same name and type. `Deref` must
+/// borrow the whole base, which naming a field does not, so the base is kept borrowed meanwhile.
 pub(super) fn field(base: &TokenStream, member: &Member, span: Span) -> TokenStream {
     let key = names::field_key(member);
     code!(span => (*{

@@ -13,12 +13,13 @@ use crate::names::{self, code};
 use crate::tree::{Kind, Node, Role, Target};
 
 impl Generator<'_> {
-    /// The typed copy, as statements. The captures, the parameters and the slot `__output` are in scope.
+    /// The typed copy, as statements. The captures, the parameters and the slot `__output` are in
+    /// scope.
     pub fn typed(self) -> TokenStream {
         self.typed_with(None)
     }
 
-    /// The same, with the [`proofs`]. One copy of a body needs them.
+    /// The typed copy with the [`proofs`], which only one copy of a body needs.
     pub fn proved(self) -> TokenStream {
         let (names, typed) = (
             proofs::names(self.body),
@@ -53,7 +54,8 @@ impl Generator<'_> {
 pub(super) struct Printer<'a> {
     pub(super) generator: Generator<'a>,
     pub(super) typed: bool,
-    /// Present if the copy has proofs. Plain nodes need more, as no lane code checks their types.
+    /// Present if the copy has proofs. Plain nodes need extra proofs, as no lane code checks their
+    /// types.
     pub(super) proving: Option<&'a Varying<'a>>,
 }
 
@@ -101,7 +103,8 @@ impl<'a> Printer<'a> {
     pub(super) fn value(self, node: &Node) -> TokenStream {
         let printed = self.print(node);
         match node.kind {
-            // Moving the value out refuses a `&mut` behind a reference, which would be taken for an element.
+            // Moving the value out refuses a `&mut` behind a reference, which would be taken for an
+            // element.
             Kind::Deref(_) if self.typed => {
                 code!(node.span => ({ let __value = #printed; __value }))
             }
@@ -123,7 +126,7 @@ impl<'a> Printer<'a> {
                 see(slot, self.evaluated(tokens, from, *slot, span))
             }
             Kind::Constant(tokens) => code!(span => (#tokens)),
-            // A capture is borrowed, as a large one would otherwise be copied for each group.
+            // A capture is borrowed, as a large one would otherwise be copied for each gang.
             Kind::Local(number) if self.generator.body.locals[*number].role == Role::Capture => {
                 let capture = local(*number, span);
                 code!(span => (*#capture))
@@ -158,7 +161,8 @@ impl<'a> Printer<'a> {
                     _ => self.print(place),
                 };
                 match (mutable, self.typed) {
-                    // These last for ever. It is scalar code whose borrows rustc has to check.
+                    // The typed copy's borrows have any lifetime. rustc checks those of scalar
+                    // code.
                     (true, true) => code!(span => __skel::again(&#place)),
                     (true, false) => code!(span => (&mut #place)),
                     (false, true) => code!(span => (&*__skel::again(&#place))),

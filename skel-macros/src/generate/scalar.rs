@@ -18,15 +18,16 @@ pub fn scalar(body: &mut Expr) {
 /// How the check of `base[index]` can learn the length.
 #[derive(Clone, Copy)]
 pub(super) enum Base {
-    /// It computes the base again.
+    /// The check computes the base again.
     Steady,
     /// The base is an item, and so an array, whose type has the length.
     Item,
-    /// It goes through `Index`, which borrows the base while the index is computed.
+    /// The check is in an `Index` impl, which borrows the base while the index is computed.
     Other,
 }
 
-/// The index of `base[index]`, checked. The first two forms keep the borrow rules of built-in indexing.
+/// The index of `base[index]`, checked. The first two forms keep the borrow rules of built-in
+/// indexing.
 pub(super) fn index(
     base: &impl ToTokens,
     form: Base,
@@ -100,7 +101,7 @@ pub(super) fn replaced_call(path: &syn::ExprPath, arguments: &[TokenStream]) -> 
 
 struct Checks;
 
-/// Whether computing it twice is the same as once.
+/// Whether computing `expr` twice is the same as computing it once.
 fn is_pure(expr: &Expr) -> bool {
     match bare(expr) {
         Expr::Path(_) | Expr::Lit(_) => true,
@@ -121,7 +122,8 @@ fn is_pure(expr: &Expr) -> bool {
     }
 }
 
-/// Whether a place is, or is a field of, an item whose index is no literal. A constant table may hold slices.
+/// Whether a place is, or is a field of, an item whose index is no literal. A constant table may
+/// hold slices.
 fn is_item(expr: &Expr) -> bool {
     match bare(expr) {
         Expr::Field(field) => is_item(&field.base),
@@ -241,7 +243,7 @@ impl VisitMut for Checks {
         }
     }
 
-    // These hold only constants.
+    // Items, types and paths hold only constants.
     fn visit_item_mut(&mut self, _: &mut syn::Item) {}
     fn visit_type_mut(&mut self, _: &mut syn::Type) {}
     fn visit_path_mut(&mut self, _: &mut syn::Path) {}

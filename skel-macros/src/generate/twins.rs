@@ -10,7 +10,7 @@ use super::Generator;
 use crate::names::{self, code};
 use crate::tree::{Kind, Node, Role};
 
-/// The most parameters that `skel_core::kernel::Unmarked` takes.
+/// The most parameters that `skel_kernel::kernel::Unmarked` takes.
 const MOST_PARAMETERS: usize = 7;
 
 pub(super) fn method(

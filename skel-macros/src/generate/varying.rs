@@ -1,7 +1,7 @@
 //! Which values and which control flow can differ between lanes.
 //!
-//! Parameters differ. So does whatever is computed from them, borrowed mutably, or
-//! assigned while lanes that will use it again are idle. The rest stays scalar in lane code.
+//! Parameters are varying. So is whatever is computed from them, borrowed mutably, or assigned
+//! while lanes that will use it again are idle. The rest is uniform, and stays scalar in lane code.
 
 use std::collections::HashSet;
 
@@ -19,7 +19,7 @@ pub(super) struct Varying<'a> {
     /// How many regions lie around each local's declaration.
     depths: Vec<usize>,
     mentions: Mentions,
-    /// The assignments to a local that a lane which is idle there may still use.
+    /// The assignments during which some idle lane may still need the local's old value.
     masked: HashSet<*const Node>,
     changed: bool,
 }
@@ -29,7 +29,7 @@ struct Region<'a> {
     inside: &'a Node,
     repeats: bool,
     label: Option<Label>,
-    /// Whether some of the lanes that entered it may be waiting at its end.
+    /// Whether some of the lanes that entered the region may be waiting at its end.
     divergent: bool,
 }
 

@@ -22,7 +22,7 @@ pub(super) struct Writer<'a> {
 pub(super) struct Exit {
     pub(super) label: Label,
     pub(super) result: Option<Ident>,
-    /// The lanes that have left, if it is divergent.
+    /// The lanes that have left the block, if it is divergent.
     pub(super) left: Option<Ident>,
 }
 

@@ -53,7 +53,8 @@ impl Parser {
         Ok(())
     }
 
-    /// Binds a pattern that may fail. `guard` makes a statement that diverges if its test does not hold.
+    /// Binds a pattern that may fail. `guard` makes a statement that diverges if its test does not
+    /// hold.
     pub(super) fn bind_or(
         &mut self,
         pattern: &Pat,

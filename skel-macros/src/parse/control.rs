@@ -55,7 +55,7 @@ impl Parser {
     fn exit(&self, label: Option<&Lifetime>, jump: &Expr) -> Result<&Exit> {
         let mut exits = self.exits.iter();
         let exit = match label.map(|label| &label.ident) {
-            // As with variables, any namesake is the second choice.
+            // As with variables, a label of the same name but other hygiene is the second choice.
             Some(label) => (exits.clone())
                 .rfind(|exit| exit.name.as_ref().is_some_and(|name| is_same(name, label)))
                 .or_else(|| exits.rfind(|exit| exit.name.as_ref() == Some(label))),

@@ -16,7 +16,7 @@ fn parts(call: &ExprCall) -> Option<(&ExprPath, &Expr)> {
     (names::associated(path)? == "from" && call.args.len() == 1).then(|| (path, &call.args[0]))
 }
 
-/// Those of `f64::from(argument)`.
+/// The path and the argument of `f64::from(argument)`.
 pub(super) fn lossless(call: &ExprCall) -> Option<(&ExprPath, &Expr)> {
     parts(call).filter(|(path, _)| match path.qself.as_ref() {
         Some(qself) => {
@@ -27,7 +27,7 @@ pub(super) fn lossless(call: &ExprCall) -> Option<(&ExprPath, &Expr)> {
     })
 }
 
-/// Those of `Type::from(argument).unwrap()`.
+/// The path and the argument of `Type::from(argument).unwrap()`.
 pub fn unwrapped(call: &ExprMethodCall) -> Option<(&ExprPath, &Expr)> {
     match bare(&call.receiver) {
         Expr::Call(inner) if call.method == "unwrap" && call.args.is_empty() => parts(inner),
@@ -35,7 +35,7 @@ pub fn unwrapped(call: &ExprMethodCall) -> Option<(&ExprPath, &Expr)> {
     }
 }
 
-/// Whether a `const` block can hold it.
+/// Whether a `const` block can hold `node`.
 fn is_constant(node: &Node) -> bool {
     !node.any(|node| match &node.kind {
         Kind::Operator { operator, .. } => operator.name == "Rem",
@@ -57,7 +57,7 @@ impl Parser {
         Ok(Kind::Cast(value, target, self.slot()).at(names::last(&path.path).span()))
     }
 
-    /// A cast, after a fault for what the type cannot hold.
+    /// A cast that faults if the type cannot hold the value.
     pub(super) fn unwrapped(
         &mut self,
         call: &ExprMethodCall,

@@ -18,7 +18,7 @@ fn is_literal(expr: &Expr) -> bool {
     }
 }
 
-/// Whether it is the `..` of a destructuring assignment.
+/// Whether `expr` is the `..` of a destructuring assignment.
 fn is_rest(expr: &Expr) -> bool {
     matches!(expr, Expr::Range(range) if range.start.is_none() && range.end.is_none())
 }
@@ -110,7 +110,7 @@ impl Parser {
                 let fields = self.expressions(&tuple.elems)?;
                 return Ok(self.record(None, fields, span));
             }
-            // It may be a variant, which is not made of fields.
+            // `Name {}` may be an enum's variant, which is not made of fields.
             Expr::Struct(record) if record.fields.is_empty() && record.rest.is_none() => {
                 return Ok(self.literal(expr));
             }

@@ -10,7 +10,7 @@ use syn::{Expr, ExprForLoop, ExprRange, RangeLimits, Result};
 use super::{Parser, and, bare, block, branch, refuse, require, sequence};
 use crate::tree::{Kind, Node, Operator, Target};
 
-/// Items numbered from 0 to `last`, unless `any` is false. A count could overflow.
+/// Items numbered from 0 to `last`, or none if `any` is false. Their count could overflow.
 struct Iterator {
     any: Node,
     last: Node,
@@ -20,7 +20,7 @@ struct Iterator {
 /// How an item follows from its number.
 enum Item {
     Number,
-    /// An integer that many past this one.
+    /// This integer plus the item's number.
     After(Node),
     /// An item of this array or slice.
     Of(Node),
@@ -30,7 +30,8 @@ enum Item {
     Renumbered(Box<Item>, &'static str, Node),
 }
 
-/// Whether it is one of std's iterators. On anything else, an adaptor's name is a user's method.
+/// Whether `expr` is one of std's iterators. On anything else, an adaptor's name is a user's
+/// method.
 fn is_iterator(expr: &Expr) -> bool {
     let Expr::MethodCall(call) = bare(expr) else {
         return matches!(bare(expr), Expr::Range(_));

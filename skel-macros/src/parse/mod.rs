@@ -14,8 +14,7 @@ mod update;
 
 pub use conversion::unwrapped;
 pub use macros::FAULT;
-pub use normalise::{capture_number, conditional, normalise};
-
+pub use normalise::{capture_number, cfg_attr_contents, normalise};
 use proc_macro2::{Ident, Span};
 use quote::ToTokens;
 use syn::spanned::Spanned;
@@ -100,7 +99,7 @@ struct Exit {
 enum ExitKind {
     Function,
     Block,
-    /// With the label of its body, which `continue` leaves.
+    /// A loop, with the label of its body, which `continue` leaves.
     Loop(Label),
 }
 
@@ -150,7 +149,7 @@ fn require(condition: Node, label: Label) -> Node {
     )
 }
 
-/// Looks through parentheses and the invisible groups of `macro_rules!`.
+/// Looks through parentheses, and the invisible delimiters of `macro_rules!`.
 pub fn bare(expr: &Expr) -> &Expr {
     match expr {
         Expr::Paren(inner) => bare(&inner.expr),

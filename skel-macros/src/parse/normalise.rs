@@ -1,5 +1,5 @@
 //! The rewrites that scalar code and the tree have in common: macros are
-//! expanded, and captures get numbers.
+//! expanded, and captures get numbers. `#[cfg]` is refused here.
 
 use proc_macro2::{Ident, TokenTree};
 use quote::ToTokens;
@@ -58,13 +58,13 @@ pub fn capture_number(expr: &Expr) -> Option<usize> {
         .ok()
 }
 
-/// Whether it is a `cfg`, or a `cfg_attr` that holds one.
+/// Whether `attribute` is a `cfg`, or a `cfg_attr` that holds one.
 fn has_cfg(attribute: &Meta) -> bool {
-    attribute.path().is_ident("cfg") || conditional(attribute).iter().any(has_cfg)
+    attribute.path().is_ident("cfg") || cfg_attr_contents(attribute).iter().any(has_cfg)
 }
 
 /// The attributes inside a `cfg_attr`.
-pub fn conditional(attribute: &Meta) -> Vec<Meta> {
+pub fn cfg_attr_contents(attribute: &Meta) -> Vec<Meta> {
     let inside = |input: ParseStream<'_>| {
         while !input.is_empty() && input.parse::<Option<Token![,]>>()?.is_none() {
             input.parse::<TokenTree>()?;
@@ -92,7 +92,7 @@ fn check_cfg(expr: &mut Expr) -> Result<()> {
             }
         }
 
-        // Every form copies these whole.
+        // Every form of the kernel copies items and `const` blocks whole.
         fn visit_item_mut(&mut self, _: &mut syn::Item) {}
         fn visit_expr_const_mut(&mut self, constant: &mut syn::ExprConst) {
             for attribute in &mut constant.attrs {
@@ -109,7 +109,7 @@ struct Rewriter {
     is_closure: bool,
     bound: Vec<Ident>,
     captures: Vec<Expr>,
-    /// The macros that it has expanded, if no path said whose they are.
+    /// The macros that have been expanded, and that were named with no path.
     macros: Vec<Ident>,
     error: Option<Error>,
 }
@@ -239,7 +239,7 @@ impl VisitMut for Rewriter {
         visit_mut::visit_pat_ident_mut(self, name);
     }
 
-    // These hold only constants.
+    // Types and paths hold only constants.
     fn visit_type_mut(&mut self, _: &mut syn::Type) {}
     fn visit_path_mut(&mut self, _: &mut syn::Path) {}
 }

@@ -45,12 +45,12 @@ impl Subject {
     }
 }
 
-/// Whether it has the form `Enum::Variant`.
+/// Whether `path` has the form `Enum::Variant`.
 fn is_variant(path: &syn::Path) -> bool {
     names::owner(path).is_some_and(names::is_capitalised)
 }
 
-/// Whether it has the form `Name { .. }` or `Name(..)`, with or without the dots.
+/// Whether `pattern` has the form `Name { .. }` or `Name(..)`, with or without the dots.
 fn names_no_field(pattern: &Pat) -> bool {
     match pattern {
         Pat::Struct(record) => record.fields.is_empty(),

@@ -25,7 +25,8 @@ pub(super) fn root(capture: &Expr) -> Option<&Ident> {
 }
 
 impl Parser {
-    /// Another macro may have made one of the two names, so any namesake is the second choice.
+    /// The local that `name` means. Another macro may have made `name` or its binding, so a binding
+    /// of the same name but other hygiene is the second choice.
     pub(super) fn variable(&self, name: &Ident) -> Option<Local> {
         let own = self.scope.iter().rfind(|bound| is_same(&bound.0, name));
         own.or_else(|| self.scope.iter().rfind(|bound| bound.0 == *name))
@@ -79,12 +80,12 @@ impl VisitMut for Items {
         visit_mut::visit_block_mut(self, block);
     }
 
-    // Their tokens stay together.
+    // Items and `const` blocks are copied whole, so the names inside keep their scopes.
     fn visit_item_mut(&mut self, _: &mut Item) {}
     fn visit_expr_const_mut(&mut self, _: &mut syn::ExprConst) {}
 }
 
-/// `None` stands for a glob.
+/// The names that a `use` imports. `None` stands for a glob.
 fn imported(tree: &UseTree) -> Vec<Option<&Ident>> {
     match tree {
         UseTree::Path(path) => (imported(&path.tree).into_iter())

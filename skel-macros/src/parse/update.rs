@@ -1,7 +1,7 @@
 //! Compound assignment.
 //!
 //! For `place += value`, rustc computes the value first if both sides are primitive, and else the
-//! place. Where that could show, the tree holds both orders, and a constant picks one.
+//! place. Where the order could matter, the tree holds both orders, and a constant picks one.
 
 use std::collections::{BTreeMap, BTreeSet};
 

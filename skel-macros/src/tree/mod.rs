@@ -55,8 +55,8 @@ pub enum Kind {
     Bool(bool),
     /// A literal, or a constant that follows from types.
     Literal(TokenStream, Slot),
-    /// What the host computes, and may fail to: `T::zero()`, or with the path `T::from` a constant
-    /// that is converted.
+    /// A value that the host computes, which may fail: `T::zero()`, or a constant that the path
+    /// `from` converts.
     Evaluated {
         tokens: TokenStream,
         from: Option<ExprPath>,
@@ -72,7 +72,7 @@ pub enum Kind {
     Borrow {
         mutable: bool,
         place: Child,
-        /// The `iter` or `iter_mut` that it stands for. The place is then a whole slice.
+        /// The `iter` or `iter_mut` that this borrow stands for. The place is then a whole slice.
         method: Option<Ident>,
     },
     /// What a pattern binds for a place within a local.
@@ -88,12 +88,12 @@ pub enum Kind {
         callee: Slot,
         place: Child,
         value: Child,
-        /// It gets the order that rustc takes, where that matters.
+        /// The slot that gets rustc's order of the two sides, where the order matters.
         order: Option<Slot>,
     },
     Method {
         name: Ident,
-        /// Whether the user wrote it, so that rustc's method lookup says what it means.
+        /// Whether the user wrote the call, so that rustc's method lookup says what it means.
         written: bool,
         generics: TokenStream,
         callee: Slot,
@@ -104,7 +104,7 @@ pub enum Kind {
         path: ExprPath,
         callee: Slot,
         result: Slot,
-        /// It gets the function that the path names, unless that is a number's method.
+        /// The slot that gets the function that the path names, unless that is a number's method.
         naming: Option<Slot>,
         arguments: Vec<Node>,
     },
@@ -158,7 +158,7 @@ pub enum Target {
 
 #[derive(Clone, Copy, PartialEq)]
 pub struct Operator {
-    /// Its name in `skel_core::lanes::op`, and mostly that of its trait.
+    /// Its name in `skel_kernel::lanes::op`, and mostly that of its trait.
     pub name: &'static str,
     pub symbol: &'static str,
 }

@@ -9,7 +9,7 @@ impl Node {
         Kind::Sequence(Vec::new()).at(span)
     }
 
-    /// In the order in which they are computed.
+    /// The node's children, in the order in which they are computed.
     pub fn children(&self) -> Vec<&Self> {
         match &self.kind {
             Kind::Bool(_)
@@ -73,7 +73,7 @@ impl Node {
         found
     }
 
-    /// Whether it can break to a block around it.
+    /// Whether the node can break to a block around it.
     pub fn escapes(&self) -> bool {
         let (mut own, mut escapes) = (Vec::new(), false);
         self.walk(&mut |node| match node.kind {
@@ -84,7 +84,7 @@ impl Node {
         escapes
     }
 
-    /// Whether control never gets past it.
+    /// Whether control never gets past the node.
     pub fn diverges(&self) -> bool {
         match &self.kind {
             Kind::Break(..) | Kind::Fault(_) | Kind::Loop(_) => true,

@@ -2,12 +2,11 @@
 
 use std::collections::HashSet;
 
-use super::Problem;
 use super::names::{self, AXES, LABEL, has_word};
 use super::order::is_count;
 use super::rows::{Row, Rows};
-use super::spaces;
 use super::units::{Unit, length};
+use super::{Problem, spaces};
 use crate::text::quote;
 
 const TOTALS: [&str; 5] = ["total", "totals", "sum", "mean", "average"];

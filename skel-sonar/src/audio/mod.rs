@@ -1,6 +1,7 @@
 //! The samples of a WAV or FLAC file, as floats. PCM's full scale is 1.
 
 mod flac;
+pub mod wav;
 
 use std::fs::{self, File};
 use std::io::{self, Read, Seek};
@@ -9,7 +10,6 @@ use std::path::{Path, PathBuf};
 
 use crate::error::{Error, Result};
 use crate::inputs::Inputs;
-use crate::wav;
 
 const SAMPLE_RATES: RangeInclusive<u32> = 100..=10_000_000;
 const BLOCK_VALUES: usize = 1 << 16;

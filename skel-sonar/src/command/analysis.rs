@@ -8,12 +8,12 @@ use indicatif::ProgressBar;
 use super::health::Health;
 use super::progress;
 use super::report::Report;
+use crate::audio::wav;
 use crate::beamformer::{Beamformer, Plan, Tracks};
 use crate::error::{Error, Result};
 use crate::inputs::Inputs;
 use crate::output::{BeamsCsv, Picture, TrueTrack};
 use crate::part::Part;
-use crate::wav;
 
 const BEAMS: &str = "beams.csv";
 const PICTURE: &str = "bearings.png";

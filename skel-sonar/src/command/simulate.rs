@@ -5,13 +5,14 @@ use std::time::Instant;
 
 use super::analysis::Analysis;
 use super::report::Report;
+use crate::audio::wav;
 use crate::beamformer::Plan;
 use crate::error::Result;
+use crate::geometry;
 use crate::output::TrueTrack;
 use crate::part::Part;
 use crate::scenario::Scenario;
 use crate::simulator::Simulator;
-use crate::{geometry, wav};
 
 const SIGNALS: &str = "signals.wav";
 /// Steps of a true track. Every other one is drawn.

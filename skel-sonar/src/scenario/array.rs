@@ -8,10 +8,10 @@ use super::document::Document;
 use super::motion::vector;
 use super::tables::{Array, Number};
 use crate::array_file::{self, MOST_HYDROPHONES};
+use crate::audio::wav;
 use crate::error::Result;
 use crate::geometry::Vec3;
 use crate::inputs::Inputs;
-use crate::wav;
 
 const SHORTEST: f64 = 1e-6;
 const LONGEST: f64 = 1e5;

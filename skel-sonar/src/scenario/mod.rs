@@ -16,10 +16,11 @@ use self::document::Document;
 pub use self::propagation::{Propagation, Ray};
 pub use self::recording::Recording;
 use self::tables::{Noise, Number};
+use crate::audio::wav;
 use crate::error::Result;
 use crate::geometry::{Motion, Track, Vec3};
 use crate::inputs::Inputs;
-use crate::{text, wav};
+use crate::text;
 
 pub const USUAL_SOUND_SPEED: f64 = 1500.0;
 pub const SOUND_SPEEDS: RangeInclusive<f64> = 100.0..=10_000.0;

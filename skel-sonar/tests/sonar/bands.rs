@@ -2,6 +2,7 @@
 
 use std::f64::consts::PI;
 
+use approx::{abs_diff_eq, assert_abs_diff_eq};
 use realfft::num_complex::Complex64;
 use skel_sonar::waveform::pulse::{self, PHASES, ROLL_OFF};
 
@@ -27,7 +28,10 @@ fn assert_flat(spectrum: &Spectrum, low: f64, high: f64, parts: u32) {
     for start in (0..parts).map(|part| low + f64::from(part) * width) {
         let error = decibels(spectrum.density(start, start + width) * (high - low));
         println!("{start} Hz: {error:.2} dB");
-        assert!(error.abs() < 0.5, "{error} dB from {start} Hz");
+        assert!(
+            abs_diff_eq!(error, 0.0, epsilon = 0.5),
+            "{error} dB from {start} Hz"
+        );
     }
 }
 
@@ -35,7 +39,7 @@ fn assert_flat(spectrum: &Spectrum, low: f64, high: f64, parts: u32) {
 fn a_wide_band_is_flat_gaussian_and_never_repeats() {
     let channels = simulate(&band(8000, 6.0, 500.0, 3600.0));
     let signal = &channels[0];
-    assert!(decibels(power(signal)).abs() < 0.1);
+    assert_abs_diff_eq!(decibels(power(signal)), 0.0, epsilon = 0.1);
 
     let spectrum = Spectrum::of(&channels, 8000.0, 1024);
     assert_flat(&spectrum, 500.0, 3600.0, 6);
@@ -47,9 +51,9 @@ fn a_wide_band_is_flat_gaussian_and_never_repeats() {
 
     let moment = |n| mean(signal.iter().map(|x| x.powi(n)));
     assert!(moment(1).abs() < 0.01 && moment(3).abs() < 0.05);
-    assert!((moment(4) / moment(2).powi(2) - 3.0).abs() < 0.1);
+    assert_abs_diff_eq!(moment(4) / moment(2).powi(2), 3.0, epsilon = 0.1);
     let beyond_two_sigma = mean(signal.iter().map(|x| f64::from(x.abs() > 2.0)));
-    assert!((beyond_two_sigma - 0.0455).abs() < 0.005);
+    assert_abs_diff_eq!(beyond_two_sigma, 0.0455, epsilon = 0.005);
 
     assert!(largest_autocorrelation(signal, 100..40_000) < 0.06);
 }
@@ -77,7 +81,10 @@ fn the_pulse_is_flat_to_the_edges_and_where_an_edge_folds() {
         let offset = share * half_power * ROLL_OFF;
         let folded = density(half_power - offset) + density(half_power + offset);
         for density in [inside, folded] {
-            assert!(decibels(density * 2.0 * half_power).abs() < 0.1, "{share}");
+            assert!(
+                abs_diff_eq!(decibels(density * 2.0 * half_power), 0.0, epsilon = 0.1),
+                "{share}"
+            );
         }
     }
 }
@@ -94,7 +101,7 @@ fn a_narrow_band_stays_narrow() {
     let spectrum = Spectrum::of(&channels, 1000.0, 4096);
     let inside = spectrum.density(300.0, 310.0);
     // Only 200 independent values: the level scatters by 0.3 dB.
-    assert!(decibels(inside * 10.0).abs() < 1.0);
+    assert_abs_diff_eq!(decibels(inside * 10.0), 0.0, epsilon = 1.0);
     for (low, high) in [(0.0, 298.0), (312.0, 500.0)] {
         assert!(decibels(spectrum.density(low, high) / inside) < -50.0);
     }
@@ -151,8 +158,16 @@ fn a_band_depends_on_its_seed_and_source_and_not_on_the_others() {
     let other = ", band = { low = 3400, high = 3500, level = 120 }";
 
     let second = scenario(1, "", band);
-    assert!(correlation(&second, &scenario(1, band, "")).abs() < 0.15);
-    assert!(correlation(&second, &scenario(2, "", band)).abs() < 0.15);
+    assert_abs_diff_eq!(
+        correlation(&second, &scenario(1, band, "")),
+        0.0,
+        epsilon = 0.15
+    );
+    assert_abs_diff_eq!(
+        correlation(&second, &scenario(2, "", band)),
+        0.0,
+        epsilon = 0.15
+    );
 
     let alone = scenario(1, other, "");
     let sum: Vec<f64> = alone.iter().zip(&second).map(|(a, b)| a + b).collect();

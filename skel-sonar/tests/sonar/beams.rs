@@ -2,6 +2,7 @@
 
 use std::f64::consts::{PI, SQRT_2, TAU};
 
+use approx::{abs_diff_eq, assert_abs_diff_eq};
 use skel::Backend;
 use skel_sonar::beamformer::{Beamformer, Bearing, Look, Plan, Signals, Tracks};
 use skel_sonar::geometry::Vec3;
@@ -76,8 +77,11 @@ fn a_line_athwartships_confuses_ahead_with_astern() {
         .remove(0)
         .bearings;
     assert_eq!(found.len(), 1, "{found:?}");
-    assert!((found[0].degrees - 154.7).abs() < 0.1, "{found:?}");
-    assert!((found[0].image().unwrap() - 25.3).abs() < 0.1);
+    assert!(
+        abs_diff_eq!(found[0].degrees, 154.7, epsilon = 0.1),
+        "{found:?}"
+    );
+    assert_abs_diff_eq!(found[0].image().unwrap(), 25.3, epsilon = 0.1);
 }
 
 #[test]

@@ -4,6 +4,7 @@ use std::fs;
 use std::path::Path;
 use std::process::{Command, Output};
 
+use approx::abs_diff_eq;
 use hound::{SampleFormat, WavReader};
 use skel::Backend;
 use skel_sonar::scenario::Scenario;
@@ -142,7 +143,10 @@ fn a_line_array_gives_both_bearings_and_its_recording_gives_the_same() {
             .map(|side| side.replace("or", "").trim().parse::<f64>());
         // The source is at (30, 40).
         for (side, wanted) in sides.zip([53.13, 306.87]) {
-            assert!((side.unwrap() - wanted).abs() < 1.0, "{report}");
+            assert!(
+                abs_diff_eq!(side.unwrap(), wanted, epsilon = 1.0),
+                "{report}"
+            );
         }
     }
     assert_eq!(names(&here.join("b")), OUTPUTS[..2]);

@@ -3,6 +3,7 @@
 use std::fs;
 use std::path::Path;
 
+use approx::assert_abs_diff_eq;
 use hound::WavReader;
 use skel_sonar::geometry::Vec3;
 use tempfile::{TempDir, tempdir};
@@ -58,7 +59,7 @@ fn the_beam_gains_ten_log_n_over_a_channel() {
         let (room, sound) = heard(microphones);
         let gain = -error_level(&listen(save(&room).path(), "60").0, &sound);
         println!("{gain:.2} dB from {microphones} microphones");
-        assert!((gain - decibels(microphones as f64)).abs() < 0.5);
+        assert_abs_diff_eq!(gain, decibels(microphones as f64), epsilon = 0.5);
     }
 }
 
@@ -118,7 +119,7 @@ fn picked_channels_keep_their_numbers_and_a_hissing_one_is_not_heard() {
         (bearing.unwrap().trim().parse::<f64>().unwrap() - 60.0).abs() < 1.0,
         "{report}"
     );
-    assert!((-error_level(&beam, &sound) - decibels(3.0)).abs() < 0.5);
+    assert_abs_diff_eq!(-error_level(&beam, &sound), decibels(3.0), epsilon = 0.5);
 
     fs::write(directory.path().join("b.csv"), "channel,x,y\n2,0,1\n1,0,0").unwrap();
     for (arguments, message) in [

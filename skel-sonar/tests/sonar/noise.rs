@@ -2,6 +2,7 @@
 
 use std::f64::consts::TAU;
 
+use approx::{abs_diff_eq, assert_abs_diff_eq};
 use realfft::num_complex::Complex64;
 use skel::random::Rng;
 use skel_sonar::noise::filter::Filter;
@@ -54,7 +55,7 @@ fn noise(rate: u32, samples: u32, channels: u32, seed: u32) -> String {
 #[test]
 fn the_formula_has_its_published_values() {
     for (hertz, level) in [(100.0, 67.79), (1000.0, 60.95), (10_000.0, 46.09)] {
-        assert!((decibels(formula(MODERATE, hertz)) - level).abs() < 0.005);
+        assert_abs_diff_eq!(decibels(formula(MODERATE, hertz)), level, epsilon = 0.005);
     }
 }
 
@@ -71,7 +72,10 @@ fn the_filter_follows_the_formula_in_every_sea() {
                 let filter = Filter::fit(sea, rate);
                 for hertz in frequencies(rate, 12.0) {
                     let error = decibels(response(&filter, rate, hertz) / formula(sea, hertz));
-                    assert!(error.abs() < 0.5, "{error} dB at {hertz}/{rate}, {sea:?}");
+                    assert!(
+                        abs_diff_eq!(error, 0.0, epsilon = 0.5),
+                        "{error} dB at {hertz}/{rate}, {sea:?}"
+                    );
                     worst = worst.max(error.abs());
                 }
                 for hertz in [0.0, 5.0, 10.0, 20.0] {
@@ -96,7 +100,10 @@ fn assert_spectrum(rate: u32, lowest: f64) {
         let across = (0..=20).map(|i| low + (high - low) * f64::from(i) / 20.0);
         let wanted = mean(across.map(|f| formula(MODERATE, f)));
         let error = decibels(1e12 * spectrum.density(low, high) / wanted);
-        assert!(error.abs() < 1.0, "{error} dB at {hertz} Hz");
+        assert!(
+            abs_diff_eq!(error, 0.0, epsilon = 1.0),
+            "{error} dB at {hertz} Hz"
+        );
     }
 }
 
@@ -158,7 +165,7 @@ fn channels_and_seeds_are_independent() {
     channels.extend(simulate(&noise(8000, 8000, 2, 2)));
     for (i, a) in channels.iter().enumerate() {
         for b in &channels[..i] {
-            assert!(correlation(a, b).abs() < 0.1);
+            assert_abs_diff_eq!(correlation(a, b), 0.0, epsilon = 0.1);
             // Of 125 segments, chance gives a mean of 1/125, and over 0.12 once in 10⁷.
             let bins = coherence(a, b, 64);
             assert!(bins.iter().all(|&bin| bin < 0.12), "{bins:?}");

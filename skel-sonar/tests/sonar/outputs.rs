@@ -4,6 +4,7 @@ use std::fs::{self, File};
 use std::io::BufReader;
 use std::path::Path;
 
+use approx::{abs_diff_eq, assert_abs_diff_eq};
 use skel_sonar::inputs::Inputs;
 use skel_sonar::output::Part;
 use tempfile::{TempDir, tempdir};
@@ -35,7 +36,11 @@ fn the_table_and_the_picture_show_the_source_where_it_is() {
                 .all(|(row, beam)| row[..2] == [time, f64::from(beam)])
         );
         assert!(look.iter().all(|row| row[2] <= look[120][2]));
-        assert!((look[120][2] - 120.0).abs() < 0.05, "{:?}", look[120]);
+        assert!(
+            abs_diff_eq!(look[120][2], 120.0, epsilon = 0.05),
+            "{:?}",
+            look[120]
+        );
     }
 
     // Along a row of the map, the top colour and the red track lie a third of the way across.
@@ -49,7 +54,11 @@ fn the_table_and_the_picture_show_the_source_where_it_is() {
     let row = rows.find(|row| row.iter().any(is_red)).unwrap();
     let map = row.split(is_grey).max_by_key(|run| run.len()).unwrap();
     let bearing = |x: usize| 360.0 * x as f64 / map.len() as f64;
-    assert!((bearing(map.iter().position(is_red).unwrap()) - 120.0).abs() < 1.0);
+    assert_abs_diff_eq!(
+        bearing(map.iter().position(is_red).unwrap()),
+        120.0,
+        epsilon = 1.0
+    );
     let is_yellow = |pixel: &[u8; 3]| pixel[0] > 200 && pixel[1] > 200;
     let edges = [
         map.iter().position(is_yellow),

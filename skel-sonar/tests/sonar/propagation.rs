@@ -2,6 +2,8 @@
 
 use std::f64::consts::TAU;
 
+use approx::abs_diff_eq;
+
 use crate::signal::{decibels, error_level, power};
 use crate::simulate;
 use crate::tones::{assert_exact, emission, tone};
@@ -22,7 +24,10 @@ fn a_shallow_source_gives_lloyds_mirror_pattern() {
     for (signal, depth) in channels.iter().zip(depths) {
         let pattern = 2.0 * (TAU * 20.0 * depth / 4000.0).sin().abs();
         let found = 4000.0 * power(signal).sqrt();
-        assert!((found - pattern).abs() < 0.01, "{found} at {depth} m");
+        assert!(
+            abs_diff_eq!(found, pattern, epsilon = 0.01),
+            "{found} at {depth} m"
+        );
     }
 }
 
@@ -94,6 +99,9 @@ fn absorption_has_thorps_values() {
         ("band = { low = 5000, high = 20000, level = 180 }", 1.187),
     ] {
         let found = absorption(sound);
-        assert!((found - per_km).abs() < 0.0005, "{found} dB/km of {sound}");
+        assert!(
+            abs_diff_eq!(found, per_km, epsilon = 0.0005),
+            "{found} dB/km of {sound}"
+        );
     }
 }

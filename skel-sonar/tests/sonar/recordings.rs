@@ -4,6 +4,7 @@
 use std::f64::consts::{SQRT_2, TAU};
 use std::fs;
 
+use approx::abs_diff_eq;
 use skel_sonar::scenario::Scenario;
 use tempfile::NamedTempFile;
 
@@ -104,7 +105,7 @@ fn sounds_and_sources_add_up_whatever_the_block() {
 fn a_recording_is_absorbed_at_its_centroid() {
     let (_file, key) = record(48_000, &[3000.0, 11_000.0, 16_000.0]);
     let found = absorption(&key);
-    assert!((found - 1.187).abs() < 0.001, "{found} dB/km");
+    assert!(abs_diff_eq!(found, 1.187, epsilon = 0.001), "{found} dB/km");
 }
 
 #[test]

@@ -2,6 +2,7 @@
 
 use std::fs;
 
+use approx::assert_abs_diff_eq;
 use skel_sonar::geometry::Vec3;
 use skel_sonar::scenario::Scenario;
 use skel_sonar::simulator::Simulator;
@@ -43,7 +44,11 @@ fn defaults_and_units() {
     assert_eq!((scenario.sound_speed, scenario.seed), (1500.0, 0));
     assert_eq!(scenario.samples, 16_000);
     assert_eq!(scenario.platform, Default::default());
-    assert!((scenario.sources[0].band.unwrap().pressure - 10.0).abs() < 1e-12);
+    assert_abs_diff_eq!(
+        scenario.sources[0].band.unwrap().pressure,
+        10.0,
+        epsilon = 1e-12
+    );
 }
 
 #[test]

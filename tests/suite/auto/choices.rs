@@ -203,7 +203,7 @@ fn ordinary_calls_correct_a_wrong_estimate() {
     // It calibrates as fast, but is slower than the host at any call of two inputs.
     let pace: super::machine::Pace = |pass, compute| {
         let mut inputs = 0;
-        (pass.operands)(pass.all(), &mut |operand| {
+        pass.op.visit(pass.all(), &mut |operand| {
             inputs += operand.needed().iter().count()
         });
         calls(pass, compute)

@@ -8,10 +8,10 @@ use std::ops::Range;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex};
 
-use skel_core::container::Memory;
-use skel_core::device::{Accelerator, Buffer, DeviceInfo, Dialect, Readiness};
-use skel_core::plan::{Action, Executor, Mode, Pass};
-use skel_core::{Error, ErrorKind, Result, fault};
+use skel_runtime::driver::{Buffer, DeviceInfo, Dialect};
+use skel_runtime::plan::{Accelerator, Action, Executor, Pass, Readiness};
+use skel_runtime::storage::Memory;
+use skel_runtime::{Error, ErrorKind, Result, fault};
 
 thread_local! {
     static NOW: Cell<f64> = const { Cell::new(0.0) };
@@ -63,7 +63,7 @@ impl Simulated {
                 multiprocessors: 1,
                 has_watchdog: false,
                 compiler: String::new(),
-                group_stack: None,
+                block_stack: None,
                 has_f64: true,
                 deviations: Vec::new(),
             },
@@ -74,8 +74,8 @@ impl Simulated {
     }
 
     fn make_ready(&self, pass: &Pass<'_>, items: Range<usize>) -> Result<()> {
-        let mut ready = self.prepare(pass);
-        (pass.operands)(items.clone(), &mut |operand| {
+        let mut ready = self.load_program(pass);
+        pass.op.visit(items.clone(), &mut |operand| {
             if let (Some((storage, items)), Ok(())) = (operand.needed(), &ready) {
                 ready = match self.link {
                     Some(_) => (storage.reserve_on_device(self, storage.all()))
@@ -136,7 +136,7 @@ impl Accelerator for Simulated {
 
     fn readiness(&self, pass: &Pass<'_>) -> Result<Readiness> {
         let compiled = self.compiled.lock().unwrap();
-        let is_loaded = self.compile == 0.0 || compiled.contains(&pass.device.unwrap().key);
+        let is_loaded = self.compile == 0.0 || compiled.contains(&pass.op.key);
         Ok(if is_loaded {
             Readiness::Loaded
         } else {
@@ -144,9 +144,9 @@ impl Accelerator for Simulated {
         })
     }
 
-    fn prepare(&self, pass: &Pass<'_>) -> Result<()> {
+    fn load_program(&self, pass: &Pass<'_>) -> Result<()> {
         if self.readiness(pass)? != Readiness::Loaded {
-            self.compiled.lock().unwrap().push(pass.device.unwrap().key);
+            self.compiled.lock().unwrap().push(pass.op.key);
             spend(self.compile);
         }
         Ok(())
@@ -160,7 +160,7 @@ impl Accelerator for Simulated {
 impl Executor for Simulated {
     unsafe fn run(&self, pass: &Pass<'_>, items: Range<usize>) -> Result<()> {
         self.make_ready(pass, items.clone())?;
-        let (start, mode) = (now(), Mode::best(true));
+        let (start, mode) = (now(), skel_cpu::best_mode(true));
         let compute = || match pass.action {
             Action::Each(code) => code(items.clone(), mode),
             Action::Reduce(reduce) => (reduce.subtree)(items.clone(), mode, reduce.output.host()),

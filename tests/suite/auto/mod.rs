@@ -9,11 +9,10 @@ mod tuning;
 
 use std::cell::Cell;
 
+use machine::{Link, Simulated, now};
 use skel::prelude::*;
 use skel_auto::{Auto, History, Settings};
-use skel_core::plan::{Executor, Pass};
-
-use machine::{Link, Simulated, now};
+use skel_runtime::plan::{Executor, Pass};
 
 /// The seconds for an item.
 const ON_HOST: f64 = 1e-6;

@@ -98,7 +98,7 @@ fn a_tree_carries_over_to_an_unseen_kernel_once_it_beats_the_estimate() {
     // Unlike the calibration, calls in place are ten times as slow.
     let pace: super::machine::Pace = |pass, compute| {
         let mut storages = Vec::new();
-        (pass.operands)(pass.all(), &mut |operand| {
+        pass.op.visit(pass.all(), &mut |operand| {
             storages.extend(operand.storage().map(std::ptr::from_ref))
         });
         calls(pass, compute) * ON_HOST * if storages[0] == storages[1] { 3.0 } else { 0.3 }

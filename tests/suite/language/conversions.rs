@@ -1,7 +1,8 @@
 //! `T::from(x).unwrap()` against num-traits, and values that the host computes.
 
 use std::fmt::Debug;
-use std::sync::atomic::{AtomicI32, Ordering::Relaxed};
+use std::sync::atomic::AtomicI32;
+use std::sync::atomic::Ordering::Relaxed;
 
 use num_traits::{NumCast, ToPrimitive};
 use skel::ErrorKind::Fault;

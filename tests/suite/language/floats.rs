@@ -33,7 +33,7 @@ macro_rules! table {
                     let others = [a.fract(), a.abs(), a.sqrt(), a.recip(), a.signum()];
                     let angles = [a.to_degrees(), a.to_radians()];
                     let number = if a.is_nan() { 1.0 } else { a };
-                    let classes = [a.is_finite(), a.is_infinite()];
+                    let classes = [a.is_finite(), a.is_infinite(), a.is_subnormal()];
                     let signs = [number.is_sign_negative(), number.is_sign_positive()];
                     let bits = (number.to_bits(), $ty::from_bits(number.to_bits() ^ 1));
                     (rounded, others, angles, classes, signs, bits)

@@ -1,4 +1,4 @@
-//! The OpenCL backend on `scripts/mock-opencl`, whose commands fail and whose devices lie.
+//! The OpenCL backend on `tests/mock-opencl`, whose commands fail and whose devices lie.
 
 mod choices;
 mod failures;

@@ -4,7 +4,7 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use skel::ErrorKind::{Fault, OutOfMemory};
 use skel::prelude::*;
-use skel_core::split::with_halo_depth;
+use skel_multi::with_halo_depth;
 
 use super::{corners, everything, splitter, unsplit};
 use crate::support::{assert_error, assert_same_bits, on_cluster};

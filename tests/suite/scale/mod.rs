@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 
 use skel::ErrorKind::{Fault, UnknownBackend};
 use skel::prelude::*;
-use skel_core::split::{Team, with_halo_depth};
+use skel_multi::{Team, with_halo_depth};
 
 use crate::dice::cases;
 use crate::iterate::edge;
@@ -255,7 +255,7 @@ fn the_last_rank_ends_early() -> skel::Result<()> {
         match std::env::var("SKEL_TEST_ENDING").unwrap().as_str() {
             "panic" => panic!("on purpose"),
             "kill" => std::process::abort(),
-            "astray" => _ = x.as_slice()?,
+            "desync" => _ = x.as_slice()?,
             _ => return Ok(()),
         }
     }

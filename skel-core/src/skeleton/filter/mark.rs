@@ -2,14 +2,16 @@
 
 use std::ops::Range;
 
+use skel_kernel::kernel::Value;
+use skel_kernel::lanes::{Lanes, Mask};
+use skel_kernel::{Element, Kernel};
+use skel_runtime::Result;
+use skel_runtime::op::{self, Footprint, Op, OpKind, Operand};
+use skel_runtime::plan::{Action, Mode, Pass, Runner};
+use skel_runtime::storage::Storage;
+
 use super::{WORD, items_of};
-use crate::container::Storage;
-use crate::kernel::Value;
-use crate::lanes::{Lanes, Mask};
-use crate::plan::{Action, Description, DeviceCode, Footprint, Mode, Operand, Part, Pass, Runner};
-use crate::skeleton::reader::Reader;
-use crate::skeleton::{Source, dispatch, groups};
-use crate::{Element, Kernel, Result};
+use crate::chain::{Reader, Source, TypedOperands, dispatch, gangs};
 
 /// Sets bit `i % WORD` of mask `i / WORD` if item `i` stays.
 pub(super) fn mark<S: Source<Item: Element>, K: Kernel<S::Item, Output = bool>>(
@@ -21,36 +23,22 @@ pub(super) fn mark<S: Source<Item: Element>, K: Kernel<S::Item, Output = bool>>(
     let len = source.extent().items();
     source.earlier(runner.reading(true))?;
     runner.run(&Pass {
-        extent: masks.extent(),
+        op: Op::new::<super::Filter<S, K>>(
+            OpKind::Filter(op::Filter::Mark { len }),
+            masks.extent(),
+            &|words, operands| {
+                operands.input(source, Footprint::among(items_of(&words, len)));
+                operands.named_kernel("keeps", predicate, &[S::Item::KIND]);
+                operands.named("masks", Operand::Writes(masks, words));
+            },
+        ),
         grain: source.grain().div_ceil(WORD),
         calls_per_item: WORD,
-        operands: &|words, visit| {
-            source.operands(Footprint::among(items_of(&words, len)), visit);
-            predicate.operands(visit);
-            visit(Operand::Writes(masks, words));
-            visit(Operand::value(&len));
-        },
         // SAFETY: the executor has made the operands ready, and these masks ours.
         action: Action::Each(&|words, mode| unsafe {
             Reader::with(source, mode, |reader| {
                 run(reader, predicate, items_of(&words, len), mode, masks.host());
             });
-        }),
-        device: DeviceCode::of::<super::Filter<S, K>>(&|| Description {
-            template: include_str!("../../emit/templates/filter_mark.cl"),
-            parts: vec![
-                Part::Chain("item", S::Item::TYPE, source.describe()),
-                Part::Kernel {
-                    name: "keeps",
-                    kernel: predicate.function(),
-                    parameters: vec![S::Item::KIND],
-                    result: bool::TYPE,
-                },
-                Part::Operand("MASKS"),
-                Part::Operand("LENGTH"),
-                Part::Type("ITEM", S::Item::TYPE),
-                Part::Number("WORD", WORD),
-            ],
         }),
     })
 }
@@ -93,10 +81,10 @@ unsafe fn run<S: Source<Item: Element>, K: Kernel<S::Item, Output = bool>>(
                 || {
                     for word in words() {
                         let mut mask = 0;
-                        for group in groups(word.clone()) {
-                            let keeps = predicate.group(&env, &mut Lanes::read(run, group));
+                        for gang in gangs(word.clone()) {
+                            let keeps = predicate.lanes(&env, &mut Lanes::read(run, gang));
                             mask |=
-                                u64::from(Mask::from_bools(keeps).bits()) << (group.start % WORD);
+                                u64::from(Mask::from_bools(keeps).bits()) << (gang.start % WORD);
                         }
                         // Spare lanes have repeated the last item.
                         mask &= u64::MAX >> (WORD - word.len());

@@ -1,24 +1,24 @@
 //! Filter.
 //!
 //! One pass sets a bit for each item that stays, a scan counts the bits of each word,
-//! and a last pass packs the items. All but the last run when the chain is staged.
+//! and a last pass moves the items together. All but the last run in `into_source`.
 
+mod compact;
 mod mark;
-mod pack;
 
 use std::fmt;
 use std::ops::Range;
 
-use super::load::{Load, Producer};
-use super::{Map, Scan, Skeleton, Source, Staging};
-use crate::container::{Extent, Storage};
-use crate::number::add;
-use crate::plan::Runner;
-use crate::sealed::Sealed;
-use crate::{Error, ErrorKind, Kernel, Result, kernel};
+use skel_kernel::number::add;
+use skel_kernel::{Kernel, kernel, storage};
+use skel_runtime::op::WORD;
+use skel_runtime::plan::Runner;
+use skel_runtime::storage::{Extent, Storage};
+use skel_runtime::{Error, ErrorKind, Result};
 
-/// The items that share a mask.
-const WORD: usize = u64::BITS as usize;
+use super::{Map, Scan, Skeleton};
+use crate::chain::{Load, Producer, Setup, Source};
+use crate::sealed::Sealed;
 
 /// The skeleton that [`Skeleton::filter`] builds.
 #[must_use = "a skeleton does nothing until a terminal call such as `collect`"]
@@ -47,26 +47,26 @@ impl<S, K> Sealed for Filter<S, K> {}
 impl<S: Skeleton, K: Kernel<S::Item, Output = bool>> Skeleton for Filter<S, K> {
     type Item = S::Item;
     type Shape = usize;
-    type Source = Load<S::Item, Storage, pack::Kept<S::Source>>;
+    type Source = Load<S::Item, Storage, compact::Kept<S::Source>>;
 
-    fn stage(self, staging: Staging<'_>) -> Result<Self::Source> {
-        if staging.repeats {
+    fn into_source(self, setup: Setup<'_>) -> Result<Self::Source> {
+        if setup.repeats {
             let message = "a chain that runs repeatedly, as in `iterate`, cannot have a `filter`: \
                 its length would change from step to step";
             return Err(Error::new(ErrorKind::Shape, message));
         }
-        let input = self.input.stage(staging)?;
+        let input = self.input.into_source(setup)?;
         let words = Extent::column(input.extent().items().div_ceil(WORD));
         let (masks, ends) = (
-            Storage::vacant::<u64>(words),
-            Storage::vacant::<usize>(words),
+            storage::vacant::<u64>(words),
+            storage::vacant::<usize>(words),
         );
-        staging.backend.execute(&|runner| {
+        setup.backend.execute(&|runner| {
             mark::mark(&input, &self.predicate, &masks, runner)?;
             count_bits(&masks, &ends, runner)
         })?;
-        let output = Storage::vacant::<S::Item>(Extent::column(last(&ends)?));
-        Ok(Load::new(output, pack::Kept { input, masks, ends }))
+        let output = storage::vacant::<S::Item>(Extent::column(last(&ends)?));
+        Ok(Load::new(output, compact::Kept { input, masks, ends }))
     }
 
     fn presence(self) -> impl Skeleton<Item = bool> {
@@ -81,7 +81,7 @@ fn count_bits(masks: &Storage, ends: &Storage, runner: Runner<'_>) -> Result<()>
     Scan::new(counts, 0, add(), false).fill(ends, runner)
 }
 
-/// Only this number comes back from a device.
+/// The last of `ends`: how many items stay. Only this number is downloaded from a device.
 fn last(ends: &Storage) -> Result<usize> {
     let Some(last) = ends.all().next_back() else {
         return Ok(0);
@@ -91,7 +91,7 @@ fn last(ends: &Storage) -> Result<usize> {
     Ok(unsafe { ends.host::<usize>().add(last).read() })
 }
 
-/// The items of some words, among `len`.
+/// The items that these words stand for, out of `len` items in all.
 fn items_of(words: &Range<usize>, len: usize) -> Range<usize> {
     len.min(words.start * WORD)..len.min(words.end * WORD)
 }

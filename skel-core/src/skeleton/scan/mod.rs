@@ -1,20 +1,22 @@
 //! Scans.
 //!
-//! Each block is scanned by itself, the blocks' totals are scanned into a carry for
-//! each, and the carries join the blocks' items from the left.
+//! Each segment is scanned by itself, the segments' totals are scanned into a carry for
+//! each, and the carries join the segments' items from the left.
 
-mod blocks;
 mod passes;
+mod segments;
 mod sweep;
 
 use std::fmt;
 
-use super::load::{Load, Producer};
-use super::{Skeleton, Source, Staging};
-use crate::container::Storage;
-use crate::plan::Runner;
+use skel_kernel::{Element, Kernel, storage};
+use skel_runtime::Result;
+use skel_runtime::plan::Runner;
+use skel_runtime::storage::Storage;
+
+use super::Skeleton;
+use crate::chain::{Load, Producer, Setup, Source};
 use crate::sealed::Sealed;
-use crate::{Element, Kernel, Result};
 
 /// The skeleton that [`Skeleton::scan`] and [`Skeleton::scan_exclusive`] build.
 #[must_use = "a skeleton does nothing until a terminal call such as `collect`"]
@@ -58,10 +60,10 @@ where
     type Shape = usize;
     type Source = Load<T, Storage, Scan<S::Source, T, K>>;
 
-    fn stage(self, staging: Staging<'_>) -> Result<Self::Source> {
-        let input = self.input.stage(staging)?;
+    fn into_source(self, setup: Setup<'_>) -> Result<Self::Source> {
+        let input = self.input.into_source(setup)?;
         Ok(Load::new(
-            Storage::vacant::<T>(input.extent()),
+            storage::vacant::<T>(input.extent()),
             Scan::new(input, self.initial, self.operator, self.exclusive),
         ))
     }
@@ -77,12 +79,12 @@ where
 
     fn fill(&self, output: &Storage, runner: Runner<'_>) -> Result<()> {
         self.input.earlier(runner.reading(true))?;
-        let blocks =
-            blocks::Blocks::new(self.input.extent().items(), &self.operator, self.exclusive);
-        match runner.host_threads.filter(|_| runner.room.is_none()) {
-            _ if blocks.count() == 0 => Ok(()),
-            Some(_) => blocks.sweep(&self.input, self.initial, output, runner),
-            None => blocks.in_passes(&self.input, self.initial, output, runner),
+        let segments =
+            segments::Segments::new(self.input.extent().items(), &self.operator, self.exclusive);
+        match runner.host_threads.filter(|_| runner.budget.is_none()) {
+            _ if segments.count() == 0 => Ok(()),
+            Some(_) => segments.sweep(&self.input, self.initial, output, runner),
+            None => segments.in_passes(&self.input, self.initial, output, runner),
         }
     }
 }

@@ -1,25 +1,26 @@
 //! Sliding in lane code over segments that lie far apart: those of rows, and those of too
-//! few columns to fill a group. Each lane has a segment, and all advance a tile at a time.
+//! few columns to fill a gang. Each lane has a segment, and all advance a tile at a time.
 
 use std::ops::Range;
+
+use skel_kernel::lanes::{self, Lanes};
+use skel_kernel::{Element, Kernel};
+use skel_runtime::plan::Mode;
 
 use super::tiles::Tiles;
 use super::totals::Totals;
 use super::windows::Windows;
-use crate::lanes::{self, Lanes};
-use crate::plan::Mode;
-use crate::skeleton::apply;
+use crate::chain::apply;
 use crate::skeleton::lines::Bundle;
-use crate::{Element, Kernel};
 
 impl<T: Element, K: Kernel<(T, T), Output = T>> Windows<'_, T, K> {
     /// # Safety
     /// As for [`Self::in_scalars`], and the contract of lane code holds.
     #[inline(never)]
     pub(super) unsafe fn in_bundles(&self, segments: Range<usize>, output: *mut T) {
-        Tiles::with(self.input.on_host(), self.layout.block, |tiles, kept| {
+        Tiles::with(self.input.on_host(), self.layout.section, |tiles, kept| {
             for bundle in self.lines.bundles(segments) {
-                // SAFETY: by the caller's promise. `kept` has space for a block.
+                // SAFETY: by the caller's promise. `kept` has space for a section.
                 unsafe {
                     if bundle.is_sparse() {
                         self.in_scalars(bundle.items, Mode::Scalar, output);
@@ -34,11 +35,11 @@ impl<T: Element, K: Kernel<(T, T), Output = T>> Windows<'_, T, K> {
         });
     }
 
-    /// An item that enters the prefix replaces the suffix that it joins. So unless there are
-    /// middles, the next block is then in `kept`, and each item is read once.
+    /// An item that is joined to the prefix takes the place of the suffix just used. So unless
+    /// there are middles, the next section is then in `kept`, and each item is read once.
     ///
     /// # Safety
-    /// As for [`Self::in_bundles`], and `kept` has space for a block.
+    /// As for [`Self::in_bundles`], and `kept` has space for a section.
     #[inline(always)]
     unsafe fn bundle(
         &self,
@@ -47,14 +48,15 @@ impl<T: Element, K: Kernel<(T, T), Output = T>> Windows<'_, T, K> {
         kept: *mut Lanes<T>,
         output: *mut T,
     ) {
-        let (operator, block, has_middles) = (self.operator, self.layout.block, self.has_middles());
-        let run = if has_middles { block } else { bundle.len };
+        let (operator, section, has_middles) =
+            (self.operator, self.layout.section, self.has_middles());
+        let run = if has_middles { section } else { bundle.len };
         // SAFETY: the steps fit in a tile, and do not go past the segments.
         unsafe {
             let (env, mut prefix) = (operator.bind(), Lanes::zeroed());
             for start in (0..bundle.len).step_by(run) {
                 let first = self.first_index(start);
-                tiles.load(bundle, first..first + block as isize, kept);
+                tiles.load(bundle, first..first + section as isize, kept);
                 if has_middles {
                     let middle = |(line, position)| self.middle(line, position + start);
                     let middles = bundle.starts.map(|at| middle(at).unwrap_or_default());
@@ -78,7 +80,7 @@ impl<T: Element, K: Kernel<(T, T), Output = T>> Windows<'_, T, K> {
                         };
                         let suffix = kept.add(k).replace(item);
                         *tiles.tile.add(step) = apply(operator, &env, suffix, prefix);
-                        k = if k + 1 == block { 0 } else { k + 1 };
+                        k = if k + 1 == section { 0 } else { k + 1 };
                     }
                     tiles.store(bundle, steps, self.lines, output);
                 }
@@ -86,13 +88,13 @@ impl<T: Element, K: Kernel<(T, T), Output = T>> Windows<'_, T, K> {
         }
     }
 
-    /// Replaces the items of a block with their suffixes.
+    /// Replaces the items of a section with their suffixes.
     ///
     /// # Safety
-    /// The contract of lane code holds, and `items` has a block.
+    /// The contract of lane code holds, and `items` has a section.
     #[inline(always)]
     unsafe fn suffixes(&self, env: &K::Env, items: *mut Lanes<T>) {
-        let last = self.layout.block - 1;
+        let last = self.layout.section - 1;
         // SAFETY: by the caller's promise.
         unsafe {
             let mut suffix = *items.add(last);
@@ -108,9 +110,9 @@ impl<T: Element, K: Kernel<(T, T), Output = T>> Totals<'_, T, K> {
     /// # Safety
     /// As for [`Self::in_scalars`], and the contract of lane code holds.
     #[inline(never)]
-    pub(super) unsafe fn in_bundles(&self, blocks: Range<usize>, output: *mut T) {
+    pub(super) unsafe fn in_bundles(&self, sections: Range<usize>, output: *mut T) {
         Tiles::with(self.input.on_host(), 0, |tiles, _| {
-            for bundle in self.lines.bundles(blocks) {
+            for bundle in self.lines.bundles(sections) {
                 let tail = self.tail(0);
                 // SAFETY: by the caller's promise.
                 unsafe {

@@ -1,26 +1,28 @@
-//! A sliding window.
+//! A sliding window. `passes` has the method and its passes: `totals`, `repeats` and `windows`.
+//! Their lane code is in `bands` for neighbouring columns, and in `bundles` for all else.
 
 mod bands;
 mod bundles;
 mod padded;
+mod passes;
 mod repeats;
-mod schedule;
 mod tiles;
 mod totals;
 mod windows;
 
 use std::fmt;
 
+use skel_kernel::window::Axis;
+use skel_kernel::{Edge, Element, Kernel, storage};
+use skel_runtime::plan::Runner;
+use skel_runtime::storage::{Extent, Storage};
+use skel_runtime::{Error, ErrorKind, Result};
+
 use self::padded::Padded;
+use super::Skeleton;
 use super::lines::{Along, Lines};
-use super::load::{Load, Producer};
-use super::stored::Stored;
-use super::{Skeleton, Source, Staging};
-use crate::container::{Extent, Storage};
-use crate::plan::Runner;
+use crate::chain::{Load, Producer, Setup, Source, Stored};
 use crate::sealed::Sealed;
-use crate::window::Axis;
-use crate::{Edge, Element, Error, ErrorKind, Kernel, Result};
 
 /// The skeleton that [`Skeleton::slide`], [`Skeleton::slide_rows`] and
 /// [`Skeleton::slide_cols`] build.
@@ -74,13 +76,13 @@ where
     type Shape = S::Shape;
     type Source = Load<S::Item, Storage, Sliding<S::Source, K>>;
 
-    fn stage(self, staging: Staging<'_>) -> Result<Self::Source> {
+    fn into_source(self, setup: Setup<'_>) -> Result<Self::Source> {
         let (along, radius) = (self.along, self.radius);
         if radius.checked_mul(2).is_none() {
             let message = format!("a window of radius {radius} has too many items to count");
             return Err(Error::new(ErrorKind::Shape, message));
         }
-        let input = self.input.stage(staging)?;
+        let input = self.input.into_source(setup)?;
         let lines = Lines::new(input.extent(), along, |_, len| len);
         let outputs = Axis::new(lines.len, radius, &self.edge).outputs();
         let extent = Extent::of(match along {
@@ -94,7 +96,7 @@ where
             edge: self.edge,
             operator: self.operator,
         };
-        Ok(Load::new(Storage::vacant::<S::Item>(extent), sliding))
+        Ok(Load::new(storage::vacant::<S::Item>(extent), sliding))
     }
 }
 
@@ -125,6 +127,6 @@ where
             return Ok(());
         }
         let input = Padded::new(&self.input, self.lines, &self.edge);
-        schedule::slide(input, self.radius, &self.operator, output, runner)
+        passes::slide(input, self.radius, &self.operator, output, runner)
     }
 }

@@ -3,27 +3,23 @@
 use std::mem::MaybeUninit;
 use std::ops::Range;
 
-use crate::kernel::Value;
-use crate::plan::{Description, Footprint, Operand, Part, Visit};
-use crate::skeleton::Source;
-use crate::skeleton::lines::{Along, Lines};
-use crate::window::{Axis, fold};
-use crate::{Edge, Element, Kernel, kernel};
+use skel_kernel::kernel::Value;
+use skel_kernel::window::{Axis, locate};
+use skel_kernel::{Edge, Element, Kernel, kernel};
+use skel_runtime::op::{self, Footprint, OpKind, Operand, Operands};
 
-/// A [stored](Source::STORED) source of any type. So the passes are compiled once for an
-/// operator, and serve both its input and the totals of its blocks.
-pub(super) trait Input<T>: Sync {
+use crate::chain::{Describe, Source, TypedOperands, stored_at};
+use crate::skeleton::lines::{Along, Lines};
+
+/// A [stored](crate::chain::Evaluate::STORED) source of any type. So the passes are compiled once
+/// for an operator, and serve both its input and the totals of its sections.
+pub(super) trait Input<T>: Describe + Sync {
     fn first(&self) -> *const T;
-    fn visit(&self, wanted: Footprint, visit: Visit<'_>);
 }
 
 impl<S: Source> Input<S::Item> for S {
     fn first(&self) -> *const S::Item {
-        self.address()
-    }
-
-    fn visit(&self, wanted: Footprint, visit: Visit<'_>) {
-        self.operands(wanted, visit);
+        stored_at(self)
     }
 }
 
@@ -45,14 +41,14 @@ pub(super) struct Items<'a, T> {
 }
 
 /// Items of a padded line that lie evenly spaced in memory.
-pub(super) struct Stretch<T> {
+pub(super) struct StridedRun<T> {
     pub(super) first: *const T,
     pub(super) step: isize,
     pub(super) len: usize,
 }
 
-fn locate(axis: Axis) -> impl Kernel<isize, Output = isize> {
-    kernel!(move |index: isize| fold(axis, index))
+fn locator(axis: Axis) -> impl Kernel<isize, Output = isize> {
+    kernel!(move |index: isize| locate(axis, index))
 }
 
 impl<'a, T: Element> Padded<'a, T> {
@@ -71,7 +67,7 @@ impl<'a, T: Element> Padded<'a, T> {
             Edge::Wrap => Some(self.lines.len),
             Edge::Mirror => Some((2 * self.lines.len - 2).max(1)),
             Edge::Reflect => Some(2 * self.lines.len),
-            Edge::Clamp | Edge::Constant(_) | Edge::Valid => None,
+            _ => None,
         }
     }
 
@@ -82,47 +78,31 @@ impl<'a, T: Element> Padded<'a, T> {
         }
     }
 
-    /// The first operands of a pass that reads these rows of the input.
-    pub(super) fn operands(
+    /// The kind of a pass over these lines.
+    pub(super) fn kind(self, step: op::Slide) -> OpKind {
+        OpKind::Slide(self.lines.describe(), step)
+    }
+
+    /// Adds the operands of every pass that reads these rows of the input.
+    pub(super) fn describe(
         self,
         rows: Range<usize>,
         operator: &impl Kernel<(T, T), Output = T>,
-        visit: Visit<'_>,
+        operands: &mut Operands<'_>,
     ) {
         let (across, along) = self.lines.strides();
         let cols = across * along;
         let wanted = Footprint::among(rows.start * cols..rows.end * cols);
-        self.input.visit(wanted, visit);
+        let input = self.input.describe(wanted, operands);
+        operands.name_chain("input", T::TYPE, input);
         // A device takes the constant even where it will not read it.
         let fill = match self.edge {
             Edge::Constant(fill) => MaybeUninit::new(*fill),
             _ => MaybeUninit::zeroed(),
         };
-        visit(Operand::Value(T::TYPE, fill.as_ptr().cast()));
-        for number in [self.lines.count, across, along] {
-            visit(Operand::value(&number));
-        }
-        locate(self.axis).operands(visit);
-        operator.operands(visit);
-    }
-
-    /// Names those operands as `slide_lines.cl` does, and then the pass's `own`.
-    pub(super) fn describe(
-        self,
-        operator: &impl Kernel<(T, T), Output = T>,
-        template: &'static str,
-        own: &[&'static str],
-    ) -> Description {
-        let mut parts = Vec::from(["INPUT", "FILL", "LINES", "ACROSS", "ALONG"].map(Part::Operand));
-        parts.push(Part::Kernel {
-            name: "locate",
-            kernel: locate(self.axis).function(),
-            parameters: vec![isize::KIND],
-            result: isize::TYPE,
-        });
-        parts.push(Part::operator(operator));
-        parts.extend(own.iter().copied().map(Part::Operand));
-        Description { template, parts }
+        operands.named("fill", Operand::Value(T::TYPE, fill.as_ptr().cast()));
+        operands.named_kernel("locate", &locator(self.axis), &[isize::KIND]);
+        operands.combine(operator);
     }
 
     /// For use once the operands are ready on the host.
@@ -140,7 +120,7 @@ impl<'a, T> Items<'a, T> {
     /// Where a line has the item at `index`, or else the constant that stands there.
     #[inline(always)]
     pub(super) fn find(&self, line: usize, index: isize) -> Result<*const T, &'a T> {
-        match (fold(self.axis, index), self.edge) {
+        match (locate(self.axis, index), self.edge) {
             (..0, Edge::Constant(fill)) => Err(fill),
             (at, _) => Ok(self.first.wrapping_add(self.lines.item(line, at as usize))),
         }
@@ -151,21 +131,21 @@ impl<'a, T> Items<'a, T> {
         self.find(line, index).unwrap_or_else(|fill| fill)
     }
 
-    /// The stretch of a line that starts at `index`. It is not empty.
+    /// The run of a line that starts at `index`. It is not empty.
     #[inline(always)]
-    pub(super) fn stretch(&self, line: usize, index: isize) -> Stretch<T> {
-        let (len, position) = (self.lines.len, fold(self.axis, index));
+    pub(super) fn run(&self, line: usize, index: isize) -> StridedRun<T> {
+        let (len, position) = (self.lines.len, locate(self.axis, index));
         let (direction, len) = match self.edge {
             _ if position == index && index >= 0 => (1, len - position as usize),
             Edge::Clamp | Edge::Constant(_) if index < 0 => (0, index.unsigned_abs()),
             Edge::Clamp | Edge::Constant(_) => (0, usize::MAX),
-            _ => match fold(self.axis, index + 1) - position {
+            _ => match locate(self.axis, index + 1) - position {
                 1 => (1, len - position as usize),
                 -1 if !matches!(self.edge, Edge::Wrap) => (-1, position as usize + 1),
                 _ => (0, 1),
             },
         };
-        Stretch {
+        StridedRun {
             first: self.at(line, index),
             step: direction * self.lines.strides().1 as isize,
             len,
@@ -177,7 +157,7 @@ impl<T: Copy> Items<'_, T> {
     /// Joins a line's items at these indices to `total`, from the left.
     ///
     /// # Safety
-    /// They are current on the host.
+    /// The items at `indices` are current on the host.
     #[inline(always)]
     pub(super) unsafe fn fold(
         &self,

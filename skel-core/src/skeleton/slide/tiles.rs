@@ -2,11 +2,12 @@
 
 use std::ops::Range;
 
+use skel_kernel::Element;
+use skel_kernel::lanes::{self, LANES, Lanes, QUAD, Strands, prefetch};
+
 use super::padded::Items;
-use crate::Element;
-use crate::lanes::{self, LANES, Lanes, QUAD, Strands, prefetch};
+use crate::chain::with_scratch;
 use crate::skeleton::lines::{Bundle, Lines};
-use crate::skeleton::with_scratch;
 
 /// A slide's input, and scratch for moving it.
 pub(super) struct Tiles<'a, T> {
@@ -18,13 +19,13 @@ pub(super) struct Tiles<'a, T> {
 }
 
 impl<'a, T: Element> Tiles<'a, T> {
-    /// The items of each lane in a tile.
+    /// How many items each lane has in a tile.
     pub(super) const LEN: usize = match size_of::<T>() {
         ..=8 => 64,
         _ => 8,
     };
 
-    /// Lends `work` the tiles, and scratch for `more` groups.
+    /// Lends `work` the tiles, and scratch for `more` gangs.
     #[inline(always)]
     pub(super) fn with(items: Items<'a, T>, more: usize, work: impl FnOnce(Self, *mut Lanes<T>)) {
         with_scratch(2 * Self::LEN + more, |tile: *mut Lanes<T>| {
@@ -96,13 +97,13 @@ impl<'a, T: Element> Tiles<'a, T> {
     unsafe fn copy(&self, line: usize, index: isize, len: usize, lane: usize) -> *const T {
         let (strand, mut done) = (self.strands.wrapping_add(lane * Self::LEN), 0);
         while done < len {
-            let stretch = self.items.stretch(line, index + done as isize);
-            let (from, count) = (stretch.first, stretch.len.min(len - done));
-            // SAFETY: the stretch has these items, and the strand has space for them.
+            let run = self.items.run(line, index + done as isize);
+            let (from, count) = (run.first, run.len.min(len - done));
+            // SAFETY: the run has these items, and the strand has space for them.
             unsafe {
                 let to = strand.add(done);
-                // Each of the first three is a vector loop.
-                match stretch.step {
+                // Each of the first three arms compiles to a vector loop.
+                match run.step {
                     1 => to.copy_from_nonoverlapping(from, count),
                     0 => (0..count).for_each(|k| to.add(k).write(*from)),
                     -1 => (0..count).for_each(|k| to.add(k).write(*from.sub(k))),

@@ -1,32 +1,32 @@
-//! The pass that gives a slide's results. `emit/templates/slide.cl` groups the items as its
-//! CPU code does.
+//! The pass that gives a slide's results. `slide_windows.cl` groups the items as this code does.
 
 use std::ops::Range;
 
-use super::padded::{Items, Padded};
-use super::schedule::Layout;
-use crate::container::{Extent, Storage};
-use crate::lanes::is_light;
-use crate::plan::{
-    Action, Description, DeviceCode, Footprint, Mode, Operand, Part, Pass, Runner, Threads, Visit,
-};
-use crate::skeleton::in_scalars;
-use crate::skeleton::lines::{Along, Lines};
-use crate::window::Axis;
-use crate::{Edge, Element, Kernel, Result};
+use skel_kernel::lanes::is_light;
+use skel_kernel::window::Axis;
+use skel_kernel::{Edge, Element, Kernel};
+use skel_runtime::Result;
+use skel_runtime::op::{self, Footprint, Op, Operand, Operands};
+use skel_runtime::plan::{Action, Mode, Pass, Runner};
+use skel_runtime::storage::{Extent, Storage};
 
-/// Memory streams best in long runs, so segments grow within these bounds while there are
-/// enough for the lanes of all threads. They have no bearing on the results.
+use super::padded::{Items, Padded};
+use super::passes::Sections;
+use crate::chain::in_scalars;
+use crate::skeleton::lines::{Along, Lines};
+
+/// Memory streams best in long runs, so segments grow within these bounds while there are enough
+/// for the lanes of all threads. Their length has no bearing on the results.
 const SEGMENT_BOUNDS: (usize, usize) = (256, 4096);
 const SEGMENTS: usize = 1024;
 
 /// Tells the program for windows with a middle from that for those without.
 struct WithMiddles;
 
-/// An item of the pass is a segment of whole blocks.
+/// An item of the pass is a segment of whole sections.
 pub(super) struct Windows<'a, T, K> {
     pub(super) input: Padded<'a, T>,
-    pub(super) layout: Layout,
+    pub(super) layout: Sections,
     /// The lines of the output.
     pub(super) lines: Lines,
     middles: Option<&'a Storage>,
@@ -36,14 +36,14 @@ pub(super) struct Windows<'a, T, K> {
 impl<'a, T: Element, K: Kernel<(T, T), Output = T>> Windows<'a, T, K> {
     pub(super) fn new(
         input: Padded<'a, T>,
-        layout: Layout,
+        layout: Sections,
         middles: Option<&'a Storage>,
         operator: &'a K,
     ) -> Self {
         let (least, most) = SEGMENT_BOUNDS;
         let wanted = (input.lines.count * layout.outputs / SEGMENTS).clamp(least, most);
-        // With an odd number of blocks, fewer segments start in the same set of the cache.
-        let segment = (wanted.div_ceil(layout.block) | 1) * layout.block;
+        // With an odd number of sections, fewer segments start in the same set of the cache.
+        let segment = (wanted.div_ceil(layout.section) | 1) * layout.section;
         let lines = Lines {
             len: layout.outputs,
             segment: segment.min(layout.outputs),
@@ -59,13 +59,23 @@ impl<'a, T: Element, K: Kernel<(T, T), Output = T>> Windows<'a, T, K> {
     }
 
     pub(super) fn run(&self, output: &Storage, runner: Runner<'_>) -> Result<()> {
-        let (lines, describe) = (self.lines, || self.describe());
-        let threads = Threads::PerItem(self.blocks_per_segment());
+        let (lines, layout) = (self.lines, self.layout);
+        let kind = self.input.kind(op::Slide::Windows {
+            output: lines.describe(),
+            first: layout.first,
+            span: layout.span,
+            section: layout.section,
+            sections: lines.segment.div_ceil(layout.section),
+        });
+        let extent = Extent::of((lines.segments(), lines.count))?;
+        let describe = |items, operands: &mut Operands<'_>| self.describe(items, output, operands);
         runner.run(&Pass {
-            extent: Extent::of((lines.segments(), lines.count))?,
+            op: match self.middles {
+                Some(_) => Op::new::<(Self, WithMiddles)>(kind, extent, &describe),
+                None => Op::new::<Self>(kind, extent, &describe),
+            },
             grain: lines.grain(runner),
-            calls_per_item: 3 * lines.segment.max(self.layout.block),
-            operands: &|items, visit| self.operands(items, output, visit),
+            calls_per_item: 3 * lines.segment.max(self.layout.section),
             // SAFETY: the executor has made the operands ready, and segments share no output.
             action: Action::Each(&|items, mode| unsafe {
                 match mode {
@@ -75,18 +85,10 @@ impl<'a, T: Element, K: Kernel<(T, T), Output = T>> Windows<'a, T, K> {
                     _ => self.in_scalars(items, mode, output.host()),
                 }
             }),
-            device: match self.middles {
-                Some(_) => DeviceCode::on::<(Self, WithMiddles)>(threads, &describe),
-                None => DeviceCode::on::<Self>(threads, &describe),
-            },
         })
     }
 
-    fn blocks_per_segment(&self) -> usize {
-        self.lines.segment.div_ceil(self.layout.block)
-    }
-
-    fn operands(&self, items: Range<usize>, output: &Storage, visit: Visit<'_>) {
+    fn describe(&self, items: Range<usize>, output: &Storage, operands: &mut Operands<'_>) {
         let (lines, layout) = (self.lines, self.layout);
         let rows = lines.rows(items.clone());
         let rows = match (lines.along, self.input.edge) {
@@ -94,43 +96,21 @@ impl<'a, T: Element, K: Kernel<(T, T), Output = T>> Windows<'a, T, K> {
             (_, Edge::Valid) => rows.start..rows.end + layout.span,
             (_, edge) => Axis::new(lines.len, layout.span / 2, edge).reach(rows),
         };
-        self.input.operands(rows, self.operator, visit);
-        visit(Operand::scattered(output, &items));
-        visit(Operand::value(&layout.first));
-        let (across, blocks) = (lines.strides().0, self.blocks_per_segment());
-        for number in [layout.span, layout.block, blocks, lines.len, across] {
-            visit(Operand::value(&number));
-        }
+        self.input.describe(rows, self.operator, operands);
+        operands.named("output", Operand::scattered(output, &items));
         if let Some(middles) = self.middles {
-            visit(Operand::Reads(middles, Footprint::among(middles.all())));
+            operands.named(
+                "middles",
+                Operand::Reads(middles, Footprint::among(middles.all())),
+            );
         }
     }
 
-    fn describe(&self) -> Description {
-        let template = concat!(
-            include_str!("../../emit/templates/slide_lines.cl"),
-            include_str!("../../emit/templates/slide.cl"),
-        );
-        let own = [
-            "OUTPUT",
-            "FIRST",
-            "SPAN",
-            "BLOCK",
-            "BLOCKS",
-            "LENGTH",
-            "OUTPUT_ACROSS",
-        ];
-        let mut description = self.input.describe(self.operator, template, &own);
-        let middles = self.middles.map(|_| Part::Operand("MIDDLES"));
-        description.parts.extend(middles);
-        description
-    }
-
-    /// Where the middle lies for the block at `position` of a line. Those of the next lines follow.
+    /// Where the middle lies for the section at `position` of a line. Later lines' middles follow.
     #[inline(always)]
     pub(super) fn middle(&self, line: usize, position: usize) -> Option<*const T> {
         let middles = self.middles?.host::<T>().cast_const();
-        Some(middles.wrapping_add(position / self.layout.block * self.lines.count + line))
+        Some(middles.wrapping_add(position / self.layout.section * self.lines.count + line))
     }
 
     #[inline(always)]
@@ -139,11 +119,11 @@ impl<'a, T: Element, K: Kernel<(T, T), Output = T>> Windows<'a, T, K> {
     }
 
     /// The indices between the middle and the last item of the window at `position`, which
-    /// starts a block.
+    /// starts a section.
     #[inline(always)]
     pub(super) fn after_middle(&self, position: usize) -> Range<isize> {
         let last = self.last_index(position);
-        last - (self.layout.span % self.layout.block) as isize..last
+        last - (self.layout.span % self.layout.section) as isize..last
     }
 
     /// Where the window of the output at `position` starts.
@@ -162,7 +142,7 @@ impl<'a, T: Element, K: Kernel<(T, T), Output = T>> Windows<'a, T, K> {
     /// the caller's.
     #[inline(never)]
     pub(super) unsafe fn in_scalars(&self, segments: Range<usize>, mode: Mode, output: *mut T) {
-        let (items, block) = (self.input.on_host(), self.layout.block);
+        let (items, section) = (self.input.on_host(), self.layout.section);
         // SAFETY: by the caller's promise.
         unsafe {
             in_scalars(
@@ -172,8 +152,8 @@ impl<'a, T: Element, K: Kernel<(T, T), Output = T>> Windows<'a, T, K> {
                     let env = self.operator.bind();
                     for band in self.lines.bands(segments, usize::MAX) {
                         for line in band.lines {
-                            for start in band.positions.clone().step_by(block) {
-                                self.block(&items, &env, (line, start), output);
+                            for start in band.positions.clone().step_by(section) {
+                                self.section(&items, &env, (line, start), output);
                             }
                         }
                     }
@@ -182,12 +162,12 @@ impl<'a, T: Element, K: Kernel<(T, T), Output = T>> Windows<'a, T, K> {
         }
     }
 
-    /// The suffixes wait in the output until their prefixes join them.
+    /// Computes one section's results. The suffixes wait in the output for their prefixes.
     ///
     /// # Safety
-    /// As for [`Self::in_scalars`], for the one block at `start`.
+    /// As for [`Self::in_scalars`], for the one section at `start`.
     #[inline(always)]
-    unsafe fn block(
+    unsafe fn section(
         &self,
         items: &Items<'_, T>,
         env: &K::Env,
@@ -195,14 +175,14 @@ impl<'a, T: Element, K: Kernel<(T, T), Output = T>> Windows<'a, T, K> {
         output: *mut T,
     ) {
         let join = |a, b| self.operator.one(env, (a, b));
-        let (block, step) = (self.layout.block, self.lines.strides().1);
-        let len = block.min(self.lines.len - start);
+        let (section, step) = (self.layout.section, self.lines.strides().1);
+        let len = section.min(self.lines.len - start);
         let (first, last) = (self.first_index(start), self.last_index(start));
-        // SAFETY: the items lie in the block's windows, and it has `len` outputs.
+        // SAFETY: the items lie in the section's windows, and it has `len` outputs.
         unsafe {
             let results = output.add(self.lines.item(line, start));
-            let mut total = *items.at(line, first + block as isize - 1);
-            for k in (0..block).rev() {
+            let mut total = *items.at(line, first + section as isize - 1);
+            for k in (0..section).rev() {
                 if k < len {
                     results.add(k * step).write(total);
                 }

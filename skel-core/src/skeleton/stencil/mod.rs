@@ -1,19 +1,20 @@
 //! Stencil.
 
-mod feed;
+mod input;
 mod ring;
-mod tile;
 mod windows;
 
 use std::fmt;
 
-use super::{Skeleton, Source, Staging};
-use crate::sealed::Sealed;
-use crate::window::Border;
-use crate::{Edge, Kernel, Result, Shape};
-use feed::Feed;
-pub use tile::Tile;
+use input::Input;
+use skel_kernel::window::Border;
+use skel_kernel::{Edge, Kernel, Shape};
+use skel_runtime::Result;
 use windows::Windows;
+
+use super::Skeleton;
+use crate::chain::{Setup, Source};
+use crate::sealed::Sealed;
 
 /// The skeleton that [`Skeleton::stencil`] builds.
 #[must_use = "a skeleton does nothing until a terminal call such as `collect`"]
@@ -52,9 +53,9 @@ impl<S: Skeleton, K: Kernel<<S::Shape as Shape>::Window<S::Item>>> Skeleton for 
     type Shape = S::Shape;
     type Source = Windows<S::Source, S::Shape, K>;
 
-    fn stage(self, staging: Staging<'_>) -> Result<Self::Source> {
-        let input = self.input.stage(staging)?;
+    fn into_source(self, setup: Setup<'_>) -> Result<Self::Source> {
+        let input = self.input.into_source(setup)?;
         let border = Border::new(input.extent(), self.radius, &self.edges)?;
-        Windows::new(Feed::new(input, border), self.kernel)
+        Windows::new(Input::new(input, border), self.kernel)
     }
 }

@@ -5,30 +5,30 @@ use std::hint::black_box;
 use std::mem::MaybeUninit;
 use std::ops::Range;
 
-use crate::Element;
-use crate::lanes::LANES;
-use crate::output::Put;
-use crate::plan::Mode;
-use crate::skeleton::{Source, compute};
-use crate::window::Axis;
+use skel_kernel::Element;
+use skel_kernel::lanes::LANES;
+use skel_kernel::window::Axis;
+use skel_runtime::plan::Mode;
+
+use crate::chain::{Put, Source, compute};
 
 /// The fewest items that repay a call of the chain's loop.
 const BATCH: usize = 2048;
 
-/// So many bytes are taken for granted, as those of a stack are.
+/// This many bytes are assumed to be available, as those of a stack are.
 const SMALL: usize = 16 << 20;
 
 /// Consecutive slabs, side by side, so that windows read them as they read a container.
-/// When the buffer is full, those that are still wanted move to its front.
+/// When the buffer is full, the slabs that are still wanted move to its front.
 pub struct Ring<S: Source> {
     input: S::Bound,
     mode: Mode,
-    /// The slabs start at the first of its items that lies on a cache line.
+    /// The slabs start at `first`, the first item of the buffer that starts a cache line.
     buffer: Vec<MaybeUninit<S::Item>>,
     first: usize,
-    /// The items in a slab.
+    /// The number of items in a slab.
     slab: usize,
-    /// The input's slabs.
+    /// The number of slabs in the input.
     len: usize,
     /// How many slabs from the other end are counted before the first and after the last.
     padding: usize,
@@ -36,12 +36,13 @@ pub struct Ring<S: Source> {
 }
 
 impl<S: Source<Item: Element>> Ring<S> {
-    /// How many slabs are computed at once. Fewer than that lie beyond what is wanted.
+    /// How many slabs are computed at once. Fewer than that are computed beyond the wanted ones.
     pub(super) fn batch(slab: usize) -> usize {
         BATCH.div_ceil(slab)
     }
 
-    /// A window, a batch, and twice what is moved. A ring grows if a group spans more.
+    /// A ring's capacity in slabs: a window, a batch, and twice the slabs that move to the front. A
+    /// ring grows if a gang spans more.
     fn slabs(radius: usize, slab: usize) -> usize {
         (2 * radius + 1) + Self::batch(slab) + 4 * radius
     }
@@ -58,7 +59,7 @@ impl<S: Source<Item: Element>> Ring<S> {
     }
 
     /// # Safety
-    /// The contract of [`Source`] holds. The slabs are not empty, and outnumber the radius.
+    /// The contract of `Evaluate` holds. The slabs are not empty, and outnumber the radius.
     #[inline(never)]
     pub(super) unsafe fn boxed(input: &S, first: Axis, mode: Mode) -> Box<UnsafeCell<Self>> {
         let (slab, Axis { len, radius, .. }) = (input.extent().cols(), first);
@@ -74,12 +75,12 @@ impl<S: Source<Item: Element>> Ring<S> {
             padding,
             held: 0..0,
         };
-        ring.make_room(Self::slabs(radius, slab).min(len + 2 * padding));
+        ring.reallocate(Self::slabs(radius, slab).min(len + 2 * padding));
         Box::new(UnsafeCell::new(ring))
     }
 
     /// Moves to a new buffer for so many slabs.
-    fn make_room(&mut self, slabs: usize) {
+    fn reallocate(&mut self, slabs: usize) {
         let mut buffer = Box::new_uninit_slice(slabs * self.slab + LANES).into_vec();
         let first = buffer.as_mut_ptr().cast::<S::Item>().unaligned(0);
         let kept = &self.buffer[self.first..][..self.held.len() * self.slab];
@@ -87,7 +88,7 @@ impl<S: Source<Item: Element>> Ring<S> {
         (self.buffer, self.first) = (buffer, first);
     }
 
-    fn has_room(&self, end: usize) -> bool {
+    fn can_hold(&self, end: usize) -> bool {
         self.first + (end - self.held.start) * self.slab <= self.buffer.len()
     }
 
@@ -95,10 +96,11 @@ impl<S: Source<Item: Element>> Ring<S> {
         self.held.clone()
     }
 
-    /// Computes those of the `wanted` slabs that are missing. Gives the address that slab 0 would have.
+    /// Computes those of the `wanted` slabs that are missing. Gives the address that slab 0 would
+    /// have.
     ///
     /// # Safety
-    /// `input` is the ring's own, and the contract of [`Source`] holds for a batch beyond `wanted`.
+    /// `input` is the ring's own, and the contract of `Evaluate` holds for a batch beyond `wanted`.
     #[inline(always)]
     pub(super) unsafe fn hold(&mut self, input: &S, wanted: Range<usize>) -> *const S::Item {
         if wanted.start < self.held.start || wanted.end > self.held.end {
@@ -127,20 +129,20 @@ impl<S: Source<Item: Element>> Ring<S> {
         if !self.held.contains(&wanted.start) {
             self.held = wanted.start..wanted.start;
         }
-        if !self.has_room(end) {
+        if !self.can_hold(end) {
             let kept = (wanted.start - self.held.start) * slab..self.held.len() * slab;
             self.buffer[self.first..].copy_within(kept, 0);
             self.held.start = wanted.start;
         }
-        if !self.has_room(end) {
-            self.make_room(2 * (end - self.held.start));
+        if !self.can_hold(end) {
+            self.reallocate(2 * (end - self.held.start));
         }
         while self.held.end < end {
             let from = (self.held.end + len - padding) % len;
             let count = (end - self.held.end).min(len - from);
             let to = self.origin().wrapping_add(self.held.end * slab);
             let items = from * slab..(from + count) * slab;
-            // SAFETY: the buffer has room up to `end`, and the caller promises the rest.
+            // SAFETY: the buffer has space up to `end`, and the caller promises the rest.
             unsafe { compute(input, &mut self.input, items, self.mode, to) };
             self.held.end += count;
         }

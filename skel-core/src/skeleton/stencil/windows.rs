@@ -2,54 +2,58 @@
 
 use std::mem::MaybeUninit;
 
-use super::Tile;
-use super::feed::{Feed, Supply};
-use crate::container::Extent;
-use crate::lanes::{self, Group, LANES, Lanes};
-use crate::plan::{Footprint, Mode, Node, Operand, Runner, Visit};
-use crate::skeleton::Source;
-use crate::window::{Frame, Room, Stretch, Window};
-use crate::{Element, Kernel, Result, Shape};
+use skel_kernel::kernel::Value;
+use skel_kernel::lanes::{self, Gang, LANES, Lanes};
+use skel_kernel::window::{InteriorCache, InteriorOffsets, InteriorRun, Window};
+use skel_kernel::{Element, Kernel, Shape};
+use skel_runtime::ir::Kind;
+use skel_runtime::op::{Footprint, Node, NodeId, Operand, Operands};
+use skel_runtime::plan::{Mode, Runner};
+use skel_runtime::storage::{Extent, Storage};
+use skel_runtime::{Result, op};
+
+use super::input::{Input, InputRef};
+use crate::chain::{Describe, Evaluate, Source, TypedOperands, no_columns, store};
 
 pub struct Windows<S: Source<Item: Element>, D, K> {
-    feed: Feed<S, D>,
+    input: Input<S, D>,
     kernel: K,
     extent: Extent,
 }
 
 impl<T: Element, S: Source<Item = T>, D: Shape, K: Kernel<D::Window<T>>> Windows<S, D, K> {
-    pub(super) fn new(feed: Feed<S, D>, kernel: K) -> Result<Self> {
-        let mut outputs = feed.border().axes.map(|axis| axis.outputs());
+    pub(super) fn new(input: Input<S, D>, kernel: K) -> Result<Self> {
+        let mut outputs = input.border().axes.map(|axis| axis.outputs());
         outputs.rotate_right(D::RANK);
         Ok(Self {
             extent: Extent::of(D::from_axes(outputs))?,
-            feed,
+            input,
             kernel,
         })
     }
 
-    /// Computes a group that is not in the frame's stretch, and finds the next stretch.
-    /// This is a second copy of the kernel, so that the first has no edges to mind.
+    /// Computes a gang outside the run that the `InteriorCache` holds, and finds the next interior
+    /// run. This is a second copy of the kernel, so that the first has no edges to handle.
     ///
     /// # Safety
-    /// The contracts of [`Feed::approach`] and of lane code hold.
+    /// The contracts of [`Input::load_windows`] and of lane code hold.
     #[cold]
     #[inline(never)]
     unsafe fn at_edge(
         &self,
-        supply: Supply<S>,
-        group: Group,
+        input_ref: InputRef<S>,
+        gang: Gang,
         values: &mut MaybeUninit<Lanes<K::Output>>,
-    ) -> Stretch<T> {
-        // SAFETY: the contracts of `Source` and of lane code are passed on.
+    ) -> InteriorRun<T> {
+        // SAFETY: the contracts of `Evaluate` and of lane code are passed on.
         unsafe {
             lanes::with_simd(
                 #[inline(always)]
                 || {
-                    let (first, room, next) = self.feed.approach(supply, group);
-                    let window = D::Window::<T>::group(first, group.count, room);
+                    let (first, offsets, next) = self.input.load_windows(input_ref, gang);
+                    let window = D::Window::<T>::lanes(first, gang.count, offsets);
                     let env = self.kernel.bind();
-                    values.write(self.kernel.group(&env, &mut Lanes::handle(window)));
+                    values.write(self.kernel.lanes(&env, &mut Lanes::handle(window)));
                     next
                 },
             )
@@ -60,104 +64,123 @@ impl<T: Element, S: Source<Item = T>, D: Shape, K: Kernel<D::Window<T>>> Windows
 impl<T: Element, S: Source<Item = T>, D: Shape, K: Kernel<D::Window<T>>> Source
     for Windows<S, D, K>
 {
-    type Item = K::Output;
-    type Bound = (Frame<T>, K::Env, super::feed::Bound<S>);
-    const HAS_EDGES: bool = true;
-
     fn extent(&self) -> Extent {
         self.extent
     }
 
     fn earlier(&self, runner: Runner<'_>) -> Result<()> {
-        self.feed.earlier(runner)
+        self.input.earlier(runner)
     }
 
     fn grain(&self) -> usize {
-        self.feed.grain()
+        self.input.grain()
     }
 
-    fn operands(&self, wanted: Footprint, visit: Visit<'_>) {
-        self.feed.operands(wanted, self.extent, visit);
-        let border = self.feed.border();
-        visit(Operand::value(&border.axes));
-        visit(Operand::Value(<[T; 3]>::TYPE, border.fills.as_ptr().cast()));
-        self.kernel.operands(visit);
+    fn store(&self, output: &Storage, runner: Runner<'_>) -> Result<()> {
+        store(self, &output, runner)
     }
+}
 
-    fn tile(&self) -> Option<Tile> {
-        Tile::of(self.feed.border()).filter(|_| D::RANK == 2)
+impl<T: Element, S: Source<Item = T>, D: Shape, K: Kernel<D::Window<T>>> Describe
+    for Windows<S, D, K>
+{
+    fn describe(&self, wanted: Footprint, operands: &mut Operands<'_>) -> NodeId {
+        let Kind::Window(ty) = <D::Window<T>>::KIND else {
+            unreachable!("a shape's window is a window")
+        };
+        let border = self.input.border();
+        let window = op::Window {
+            ty,
+            input: self.input.describe(wanted, self.extent, operands),
+            axes: operands.value(&border.axes),
+            fills: operands.add(Operand::Value(<[T; 3]>::TYPE, border.fills.as_ptr().cast())),
+            radius: border.radius(),
+            outputs: self.extent,
+        };
+        let (window, kernel) = (
+            operands.node(&|| Node::Window(window)),
+            operands.kernel(&self.kernel),
+        );
+        operands.apply(window, kernel)
     }
+}
 
-    fn describe(&self) -> Node {
-        Node::Apply(Box::new(Node::Window(D::RANK)), self.kernel.function())
+impl<T: Element, S: Source<Item = T>, D: Shape, K: Kernel<D::Window<T>>> Evaluate
+    for Windows<S, D, K>
+{
+    type Item = K::Output;
+    type Bound = (InteriorCache<T>, K::Env, super::input::Bound<S>);
+    const STORED: bool = false;
+    const HAS_EDGES: bool = true;
+    const HAS_COLUMNS: bool = false;
+
+    #[inline(always)]
+    fn address(&self) -> Option<*const Self::Item> {
+        None
     }
 
     #[inline(always)]
     unsafe fn bind(&self, mode: Mode) -> Self::Bound {
-        let frame = Frame::new(self.feed.border_on_host());
+        let cache = InteriorCache::new(self.input.border_on_host());
         // SAFETY: the caller's promise is passed on.
-        unsafe { (frame, self.kernel.bind(), self.feed.bind(mode)) }
+        unsafe { (cache, self.kernel.bind(), self.input.bind(mode)) }
     }
 
     #[inline(always)]
-    unsafe fn one(&self, (frame, env, input): &Self::Bound, start: usize) -> K::Output {
+    unsafe fn one(&self, (cache, env, input): &Self::Bound, start: usize) -> Self::Item {
         #[cold]
         #[inline(never)]
         fn aside<R>(work: impl FnOnce() -> R) -> R {
             work()
         }
-        // SAFETY: the item's footprint is current, and the feed holds its window.
+        // SAFETY: the item's footprint is current, and the input holds its window.
         unsafe {
-            let spot = match frame.interior(start, 1) {
-                Some(spot) => spot,
+            let raw = match cache.interior(start, 1) {
+                Some(raw) => raw,
                 None => {
-                    let (supply, group) = (input.supply(), Group { start, count: 1 });
-                    let (spot, _, next) = aside(move || self.feed.approach(supply, group));
-                    frame.enter(next);
-                    spot
+                    let (input_ref, gang) = (input.input_ref(), Gang { start, count: 1 });
+                    let (raw, _, next) = aside(move || self.input.load_windows(input_ref, gang));
+                    cache.enter(next);
+                    raw
                 }
             };
-            self.kernel.one(env, Window::one(spot))
+            self.kernel.one(env, Window::one(raw))
         }
     }
 
     #[inline(always)]
-    unsafe fn group(&self, bound: &Self::Bound, group: Group) -> Lanes<K::Output> {
-        // SAFETY: the caller's promise is passed on, and the group is clear where it is said to be.
-        unsafe {
-            match group.start + LANES <= self.clear_until(bound, group.start)
-                && group.count == LANES
-            {
-                true => self.group_if::<true>(bound, group),
-                false => self.group_if::<false>(bound, group),
-            }
-        }
+    fn interior_until(&self, (cache, ..): &Self::Bound, start: usize) -> usize {
+        cache.interior_until(start)
     }
 
     #[inline(always)]
-    fn clear_until(&self, (frame, ..): &Self::Bound, start: usize) -> usize {
-        frame.interior_until(start)
-    }
-
-    #[inline(always)]
-    unsafe fn group_if<const CLEAR: bool>(
+    unsafe fn lanes<const INTERIOR: bool>(
         &self,
-        (frame, env, input): &Self::Bound,
-        group: Group,
-    ) -> Lanes<K::Output> {
-        // SAFETY: the items' footprints are current, and the feed holds the frame's stretch.
+        (cache, env, input): &Self::Bound,
+        gang: Gang,
+    ) -> Lanes<Self::Item> {
+        // SAFETY: the items' footprints are current, and the input holds the run in `cache`.
         unsafe {
-            if CLEAR {
-                let first = frame.spot(group.start);
-                let window = D::Window::<T>::group(first, LANES, Room::NONE);
-                let values = self.kernel.group(env, &mut Lanes::handle(window));
-                // Ahead of the kernel, this would keep its checks of the radius in the loop.
+            if INTERIOR {
+                let first = cache.raw(gang.start);
+                let window = D::Window::<T>::lanes(first, LANES, InteriorOffsets::NONE);
+                let values = self.kernel.lanes(env, &mut Lanes::handle(window));
+                // Placed before the kernel, this would keep the kernel's radius checks in the loop.
                 first.read_ahead();
                 return values;
             }
             let mut values = MaybeUninit::uninit();
-            frame.enter(self.at_edge(input.supply(), group, &mut values));
+            cache.enter(self.at_edge(input.input_ref(), gang, &mut values));
             values.assume_init()
         }
+    }
+
+    #[inline(always)]
+    unsafe fn columns(
+        &self,
+        _: &Self::Bound,
+        _: Gang,
+    ) -> Option<impl Fn(usize) -> Lanes<Self::Item>> {
+        no_columns()
     }
 }

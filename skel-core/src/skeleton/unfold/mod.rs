@@ -1,15 +1,19 @@
 //! Unfold.
 
-mod blocks;
+mod panels;
 mod steps;
 
 use std::fmt;
 
-use super::{Load, Skeleton, Staging};
-use crate::container::{Extent, Storage};
-use crate::sealed::Sealed;
-use crate::{Element, Kernel, Matrix, Result, Vector};
+use skel_kernel::{Element, Kernel, storage};
+use skel_runtime::Result;
+use skel_runtime::storage::{Extent, Storage};
 use steps::Steps;
+
+use super::Skeleton;
+use crate::chain::{Load, Setup};
+use crate::sealed::Sealed;
+use crate::{Matrix, Vector};
 
 /// The skeleton that `unfold` builds, on a [`Vector`] or a [`Matrix`] of states.
 #[must_use = "a skeleton does nothing until a terminal call such as `collect`"]
@@ -100,8 +104,8 @@ impl<'a, T: Element, K: Kernel<Step<T, usize>>> Skeleton for Unfold<&'a mut Vect
     type Shape = (usize, usize);
     type Source = Load<K::Output, Storage, Steps<'a, T, usize, K>>;
 
-    fn stage(self, _: Staging<'_>) -> Result<Self::Source> {
-        let output = Storage::vacant::<K::Output>(Extent::of((self.steps, self.states.len()))?);
+    fn into_source(self, _: Setup<'_>) -> Result<Self::Source> {
+        let output = storage::vacant::<K::Output>(Extent::of((self.steps, self.states.len()))?);
         Ok(Load::new(
             output,
             Steps::new(self.states, self.steps, self.kernel),
@@ -114,9 +118,9 @@ impl<'a, T: Element, K: Kernel<Step<T, (usize, usize)>>> Skeleton for Unfold<&'a
     type Shape = (usize, usize, usize);
     type Source = Load<K::Output, Storage, Steps<'a, T, (usize, usize), K>>;
 
-    fn stage(self, _: Staging<'_>) -> Result<Self::Source> {
+    fn into_source(self, _: Setup<'_>) -> Result<Self::Source> {
         let (rows, cols) = self.states.shape();
-        let output = Storage::vacant::<K::Output>(Extent::of((rows, self.steps, cols))?);
+        let output = storage::vacant::<K::Output>(Extent::of((rows, self.steps, cols))?);
         Ok(Load::new(
             output,
             Steps::new(self.states, self.steps, self.kernel),

@@ -3,16 +3,19 @@
 use std::mem::MaybeUninit;
 use std::ops::Range;
 
+use skel_kernel::kernel::Value;
+use skel_kernel::lanes::{Aligned, Gang, LANES, Lanes, Ref, field};
+use skel_kernel::{Element, Kernel, Shape};
+use skel_runtime::Result;
+use skel_runtime::ir::Kind;
+use skel_runtime::op::{Node, Op, OpKind, Operand, Operands};
+use skel_runtime::plan::{Action, Mode, Pass, Runner};
+use skel_runtime::storage::Storage;
+
 use super::Step;
-use super::blocks::Blocks;
-use crate::container::Storage;
-use crate::ir::Kind;
-use crate::kernel::Value;
-use crate::lanes::{Aligned, Group, LANES, Lanes, Ref, field};
-use crate::plan::{Action, Description, DeviceCode, Mode, Node, Operand, Part, Pass, Runner};
-use crate::skeleton::load::Producer;
-use crate::skeleton::{dispatch, groups};
-use crate::{Container, Element, Kernel, Result, Shape};
+use super::panels::Panels;
+use crate::Container;
+use crate::chain::{Producer, TypedOperands, dispatch, gangs};
 
 pub struct Steps<'a, T, S, K> {
     states: &'a Container<T, S>,
@@ -26,7 +29,7 @@ impl<T: Element, S: Shape, K: Kernel<Step<T, S>>> Producer for Steps<'_, T, S, K
     fn fill(&self, output: &Storage, runner: Runner<'_>) -> Result<()> {
         let (len, steps) = (self.states.len(), self.steps);
         let bytes = output.all().len().saturating_mul(output.item_size());
-        let is_split = runner.room.is_some_and(|room| bytes > room);
+        let is_split = runner.budget.is_some_and(|budget| bytes > budget);
         if S::RANK > 1 || !is_split {
             return self.advance(
                 output,
@@ -35,9 +38,9 @@ impl<T: Element, S: Shape, K: Kernel<Step<T, S>>> Producer for Steps<'_, T, S, K
                 runner,
             );
         }
-        let blocks = Blocks::new::<K::Output>(len, steps)?;
-        self.advance(&blocks.storage, blocks.width, Some(blocks.width), runner)?;
-        blocks.rearrange::<K::Output>(output, runner)
+        let panels = Panels::new::<K::Output>(len, steps)?;
+        self.advance(&panels.storage, panels.width, Some(panels.width), runner)?;
+        panels.rearrange::<K::Output>(output, runner)
     }
 }
 
@@ -47,55 +50,34 @@ impl<T: Element, S: Shape, K: Kernel<Step<T, S>>> Steps<'_, T, S, K> {
         &self,
         output: &Storage,
         width: usize,
-        block: Option<usize>,
+        panel: Option<usize>,
         runner: Runner<'_>,
     ) -> Result<()> {
         let (states, steps) = (self.states.storage(), self.steps);
+        let describe = |items: Range<usize>, operands: &mut Operands<'_>| {
+            let (rows, layer) = (
+                items.start / width.max(1)..items.end.div_ceil(width.max(1)),
+                width.saturating_mul(steps),
+            );
+            let results = match S::RANK == 1 && panel.is_none() {
+                true => Operand::scattered(output, &items),
+                false => Operand::Writes(output, rows.start * layer..rows.end * layer),
+            };
+            operands.named("states", Operand::Changes(states, items));
+            operands.named("output", results);
+            let shape = operands.value(&self.states.shape());
+            let index = operands.node(&|| Node::Index { shape });
+            operands.name_chain("index", S::TYPE, index);
+            let parameters = [Kind::Reference(T::TYPE), S::KIND, usize::KIND];
+            operands.named_kernel("advance", &self.kernel, &parameters);
+        };
         runner.run(&Pass {
-            extent: states.extent(),
-            grain: block.unwrap_or(LANES),
+            op: Op::new::<Self>(OpKind::Unfold { steps, width }, states.extent(), &describe),
+            grain: panel.unwrap_or(LANES),
             calls_per_item: self.steps,
-            operands: &|items, visit| {
-                visit(Operand::Changes(states, items.clone()));
-                visit(match S::RANK == 1 && block.is_none() {
-                    true => Operand::scattered(output, &items),
-                    false => {
-                        let rows = items.start / width.max(1)..items.end.div_ceil(width.max(1));
-                        Operand::Writes(
-                            output,
-                            rows.start * width * steps..rows.end * width * steps,
-                        )
-                    }
-                });
-                visit(Operand::value(&self.steps));
-                visit(Operand::value(&width));
-                visit(Operand::value(&self.states.shape()));
-                self.kernel.operands(visit);
-            },
             // SAFETY: the executor has made the operands ready.
             action: Action::Each(&|items, mode| unsafe {
                 self.run(items, mode, output.host(), width)
-            }),
-            device: DeviceCode::of::<Self>(&|| Description {
-                template: include_str!("../../emit/templates/unfold.cl"),
-                parts: vec![
-                    Part::Operand("STATES"),
-                    Part::Operand("OUTPUT"),
-                    Part::Operand("STEPS"),
-                    Part::Operand("WIDTH"),
-                    Part::Chain("index_of", S::TYPE, Node::Index),
-                    Part::Type("INDEX", S::TYPE),
-                    Part::Kernel {
-                        name: "advance",
-                        kernel: self.kernel.function(),
-                        parameters: vec![Kind::Reference(T::TYPE), S::KIND, usize::KIND],
-                        result: K::Output::TYPE,
-                    },
-                ],
-            })
-            .map(|code| DeviceCode {
-                steps: Some(steps),
-                ..code
             }),
         })
     }
@@ -149,25 +131,25 @@ impl<'a, T: Element, S: Shape, K: Kernel<Step<T, S>>> Steps<'a, T, S, K> {
                 #[inline(always)]
                 || {
                     let env = self.kernel.bind();
-                    for group in groups(items.clone()) {
-                        let indices = S::indices(&cursors, group);
-                        let Aligned(state) = &mut Aligned(Lanes::read(states, group));
-                        let places = self.places(group, width);
-                        let in_one_row = group.start % width + group.count <= width;
+                    for gang in gangs(items.clone()) {
+                        let indices = S::indices(&cursors, gang);
+                        let Aligned(state) = &mut Aligned(Lanes::read(states, gang));
+                        let places = self.places(gang, width);
+                        let in_one_row = gang.start % width + gang.count <= width;
                         for step in 0..steps {
                             let mut arguments = Lanes::<Step<T, S>>::uninit();
                             let place = Ref::local(&raw mut arguments);
                             field::<0, _, _, _>(place).set(Lanes::handle(Ref::local(state)));
                             field::<1, _, _, _>(place).set(indices);
                             field::<2, _, _, _>(place).set(Lanes::splat(&step));
-                            let values = self.kernel.group(&env, &raw mut arguments);
+                            let values = self.kernel.lanes(&env, &raw mut arguments);
                             let row = output.add(step * width);
                             match in_one_row {
-                                true => values.write(row.add(places[0]), group.count),
-                                false => scatter(values, row, &places[..group.count]),
+                                true => values.write(row.add(places[0]), gang.count),
+                                false => scatter(values, row, &places[..gang.count]),
                             }
                         }
-                        state.write(states.add(group.start), group.count);
+                        state.write(states.add(gang.start), gang.count);
                     }
                 },
             );
@@ -175,8 +157,8 @@ impl<'a, T: Element, S: Shape, K: Kernel<Step<T, S>>> Steps<'a, T, S, K> {
     }
 
     #[inline(always)]
-    fn places(&self, group: Group, width: usize) -> [usize; LANES] {
-        let (mut place, mut col) = (self.place(group.start, width), group.start % width);
+    fn places(&self, gang: Gang, width: usize) -> [usize; LANES] {
+        let (mut place, mut col) = (self.place(gang.start, width), gang.start % width);
         std::array::from_fn(|_| {
             let own = place;
             (place, col) = match col + 1 < width {

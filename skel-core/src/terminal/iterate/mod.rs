@@ -1,18 +1,20 @@
 //! Running a chain again and again, on its own last result.
 
-mod blocks;
 mod previous;
-
-pub use previous::Previous;
+mod time_tile;
 
 use std::cell::RefCell;
 
-use crate::container::Storage;
-use crate::plan::{Executor, Runner};
-use crate::skeleton::{Source, Staging};
-use crate::stack::moving;
-use crate::{Container, Element, Error, ErrorKind, Result, Shape, Skeleton};
-use blocks::Blocks;
+pub use previous::Previous;
+use skel_kernel::{Element, Shape, storage};
+use skel_runtime::plan::{Executor, Runner};
+use skel_runtime::stack::moving;
+use skel_runtime::storage::Storage;
+use skel_runtime::{Error, ErrorKind, Result};
+use time_tile::TimeTile;
+
+use crate::chain::{Setup, Source};
+use crate::{Container, Skeleton};
 
 pub fn iterate<'a, T: Element, S: Shape, C: Skeleton<Item = T, Shape = S>>(
     container: &'a mut Container<T, S>,
@@ -52,7 +54,7 @@ pub fn iterate_until<'a, T: Element, S: Shape, C: Skeleton<Item = T, Shape = S>>
     })
 }
 
-/// Two containers that change places after each step, so that the user's has the last result.
+/// Two containers that swap after each step, so that the user's container has the last result.
 struct Iteration<'a, T, S, C> {
     source: C,
     previous: &'a Previous<T, S>,
@@ -67,12 +69,12 @@ impl<'a, T: Element, S: Shape, C: Source<Item = T>> Iteration<'a, T, S, C> {
     ) -> Result<Self> {
         let (extent, previous) = (container.storage().extent(), Previous::new(container));
         let repeats = true;
-        let source = step(previous).stage(Staging { backend, repeats })?;
+        let source = step(previous).into_source(Setup { backend, repeats })?;
         extent.expect::<S>(source.extent(), "the container and a step of `iterate`")?;
         Ok(Self {
             source,
             previous,
-            spare: RefCell::new(Container::new(Storage::vacant::<T>(extent))),
+            spare: RefCell::new(Container::new(storage::vacant::<T>(extent))),
         })
     }
 
@@ -85,16 +87,16 @@ impl<'a, T: Element, S: Shape, C: Source<Item = T>> Iteration<'a, T, S, C> {
     fn advance(&self, backend: &dyn Executor, limit: usize) -> Result<usize> {
         let (source, held) = (&self.source, self.previous.held());
         let from = held.get().storage();
-        let blocks = Blocks::plan(source, from, limit, backend.host_threads());
+        let tile = TimeTile::plan(source, from, limit, backend.host_threads());
         let unwinding = Unwinding(from);
-        let outcome = backend.execute(&|runner| match &blocks {
-            Some(blocks) => blocks.run(source, [from, self.spare.borrow().storage()], runner),
+        let outcome = backend.execute(&|runner| match &tile {
+            Some(tile) => tile.run(source, [from, self.spare.borrow().storage()], runner),
             None => self.step(runner),
         });
         std::mem::forget(unwinding);
         // A device reports a fault only later, so there it spoils the container anyway.
         outcome.inspect_err(|error| from.fail(error))?;
-        let steps = blocks.map_or(1, |blocks| blocks.steps());
+        let steps = tile.map_or(1, |tile| tile.steps());
         if steps % 2 == 1 {
             // SAFETY: no pass is running, and `held` is not used again.
             unsafe { self.previous.swap(&mut self.spare.borrow_mut()) };

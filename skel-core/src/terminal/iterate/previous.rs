@@ -3,10 +3,15 @@
 use std::cell::{Cell, UnsafeCell};
 use std::fmt;
 
-use crate::container::{Held, Storage};
+use skel_kernel::{Element, Shape};
+use skel_runtime::Result;
+use skel_runtime::storage::Storage;
+
+use crate::chain::{Holder, Load, Setup};
+use crate::container::Held;
 use crate::sealed::Sealed;
-use crate::skeleton::{Holder, Load, Staging, Table};
-use crate::{Container, Element, Result, Shape, Skeleton};
+use crate::skeleton::Table;
+use crate::{Container, Skeleton};
 
 /// The items of the step before, in the closure that `iterate` takes.
 ///
@@ -63,27 +68,31 @@ impl<'a, T: Element, S: Shape> Skeleton for &'a Previous<T, S> {
     type Shape = S;
     type Source = Load<T, Held<'a, T, S>, ()>;
 
-    fn stage(self, _: Staging<'_>) -> Result<Self::Source> {
+    fn into_source(self, _: Setup<'_>) -> Result<Self::Source> {
         Ok(Load::new(self.held(), ()))
     }
 }
 
 thread_local! {
-    /// A storage, and the memory that this thread binds in place of its own.
-    static DETOUR: Cell<(*const Storage, *const u8)> = const { Cell::new((std::ptr::null(), std::ptr::null())) };
+    /// A storage, and the memory that this thread binds in place of the storage's own.
+    static REDIRECT: Cell<(*const Storage, *const u8)> = const { Cell::new((std::ptr::null(), std::ptr::null())) };
 }
 
-/// Calls `bind`, in which the previous step that has this `storage` lies at `items`.
-/// Threads that are at different steps of a block share one chain in this way.
-pub(super) fn with_detour<T, R>(storage: &Storage, items: *const T, bind: impl FnOnce() -> R) -> R {
+/// Calls `bind`. Meanwhile the `Previous` that has this `storage` is read from `items` instead.
+/// Threads that are at different steps of a time tile share one chain in this way.
+pub(super) fn with_redirect<T, R>(
+    storage: &Storage,
+    items: *const T,
+    bind: impl FnOnce() -> R,
+) -> R {
     struct End;
     impl Drop for End {
         fn drop(&mut self) {
-            DETOUR.set((std::ptr::null(), std::ptr::null()));
+            REDIRECT.set((std::ptr::null(), std::ptr::null()));
         }
     }
     let _end = End;
-    DETOUR.set((storage, items.cast()));
+    REDIRECT.set((storage, items.cast()));
     bind()
 }
 
@@ -93,7 +102,7 @@ impl<T: Element, S: Shape> Holder for Held<'_, T, S> {
     }
 
     fn address<U>(&self) -> *const U {
-        match (self.storage(), DETOUR.get()) {
+        match (self.storage(), REDIRECT.get()) {
             (own, (storage, items)) if std::ptr::eq(own, storage) => items.cast(),
             (own, _) => own.host(),
         }

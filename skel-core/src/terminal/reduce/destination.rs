@@ -1,7 +1,10 @@
 //! Where a reduction leaves its result: on the host, or in a container.
 
-use crate::container::Storage;
-use crate::{Element, Error, ErrorKind, Result, Vector};
+use skel_kernel::{Element, storage};
+use skel_runtime::storage::Storage;
+use skel_runtime::{Error, ErrorKind, Result};
+
+use crate::Vector;
 
 /// Where the result of a reduction goes, and what the call then returns.
 pub trait Destination<T> {
@@ -27,7 +30,7 @@ impl<T: Element> Destination<T> for ToHost {
 
     fn take(self, mut result: T, _: bool, reduce: &dyn Fn(&Storage) -> Result<()>) -> Result<T> {
         // SAFETY: the storage is dropped before `result` is used again.
-        let output = unsafe { Storage::borrow(&raw mut result, 1) };
+        let output = unsafe { storage::borrow(&raw mut result, 1) };
         reduce(&output)?;
         output.read_on_host(output.all())?;
         drop(output);
@@ -54,7 +57,7 @@ impl<T: Element> Destination<T> for &mut Vector<T> {
         reduce(output).inspect_err(|error| output.fail(error))?;
         if is_empty {
             output.reserve_on_host()?;
-            // SAFETY: the host has room for the one item, and the vector is borrowed exclusively.
+            // SAFETY: the host has memory for the one item, and the vector is borrowed exclusively.
             unsafe { output.host::<T>().write(initial) };
             output.wrote_on_host(output.all());
         }

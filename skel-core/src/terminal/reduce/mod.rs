@@ -1,26 +1,25 @@
 //! The terminal calls that reduce all items to one.
 
 mod destination;
-mod ordered;
-mod pass;
-mod tree;
 
 pub use destination::{Destination, ToHost};
+use skel_kernel::number::{Number, add, beyond, greater, lesser, multiply};
+use skel_kernel::{Element, Kernel};
+use skel_runtime::plan::Executor;
+use skel_runtime::stack::moving;
+use skel_runtime::{Error, ErrorKind, Result};
 
-use crate::number::{Number, add, beyond, greater, lesser, multiply};
-use crate::plan::Executor;
-use crate::skeleton::{Source, Staging};
-use crate::stack::moving;
-use crate::{Element, Error, ErrorKind, Kernel, Result, Skeleton};
-use pass::Reduction;
+use crate::Skeleton;
+use crate::chain::{Setup, Source};
+use crate::skeleton::Reduction;
 
-/// A filter runs passes while it is staged, and a fault in them spoils the output too.
-fn stage<S: Skeleton>(
+/// A filter runs passes in `into_source`, and a fault in them spoils the output too.
+fn checked<S: Skeleton>(
     chain: S,
     to: &impl Destination<S::Item>,
     backend: &dyn Executor,
 ) -> Result<S::Source> {
-    (chain.stage(Staging::once(backend))).inspect_err(|error| to.fail(error))
+    (chain.into_source(Setup::once(backend))).inspect_err(|error| to.fail(error))
 }
 
 fn run<T: Element, D: Destination<T>, const COMMUTATIVE: bool>(
@@ -31,12 +30,14 @@ fn run<T: Element, D: Destination<T>, const COMMUTATIVE: bool>(
     backend: &dyn Executor,
 ) -> Result<D::Output> {
     let is_empty = source.extent().items() == 0;
-    let reduction = Reduction::<_, _, COMMUTATIVE> {
-        source,
+    let reduction = Reduction {
+        source: &source,
         initial,
-        operator,
+        operator: &operator,
     };
-    to.take(initial, is_empty, &|output| reduction.run(output, backend))
+    to.take(initial, is_empty, &|output| {
+        backend.execute(&|runner| reduction.all::<COMMUTATIVE>(output, runner))
+    })
 }
 
 pub fn reduce<
@@ -52,7 +53,7 @@ pub fn reduce<
     backend: &dyn Executor,
 ) -> Result<D::Output> {
     moving::<(S::Source, T, K), _>(|| {
-        let source = stage(chain, &to, backend)?;
+        let source = checked(chain, &to, backend)?;
         run::<_, _, false>(source, initial, operator, to, backend)
     })
 }
@@ -70,7 +71,7 @@ pub fn reduce_commutative<
     backend: &dyn Executor,
 ) -> Result<D::Output> {
     moving::<(S::Source, T, K), _>(|| {
-        let source = stage(chain, &to, backend)?;
+        let source = checked(chain, &to, backend)?;
         run::<_, _, true>(source, identity, operator, to, backend)
     })
 }
@@ -100,7 +101,7 @@ fn extreme<T: Number, S: Skeleton<Item = T>, D: Destination<T>>(
     backend: &dyn Executor,
 ) -> Result<Option<D::Output>> {
     moving::<S::Source, _>(|| {
-        let source = stage(chain, &to, backend)?;
+        let source = checked(chain, &to, backend)?;
         if source.extent().items() == 0 {
             return Ok(None);
         }
@@ -124,7 +125,7 @@ pub fn max<T: Number, D: Destination<T>>(
     extreme(chain, beyond(f64::NEG_INFINITY), greater(), to, backend)
 }
 
-/// The error of `call`, whose output cannot hold a `None`.
+/// The error for an empty input to `call`, whose output cannot hold a `None`.
 pub fn no_items(call: &str) -> Error {
     let message = format!("`{call}` needs at least 1 item, but the input has 0");
     Error::new(ErrorKind::Shape, message)

@@ -1,0 +1,181 @@
+//! Calls of functions, and the parameters that receive them.
+
+use skel_runtime::fault::Site;
+use skel_runtime::ir::{self, Callee, Fact, Function, FunctionRef, Intrinsic, Kind};
+
+use super::Defined;
+use super::body::Body;
+use super::value::{Form, Nature, Place, Value, View};
+use crate::tree::{CType, Expr, Space, Statement, Unary, is_large};
+
+impl Body<'_> {
+    pub(super) fn call(
+        &mut self,
+        callee: Callee,
+        site: Site,
+        receiver: Option<&ir::Expr>,
+        arguments: &[ir::Expr],
+    ) -> Option<Value> {
+        let mut values = Vec::new();
+        if let Some(receiver) = receiver {
+            let by_value = match callee {
+                Callee::Intrinsic(intrinsic) => intrinsic != Intrinsic::Len,
+                Callee::Transmute(_) => true,
+                Callee::Assign(_) => false,
+                Callee::Function(function) => {
+                    matches!((function.describe)().inputs[0], Kind::Element(_))
+                }
+            };
+            values.push(match self.base(receiver)? {
+                Value::Place(place) if by_value => self.read(place).into(),
+                other => other,
+            });
+        }
+        for argument in arguments {
+            values.push(self.value(argument)?);
+        }
+        self.invoke(callee, site, values)
+    }
+
+    pub(super) fn invoke(
+        &mut self,
+        callee: Callee,
+        site: Site,
+        arguments: Vec<Value>,
+    ) -> Option<Value> {
+        match callee {
+            Callee::Intrinsic(intrinsic) => Some(self.intrinsic(intrinsic, site, arguments)),
+            Callee::Transmute(ty) => Some(self.transmute(arguments[0].clone().place(), ty).into()),
+            Callee::Assign(intrinsic) => {
+                let place = arguments[0].clone().place();
+                let value = self.intrinsic(intrinsic, site, arguments).place();
+                self.assign(&place, &value);
+                Some(Place::unit().into())
+            }
+            Callee::Function(FunctionRef { id, describe }) => {
+                let function = describe();
+                let (forms, arguments) = self.pass(&function, arguments);
+                let tracks = function.facts.iter().any(|it| matches!(it, Fact::Caller));
+                let instance = (id, forms, tracks.then_some(site));
+                let defined = match self.module.instances.get(&instance) {
+                    Some(Some(defined)) => *defined,
+                    Some(None) => {
+                        self.module.recursive = Some(function.name);
+                        return None;
+                    }
+                    None => {
+                        self.module.instances.insert(instance.clone(), None);
+                        let defined = self.module.define(&function, &instance.1, instance.2);
+                        self.module.instances.insert(instance, Some(defined));
+                        defined
+                    }
+                };
+                self.push_call(defined, arguments)
+            }
+        }
+    }
+
+    /// Calls a kernel with its captures and then its arguments.
+    pub(super) fn apply(&mut self, kernel: &Function, inputs: Vec<Value>) -> Option<Value> {
+        let (forms, arguments) = self.pass(kernel, inputs);
+        let defined = self.module.define(kernel, &forms, None);
+        self.push_call(defined, arguments)
+    }
+
+    /// The forms of a function's inputs, and their C arguments.
+    fn pass(&mut self, function: &Function, inputs: Vec<Value>) -> (Vec<Form>, Vec<Expr>) {
+        let (mut forms, mut arguments) = (Vec::new(), Vec::new());
+        for (input, value) in inputs.into_iter().enumerate() {
+            forms.push(match Form::of(function, input, Space::Private) {
+                Form::Copy(ty) => {
+                    arguments.extend((ty.size() > 0).then(|| value.place().expr));
+                    Form::Copy(ty)
+                }
+                Form::Pointer(ty, _) => {
+                    let mut place = value.place();
+                    if place.nature == Nature::Literal {
+                        place = self.temporary(ty, place.expr);
+                    }
+                    arguments.push(place.expr.unary(Unary::Address));
+                    Form::Pointer(ty, place.space)
+                }
+                Form::View(kind, _) => {
+                    let view = value.items();
+                    arguments.push(view.pointer);
+                    arguments.extend(view.parts);
+                    Form::View(kind, view.space)
+                }
+            });
+        }
+        (forms, arguments)
+    }
+
+    /// Declares the C parameters of one input, and gives its value.
+    pub(super) fn receive(&mut self, form: Form, name: &str) -> Value {
+        match form {
+            Form::Copy(ty) if ty.size() == 0 => Place::new(Expr::Empty, ty, Nature::Fixed).into(),
+            Form::Copy(ty) => {
+                Place::new(self.parameter(name, CType::Value(ty)), ty, Nature::Variable).into()
+            }
+            Form::Pointer(ty, space) => {
+                let pointer = self.parameter(name, CType::Pointer(ty, space));
+                let place = Place::new(pointer.unary(Unary::Deref), ty, Nature::Variable);
+                Place { space, ..place }.into()
+            }
+            Form::View(kind, space) => {
+                let pointer = self.parameter(name, CType::Pointer(kind.item(), space));
+                let parts = View::parts(kind).into_iter().map(|(part, ty)| {
+                    let ty = match is_large(ty) {
+                        true => CType::Pointer(ty, Space::Global),
+                        false => CType::Value(ty),
+                    };
+                    self.parameter(&format!("{name}_{part}"), ty)
+                });
+                Value::View(View {
+                    kind,
+                    space,
+                    pointer,
+                    parts: parts.collect(),
+                })
+            }
+        }
+    }
+
+    fn push_call(&mut self, defined: Defined, arguments: Vec<Expr>) -> Option<Value> {
+        let callee = &self.module.unit.functions[defined.id];
+        self.reads_constants |= callee.takes_constants;
+        if !callee.takes_fault {
+            return self.push_bare_call(defined, None, arguments);
+        }
+        if !callee.is_cold {
+            let result = self.push_bare_call(defined, Some(Expr::Fault), arguments);
+            self.propagate();
+            return result;
+        }
+        // Once its address left the function, the thread's own fault could not stay in registers.
+        let own = self.declare(Some("own"), CType::Fault);
+        let report = ["site", "a", "b"].map(|name| Expr::FaultField(Box::new(own.clone()), name));
+        self.push(Statement::Assign(report[0].clone(), Expr::number(0)));
+        let result = self.push_bare_call(defined, Some(own.unary(Unary::Address)), arguments);
+        self.fail_if(report[0].clone(), report);
+        result
+    }
+
+    fn push_bare_call(
+        &mut self,
+        defined: Defined,
+        fault: Option<Expr>,
+        arguments: Vec<Expr>,
+    ) -> Option<Value> {
+        self.private.call(defined.private);
+        let call = Expr::Call(defined.id, fault.into_iter().chain(arguments).collect());
+        let result = match defined.result {
+            Some(ty) if ty.size() > 0 => Some(self.temporary(ty, call)),
+            result => {
+                self.push(Statement::Call(call));
+                result.map(|ty| Place::new(Expr::Empty, ty, Nature::Fixed))
+            }
+        };
+        result.map(Value::Place)
+    }
+}

@@ -1,0 +1,147 @@
+//! From the IR to typed statements.
+//!
+//! Each operation gets a temporary of its type, which fixes the order of evaluation and rules out
+//! C's integer promotions. Where a method gives `None`, control never gets past what it lowered.
+
+mod body;
+mod calls;
+mod chain;
+mod constants;
+mod expression;
+mod operands;
+mod operations;
+mod packs;
+mod places;
+mod private;
+mod value;
+mod window;
+
+use std::any::TypeId;
+use std::collections::HashMap;
+
+use body::{Body, Origin};
+use constants::Constants;
+pub(crate) use operands::Operands;
+use private::Private;
+use skel_runtime::fault::{Cause, Site};
+use skel_runtime::ir::{Assumption, Function, Kind, Type};
+use value::{Form, Value};
+
+use crate::simplify::simplify;
+use crate::tree::{self, CType, FunctionId, Name, Unit};
+
+/// A unit, with what is known of it so far.
+pub(crate) struct Module {
+    pub(crate) unit: Unit,
+    pub(crate) constants: Constants,
+    /// `None` while the function is being lowered.
+    instances: HashMap<Instance, Option<Defined>>,
+    /// A fault's number is its index here, plus one.
+    pub(crate) sites: Vec<(Cause, Site)>,
+    pub(crate) assumptions: Vec<Assumption>,
+    /// A function that calls itself, which no device can run.
+    pub(crate) recursive: Option<&'static str>,
+    /// What the functions that the template calls take, if it calls each once.
+    pub(crate) private: Private,
+    /// The largest value that the template passes or gets.
+    pub(crate) largest_item: usize,
+}
+
+/// A function, how it gets its inputs, and where it is called if it tracks that.
+type Instance = (TypeId, Vec<Form>, Option<Site>);
+
+/// What a caller must know of a function.
+#[derive(Clone, Copy)]
+struct Defined {
+    id: FunctionId,
+    /// `None` if it never returns.
+    result: Option<&'static Type>,
+    private: Private,
+}
+
+impl Module {
+    /// Its packs have so many items.
+    pub(crate) fn new(pack: usize) -> Self {
+        Self {
+            unit: Unit {
+                functions: Vec::new(),
+                constants: Vec::new(),
+                pack,
+            },
+            constants: Constants::default(),
+            instances: HashMap::new(),
+            sites: Vec::new(),
+            assumptions: Vec::new(),
+            recursive: None,
+            private: Private::default(),
+            largest_item: 0,
+        }
+    }
+
+    pub(crate) fn site(&mut self, cause: Cause, site: Site) -> usize {
+        let known = self.sites.iter().position(|known| *known == (cause, site));
+        1 + known.unwrap_or_else(|| {
+            self.sites.push((cause, site));
+            self.sites.len() - 1
+        })
+    }
+
+    /// Lowers a kernel as a skeleton would call it.
+    pub(crate) fn define_alone(&mut self, kernel: &Function) {
+        let forms = (0..kernel.inputs.len()).map(|input| Form::typical(kernel, input));
+        self.define(kernel, &Vec::from_iter(forms), None);
+    }
+
+    /// Lowers `function` for inputs in these forms.
+    fn define(&mut self, function: &Function, forms: &[Form], caller: Option<Site>) -> Defined {
+        self.assumptions.extend_from_slice(&function.assumptions);
+        let mut body = Body::new(self, Origin::of(function, caller));
+        for (input, form) in forms.iter().enumerate() {
+            let mut value = body.receive(*form, function.locals[input]);
+            if let Form::Copy(ty) = form {
+                body.private.add(ty);
+            }
+            if let Value::Place(place) = &mut value {
+                place.borrowed = matches!(function.inputs[input], Kind::Reference(_));
+            }
+            body.locals[input] = Some(value);
+        }
+        let value = body.value(function.body).map(Value::place);
+        let result = value.as_ref().map(|value| value.ty);
+        body.end(value, result);
+        let (mut lowered, private) =
+            body.into_function(Name::Rust(function.name), returned(result));
+        lowered.is_cold |= function.cold;
+        Defined {
+            id: self.add(lowered),
+            result,
+            private,
+        }
+    }
+
+    /// Lowers a function for a template to call. `compute` declares its parameters.
+    fn define_for_template(
+        &mut self,
+        name: String,
+        result: &'static Type,
+        compute: impl FnOnce(&mut Body<'_>) -> Option<Value>,
+    ) -> FunctionId {
+        let mut body = Body::new(self, Origin::default());
+        let value = compute(&mut body).map(Value::place);
+        body.end(value, Some(result));
+        let (lowered, private) = body.into_function(Name::Template(name), returned(Some(result)));
+        self.private.call(private);
+        self.largest_item = self.largest_item.max(result.size());
+        self.add(lowered)
+    }
+
+    fn add(&mut self, mut function: tree::Function) -> FunctionId {
+        simplify(&mut function);
+        self.unit.functions.push(function);
+        self.unit.functions.len() - 1
+    }
+}
+
+fn returned(ty: Option<&'static Type>) -> Option<CType> {
+    ty.filter(|ty| ty.size() > 0).map(CType::Value)
+}

@@ -1,0 +1,150 @@
+//! C types with Rust's layouts.
+
+use std::collections::HashMap;
+use std::fmt::Write;
+
+use skel_runtime::ir::{Field, Scalar, Type};
+
+use super::names::{self, Names};
+use crate::WIDEST_ACCESS;
+use crate::tree::{CType, Space, is_large};
+
+/// The types that have been named so far.
+pub(crate) struct Types {
+    names: HashMap<CType, String>,
+    taken: Names,
+    /// Each follows those that it uses.
+    definitions: String,
+    pack: usize,
+    pub(crate) uses_f64: bool,
+}
+
+impl Types {
+    /// For a unit whose packs have so many items.
+    pub(crate) fn new(pack: usize) -> Self {
+        Self {
+            names: HashMap::new(),
+            taken: Names::default(),
+            definitions: String::new(),
+            pack,
+            uses_f64: false,
+        }
+    }
+
+    pub(super) fn definitions(&self) -> &str {
+        &self.definitions
+    }
+
+    pub(super) fn scalar(&mut self, scalar: Scalar) -> String {
+        self.uses_f64 |= scalar == Scalar::Float(64);
+        scalar_name(scalar)
+    }
+
+    /// A value's size is not zero.
+    pub(crate) fn name(&mut self, ty: CType) -> String {
+        if let Some(name) = self.names.get(&ty) {
+            return name.clone();
+        }
+        let name = match ty {
+            CType::Value(ty) => self.value(ty),
+            CType::Pointer(ty, space) => self.pointer(ty, space),
+            CType::Pack(ty) => self.pack(ty),
+            CType::Packs(ty) => format!("GLOBAL {}*", self.name(CType::Pack(ty))),
+            CType::Fault => "Fault".into(),
+        };
+        self.names.insert(ty, name.clone());
+        name
+    }
+
+    fn value(&mut self, ty: &'static Type) -> String {
+        let (mut members, mut copies) = (String::new(), Vec::new());
+        let hint = match ty {
+            Type::Scalar(scalar) => return self.scalar(*scalar),
+            // In a struct, an array can be assigned, passed and returned.
+            Type::Array(item, len) => {
+                let item = self.name(CType::Value(item));
+                _ = writeln!(members, "    {item} items[{len}];");
+                let copy = "items[k] = other.items[k];";
+                copies.push(format!("ROLLED for (u32 k = 0; k < {len}; k++) {copy}"));
+                "Array"
+            }
+            Type::Record { name, size, fields } => {
+                for (index, (padding, field)) in layout(*size, fields).into_iter().enumerate() {
+                    if padding > 0 {
+                        _ = writeln!(members, "    u8 padding{index}[{padding}];");
+                    }
+                    if let Some(Field { name, ty, .. }) = field {
+                        let (name, ty) = (names::field(name), self.name(CType::Value(ty)));
+                        _ = writeln!(members, "    {ty} {name};");
+                        copies.push(format!("{name} = other.{name};"));
+                    }
+                }
+                name
+            }
+        };
+        let (name, mut tag) = (self.taken.ty(hint), String::new());
+        if is_large(ty) {
+            _ = writeln!(members, "    COPIED_BY({name}, {})", copies.join(" "));
+            tag = format!("{name} ");
+        }
+        self.define(&tag, &members, name)
+    }
+
+    fn pack(&mut self, ty: &'static Type) -> String {
+        let (item, len) = (self.name(CType::Value(ty)), self.pack);
+        let align = (1 << (len * ty.size()).trailing_zeros()).min(WIDEST_ACCESS);
+        let name = self
+            .taken
+            .ty(&format!("Pack_{}", item.trim_end_matches("_s")));
+        let members = format!("    {item} items[{len}];\n");
+        self.define(&format!("ALIGNED({align}) "), &members, name)
+    }
+
+    fn define(&mut self, tag: &str, members: &str, name: String) -> String {
+        let definition = format!("\ntypedef struct {tag}{{\n{members}}} {name};\n");
+        self.definitions += &definition;
+        name
+    }
+
+    fn pointer(&mut self, ty: &'static Type, space: Space) -> String {
+        let qualifier = match space {
+            Space::Private => "",
+            Space::Global => "GLOBAL const ",
+            Space::Output => "GLOBAL ",
+            Space::Constant => "CONSTANT ",
+            Space::Shared => "LOCAL const ",
+        };
+        match ty.size() {
+            0 => format!("{qualifier}u8*"),
+            _ => format!("{qualifier}{}*", self.name(CType::Value(ty))),
+        }
+    }
+}
+
+pub(super) fn scalar_name(scalar: Scalar) -> String {
+    match scalar {
+        Scalar::Bool => "u8".into(),
+        Scalar::Signed(bits) => format!("i{bits}"),
+        Scalar::Unsigned(bits) => format!("u{bits}"),
+        Scalar::Float(32) => "float".into(),
+        Scalar::Float(_) => "double".into(),
+    }
+}
+
+/// A record's fields in memory order, each after the bytes of padding that
+/// precede it. The last entry has the trailing padding alone.
+pub(super) fn layout(
+    size: usize,
+    fields: &'static [Field],
+) -> Vec<(usize, Option<&'static Field>)> {
+    let mut fields: Vec<_> = fields.iter().filter(|field| field.ty.size() > 0).collect();
+    fields.sort_by_key(|field| field.offset);
+    let mut end = 0;
+    let mut layout = Vec::new();
+    for field in fields {
+        layout.push((field.offset - end, Some(field)));
+        end = field.offset + field.ty.size();
+    }
+    layout.push((size - end, None));
+    layout
+}

@@ -1,0 +1,65 @@
+//! How a chain names its operands, for every backend, and its nodes, for those that generate code.
+
+use skel_kernel::{Element, Kernel, storage};
+use skel_runtime::ir::Kind;
+use skel_runtime::op::{Call, Footprint, NodeId, OperandId, Operands};
+
+use super::Evaluate;
+
+pub trait Describe {
+    /// Adds the operands of the `wanted` items, which may be none. Gives the node for one item.
+    fn describe(&self, wanted: Footprint, operands: &mut Operands<'_>) -> NodeId;
+}
+
+/// Methods of [`Operands`] for operands that have a Rust type.
+pub(crate) trait TypedOperands {
+    fn value<T: Element>(&mut self, value: &T) -> OperandId;
+
+    fn kernel<Args>(&mut self, kernel: &impl Kernel<Args>) -> Call;
+
+    /// Adds a kernel that the operation itself calls. `with` has the kinds of its parameters.
+    fn named_kernel<Args, K: Kernel<Args>>(
+        &mut self,
+        name: &'static str,
+        kernel: &K,
+        with: &[Kind],
+    );
+
+    /// Adds a chain under the name `input`.
+    fn input<S: Describe + Evaluate<Item: Element>>(&mut self, source: &S, wanted: Footprint);
+
+    /// Adds the operator under the name `combine`.
+    #[inline]
+    fn combine<T: Element>(&mut self, operator: &impl Kernel<(T, T), Output = T>) {
+        self.named_kernel("combine", operator, &[T::KIND; 2]);
+    }
+}
+
+impl TypedOperands for Operands<'_> {
+    #[inline]
+    fn value<T: Element>(&mut self, value: &T) -> OperandId {
+        self.add(storage::operand(value))
+    }
+
+    #[inline]
+    fn kernel<Args>(&mut self, kernel: &impl Kernel<Args>) -> Call {
+        self.call(kernel.function(), &|visit| kernel.captures(visit))
+    }
+
+    #[inline]
+    fn named_kernel<Args, K: Kernel<Args>>(
+        &mut self,
+        name: &'static str,
+        kernel: &K,
+        with: &[Kind],
+    ) {
+        let kernel = self.kernel(kernel);
+        self.name_kernel(name, kernel, with, K::Output::TYPE);
+    }
+
+    #[inline]
+    fn input<S: Describe + Evaluate<Item: Element>>(&mut self, source: &S, wanted: Footprint) {
+        let node = source.describe(wanted, self);
+        self.name_chain("input", S::Item::TYPE, node);
+    }
+}

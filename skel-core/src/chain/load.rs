@@ -1,0 +1,148 @@
+//! Items that are already stored.
+
+use std::marker::PhantomData;
+
+use skel_kernel::Element;
+use skel_kernel::lanes::{Gang, Lanes};
+use skel_runtime::Result;
+use skel_runtime::op::{Footprint, NodeId, Operands};
+use skel_runtime::plan::{Mode, Runner};
+use skel_runtime::storage::{Extent, Storage};
+
+use super::{Describe, Evaluate, Source, no_columns, store};
+
+/// The passes that fill a storage.
+pub trait Producer: Sync {
+    /// Whether there are any such passes.
+    const FILLS: bool;
+
+    /// `output` has the right number of items, in any shape.
+    fn fill(&self, output: &Storage, runner: Runner<'_>) -> Result<()>;
+}
+
+impl Producer for () {
+    const FILLS: bool = false;
+
+    fn fill(&self, _: &Storage, _: Runner<'_>) -> Result<()> {
+        Ok(())
+    }
+}
+
+/// What owns or borrows a storage.
+pub trait Holder: Sync {
+    fn storage(&self) -> &Storage;
+
+    /// Where CPU code reads item 0.
+    #[inline(always)]
+    fn address<T>(&self) -> *const T {
+        self.storage().host()
+    }
+}
+
+impl Holder for Storage {
+    #[inline(always)]
+    fn storage(&self) -> &Storage {
+        self
+    }
+}
+
+impl Holder for &Storage {
+    #[inline(always)]
+    fn storage(&self) -> &Storage {
+        self
+    }
+}
+
+/// The `T`s in a storage, which `producer` fills first.
+pub struct Load<T, S, P> {
+    holder: S,
+    producer: P,
+    items: PhantomData<T>,
+}
+
+impl<T, S, P> Load<T, S, P> {
+    pub(crate) fn new(holder: S, producer: P) -> Self {
+        Self {
+            holder,
+            producer,
+            items: PhantomData,
+        }
+    }
+}
+
+impl<T: Element, S: Holder, P: Producer> Source for Load<T, S, P> {
+    fn extent(&self) -> Extent {
+        self.holder.storage().extent()
+    }
+
+    fn earlier(&self, runner: Runner<'_>) -> Result<()> {
+        self.producer.fill(self.holder.storage(), runner)
+    }
+
+    fn grain(&self) -> usize {
+        1
+    }
+
+    fn store(&self, output: &Storage, runner: Runner<'_>) -> Result<()> {
+        if P::FILLS {
+            self.producer.fill(output, runner)
+        } else {
+            store(self, &output, runner)
+        }
+    }
+}
+
+impl<T: Element, S: Holder, P: Producer> Describe for Load<T, S, P> {
+    #[inline(always)]
+    fn describe(&self, wanted: Footprint, operands: &mut Operands<'_>) -> NodeId {
+        operands.load(self.holder.storage(), wanted)
+    }
+}
+
+impl<T: Element, S: Holder, P: Producer> Evaluate for Load<T, S, P> {
+    type Item = T;
+    type Bound = *const T;
+    const STORED: bool = true;
+    const HAS_EDGES: bool = false;
+    const HAS_COLUMNS: bool = false;
+
+    #[inline(always)]
+    fn address(&self) -> Option<*const Self::Item> {
+        Some(self.holder.address())
+    }
+
+    #[inline(always)]
+    unsafe fn bind(&self, _: Mode) -> Self::Bound {
+        self.holder.address()
+    }
+
+    #[inline(always)]
+    unsafe fn one(&self, items: &Self::Bound, item: usize) -> Self::Item {
+        // SAFETY: the item is current on the host.
+        unsafe { items.add(item).read() }
+    }
+
+    #[inline(always)]
+    fn interior_until(&self, _: &Self::Bound, _: usize) -> usize {
+        usize::MAX
+    }
+
+    #[inline(always)]
+    unsafe fn lanes<const INTERIOR: bool>(
+        &self,
+        items: &Self::Bound,
+        gang: Gang,
+    ) -> Lanes<Self::Item> {
+        // SAFETY: the items are current on the host.
+        unsafe { Lanes::read(*items, gang) }
+    }
+
+    #[inline(always)]
+    unsafe fn columns(
+        &self,
+        _: &Self::Bound,
+        _: Gang,
+    ) -> Option<impl Fn(usize) -> Lanes<Self::Item>> {
+        no_columns()
+    }
+}

@@ -1,0 +1,216 @@
+//! The pass that stores a chain's items.
+
+use std::mem::ManuallyDrop;
+use std::ops::Range;
+
+use skel_kernel::Element;
+use skel_kernel::lanes::{Fence, Gang, LANES, Stream};
+use skel_runtime::Result;
+use skel_runtime::op::{Footprint, Op, OpKind, Operand, Operands};
+use skel_runtime::plan::{Action, Mode, Pass, Runner};
+
+use super::{Put, Sink, Source, TypedOperands, dispatch};
+
+/// From this many items on, stores that straddle no cache lines repay one more gang. Large
+/// allocations have the same offset within their pages, so most loads are then aligned too.
+const WORTH_ALIGNING: usize = 2048;
+
+/// An output of this many bytes would not stay in the cache until it is read.
+const WORTH_STREAMING: usize = 64 << 20;
+
+/// What [`write_items`] may do to be quicker.
+#[derive(Clone, Copy, PartialEq)]
+enum Stores {
+    Plain,
+    /// The last gang may overlap the one before, as a full gang costs less than a partial one.
+    Repeating,
+    /// Stores may bypass the cache. The caller holds a [`Fence`].
+    Streaming,
+}
+
+pub(crate) fn store<S: Source<Item: Element>, O: Sink<S::Item>>(
+    source: &S,
+    output: &O,
+    runner: Runner<'_>,
+) -> Result<()> {
+    source.earlier(runner.reading(true))?;
+    let stores = match is_worth_streaming(source, output) {
+        true => Stores::Streaming,
+        false => Stores::Plain,
+    };
+    runner.run(&Pass {
+        op: Op::new::<(S, O)>(OpKind::Map, source.extent(), &|items, operands| {
+            operands.input(source, Footprint::point(items.clone()));
+            let store = output.describe(items, operands);
+            operands.name_output("output", S::Item::TYPE, store);
+        }),
+        grain: source.grain().max(LANES),
+        calls_per_item: 1,
+        // SAFETY: the executor has made the operands ready, and these items of the output ours.
+        action: Action::Each(&|items, mode| unsafe {
+            let _fence = (stores == Stores::Streaming).then(|| Fence);
+            write_items(
+                source,
+                &mut source.bind(mode),
+                items,
+                mode,
+                &output.bind(),
+                stores,
+            );
+        }),
+    })
+}
+
+/// Not if the chain reads the output, as an update does: those lines are in the cache anyway.
+fn is_worth_streaming<S: Source<Item: Element>>(source: &S, output: &impl Sink<S::Item>) -> bool {
+    let all = 0..source.extent().items();
+    if !Stream::<S::Item>::SUITS || all.end < WORTH_STREAMING / size_of::<S::Item>() {
+        return false;
+    }
+    let mut is_read = false;
+    let mut compare = |written: Operand<'_>| {
+        let mut with = |read: Operand<'_>| {
+            let both = read.storage().zip(written.storage());
+            is_read |= both.is_some_and(|(read, written)| std::ptr::eq(read, written));
+        };
+        source.describe(
+            Footprint::point(all.clone()),
+            &mut Operands::visiting(&mut with),
+        );
+    };
+    output.describe(all.clone(), &mut Operands::visiting(&mut compare));
+    !is_read
+}
+
+/// Writes `items` side by side from `to` on.
+///
+/// # Safety
+/// The contract of `Evaluate` holds, `bound` was made for `mode`, and `to` has space for the items,
+/// which the source does not read.
+#[inline(always)]
+pub(crate) unsafe fn compute<S: Source<Item: Element>>(
+    source: &S,
+    bound: &mut S::Bound,
+    items: Range<usize>,
+    mode: Mode,
+    to: *mut S::Item,
+) {
+    let origin = to.wrapping_sub(items.start);
+    // SAFETY: the caller's promise is passed on.
+    unsafe { write_items(source, bound, items, mode, &origin, Stores::Repeating) }
+}
+
+/// All code that needs a run of items in memory calls this, so a chain's kernels are compiled into
+/// one loop for each mode.
+///
+/// # Safety
+/// The contract of `Evaluate` holds, and `bound` was made for `mode`. These items of `output` are
+/// the caller's, and what `stores` allows does no harm.
+#[inline(never)]
+unsafe fn write_items<S: Source<Item: Element>, P: Put<S::Item>>(
+    source: &S,
+    bound: &mut S::Bound,
+    items: Range<usize>,
+    mode: Mode,
+    output: &P,
+    stores: Stores,
+) {
+    let (bound, output) = (&raw mut *bound, &raw const *output);
+    // SAFETY: by the caller's promise. The loops work on copies, which can stay in registers.
+    // After a fault the original `bound` is dropped instead, and it owns what its copy owns.
+    unsafe {
+        dispatch(
+            mode,
+            #[inline(always)]
+            || {
+                let local = ManuallyDrop::new((bound.read(), output.read()));
+                for item in items.clone() {
+                    local.1.one(item, source.one(&local.0, item));
+                }
+                bound.write(ManuallyDrop::into_inner(local).0);
+            },
+            #[inline(always)]
+            || {
+                let local = ManuallyDrop::new((bound.read(), output.read()));
+                write_gangs(source, &local.0, items.clone(), &local.1, stores);
+                bound.write(ManuallyDrop::into_inner(local).0);
+            },
+        );
+    }
+}
+
+/// The lane code of [`write_items`].
+///
+/// # Safety
+/// As for [`write_items`], and the contract of lane code holds.
+#[inline(always)]
+unsafe fn write_gangs<S: Source<Item: Element>, P: Put<S::Item>>(
+    source: &S,
+    bound: &S::Bound,
+    Range { mut start, end }: Range<usize>,
+    output: &P,
+    stores: Stores,
+) {
+    let is_long = end - start >= WORTH_ALIGNING;
+    let mut count = LANES.min(end - start);
+    // A short first gang is computed in full too, and the surplus dropped.
+    let mut kept = match output.unaligned(start) {
+        head @ 1.. if is_long => head,
+        _ => count,
+    };
+    let streams = stores == Stores::Streaming && is_long;
+    let (origin, mut stream) = (output.origin().filter(|_| streams), Stream::new());
+    macro_rules! put {
+        ($values:expr, $count:expr) => {
+            if Stream::<S::Item>::SUITS
+                && let (Some(origin), LANES) = (origin, $count)
+            {
+                stream.put($values, origin.add(start));
+            } else {
+                output.lanes(
+                    Gang {
+                        start,
+                        count: $count,
+                    },
+                    $values,
+                );
+            }
+            start += $count;
+        };
+    }
+    // SAFETY: by the caller's promise. In a long run each full gang starts a cache line.
+    unsafe {
+        while count > 0 {
+            let interior = source.interior_until(bound, start).min(end);
+            if S::HAS_EDGES && kept == LANES && start + LANES <= interior {
+                while start + LANES <= interior {
+                    let values = source.lanes::<true>(
+                        bound,
+                        Gang {
+                            start,
+                            count: LANES,
+                        },
+                    );
+                    put!(values, LANES);
+                }
+            } else {
+                let values = source.lanes::<false>(bound, Gang { start, count });
+                put!(values, kept);
+            }
+            count = LANES;
+            if start + LANES > end {
+                (start, count) = last_gang(start..end, stores == Stores::Repeating);
+            }
+            kept = count;
+        }
+        stream.finish();
+    }
+}
+
+#[cold]
+fn last_gang(rest: Range<usize>, may_repeat: bool) -> (usize, usize) {
+    match may_repeat && !rest.is_empty() {
+        true => (rest.end - LANES, LANES),
+        false => (rest.start, rest.len()),
+    }
+}

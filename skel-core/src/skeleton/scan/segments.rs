@@ -1,0 +1,264 @@
+//! A scan's segments, and the CPU code of its three steps.
+
+use std::marker::PhantomData;
+use std::ops::Range;
+use std::{array, slice};
+
+use skel_kernel::lanes::{self, LANES, Primitive, QUAD, Strands, staggered};
+use skel_kernel::{Element, Kernel};
+use skel_runtime::plan::Mode;
+
+use crate::chain::{Source, apply, compute, in_scalars};
+
+/// Enough segments to fill a device, and few enough for one thread to scan their totals.
+const MOST_SEGMENTS: usize = 16384;
+
+const SHORTEST_SEGMENT: usize = 256;
+
+/// This many segments are scanned in step, so that the core need not wait for each result.
+const IN_STEP: usize = 4;
+
+/// A scan's items, cut into segments. Its methods take the addresses of output item 0 and of
+/// segment 0's total.
+pub(super) struct Segments<'a, T, K> {
+    pub(super) len: usize,
+    /// The length of all segments but the last.
+    pub(super) size: usize,
+    pub(super) operator: &'a K,
+    pub(super) exclusive: bool,
+    item: PhantomData<T>,
+}
+
+impl<'a, T: Element, K: Kernel<(T, T), Output = T>> Segments<'a, T, K> {
+    /// An integer operator's result is ready at once, so one segment at a time keeps a core
+    /// busy, and memory streams best that way.
+    const IS_INTEGER: bool = matches!(T::Primitive::SCALAR, Some(scalar) if scalar.is_integer());
+
+    /// Whether giving each lane a segment repays transposing the items.
+    const IN_LANES: bool = Strands::<T>::HAS_QUADS && (size_of::<T>() == 4 || !Self::IS_INTEGER);
+
+    pub(super) fn new(len: usize, operator: &'a K, exclusive: bool) -> Self {
+        let size = len.div_ceil(MOST_SEGMENTS).max(SHORTEST_SEGMENT);
+        Self {
+            len,
+            size: staggered(size),
+            operator,
+            exclusive,
+            item: PhantomData,
+        }
+    }
+
+    pub(super) fn count(&self) -> usize {
+        self.len.div_ceil(self.size)
+    }
+
+    #[inline(always)]
+    pub(super) fn items(&self, segments: Range<usize>) -> Range<usize> {
+        self.len.min(segments.start * self.size)..self.len.min(segments.end * self.size)
+    }
+
+    /// Scans each segment by itself. If the scan is exclusive, a segment's first output is not
+    /// written.
+    ///
+    /// # Safety
+    /// The operands are current, the CPU supports the mode, and the outputs and totals of these
+    /// segments are the caller's.
+    pub(super) unsafe fn scan<S: Source<Item = T>>(
+        &self,
+        (source, bound): (&S, &mut S::Bound),
+        segments: Range<usize>,
+        mode: Mode,
+        [output, totals]: [*mut T; 2],
+    ) {
+        for start in segments.clone().step_by(LANES) {
+            let segments = start..segments.end.min(start + LANES);
+            // SAFETY: by the caller's promise. A chain's items are scanned where they are computed.
+            unsafe {
+                let input = source.address().unwrap_or(output);
+                if !S::STORED {
+                    let items = self.items(segments.clone());
+                    compute(source, bound, items.clone(), mode, output.add(items.start));
+                }
+                if Self::IN_LANES
+                    && mode == Mode::Lanes
+                    && self.items(segments.clone()).len() == LANES * self.size
+                {
+                    lanes::with_simd(
+                        #[inline(always)]
+                        || self.in_lanes(input, start, [output, totals]),
+                    );
+                    continue;
+                }
+                for start in segments.clone().step_by(IN_STEP) {
+                    self.scan_stored(
+                        input,
+                        start..segments.end.min(start + IN_STEP),
+                        mode,
+                        [output, totals],
+                    );
+                }
+            }
+        }
+    }
+
+    /// # Safety
+    /// As for [`Self::scan`], with item 0 of the input at `input`.
+    #[inline(never)]
+    unsafe fn scan_stored(
+        &self,
+        input: *const T,
+        segments: Range<usize>,
+        mode: Mode,
+        to: [*mut T; 2],
+    ) {
+        // SAFETY: by the caller's promise. The segments that run in step are whole.
+        unsafe {
+            in_scalars(
+                mode,
+                #[inline(always)]
+                || {
+                    let env = self.operator.bind();
+                    if !Self::IS_INTEGER
+                        && self.items(segments.clone()).len() == IN_STEP * self.size
+                    {
+                        return self.in_step::<IN_STEP>(&env, input, segments.start, to);
+                    }
+                    for segment in segments {
+                        self.in_step::<1>(&env, input, segment, to);
+                    }
+                },
+            );
+        }
+    }
+
+    /// Scans a whole segment in each lane, from `first` on. The input may be the output.
+    ///
+    /// # Safety
+    /// As for [`Self::scan_stored`], for [`LANES`] whole segments. The contract of lane code holds.
+    #[inline(always)]
+    unsafe fn in_lanes(&self, input: *const T, first: usize, [output, totals]: [*mut T; 2]) {
+        let (size, exclusive) = (self.size, self.exclusive);
+        // SAFETY: these items lie in the segments, and each is read before its place is written.
+        unsafe {
+            let env = self.operator.bind();
+            let [from, to] =
+                [input, output].map(|items| Strands::evenly(items.add(first * size), size, LANES));
+            let mut running = from.get(0);
+            for at in (0..size).step_by(QUAD) {
+                let mut quad = from.quad(at);
+                for (n, items) in quad.iter_mut().enumerate() {
+                    let before = running;
+                    if at + n > 0 {
+                        running = apply(self.operator, &env, running, *items);
+                    }
+                    *items = if exclusive { before } else { running };
+                }
+                to.set_quad(at, quad);
+            }
+            running.write(totals.add(first), LANES);
+        }
+    }
+
+    /// Scans `N` segments of one length from `first` on. The input may be the output.
+    ///
+    /// # Safety
+    /// As for [`Self::scan_stored`], for these segments.
+    #[inline(always)]
+    unsafe fn in_step<const N: usize>(
+        &self,
+        env: &K::Env,
+        input: *const T,
+        first: usize,
+        [output, totals]: [*mut T; 2],
+    ) {
+        let (items, size, exclusive) = (self.items(first..first + 1), self.size, self.exclusive);
+        // SAFETY: these items lie in the segments, and each is read before its place is written.
+        unsafe {
+            let read = |item: usize| array::from_fn::<_, N, _>(|n| *input.add(item + n * size));
+            let mut running = read(items.start);
+            // An exclusive scan writes each result one place further on.
+            let output = output.add(exclusive.into());
+            let write = |item: usize, values: &[T; N]| {
+                (0..N).for_each(|n| output.add(item + n * size).write(values[n]));
+            };
+            for item in items.start + 1..items.end {
+                let values = read(item);
+                write(item - 1, &running);
+                for n in 0..N {
+                    running[n] = self.operator.one(env, (running[n], values[n]));
+                }
+            }
+            if !exclusive {
+                write(items.end - 1, &running);
+            }
+            totals.add(first).cast::<[T; N]>().write(running);
+        }
+    }
+
+    /// Replaces the totals of `segments` with their carries. `carry` is the carry into the first
+    /// segment, and becomes the carry into the segment after the last, if there is one.
+    ///
+    /// # Safety
+    /// The operands are current, the CPU supports the mode, and the totals of these segments are
+    /// written and the caller's.
+    pub(super) unsafe fn carry(
+        &self,
+        carry: &mut T,
+        segments: Range<usize>,
+        mode: Mode,
+        totals: *mut T,
+    ) {
+        // SAFETY: by the caller's promise.
+        unsafe {
+            in_scalars(
+                mode,
+                #[inline(always)]
+                || {
+                    let (env, last) = (self.operator.bind(), self.count() - 1);
+                    for segment in segments {
+                        let total = totals.add(segment).replace(*carry);
+                        if segment < last {
+                            *carry = self.operator.one(&env, (*carry, total));
+                        }
+                    }
+                },
+            );
+        }
+    }
+
+    /// Joins each of `items` with its segment's carry. The optimiser vectorises this for the
+    /// operators that are cheap enough for it to matter.
+    ///
+    /// # Safety
+    /// The operands are current, the CPU supports the mode, and `items` are the caller's. Their
+    /// segments are scanned, and have their carries.
+    pub(super) unsafe fn finish(
+        &self,
+        items: Range<usize>,
+        mode: Mode,
+        [output, carries]: [*mut T; 2],
+    ) {
+        // SAFETY: by the caller's promise. The slices leave out what `scan` did not write.
+        unsafe {
+            in_scalars(
+                mode,
+                #[inline(always)]
+                || {
+                    let env = self.operator.bind();
+                    for segment in items.start / self.size..items.end.div_ceil(self.size) {
+                        let (whole, carry) =
+                            (self.items(segment..segment + 1), *carries.add(segment));
+                        let mut part = whole.start.max(items.start)..whole.end.min(items.end);
+                        if self.exclusive && part.start == whole.start {
+                            output.add(part.start).write(carry);
+                            part.start += 1;
+                        }
+                        for item in slice::from_raw_parts_mut(output.add(part.start), part.len()) {
+                            *item = self.operator.one(&env, (carry, *item));
+                        }
+                    }
+                },
+            );
+        }
+    }
+}

@@ -1,0 +1,27 @@
+//! Internal to skel-rs: the schedules and the executor that all devices share.
+//!
+//! A driver's crate implements [`Device`], and [`DeviceBackend`] makes a backend of that.
+//!
+//! Depend on `skel-rs`. Nothing here is stable but what that crate documents.
+#![allow(missing_docs)]
+
+mod arguments;
+mod backend;
+mod budget;
+mod cache;
+mod compile;
+mod driver;
+mod executor;
+mod pace;
+mod pool;
+mod programs;
+mod schedule;
+mod slack;
+mod staging;
+mod stream;
+mod strips;
+mod watchdog;
+
+pub use backend::DeviceBackend;
+pub use budget::LEAST_BUDGET;
+pub use driver::{Argument, Device, Grid, Mark, Pinned, limit_threads_per_block};

@@ -1,0 +1,93 @@
+//! `f64::from(x)` and `T::from(x).unwrap()`, which are casts if both types are numbers.
+
+use std::marker::PhantomData;
+
+use num_traits::ToPrimitive;
+pub use num_traits::{Float as NumFloat, NumCast};
+use skel_runtime::fault::Site;
+use skel_runtime::ir::Scalar;
+
+use super::slot::number;
+use super::{Composite, Evaluation, Slot, fail};
+use crate::Element;
+use crate::lanes::{Primitive, op};
+
+const OUT_OF_RANGE: &str = "`from(..).unwrap()` of a number that the type cannot hold";
+
+/// `(&&source(..)).__convertible()` refuses a type that is known to be no number.
+pub struct Source<A>(PhantomData<A>);
+
+pub fn source<A>(_: Slot<A>) -> Source<A> {
+    Source(PhantomData)
+}
+
+#[diagnostic::on_unimplemented(
+    message = "a kernel cannot convert from `{Self}` in this way",
+    label = "`from` is built in only between numbers",
+    note = "write the conversion as a `#[kernel_fn]`; `as` gives an enum's discriminant"
+)]
+pub trait Convertible<R: ?Sized> {}
+
+pub trait ConvertComposite<A> {
+    fn __convertible(&self)
+    where
+        A: Convertible<Self>,
+    {
+    }
+}
+
+impl<A: Composite<op::Add>> ConvertComposite<A> for &Source<A> {}
+
+pub trait ConvertOther {
+    fn __convertible(&self) {}
+}
+
+impl<A> ConvertOther for Source<A> {}
+
+/// `from(x).unwrap()` in scalar code.
+#[inline(always)]
+pub fn unwrap<T>(converted: Option<T>, message: &'static str, site: Site) -> T {
+    match converted {
+        Some(value) => value,
+        None => fail(message, site),
+    }
+}
+
+/// `from(x).unwrap()` of a constant. The host converts it, as a device may lack its type.
+#[inline(always)]
+pub fn convert_constant<T: NumCast>(value: impl ToPrimitive) -> Evaluation<T> {
+    T::from(value).ok_or(OUT_OF_RANGE)
+}
+
+/// Whether some number does not fit a `T`.
+#[inline(always)]
+pub fn has_bounds<T: Element>(_: Slot<T>) -> bool {
+    const { !matches!(T::Primitive::SCALAR, Some(Scalar::Float(_))) }
+}
+
+/// The least and the greatest `A` that fit a `T`. A float's fraction is cut off first.
+#[inline]
+pub fn bounds<A: Element, T: Element>(_: Slot<A>, _: Slot<T>) -> (A, A) {
+    let range = |scalar: Option<Scalar>| scalar.map_or((0, 0), Scalar::range);
+    let (least, greatest) = range(T::Primitive::SCALAR);
+    macro_rules! floats {
+        ($float:ty, $from:ident) => {{
+            let below = (least - 1) as $float;
+            let low = if below as i128 == least {
+                below
+            } else {
+                below.next_up()
+            };
+            [low, ((greatest + 1) as $float).next_down()].map(A::Primitive::$from)
+        }};
+    }
+    let [low, high] = match A::Primitive::SCALAR {
+        Some(Scalar::Float(32)) => floats!(f32, from_f32),
+        Some(Scalar::Float(_)) => floats!(f64, from_f64),
+        integer => [
+            A::Primitive::from_i64(least.max(range(integer).0) as i64),
+            A::Primitive::from_u64(greatest.min(range(integer).1) as u64),
+        ],
+    };
+    (number(low), number(high))
+}

@@ -1,0 +1,88 @@
+//! The proof that `*`, `[]`, `.field` and a coercion are the built-in ones, and never a user's
+//! `Deref` or `Index`. The typed copy passes each base through one of these functions.
+
+use super::{Marker, Slot, Value, never};
+use crate::lanes::{Call, Field, Place, Receiver};
+
+/// The same place, for the typed copy to use more than once.
+pub fn again<'a, T: ?Sized>(_: &T) -> &'a mut T {
+    never()
+}
+
+#[diagnostic::on_unimplemented(
+    message = "a kernel cannot use `*` on `{Self}`",
+    label = "it is no reference",
+    note = "a kernel does not run `Deref`; name the field"
+)]
+pub trait Reference {}
+
+#[diagnostic::do_not_recommend]
+impl<T: ?Sized> Reference for &T {}
+#[diagnostic::do_not_recommend]
+impl<T: ?Sized> Reference for &mut T {}
+
+pub fn reference<'a, R: Reference>(_: &R) -> &'a mut R {
+    never()
+}
+
+#[diagnostic::on_unimplemented(
+    message = "a kernel cannot index `{Self}`, or loop over it",
+    label = "it is no array, slice, container or window",
+    note = "a kernel does not run `Index`, `Deref` or `IntoIterator`; name the field, or write a method with `#[kernel_fn]`"
+)]
+pub trait Indexable {}
+
+#[diagnostic::do_not_recommend]
+impl<T> Indexable for [T] {}
+#[diagnostic::do_not_recommend]
+impl<T, const N: usize> Indexable for [T; N] {}
+#[diagnostic::do_not_recommend]
+impl<T: Indexable + ?Sized> Indexable for &T {}
+#[diagnostic::do_not_recommend]
+impl<T: Indexable + ?Sized> Indexable for &mut T {}
+
+pub fn indexable<'a, T: Indexable + ?Sized>(_: &T) -> &'a mut T {
+    never()
+}
+
+/// The field that rustc found, which must be one of `whole`'s own.
+pub fn own_field<'a, const KEY: u64, W: Value + ?Sized, F>(_whole: &W, _field: &F) -> &'a mut F
+where
+    W::Target: Field<KEY, F>,
+{
+    never()
+}
+
+#[diagnostic::on_unimplemented(
+    message = "a kernel cannot turn a reference to `{Self}` into one to `{T}`",
+    note = "a kernel does not run `Deref`; name the field"
+)]
+pub trait Unsizes<T: ?Sized, Depth> {}
+
+/// rustc coerces nothing to an element.
+#[diagnostic::do_not_recommend]
+impl<T: ?Sized, U> Unsizes<U, ()> for T {}
+#[diagnostic::do_not_recommend]
+impl<T: ?Sized, D> Unsizes<T, (D,)> for T {}
+#[diagnostic::do_not_recommend]
+impl<T, D, const N: usize> Unsizes<[T], (D,)> for [T; N] {}
+
+/// Demands that a `let` with a type bind its value, or what that refers to, with no `Deref`.
+pub fn uncoerced<A: Value, B: Value>(_value: &A, _variable: &B)
+where
+    A::Target: Unsizes<B::Target, B::Depth>,
+{
+}
+
+/// An argument that all lanes share, as lane code would pass it.
+pub fn shared<V: Value + ?Sized>(_: &V) -> V::Shared {
+    never()
+}
+
+/// A receiver that all lanes share, as lane code would pass it.
+pub fn received<M: Marker, P: Place>(_: Slot<M>, _: P) -> <M::Receiver as Receiver>::Passed<P> {
+    never()
+}
+
+/// Demands that lane code, which never coerces, could make a call that it leaves to scalar code.
+pub fn callable<M: Call<A, R>, A, R>(_: Slot<M>, _arguments: A) {}

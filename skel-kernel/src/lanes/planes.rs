@@ -1,0 +1,49 @@
+//! An array of elements stored scalar by scalar, so that any sixteen neighbours load as vectors.
+//!
+//! Of `len` elements, the scalars at byte `n` lie side by side from byte `n * len`.
+
+use super::value::leaf_at;
+use super::{Lanes, Leaves, Simd};
+use crate::Element;
+
+/// Memory for `len` elements.
+#[derive(Clone, Copy)]
+pub struct Planes<T> {
+    pub memory: *mut T,
+    pub len: usize,
+}
+
+impl<T: Element> Planes<T> {
+    #[inline(always)]
+    unsafe fn scalar<P>(self, offset: usize, index: usize) -> *mut P {
+        (self.memory.byte_add(offset * self.len).cast::<P>()).add(index)
+    }
+
+    /// Copies an element to place `index`. This is not lane code.
+    #[inline(always)]
+    pub unsafe fn set(self, index: usize, element: *const T) {
+        struct Set<T>(Planes<T>, usize, *const T);
+        impl<T: Element> Leaves for Set<T> {
+            #[inline(always)]
+            unsafe fn leaf<P: Simd>(&self, offset: usize) {
+                *self.0.scalar::<P>(offset, self.1) = *self.2.byte_add(offset).cast();
+            }
+        }
+        T::leaves(&Set(self, index, element), 0);
+    }
+
+    /// The sixteen elements from `start` on.
+    #[inline(always)]
+    pub unsafe fn read(self, start: usize) -> Lanes<T> {
+        struct Read<T>(Planes<T>, usize, *mut u8);
+        impl<T: Element> Leaves for Read<T> {
+            #[inline(always)]
+            unsafe fn leaf<P: Simd>(&self, offset: usize) {
+                *leaf_at::<P>(self.2, offset) = *self.0.scalar::<P>(offset, self.1).cast();
+            }
+        }
+        let mut lanes = Lanes::uninit();
+        T::leaves(&Read(self, start, lanes.bytes()), 0);
+        lanes
+    }
+}

@@ -1,0 +1,70 @@
+//! Internal to skel-rs: elements, kernels, lane code and the functions that kernels call.
+//!
+//! Depend on `skel-rs`. Nothing here is stable but what that crate documents.
+#![allow(missing_docs)]
+
+// Generated code names `::skel`.
+extern crate self as skel;
+
+// Hiding a module keeps the `impl`s of its traits off the pages of public types, users' own too.
+#[cfg(feature = "num-complex")]
+pub mod complex;
+mod element;
+mod index;
+#[doc(hidden)]
+pub mod kernel;
+#[doc(hidden)]
+pub mod lanes;
+pub mod math;
+mod matrix_ref;
+pub mod number;
+pub mod random;
+mod shape;
+mod tensor_ref;
+#[doc(hidden)]
+pub mod window;
+
+pub use element::{Element, storage};
+pub use index::{Cursor, Index};
+pub use kernel::Kernel;
+pub use matrix_ref::MatrixRef;
+pub use number::Number;
+pub use shape::Shape;
+pub use skel_macros::{Element, kernel, kernel_fn};
+pub use tensor_ref::TensorRef;
+pub use window::{Edge, Edges, Window1, Window2, Window3};
+
+mod sealed {
+    pub trait Sealed {}
+}
+
+/// The items that the macros' generated code names.
+#[doc(hidden)]
+pub mod __private {
+    pub use skel_runtime::fault::{Site, here};
+    pub use skel_runtime::ir::{Callee, Expr, Field as FieldLayout, Kind, Type};
+
+    pub use crate::element_value;
+    pub use crate::kernel::*;
+    pub use crate::lanes::*;
+
+    pub mod prelude {
+        pub use crate::__private as __skel;
+        #[cfg(feature = "num-complex")]
+        pub use crate::complex::{ComplexMethods as _, RunComplex as _};
+        pub use crate::kernel::methods::{
+            FloatMethods as _, IntegerMethods as _, PrimitiveFloat as _, RunFloat as _,
+            RunInteger as _, RunTranscendental as _, ScalarMethods as _, SignedMethods as _,
+            SliceMethods as _, TranscendentalMethods as _, UnsignedMethods as _,
+        };
+        pub use crate::kernel::{
+            AlikeDifferent as _, AlikeSame as _, CapturableElement as _, CapturableOther as _,
+            CapturablePointer as _, CapturableTable as _, CaptureElement as _,
+            CaptureReference as _, CaptureTable as _, CheckIndex as _, ConvertComposite as _,
+            ConvertOther as _, EqualAlike as _, EqualUnlike as _, IfCapturable as _,
+            OrderOther as _, OrderPrimitive as _, ResolveBuiltin as _, ResolveMarked as _,
+            ResolveUnmarked as _, RivalAbsent as _, RivalPresent as _, Target as _,
+            UnsizeArray as _, UnsizeOther as _,
+        };
+    }
+}

@@ -1,0 +1,36 @@
+//! The `f64` functions.
+
+mod constants;
+mod own;
+
+#[path = "../common/bits.rs"]
+mod bits;
+#[path = "../common/circular.rs"]
+mod circular;
+#[path = "../common/exponential.rs"]
+mod exponential;
+#[path = "../common/hyperbolic.rs"]
+mod hyperbolic;
+#[path = "../common/hypotenuse.rs"]
+mod hypotenuse;
+#[path = "../common/inverse_circular.rs"]
+mod inverse_circular;
+#[path = "../common/power.rs"]
+mod power;
+#[path = "../common/split.rs"]
+mod split;
+
+use std::f64::consts;
+
+pub use circular::{cos, sin};
+pub use exponential::{exp, exp2};
+pub use hyperbolic::tanh;
+pub use hypotenuse::hypot;
+pub use inverse_circular::{acos, asin, atan, atan2};
+pub(crate) use own::ln_of_split;
+pub use own::{ln, log2, log10, tan};
+pub use power::{powf, powi};
+pub(crate) use split::split_normal;
+
+type Real = f64;
+type Bits = u64;

@@ -1,0 +1,35 @@
+//! The `f32` functions. They use no `f64`, which some devices lack.
+
+mod constants;
+mod own;
+
+#[path = "../common/bits.rs"]
+mod bits;
+#[path = "../common/circular.rs"]
+mod circular;
+#[path = "../common/exponential.rs"]
+mod exponential;
+#[path = "../common/hyperbolic.rs"]
+mod hyperbolic;
+#[path = "../common/hypotenuse.rs"]
+mod hypotenuse;
+#[path = "../common/inverse_circular.rs"]
+mod inverse_circular;
+#[path = "../common/power.rs"]
+mod power;
+#[path = "../common/split.rs"]
+mod split;
+
+use std::f32::consts;
+
+pub use circular::{cos, sin};
+pub use exponential::{exp, exp2};
+pub use hyperbolic::tanh;
+pub use hypotenuse::hypot;
+pub use inverse_circular::{acos, asin, atan, atan2};
+pub use own::{ln, log2, log10, tan};
+pub use power::{powf, powi};
+pub(crate) use split::split_normal;
+
+type Real = f32;
+type Bits = u32;

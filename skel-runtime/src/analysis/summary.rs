@@ -1,0 +1,30 @@
+//! What is known of a function before any call.
+
+use super::cost::Cost;
+use super::frame::Frame;
+use super::value::Value;
+
+/// A summary includes the function's callees. Its probes read the function's inputs.
+#[derive(Default)]
+pub struct Summary {
+    pub frame: Frame,
+    pub(super) code: Code,
+    pub(super) cost: Cost,
+    /// `None` if the function never returns.
+    pub(super) result: Option<Value>,
+}
+
+/// The size of a function once its callees are inlined.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Code {
+    /// Its operations, reads and branches, on all paths. A loop's body counts once.
+    pub instructions: usize,
+    pub has_loops: bool,
+}
+
+impl Code {
+    pub(super) fn add(&mut self, other: Self) {
+        self.instructions = self.instructions.saturating_add(other.instructions);
+        self.has_loops |= other.has_loops;
+    }
+}

@@ -1,0 +1,127 @@
+//! Faults: what a kernel does in place of a panic.
+
+use std::cell::Cell;
+use std::fmt;
+use std::panic::{self, AssertUnwindSafe, Location};
+
+use crate::{Error, ErrorKind, Result};
+
+/// Where an expression stands in the user's source.
+pub type Site = &'static Location<'static>;
+
+/// The site of this call. The macros give the call the span of the user's expression.
+#[track_caller]
+#[inline(always)]
+pub const fn here() -> Site {
+    Location::caller()
+}
+
+/// What went wrong. Some causes come with two numbers, such as an index and a length.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Cause {
+    Index,
+    Layer,
+    Row,
+    Column,
+    Range,
+    ReversedRange,
+    Offset,
+    Bin,
+    DivisionByZero,
+    DivisionOverflow,
+    Message(&'static str),
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Fault {
+    pub cause: Cause,
+    pub site: Site,
+    pub numbers: [u64; 2],
+}
+
+impl fmt::Display for Fault {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let [a, b] = self.numbers;
+        match self.cause {
+            Cause::Index => write!(f, "index {a} is out of bounds for length {b}"),
+            Cause::Layer => write!(f, "layer {a} is out of bounds for {b} layers"),
+            Cause::Row => write!(f, "row {a} is out of bounds for {b} rows"),
+            Cause::Column => write!(f, "column {a} is out of bounds for {b} columns"),
+            Cause::Range => write!(f, "range end {a} is out of bounds for length {b}"),
+            Cause::ReversedRange => write!(f, "range starts at {a} but ends at {b}"),
+            Cause::Offset => write!(f, "window offset {} is past the radius {b}", a as i64),
+            Cause::Bin => write!(f, "bin {a} is out of range for {b} bins"),
+            Cause::DivisionByZero => f.write_str("division by zero"),
+            Cause::DivisionOverflow => f.write_str("division of the least integer by -1"),
+            Cause::Message(message) => f.write_str(message),
+        }
+    }
+}
+
+#[doc(hidden)]
+impl From<Fault> for Error {
+    fn from(fault: Fault) -> Self {
+        let message = match fault.cause {
+            // The check of a bin is skel's own, and stands nowhere in the user's source.
+            Cause::Bin => format!("kernel fault in `histogram`: {fault}"),
+            _ => format!("kernel fault at {}: {fault}", fault.site),
+        };
+        Self::new(ErrorKind::Fault, message)
+    }
+}
+
+thread_local! {
+    /// Whether [`catch`] is waiting further up this thread's stack.
+    static CATCHING: Cell<bool> = const { Cell::new(false) };
+}
+
+/// Ends the running kernel. Called as plain Rust, or where nothing can unwind, it panics.
+#[inline(always)]
+pub fn raise(cause: Cause, site: Site, a: u64, b: u64) -> ! {
+    let numbers = [a, b];
+    unwind(Fault {
+        cause,
+        site,
+        numbers,
+    })
+}
+
+#[cold]
+#[inline(never)]
+fn unwind(fault: Fault) -> ! {
+    if cfg!(panic = "unwind") && CATCHING.get() {
+        // Unlike `panic!`, this runs no hook and so prints nothing.
+        panic::resume_unwind(Box::new(fault));
+    }
+    panic!("{fault} at {}", fault.site)
+}
+
+/// Faults unless `index < len`.
+#[inline(always)]
+pub fn check_below(cause: Cause, site: Site, index: usize, len: usize) {
+    if index >= len {
+        raise(cause, site, index as u64, len as u64);
+    }
+}
+
+/// Faults unless `start..end` lies within `0..len`.
+#[inline(always)]
+pub fn check_range(site: Site, start: usize, end: usize, len: usize) {
+    if start > end {
+        raise(Cause::ReversedRange, site, start as u64, end as u64);
+    }
+    if end > len {
+        raise(Cause::Range, site, end as u64, len as u64);
+    }
+}
+
+/// Runs CPU code and returns its fault as an error. Other panics pass through.
+pub fn catch(run: impl FnOnce()) -> Result<()> {
+    let outer = CATCHING.replace(true);
+    let outcome = panic::catch_unwind(AssertUnwindSafe(run));
+    CATCHING.set(outer);
+    outcome.map_err(|payload| match payload.downcast::<Fault>() {
+        Ok(fault) => Error::from(*fault),
+        Err(other) => panic::resume_unwind(other),
+    })
+}

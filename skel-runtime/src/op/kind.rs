@@ -1,0 +1,149 @@
+//! The operations, the names of their operands, and the groupings that fix their bits.
+//!
+//! `input` is always a chain and `combine` a kernel of two items.
+
+/// A reduction's leaves are this many consecutive items. They join in a binary
+/// tree that is aligned on powers of two, so the tree depends on the length alone.
+pub const LEAF: usize = 4096;
+
+/// In a commutative leaf, item `i` joins accumulator `i % ACCUMULATORS`. Then the
+/// upper half of the accumulators joins the lower, until one is left.
+pub const ACCUMULATORS: usize = 128;
+
+/// An ordered leaf folds runs of this many items from the left, and joins neighbours.
+pub const RUN: usize = 16;
+
+/// An interleaved sum of a segment has this many accumulators. The items that do not fill a last
+/// round of the accumulators join the total from the left.
+pub const SUM_ACCUMULATORS: usize = 16;
+
+/// The items that share one of a filter's masks.
+pub const WORD: usize = u64::BITS as usize;
+
+/// An item of a histogram's pass counts this many items of its input.
+pub const HISTOGRAM_RUN: usize = 16;
+
+#[derive(Clone, Copy, Debug)]
+pub enum OpKind {
+    /// Stores each item of `input` in `output`.
+    Map,
+    Reduce(Reduction),
+    Scan(Scan),
+    Filter(Filter),
+    Slide(Lines, Slide),
+    /// Each item of `states` takes `steps` steps of the kernel `advance`, which also gets the
+    /// chain `index`. The states are in rows of `width`, and each row fills a layer of `output`.
+    Unfold {
+        steps: usize,
+        width: usize,
+    },
+    /// Adds to `counts`, at each of the `len` numbers of `input`.
+    Histogram {
+        len: usize,
+        bins: usize,
+    },
+    /// The kernel `update` gets each row: `cols` of `items`, from `offset + row * stride` on.
+    UpdateRows {
+        offset: usize,
+        stride: usize,
+        cols: usize,
+    },
+    /// The operation has only CPU code.
+    Host,
+}
+
+/// The rows or the columns of a matrix. Item `k` of a line lies at `line * across + k * along`.
+#[derive(Clone, Copy, Debug)]
+pub struct Lines {
+    pub count: usize,
+    pub len: usize,
+    pub across: usize,
+    pub along: usize,
+}
+
+/// Folds `input` with `combine`, from `initial`.
+#[derive(Clone, Copy, Debug)]
+pub enum Reduction {
+    /// All items join in the tree of [`LEAF`]s.
+    All {
+        is_commutative: bool,
+    },
+    Segments(Segments),
+}
+
+/// Each item of `output` is the total of one segment of one line: first segment 0 of all lines,
+/// then segment 1.
+#[derive(Clone, Copy, Debug)]
+pub struct Segments {
+    pub lines: Lines,
+    /// The length of all segments but the last.
+    pub len: usize,
+    /// Whether this is a sum. If not, `initial` joins only a line that has one segment.
+    pub is_sum: bool,
+    pub is_interleaved: bool,
+}
+
+/// The three passes of a scan with `combine`.
+#[derive(Clone, Copy, Debug)]
+pub enum Scan {
+    /// Scans each segment of `input` by itself into `output`, and notes its total in `totals`.
+    Segments {
+        len: usize,
+        segment: usize,
+        is_exclusive: bool,
+    },
+    /// Replaces each of `totals` with the carry into its segment, from `initial`.
+    Totals { count: usize },
+    /// Joins each segment's item of `carries` to the front of its items of `output`.
+    Carries { segment: usize, is_exclusive: bool },
+}
+
+/// The passes of a filter, before and after a scan counts the bits. An item of either pass is one
+/// word of the masks.
+#[derive(Clone, Copy, Debug)]
+pub enum Filter {
+    /// Sets a bit of `masks` for each of the `len` items of `input` that the kernel `keeps`.
+    Mark { len: usize },
+    /// Moves the marked items to `output`, where those of each word end at its item of `ends`.
+    Compact,
+}
+
+/// The passes of a sliding window, over lines of `input` that are cut into sections.
+///
+/// The kernel `locate` applies the edge's rule to an index, and gives -1 for the value `fill`.
+#[derive(Clone, Copy, Debug)]
+pub enum Slide {
+    /// Folds each section, from the index `first` on, into an item of `output`.
+    Totals { first: isize, section: usize },
+    /// Joins a period, `times` over, to the front of each line's item in row `row` of `totals`.
+    /// The period is `whole` totals from there on, and `rest` items from the index `first` on.
+    Repeats {
+        first: isize,
+        row: usize,
+        whole: usize,
+        rest: usize,
+        times: usize,
+    },
+    /// Fills the lines of `output`. Result `k` joins the indices from `first + k` to
+    /// `first + k + span`. An item is `sections` sections of a line. If windows hold whole
+    /// sections, `middles` has their totals.
+    Windows {
+        output: Lines,
+        first: isize,
+        span: usize,
+        section: usize,
+        sections: usize,
+    },
+}
+
+impl OpKind {
+    /// How many of an item's `calls` of a kernel must follow each other, however many threads
+    /// there are.
+    pub fn serial_calls(self, calls: usize) -> f64 {
+        match self {
+            Self::Scan(_) | Self::Filter(Filter::Compact) | Self::Histogram { .. } => 1.0,
+            Self::Slide(_, Slide::Windows { sections, .. }) => calls as f64 / sections as f64,
+            _ => calls as f64,
+        }
+    }
+}

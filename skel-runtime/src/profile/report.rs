@@ -1,0 +1,130 @@
+//! The events of a profile, and their totals.
+
+use std::collections::{BTreeMap, HashMap};
+use std::fs::File;
+use std::io::{self, BufWriter, Write};
+use std::panic::Location;
+use std::path::Path;
+use std::time::Duration;
+
+use super::{Choice, Event, EventKind, trace};
+
+/// Events beyond this many count only in the totals, so a long run takes bounded memory.
+const MOST_EVENTS: usize = 250_000;
+
+/// What the calls inside [`profile`](super::profile) did.
+///
+/// It prints as a table, with a row for each line of the program and kind of event.
+#[derive(Clone, Debug, Default)]
+pub struct Report {
+    events: Vec<Event>,
+    pub(super) rows: HashMap<Row, Total>,
+    choices: Vec<Choice>,
+    /// Where the choice for a location, a chain and a winner is among the `choices`.
+    places: BTreeMap<(&'static Location<'static>, u64, &'static str), usize>,
+}
+
+pub(super) type Row = (&'static Location<'static>, EventKind, &'static str);
+
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Total {
+    pub(super) count: u64,
+    pub(super) bytes: u64,
+    pub(super) time: Duration,
+}
+
+impl Total {
+    fn add(&mut self, other: Self) {
+        self.count += other.count;
+        self.bytes = self.bytes.saturating_add(other.bytes);
+        self.time += other.time;
+    }
+}
+
+impl Report {
+    pub(super) fn add(&mut self, event: Event) {
+        let row = (event.location, event.kind, event.backend);
+        self.rows.entry(row).or_default().add(Total {
+            count: 1,
+            bytes: event.bytes,
+            time: event.duration,
+        });
+        if self.events.len() < MOST_EVENTS {
+            self.events.push(event);
+        }
+    }
+
+    pub(super) fn note(&mut self, choice: &Choice) {
+        let key = (choice.location, choice.chain, choice.backend);
+        let place = *self.places.entry(key).or_insert(self.choices.len());
+        match self.choices.get_mut(place) {
+            Some(earlier) => *earlier = choice.clone(),
+            None => self.choices.push(choice.clone()),
+        }
+    }
+
+    fn total(&self, kind: EventKind) -> Total {
+        let mut sum = Total::default();
+        let rows = self.rows.iter().filter(|(row, _)| row.1 == kind);
+        rows.for_each(|(_, &total)| sum.add(total));
+        sum
+    }
+
+    /// The passes over data that ran. A fused chain is one, on every backend.
+    pub fn launches(&self) -> u64 {
+        self.total(EventKind::Launch).count
+    }
+
+    /// The device programs that were compiled. Those from the disk cache do not count.
+    pub fn compilations(&self) -> u64 {
+        self.total(EventKind::Compile).count
+    }
+
+    /// The bytes of containers and captured slices that were copied to a device.
+    pub fn bytes_to_device(&self) -> u64 {
+        self.total(EventKind::Upload).bytes
+    }
+
+    /// The bytes of containers and of reductions' results that were copied from a device.
+    pub fn bytes_to_host(&self) -> u64 {
+        self.total(EventKind::Download).bytes
+    }
+
+    /// The bytes that this rank has sent to others.
+    pub fn bytes_exchanged(&self) -> u64 {
+        self.total(EventKind::Exchange).bytes
+    }
+
+    /// The time of all launches, without the copies and compilations that they needed.
+    pub fn kernel_time(&self) -> Duration {
+        self.total(EventKind::Launch).time
+    }
+
+    /// The time that devices spent on copies, in both directions.
+    pub fn transfer_time(&self) -> Duration {
+        self.total(EventKind::Upload).time + self.total(EventKind::Download).time
+    }
+
+    /// The time that it took to compile device programs, or to load them from the disk cache.
+    pub fn compile_time(&self) -> Duration {
+        self.total(EventKind::Compile).time + self.total(EventKind::CacheHit).time
+    }
+
+    /// The first 250,000 events, in order. The totals and the table cover all.
+    pub fn events(&self) -> &[Event] {
+        &self.events
+    }
+
+    /// Why the `auto` backend ran calls where it did. For each line of the program, there
+    /// is the latest choice of each backend that has won there.
+    pub fn choices(&self) -> &[Choice] {
+        &self.choices
+    }
+
+    /// Writes the [`events`](Self::events) in Chrome's JSON trace format, which Perfetto reads.
+    pub fn save_trace(&self, path: impl AsRef<Path>) -> io::Result<()> {
+        let mut file = BufWriter::new(File::create(path)?);
+        trace::write(&mut file, &self.events)?;
+        file.flush()
+    }
+}
