@@ -1,10 +1,14 @@
 //! Filters and histograms, against plain loops.
 
+use std::ops::Range;
+use std::sync::atomic::{AtomicBool, Ordering};
+
 use skel::ErrorKind;
 use skel::prelude::*;
+use skel_runtime::plan::{Executor, Pass, Plan};
 
 use crate::folds::{affine, lengths, to_affine, words};
-use crate::support::{assert_copied, assert_error, is_small};
+use crate::support::{assert_copied, assert_error, is_small, on_cluster};
 
 #[test]
 fn a_filter_keeps_the_order() -> skel::Result<()> {
@@ -128,4 +132,49 @@ fn a_bin_out_of_range_is_an_error() {
         ErrorKind::Shape,
         &["too many items"],
     );
+}
+
+/// Runs its first plan on the host and the others on a backend, as `auto` may.
+struct Moving {
+    later: Backend,
+    has_moved: AtomicBool,
+}
+
+impl Executor for Moving {
+    unsafe fn run(&self, _: &Pass<'_>, _: Range<usize>) -> skel::Result<()> {
+        unreachable!("it hands over whole plans")
+    }
+
+    fn execute(&self, plan: Plan<'_>) -> skel::Result<()> {
+        match self.has_moved.swap(true, Ordering::Relaxed) {
+            true => self.later.executor().execute(plan),
+            false => "sequential".parse::<Backend>()?.executor().execute(plan),
+        }
+    }
+
+    fn description(&self) -> String {
+        String::new()
+    }
+}
+
+#[test]
+fn a_filter_may_be_marked_on_one_backend_and_moved_on_another() -> skel::Result<()> {
+    if on_cluster() {
+        return Ok(());
+    }
+    let moving = || {
+        let (later, has_moved) = (Backend::current().unwrap(), AtomicBool::new(false));
+        Backend::from_executor("moving", Moving { later, has_moved })
+    };
+    let squares = generate(500, kernel!(|i: usize| i * i));
+    let slopes = squares.stencil(1, Edge::Clamp, kernel!(|w: Window1<usize>| w[1] - w[0]));
+    let steep = moving().install(|| slopes.filter(kernel!(|x: usize| x > 990)).collect_vec())?;
+    assert_eq!(steep, [991, 993, 995, 997]);
+
+    let points = Vector::from(Vec::from_iter((0..40_u32).map(|i| (i, 2 * i))));
+    let sums = (points.pairs(&points)).map(kernel!(|a: (u32, u32), b: (u32, u32)| a.0 + b.1));
+    let large = sums.filter(kernel!(|x: u32| x > 115));
+    assert_eq!(large.collect_vec()?, [116, 117]);
+    assert_eq!(moving().install(|| large.collect_vec())?, [116, 117]);
+    Ok(())
 }

@@ -404,7 +404,7 @@ mod device {
         assert!(
             sources
                 .iter()
-                .any(|source| source.contains("pack = {{{{0}}}};"))
+                .any(|source| source.contains("pack_ = {{{{0}}}};"))
         );
         let limit = if files[0].extension().unwrap() == "cu" {
             4096

@@ -13,7 +13,7 @@ use skel_runtime::storage::Storage;
 use super::{WORD, items_of};
 use crate::chain::{Reader, Source, TypedOperands, dispatch, gangs};
 
-/// Sets bit `i % WORD` of mask `i / WORD` if item `i` stays.
+/// Sets bit `i % WORD` of mask `i / WORD` if item `i` stays. The source's earlier passes have run.
 pub(super) fn mark<S: Source<Item: Element>, K: Kernel<S::Item, Output = bool>>(
     source: &S,
     predicate: &K,
@@ -21,7 +21,6 @@ pub(super) fn mark<S: Source<Item: Element>, K: Kernel<S::Item, Output = bool>>(
     runner: Runner<'_>,
 ) -> Result<()> {
     let len = source.extent().items();
-    source.earlier(runner.reading(true))?;
     runner.run(&Pass {
         op: Op::new::<super::Filter<S, K>>(
             OpKind::Filter(op::Filter::Mark { len }),

@@ -62,6 +62,11 @@ impl<S: Skeleton, K: Kernel<S::Item, Output = bool>> Skeleton for Filter<S, K> {
             storage::vacant::<usize>(words),
         );
         setup.backend.execute(&|runner| {
+            // The last pass reads the input as it is prepared here, and `auto` may run that pass
+            // elsewhere. So the input is shaped for CPU code only if the backend has no other.
+            let mut anywhere = runner.reading(true);
+            anywhere.host_threads = setup.backend.resources().host_threads;
+            input.earlier(anywhere)?;
             mark::mark(&input, &self.predicate, &masks, runner)?;
             count_bits(&masks, &ends, runner)
         })?;
