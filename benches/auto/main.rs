@@ -25,6 +25,7 @@ borrowed!(
     cpp = "../peers/cpp.rs",
     delay = "../peers/delay.rs",
     images = "../peers/images.rs",
+    layout = "../sonar/layout.rs",
     particles = "../peers/particles.rs",
     peers_compare = "../peers/compare.rs",
     scene = "../peers/scene.rs",

@@ -4,15 +4,20 @@ use skel::Result;
 use skel::prelude::*;
 use skel_gpu::Grid;
 
-use crate::compare::{Bench, Times, check};
-use crate::hand::{Array, Program, value};
-use crate::streams::numbers;
+use crate::compare::{Bench, Peer, Times};
+use crate::hand::Launch;
 
 pub fn nbody(bench: &Bench) -> Result<Times> {
-    let program = Program::new(&bench.device, include_str!("cuda/nbody.cu"), &["pull"])?;
     let count = bench.size(300, 1 << 16);
     // Each is x, y, z and a mass.
-    let bodies = Vector::from(numbers(4 * count)?.as_slice()?.as_chunks::<4>().0.to_vec());
+    let bodies = bench
+        .numbers(4 * count, 4 * count)?
+        .0
+        .as_slice()?
+        .as_chunks::<4>()
+        .0
+        .to_vec();
+    let ((bodies, from), to) = (bench.both(count, bodies)?, bench.scratch(4 * count)?);
     let pull = kernel!(|own: [f32; 4]| {
         let mut sum = [0.0; 4];
         for other in bodies {
@@ -23,14 +28,7 @@ pub fn nbody(bench: &Bench) -> Result<Times> {
         }
         sum
     });
-    let mut pulls = bodies.map(pull).collect()?;
-
-    let array = || Array::new(&bench.device, bodies.as_slice()?);
-    let (from, to, number) = (array()?, array()?, count as u32);
-    let arguments = [value(&number), from.argument(), to.argument()];
-    // SAFETY: both arrays have `count` bodies.
-    let theirs = || unsafe { program.launch("pull", Grid::Threads(count), &arguments) };
-    theirs()?;
-    check(pulls.as_slice()?.as_flattened(), &to.read(4 * count)?);
-    bench.race(|| bodies.map(pull).collect_into(&mut pulls), theirs)
+    let launch = Launch::new("pull", Grid::Threads(count), &[&count, &from, &to]);
+    let peer = Peer(include_str!("cuda/nbody.cu"), &[launch], &to);
+    bench.chain(bodies.map(pull), peer, [count * count, 32 * count])
 }

@@ -9,6 +9,8 @@ mod compare;
 mod cpp;
 mod delay;
 mod images;
+#[path = "../sonar/layout.rs"]
+mod layout;
 mod overhead;
 mod particles;
 mod race;

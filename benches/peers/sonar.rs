@@ -17,9 +17,9 @@ use skel_sonar::noise::filter::{Filter, SECTIONS};
 use skel_sonar::noise::{Noisegen, warm_up_samples};
 
 use crate::compare::{Times, check, compare};
-use crate::cpp;
 use crate::race::{direct, in_pool, race};
 use crate::scene::{self, CHANNELS, SOURCES};
+use crate::{cpp, layout};
 
 const TOLERANCE: f64 = 1e-5;
 
@@ -69,8 +69,8 @@ pub fn edatacalc(samples: usize) -> skel::Result<Times> {
     let plain = PlainEdatacalc::new(&scenario, &bands);
 
     let (hydrophones, sources) = (
-        scene::hydrophones(&scenario),
-        scene::sources(&scenario, &bands)?,
+        layout::hydrophones(&scenario),
+        layout::sources(&scenario, &bands)?,
     );
     let tables = bands.splines.as_slice()?;
     let shape = [samples, CHANNELS, SOURCES, bands.splines.cols()];

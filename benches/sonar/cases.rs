@@ -52,9 +52,9 @@ impl Sweep {
     }
 
     /// Each with the value of what varies.
-    pub fn cases(self, effort: Effort) -> Vec<(usize, Case)> {
+    pub fn cases(self, base: Case, effort: Effort) -> Vec<(usize, Case)> {
         let case = |value| {
-            let mut case = Case::base(effort);
+            let mut case = base;
             match self {
                 Self::Base | Self::Samples => case.samples = value,
                 Self::Channels => case.channels = value,

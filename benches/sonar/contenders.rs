@@ -11,15 +11,18 @@ use skel_sonar::noise::Noisegen;
 use skel_sonar::scenario::Scenario;
 use skel_sonar::waveform::Waveforms;
 
-use crate::Result;
 use crate::cases::{Case, Kernel};
 use crate::plain_edatacalc::PlainEdatacalc;
 use crate::plain_noisegen::PlainNoisegen;
+use crate::{Result, by_hand};
 
 /// What the baselines have in place of a backend, and of a decomposition.
 pub const PLAIN: &str = "plain";
 pub const ONE_THREAD: &str = "one-thread";
 pub const UNDER_RAYON: &str = "rayon";
+
+/// In place of a decomposition, for a device's hand-written kernels.
+pub const BY_HAND: &str = "by-hand";
 
 pub struct Contender {
     pub backend: String,
@@ -27,7 +30,7 @@ pub struct Contender {
     /// Makes one more block.
     pub lap: Box<dyn FnMut() -> Result<Lap>>,
     /// The first block, row by row.
-    first: Vec<f32>,
+    pub first: Vec<f32>,
 }
 
 pub struct Lap {
@@ -44,6 +47,9 @@ pub fn all(kernel: Kernel, case: Case, backends: &[Backend]) -> Result<Vec<Conte
         Kernel::Noisegen => noisegen(&scenario, case, backends)?,
         Kernel::Edatacalc => edatacalc(&scenario, case, backends)?,
     };
+    for backend in backends {
+        contenders.extend(by_hand::contender(backend, kernel, case, &scenario)?);
+    }
     for contender in &contenders {
         contender.check(&contenders)?;
     }
@@ -76,11 +82,15 @@ fn noisegen(scenario: &Scenario, case: Case, backends: &[Backend]) -> Result<Vec
     Ok(contenders)
 }
 
-fn edatacalc(scenario: &Scenario, case: Case, backends: &[Backend]) -> Result<Vec<Contender>> {
+/// Those of the first block.
+pub fn waveforms(scenario: &Scenario, case: Case) -> Result<Waveforms> {
     let mut waveforms = Waveforms::new(scenario, case.samples)?;
     waveforms.cover(0..case.samples)?;
-    let waveforms = Rc::new(waveforms);
+    Ok(waveforms)
+}
 
+fn edatacalc(scenario: &Scenario, case: Case, backends: &[Backend]) -> Result<Vec<Contender>> {
+    let waveforms = Rc::new(waveforms(scenario, case)?);
     let mut contenders = Vec::new();
     let adds = [PlainEdatacalc::add_to, PlainEdatacalc::par_add_to];
     for (name, add_to) in [ONE_THREAD, UNDER_RAYON].into_iter().zip(adds) {
@@ -170,9 +180,9 @@ impl Contender {
         if !is_close {
             return Err(format!("{name} is not within −100 dB of the baseline").into());
         }
-        let mut alike = all
-            .iter()
-            .filter(|other| other.decomposition == self.decomposition);
+        let mut alike = all.iter().filter(|other| {
+            other.decomposition == self.decomposition && self.decomposition != BY_HAND
+        });
         if let Some(other) = alike.next().filter(|other| other.first != self.first) {
             return Err(format!("{name} differs in its last bits from {}", other.backend).into());
         }

@@ -1,8 +1,15 @@
 //! Noisegen and Edatacalc in every decomposition on every backend, beside the same
 //! algorithms in plain Rust. docs/sonar-benchmark.md describes it.
 
+#[cfg_attr(not(any(feature = "cuda", feature = "opencl")), allow(unused))]
+mod by_hand;
 mod cases;
 mod contenders;
+#[allow(dead_code)]
+#[path = "../hand/mod.rs"]
+mod hand;
+#[allow(dead_code)]
+mod layout;
 mod plain_edatacalc;
 mod plain_noisegen;
 mod plots;
@@ -19,7 +26,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use cases::{Effort, Sweep};
+use cases::{Case, Effort, Sweep};
 use clap::{Parser, ValueEnum};
 use record::{Record, Run};
 use skel::Backend;
@@ -36,6 +43,10 @@ struct Options {
     /// Fewer sizes and fewer repeats
     #[arg(long)]
     quick: bool,
+
+    /// The sources of the base case, and so of each sweep but their own [default: 10]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=10_000))]
+    sources: Option<u16>,
 
     /// A backend to time; may be repeated [default: all that start]
     #[arg(long, value_name = "NAME")]
@@ -87,12 +98,14 @@ fn measure(options: &Options, folder: &Path) -> Result<()> {
     };
     let is_chosen = |sweep: &&Sweep| options.sweeps.is_empty() || options.sweeps.contains(sweep);
 
-    let mut run = Run::new(&backends);
+    let (mut run, mut base) = (Run::new(&backends), Case::base(effort));
+    base.sources = options.sources.map_or(base.sources, usize::from);
+    run.notes.push(format!("The base case: {base}"));
     // The base case is in every sweep.
     let mut known = HashMap::new();
     for &sweep in Sweep::value_variants().iter().filter(is_chosen) {
         for &kernel in sweep.kernels() {
-            for (value, case) in sweep.cases(effort) {
+            for (value, case) in sweep.cases(base, effort) {
                 let timings = match known.entry((kernel, case)) {
                     Entry::Occupied(timed) => timed.into_mut(),
                     Entry::Vacant(place) => {

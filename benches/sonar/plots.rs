@@ -24,12 +24,13 @@ const COLOURS: [RGBColor; 7] = [
     RGBColor(213, 94, 0),
     RGBColor(86, 180, 233),
 ];
-/// Outlines, in pixels from the point: a square, a triangle, a cross and a diamond.
-const MARKERS: [&[(i32, i32)]; 4] = [
+/// Outlines, in pixels from the point: a square, a triangle, a cross, a diamond and a plus.
+const MARKERS: [&[(i32, i32)]; 5] = [
     &[(-4, -4), (4, -4), (4, 4), (-4, 4), (-4, -4)],
     &[(0, -6), (6, 4), (-6, 4), (0, -6)],
     &[(-5, -5), (5, 5), (0, 0), (5, -5), (-5, 5)],
     &[(0, -6), (6, 0), (0, 6), (-6, 0), (0, -6)],
+    &[(0, -6), (0, 6), (0, 0), (-6, 0), (6, 0)],
 ];
 
 type Look = (RGBColor, &'static [(i32, i32)]);

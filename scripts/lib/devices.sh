@@ -65,9 +65,9 @@ build_stand_in() {
     local compile=(g++ -std=c++17 -O1 -Wall -Wextra -fPIC -shared -pthread -z nodelete)
     say "Building the stand-in CUDA driver in $1"
     mkdir -p "$1" &&
-        cp "$from/kernel.h" "$1" &&
-        "${compile[@]}" "$from"/{block,calls,compiler,copy,device,event,memory,module,settings}.cpp \
-            -o "$1/libcuda.so.1" -ldl &&
+        cp "$from"/{kernel,launch}.h "$1" &&
+        "${compile[@]}" "$from"/{block,calls,compiler,copy,device,event,graph}.cpp \
+            "$from"/{memory,module,sectors,settings}.cpp -o "$1/libcuda.so.1" -ldl &&
         ln -sf libcuda.so.1 "$1/libcuda.so" &&
         "${compile[@]}" "$from/nvrtc.cpp" -o "$1/libnvrtc.so.13" -L"$1" -lcuda -ldl &&
         ln -sf libnvrtc.so.13 "$1/libnvrtc.so" &&

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# The `run` of the bundle that scripts/gpu-check builds: tests, sanitizer and benchmark on cuda:0.
+# The `run` of the bundle that scripts/gpu-check builds: benchmark, tests and sanitizer on cuda:0.
 set -uo pipefail
 cd "$(dirname "$0")" || exit
 
@@ -52,31 +52,31 @@ if ! SKEL_TEST_BACKENDS=cuda:0 bin/basics >logs/basics.log 2>&1; then
     exit 1
 fi
 
-((${#small[@]} == 0)) || export SKEL_TEST_SMALL=1
-step cuda 270 bin/cuda --include-ignored
-for program in more suite kernels; do
-    step "$program" 270 "bin/$program"
-done
-step device 285 bin/suite --ignored device:: single:: one_process::
-step sonar 300 env "CARGO_BIN_EXE_skel-sonar=$PWD/bin/skel-sonar" bin/sonar
-
-if command -v compute-sanitizer >/dev/null; then
-    sanitize=(env SKEL_TEST_SMALL=1 compute-sanitizer --error-exitcode 1 --tool)
-    step memcheck 345 "${sanitize[@]}" memcheck bin/suite --test-threads=1 blocks:: views:: tensor::
-    step racecheck 380 "${sanitize[@]}" racecheck bin/suite --test-threads=1 blocks::
-else
-    skip sanitizer compute-sanitizer
-fi
-
 libraries=()
 if [[ -n ${nvcc:-} ]]; then
     rm -f bin/libraries
-    step nvcc 430 "$nvcc" -std=c++17 -O3 -arch=native libraries.cu -o bin/libraries
+    step nvcc 70 "$nvcc" -std=c++17 -O3 -arch=native libraries.cu -o bin/libraries
     [[ ! -e bin/libraries ]] || libraries=(--libraries bin/libraries)
 else
     skip libraries nvcc
 fi
-step benchmark 475 bin/gpu "${small[@]}" "${libraries[@]}"
+step benchmark 200 bin/gpu "${small[@]}" "${libraries[@]}"
+
+((${#small[@]} == 0)) || export SKEL_TEST_SMALL=1
+step cuda 380 bin/cuda --include-ignored
+for program in more suite kernels; do
+    step "$program" 380 "bin/$program"
+done
+step device 395 bin/suite --ignored device:: single:: one_process::
+step sonar 410 env "CARGO_BIN_EXE_skel-sonar=$PWD/bin/skel-sonar" bin/sonar
+
+if command -v compute-sanitizer >/dev/null; then
+    sanitize=(env SKEL_TEST_SMALL=1 compute-sanitizer --error-exitcode 1 --tool)
+    step memcheck 445 "${sanitize[@]}" memcheck bin/suite --test-threads=1 schedules:: blocks:: views:: tensor::
+    step racecheck 475 "${sanitize[@]}" racecheck bin/suite --test-threads=1 schedules:: blocks::
+else
+    skip sanitizer compute-sanitizer
+fi
 
 echo "$summary"
 echo

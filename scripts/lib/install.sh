@@ -3,6 +3,7 @@
 
 cache=${XDG_CACHE_HOME:-$HOME/.cache}/skel
 nvrtc_version=13.0.88
+nvdisasm_version=13.2.86
 
 say() {
     printf '%s\n' "$*" >&2
@@ -71,6 +72,13 @@ need_nvrtc() {
     pip_install "$folder" "nvidia-cuda-nvrtc==$nvrtc_version" || return
     nvrtc=$(echo "$folder"/lib/python*/site-packages/nvidia/cu13/lib)
     [[ -e $nvrtc/libnvrtc.so.13 ]]
+}
+
+# Puts NVIDIA's disassembler first on the path.
+need_nvdisasm() {
+    local folder=$cache/nvdisasm-$nvdisasm_version
+    pip_install "$folder" "nvidia-cuda-nvdisasm==$nvdisasm_version" || return
+    PATH=$(echo "$folder"/lib/python*/site-packages/nvidia/cu13/bin):$PATH
 }
 
 # Open MPI, and the libclang with which the mpi crate reads its headers.

@@ -69,3 +69,13 @@ step_registers() {
     "${bench[@]}" sonar -- base --backend cuda
     SKEL_STAND_IN_FORBID=local "${bench[@]}" gpu -- --small noisegen
 }
+
+# Counts what each schedule and its hand-written peer do, which needs no GPU.
+step_schedules() {
+    local cubins=$scratch/cubins
+    require_stand_in
+    need_nvdisasm || skip nvdisasm
+    mkdir "$cubins"
+    SKEL_STAND_IN_TRACE=$cubins SKEL_CACHE=off cargo test "${everything[@]}" --bench gpu -- --marked |
+        python3 -B scripts/schedules.py "$cubins"
+}

@@ -53,7 +53,7 @@ step_release() {
 
 step_reverse() {
     require_stand_in
-    export SKEL_BACKEND=cuda SKEL_STAND_IN_ORDER=reverse
+    export SKEL_BACKEND=cuda SKEL_STAND_IN_ORDER=reverse SKEL_STAND_IN_LAG=40
     run_suite_on_device
     run_test_programs skel-sonar '.*'
 }

@@ -6,7 +6,7 @@ use skel_runtime::plan::Plan;
 use skel_runtime::storage::Storage;
 
 use crate::candidate::Candidate;
-use crate::survey::rehearse;
+use crate::survey::{rehearse, rehearse_for};
 
 /// Gives the time in seconds, from any origin.
 pub(crate) type Clock = fn() -> f64;
@@ -27,7 +27,7 @@ impl Candidate {
     /// Compiles or loads the plan's programs.
     pub(crate) fn prepare(&self, plan: Plan<'_>) -> Result<()> {
         self.device.map_or(Ok(()), |device| {
-            rehearse(plan, |pass| device.load_program(pass))
+            rehearse_for(Some(device), plan, |pass| device.load_program(pass))
         })
     }
 

@@ -9,7 +9,7 @@ use std::sync::{Mutex, MutexGuard, PoisonError, RwLock};
 use fnv::FnvHashMap;
 use skel_runtime::Result;
 use skel_runtime::op::{Op, Operand};
-use skel_runtime::plan::{Pass, Plan, Readiness, Resources, Runner};
+use skel_runtime::plan::{Accelerator, Pass, Plan, Readiness, Resources, Runner};
 use skel_runtime::storage::Storage;
 use smallvec::{SmallVec, smallvec};
 
@@ -36,12 +36,21 @@ impl Program {
 
 /// Hands `visit` each pass that has items, in the shape that any backend can run.
 pub(crate) fn rehearse(plan: Plan<'_>, visit: impl FnMut(&Pass<'_>) -> Result<()>) -> Result<()> {
+    rehearse_for(None, plan, visit)
+}
+
+/// The same, in the shape that a device would get.
+pub(crate) fn rehearse_for(
+    device: Option<&dyn Accelerator>,
+    plan: Plan<'_>,
+    visit: impl FnMut(&Pass<'_>) -> Result<()>,
+) -> Result<()> {
     let visit = RefCell::new(visit);
     let each = |pass: &Pass<'_>| match pass.all().is_empty() {
         true => Ok(()),
         false => visit.borrow_mut()(pass),
     };
-    plan(Runner::new(&each, Resources::default()))
+    plan(Runner::new(&each, Resources::default()).on(device))
 }
 
 #[derive(Clone)]

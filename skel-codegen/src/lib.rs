@@ -16,4 +16,7 @@ mod tree;
 
 pub use passing::Passing;
 pub use program::{Program, listing, program};
-pub use template::{Loading, Template, WIDEST_ACCESS};
+pub use template::{
+    Loading, Phase, Shape, Size, Template, Tile, Tiling, Variant, WIDEST_ACCESS, is_one_access,
+    number,
+};

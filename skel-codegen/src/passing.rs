@@ -44,7 +44,7 @@ pub(crate) fn choose(
         Dialect::OpenCl => 1024 - RESERVED,
         Dialect::Cuda => 4096 - RESERVED,
     };
-    let bytes = |&Declaration { ty, role }: &Declaration| match role {
+    let bytes = |&Declaration { ty, role, .. }: &Declaration| match role {
         Role::Value if is_large(ty) => 0,
         Role::Value => ty.size().next_multiple_of(WORD),
         Role::Items | Role::Table => WORD + SPAN,
@@ -61,7 +61,7 @@ pub(crate) fn choose(
         spilled += bytes.next_multiple_of(WORD);
         offset
     };
-    let passing = |&Declaration { ty, role }: &Declaration| match role {
+    let passing = |&Declaration { ty, role, .. }: &Declaration| match role {
         Role::Value if ty.size() == 0 => Passing::Nothing,
         Role::Value if fits && !is_large(ty) => Passing::Value,
         Role::Value => Passing::SpilledValue(spill(ty.size())),

@@ -60,6 +60,7 @@ pub fn open(index: usize) -> Result<CudaDevice> {
             memory,
             largest_buffer: memory,
             multiprocessors: queue.multiprocessors,
+            largest_block: 1024,
             has_watchdog: attribute(Attribute::KernelExecTimeout)? != 0,
             compiler: compiler.identity(),
             block_stack: None,
@@ -80,6 +81,22 @@ fn no_such_device(index: usize, count: usize) -> Error {
             count - 1
         ),
     })
+}
+
+impl CudaDevice {
+    fn launch_failure(
+        &self,
+        grid: Grid,
+        arguments: &[Argument<'_, CudaBuffer>],
+        status: Status,
+    ) -> Error {
+        let bytes = arguments.iter().map(|argument| match argument {
+            Argument::Buffer(buffer) => buffer.bytes,
+            Argument::Value(_) => 0,
+        });
+        let bytes = bytes.fold(0, usize::saturating_add);
+        (self.queue).failure(format_args!("launch {grid} on {bytes} bytes"), status)
+    }
 }
 
 impl Device for CudaDevice {
@@ -155,15 +172,21 @@ impl Device for CudaDevice {
         arguments: &[Argument<'_, CudaBuffer>],
     ) -> Result<()> {
         // SAFETY: the caller gives the same promise.
-        unsafe { program.launch(entry, grid, arguments) }.map_err(|error| {
-            let bytes = arguments.iter().map(|argument| match argument {
-                Argument::Buffer(buffer) => buffer.bytes,
-                Argument::Value(_) => 0,
-            });
-            let bytes = bytes.fold(0, usize::saturating_add);
-            self.queue
-                .failure(format_args!("launch {grid} on {bytes} bytes"), error)
-        })
+        unsafe { program.launch(entry, grid, arguments) }
+            .map_err(|it| self.launch_failure(grid, arguments, it))
+    }
+
+    unsafe fn launch_in_turn(
+        &self,
+        program: &CudaProgram,
+        entry: usize,
+        grid: Grid,
+        lists: &[Vec<Argument<'_, CudaBuffer>>],
+        times: usize,
+    ) -> Result<()> {
+        // SAFETY: the caller gives the same promise.
+        unsafe { program.launch_in_turn(entry, grid, lists, times) }
+            .map_err(|it| self.launch_failure(grid, &lists[0], it))
     }
 
     fn wait(&self) -> Result<()> {

@@ -4,6 +4,19 @@ use std::ffi::{CStr, c_char, c_int, c_uint, c_void};
 
 use crate::ffi::{Handle, Status, functions, output};
 
+/// `CUDA_KERNEL_NODE_PARAMS_v2`.
+#[repr(C)]
+pub(crate) struct KernelNode {
+    pub(crate) function: Handle,
+    pub(crate) grid: [c_uint; 3],
+    pub(crate) block: [c_uint; 3],
+    pub(crate) shared_bytes: c_uint,
+    pub(crate) parameters: *const *mut c_void,
+    pub(crate) extra: *const *mut c_void,
+    pub(crate) kernel: Handle,
+    pub(crate) context: Handle,
+}
+
 /// An address in a device's memory.
 pub(crate) type Address = u64;
 
@@ -58,6 +71,15 @@ functions! {
             block_x: c_uint, block_y: c_uint, block_z: c_uint, shared_bytes: c_uint,
             stream: Handle, parameters: *mut *mut c_void, extra: *mut *mut c_void
         ) -> Status;
+
+        fn cuGraphCreate(graph: *mut Handle, flags: c_uint) -> Status;
+        fn cuGraphAddKernelNode_v2(
+            node: *mut Handle, graph: Handle, after: *const Handle, count: usize, launch: *const KernelNode
+        ) -> Status;
+        fn cuGraphInstantiateWithFlags(executable: *mut Handle, graph: Handle, flags: u64) -> Status;
+        fn cuGraphLaunch(executable: Handle, stream: Handle) -> Status;
+        fn cuGraphExecDestroy(executable: Handle) -> Status;
+        fn cuGraphDestroy(graph: Handle) -> Status;
     }
 }
 

@@ -1,6 +1,6 @@
 //! Loaded modules and their entry points.
 
-use std::ffi::{CString, c_void};
+use std::ffi::CString;
 use std::ptr;
 use std::sync::Arc;
 
@@ -11,12 +11,16 @@ use crate::CudaBuffer;
 use crate::driver::{Driver, INVALID_VALUE, MAX_THREADS_PER_BLOCK, NOT_FOUND};
 use crate::event::timed;
 use crate::ffi::{Handle, Status, output};
+use crate::graph::{Launch, replay};
 use crate::queue::Queue;
 
 /// The block sizes to choose from, the most wanted last. Larger blocks only wait longer at
 /// barriers.
 const BLOCK_SIZES: [i32; 4] = [WARP, 64, 128, 256];
 const WARP: i32 = 32;
+
+/// The launches in a graph. Building a longer one would take longer, and save little.
+const GRAPH_LAUNCHES: usize = 32;
 
 /// A program loaded on a CUDA device.
 pub struct CudaProgram {
@@ -91,6 +95,28 @@ impl CudaProgram {
         })
     }
 
+    fn prepare(
+        &self,
+        entry: usize,
+        grid: Grid,
+        arguments: &[Argument<'_, CudaBuffer>],
+    ) -> Result<Launch, Status> {
+        let kernel = self.kernels.get(entry).ok_or(NOT_FOUND)?;
+        let (blocks, threads) =
+            grid.blocks(kernel.block_size, WARP as usize, self.queue.multiprocessors);
+        let [x, y, z] = blocks.map(|len| u32::try_from(len).map_err(|_| INVALID_VALUE));
+        let parameter = |argument: &Argument<'_, CudaBuffer>| match argument {
+            Argument::Buffer(buffer) => ptr::from_ref(&buffer.address).cast_mut().cast(),
+            Argument::Value(value) => value.as_ptr().cast_mut().cast(),
+        };
+        Ok(Launch {
+            function: kernel.function,
+            blocks: [x?, y?, z?],
+            threads: threads as u32,
+            parameters: arguments.iter().map(parameter).collect(),
+        })
+    }
+
     /// # Safety
     /// `arguments` match the entry's parameters, and the kernel stays inside its buffers.
     pub(crate) unsafe fn launch(
@@ -99,27 +125,49 @@ impl CudaProgram {
         grid: Grid,
         arguments: &[Argument<'_, CudaBuffer>],
     ) -> Result<(), Status> {
-        let kernel = self.kernels.get(entry).ok_or(NOT_FOUND)?;
-        let size = grid.block_size(kernel.block_size, WARP as usize, self.queue.multiprocessors);
-        let blocks = u32::try_from(grid.blocks(size)).map_err(|_| INVALID_VALUE)?;
-        let mut parameters: Vec<*mut c_void> = arguments
-            .iter()
-            .map(|argument| match argument {
-                Argument::Buffer(buffer) => ptr::from_ref(&buffer.address).cast_mut().cast(),
-                Argument::Value(value) => value.as_ptr().cast_mut().cast(),
-            })
-            .collect();
-        let (function, threads) = (kernel.function, size as u32);
+        let Launch {
+            function,
+            blocks: [x, y, z],
+            threads,
+            mut parameters,
+        } = self.prepare(entry, grid, arguments)?;
         let (parameters, extra) = (parameters.as_mut_ptr(), ptr::null_mut());
         // SAFETY: the caller promises that the arguments match and that the kernel stays inside its
         // buffers. The driver only reads the parameters, and has copied them on return.
         timed(&self.queue, |driver, stream| unsafe {
-            driver
-                .cuLaunchKernel(
-                    function, blocks, 1, 1, threads, 1, 1, 0, stream, parameters, extra,
-                )
-                .result()
+            (driver.cuLaunchKernel(
+                function, x, y, z, threads, 1, 1, 0, stream, parameters, extra,
+            ))
+            .result()
         })
+    }
+
+    /// Launches with each list in turn, `times` over. All but a few are replays of a graph.
+    ///
+    /// # Safety
+    /// As [`Self::launch`], for each list.
+    pub(crate) unsafe fn launch_in_turn(
+        &self,
+        entry: usize,
+        grid: Grid,
+        lists: &[Vec<Argument<'_, CudaBuffer>>],
+        times: usize,
+    ) -> Result<(), Status> {
+        let launches = lists.iter().map(|list| self.prepare(entry, grid, list));
+        let (launches, rounds) = (
+            launches.collect::<Result<Vec<_>, _>>()?,
+            GRAPH_LAUNCHES.div_ceil(lists.len()),
+        );
+        let mut rest = lists.iter().cycle().take(times % rounds * lists.len());
+        // SAFETY: the caller gives the same promise.
+        unsafe {
+            replay(
+                &self.queue,
+                launches.iter().cycle().take(rounds * lists.len()),
+                times / rounds,
+            )?;
+            rest.try_for_each(|list| self.launch(entry, grid, list))
+        }
     }
 }
 

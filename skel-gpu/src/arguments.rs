@@ -10,9 +10,10 @@ use skel_runtime::ir::Type;
 use skel_runtime::storage::{DeviceCopy, Extent, Memory, Storage};
 
 use crate::pool::Pooled;
-use crate::{Argument, Device};
+use crate::{Argument, Device, Grid};
 
 /// An operand, ready for a launch.
+#[derive(Clone)]
 pub(crate) enum Bound {
     Items(DeviceCopy, Extent),
     Value(Vec<u8>),
@@ -31,28 +32,44 @@ impl Bound {
     }
 }
 
-/// The `Span` of `launch.cl`.
-type Span = [usize; 5];
+/// A launch's grid, and the values of `LAUNCH` in `launch.cl`.
+pub(crate) struct Header {
+    pub(crate) grid: Grid,
+    pub(crate) values: [Vec<u8>; 4],
+}
+
+/// Numbers as a program's type `idx` has them.
+pub(crate) fn indices(numbers: &[usize], is_narrow: bool) -> Vec<u8> {
+    match is_narrow {
+        true => numbers
+            .iter()
+            .flat_map(|it| (*it as u32).to_ne_bytes())
+            .collect(),
+        false => bytemuck::cast_slice(numbers).into(),
+    }
+}
 
 enum Owned<'a> {
     Buffer(Arc<dyn Buffer>),
     Value(&'a [u8]),
-    Span(Span),
+    /// The `Span` of `launch.cl`.
+    Span(Vec<u8>),
 }
 
 pub(crate) struct Arguments<'a> {
     list: Vec<Owned<'a>>,
     spilled: Vec<u8>,
+    is_narrow: bool,
     /// Whether an operand comes from a launch that may yet fault.
     pub(crate) can_inherit: bool,
 }
 
 impl<'a> Arguments<'a> {
-    /// `spilled` is the number of bytes that the program spills, besides tables' items.
-    pub(crate) fn new(spilled: usize) -> Self {
+    pub(crate) fn new(spilled: usize, is_narrow: bool) -> Self {
         Self {
             list: Vec::new(),
             spilled: vec![0; spilled],
+            is_narrow,
             can_inherit: false,
         }
     }
@@ -82,10 +99,10 @@ impl<'a> Arguments<'a> {
         };
         self.can_inherit |= slot != 0;
         let [a, b, c] = extent.axes();
-        let span: Span = [first, a, b, c, slot];
+        let span = indices(&[first, a, b, c, slot], self.is_narrow);
         match passing {
             Passing::SpilledSpan(offset) | Passing::SpilledTable(offset) => {
-                self.spill(offset, bytemuck::bytes_of(&span));
+                self.spill(offset, &span);
             }
             _ => self.list.push(Owned::Span(span)),
         }
@@ -111,7 +128,7 @@ impl<'a> Arguments<'a> {
         self.list.iter().map(|owned| match owned {
             Owned::Buffer(buffer) => own::<D>(&**buffer),
             Owned::Value(bytes) => Argument::Value(bytes),
-            Owned::Span(span) => Argument::Value(bytemuck::bytes_of(span)),
+            Owned::Span(span) => Argument::Value(span),
         })
     }
 }
@@ -127,7 +144,7 @@ pub(crate) fn upload(memory: &dyn Memory, bytes: &[u8]) -> Result<Option<Arc<dyn
     Ok(Some(buffer))
 }
 
-fn own<D: Device>(buffer: &dyn Buffer) -> Argument<'_, D::Buffer> {
+pub(crate) fn own<D: Device>(buffer: &dyn Buffer) -> Argument<'_, D::Buffer> {
     let pooled = (buffer as &dyn Any).downcast_ref::<Pooled<D>>();
     Argument::Buffer(&pooled.expect("the buffer is this device's").buffer)
 }

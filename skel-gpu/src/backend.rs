@@ -4,6 +4,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use skel_runtime::driver::{Buffer, DeviceInfo};
+use skel_runtime::op::Op;
 use skel_runtime::plan::{Accelerator, Executor, Pass, Readiness, Resources};
 use skel_runtime::storage::{Memory, Storage};
 use skel_runtime::strips::run_timed;
@@ -51,10 +52,9 @@ impl<D: Device> DeviceBackend<D> {
         whole: impl FnOnce() -> Result<()>,
         streamed: impl FnOnce(usize) -> Result<()>,
     ) -> Result<()> {
-        let (bytes, largest) = self.bytes_to_reserve(pass, items);
-        if largest > self.budget.largest_buffer || !self.fits_in_budget(bytes) {
+        let Some(bytes) = self.bytes_to_reserve(&pass.op, items) else {
             return streamed(usize::MAX);
-        }
+        };
         match whole() {
             Err(error) if error.kind() == ErrorKind::OutOfMemory => match bytes {
                 0 => streamed(usize::MAX),
@@ -64,15 +64,15 @@ impl<D: Device> DeviceBackend<D> {
         }
     }
 
-    /// The bytes that running `items` in one piece would allocate, in all and in the largest
-    /// buffer.
-    fn bytes_to_reserve(&self, pass: &Pass<'_>, items: &Range<usize>) -> (usize, usize) {
+    /// The bytes that running `items` in one piece would allocate. `None` if they do not fit in the
+    /// budget, or in the device's largest buffer.
+    fn bytes_to_reserve(&self, op: &Op<'_>, items: &Range<usize>) -> Option<usize> {
         let (slack, mut seen) = (
-            self.main.slack(&pass.op, items),
+            self.main.slack(op, items),
             SmallVec::<[*const Storage; 8]>::new(),
         );
         let (mut total, mut largest) = (0_usize, 0);
-        pass.op.visit(items.clone(), &mut |operand| {
+        op.visit(items.clone(), &mut |operand| {
             if let Some((storage, used)) = operand.used()
                 && (storage.is_borrowed() || !seen.contains(&std::ptr::from_ref(storage)))
                 && storage.bytes_to_reserve(self, used.clone()) > 0
@@ -82,7 +82,7 @@ impl<D: Device> DeviceBackend<D> {
                 (total, largest) = (total.saturating_add(bytes), largest.max(bytes));
             }
         });
-        (total, largest)
+        (largest <= self.budget.largest_buffer && self.fits_in_budget(total)).then_some(total)
     }
 
     fn fits_in_budget(&self, bytes: usize) -> bool {
@@ -113,6 +113,10 @@ impl<D: Device> Accelerator for DeviceBackend<D> {
         self.main.device.info()
     }
 
+    fn accepts(&self, op: &Op<'_>) -> bool {
+        self.main.accepts(op) && self.bytes_to_reserve(op, &op.all()).is_some()
+    }
+
     fn readiness(&self, pass: &Pass<'_>) -> Result<Readiness> {
         self.main.readiness(pass)
     }
@@ -140,6 +144,10 @@ impl<D: Device> Executor for DeviceBackend<D> {
         if !pass.op.has_schedule() {
             // SAFETY: the caller's promise is passed on.
             return unsafe { run_timed(self.host, pass, items) };
+        }
+        if pass.op.kind.is_offered() {
+            // SAFETY: as above.
+            return unsafe { self.main.run(pass, items) };
         }
         self.whole_or_streamed(
             pass,

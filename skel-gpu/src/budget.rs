@@ -75,11 +75,6 @@ impl Budget {
             budget: self.clone(),
         })
     }
-
-    /// Counts memory that is never freed.
-    pub(crate) fn take(&self, bytes: usize) {
-        self.used.fetch_add(bytes, Ordering::Relaxed);
-    }
 }
 
 impl<B> Deref for Counted<B> {

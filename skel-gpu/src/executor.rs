@@ -5,20 +5,19 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use skel_codegen::Passing;
-use skel_runtime::Result;
 use skel_runtime::analysis::Analysis;
 use skel_runtime::driver::faults::{FaultLog, TABLE_BYTES};
 use skel_runtime::driver::{Buffer, Journal, Receipt, Ticket};
-use skel_runtime::op::{Op, Operand};
+use skel_runtime::op::{Op, OpKind, Operand};
 use skel_runtime::plan::{Action, Executor, Pass, Readiness};
 use skel_runtime::storage::{DeviceCopy, Extent, Memory};
+use skel_runtime::{ErrorKind, Result};
 
-use crate::arguments::{Arguments, Bound};
+use crate::arguments::{Arguments, Bound, Header, own};
 use crate::budget::Budget;
 use crate::compile::is_cached;
-use crate::driver::with_blocks_within;
 use crate::pool::Pool;
-use crate::programs::{Compiled, Programs, generate};
+use crate::programs::{Compiled, Entry, Programs, generate};
 use crate::schedule::{self, Launch, Schedule, Target, Task};
 use crate::slack::Slack;
 use crate::{Argument, Device};
@@ -32,7 +31,7 @@ pub(crate) struct DeviceExecutor<D: Device> {
     id: usize,
     name: &'static str,
     programs: Programs<D>,
-    table: Arc<D::Buffer>,
+    table: Arc<dyn Buffer>,
 }
 
 impl<D: Device> DeviceExecutor<D> {
@@ -45,12 +44,12 @@ impl<D: Device> DeviceExecutor<D> {
     ) -> Result<Self> {
         static DEVICES: AtomicUsize = AtomicUsize::new(0);
         let device = Arc::new(device);
-        let table = Arc::new(device.allocate(TABLE_BYTES)?);
+        let pool = Pool::new(device.clone(), budget.clone());
+        let table: Arc<dyn Buffer> = Arc::new(pool.allocate(TABLE_BYTES)?);
         // SAFETY: the table was just allocated with that size.
         let faults = unsafe { FaultLog::new(table.clone())? };
-        budget.take(TABLE_BYTES);
         Ok(Self {
-            pool: Pool::new(device.clone(), budget.clone()),
+            pool,
             keeps,
             device,
             id: DEVICES.fetch_add(1, Ordering::Relaxed),
@@ -61,29 +60,51 @@ impl<D: Device> DeviceExecutor<D> {
         })
     }
 
-    fn schedule(&self, op: &Op<'_>, items: Range<usize>) -> Schedule {
-        schedule::schedule(&Task {
+    fn with_task<R>(
+        &self,
+        op: &Op<'_>,
+        items: Range<usize>,
+        work: impl FnOnce(Task<'_>) -> R,
+    ) -> R {
+        work(Task {
             op,
             analysis: &Analysis::of(&op.graph()),
             items,
             target: Target::of(self.device.info()),
+            may_specialise: true,
+        })
+    }
+
+    pub(crate) fn accepts(&self, op: &Op<'_>) -> bool {
+        !op.all().is_empty() && self.with_task(op, op.all(), |task| schedule::accepts(&task))
+    }
+
+    fn schedule(&self, op: &Op<'_>, items: Range<usize>) -> (Schedule, Entry<D>) {
+        self.with_task(op, items, |mut task| {
+            loop {
+                let schedule = schedule::schedule(&task);
+                match self.programs.entry(op, &schedule) {
+                    Some(entry) => return (schedule, entry),
+                    None => task.may_specialise = false,
+                }
+            }
         })
     }
 
     fn with_program<R>(
         &self,
         pass: &Pass<'_>,
-        schedule: &Schedule,
-        work: impl FnOnce(&Compiled<D>) -> Result<R>,
+        items: Range<usize>,
+        work: impl FnOnce(&Schedule, &Compiled<D>) -> Result<R>,
     ) -> Result<R> {
-        let compile = || Compiled::new(pass, schedule, (&*self.device, &self.pool), self);
-        let entry = self.programs.entry(&pass.op, &schedule.template);
-        work(entry.get_or_try_init(compile)?)
+        let (schedule, entry) = self.schedule(&pass.op, items);
+        let compile = || Compiled::new(pass, &schedule, (&*self.device, &self.pool), self);
+        work(&schedule, entry.get_or_try_init(compile)?)
     }
 
     pub(crate) fn readiness(&self, pass: &Pass<'_>) -> Result<Readiness> {
-        let (schedule, device) = (self.schedule(&pass.op, pass.all()), self.device.info());
-        if (self.programs.entry(&pass.op, &schedule.template).get()).is_some() {
+        let ((schedule, entry), device) = (self.schedule(&pass.op, pass.all()), self.device.info());
+        if entry.get().is_some() {
             return Ok(Readiness::Loaded);
         }
         match is_cached(device, &generate(pass, &schedule, device)?.source) {
@@ -93,7 +114,7 @@ impl<D: Device> DeviceExecutor<D> {
     }
 
     pub(crate) fn load_program(&self, pass: &Pass<'_>) -> Result<()> {
-        self.with_program(pass, &self.schedule(&pass.op, pass.all()), |_| Ok(()))
+        self.with_program(pass, pass.all(), |_, _| Ok(()))
     }
 
     /// Does everything that precedes the launch of `items`, except uploading captured slices.
@@ -225,25 +246,48 @@ impl<D: Device> DeviceExecutor<D> {
         own: &[Bound],
         operands: &[(Bound, Passing)],
     ) -> Result<Option<Ticket>> {
-        let (mut ledger, mut bound) = (self.faults.begin()?, Arguments::new(compiled.spilled));
+        let (mut ledger, mut bound) = (self.faults.begin(1)?, compiled.arguments());
         (own.iter()).try_for_each(|own| bound.add(own, Passing::Items))?;
         (operands.iter()).try_for_each(|(operand, passing)| bound.add(operand, *passing))?;
         bound.finish(self, compiled.constants.as_ref())?;
         let can_fault = !compiled.sites.is_empty() || bound.can_inherit;
         let ticket = can_fault.then(|| self.faults.issue(&mut ledger, &compiled.sites));
-        let slot = ticket.as_ref().map_or(Ok(0), Ticket::slot)?;
-        let (start, count, grid) = (items.start, items.len(), launch.mapping.grid(items.len()));
+        self.launch(
+            compiled,
+            launch,
+            &compiled.header(launch, &items, ticket.as_ref(), &bound)?,
+            &bound,
+        )?;
+        Ok(ticket)
+    }
 
-        let mut arguments = vec![Argument::Buffer(&*self.table)];
-        arguments.push(Argument::Value(bytemuck::bytes_of(&slot)));
-        arguments.extend([&start, &count].map(|it| Argument::Value(bytemuck::bytes_of(it))));
-        arguments.extend(bound.iter::<D>());
+    pub(crate) fn list<'a>(
+        &'a self,
+        header: &'a Header,
+        rest: &'a Arguments<'_>,
+    ) -> Vec<Argument<'a, D::Buffer>> {
+        let values = header.values.iter().map(|bytes| Argument::Value(bytes));
+        ([own::<D>(&*self.table)]
+            .into_iter()
+            .chain(values)
+            .chain(rest.iter::<D>()))
+        .collect()
+    }
+
+    pub(crate) fn launch(
+        &self,
+        compiled: &Compiled<D>,
+        launch: &Launch,
+        header: &Header,
+        rest: &Arguments<'_>,
+    ) -> Result<()> {
+        let arguments = self.list(header, rest);
         // SAFETY: the arguments follow the operands, as the generated parameters do. The
         // buffers hold the footprints, and generated code checks every other index.
-        let queue =
-            || unsafe { (self.device).launch(&compiled.program, launch.entry, grid, &arguments) };
-        with_blocks_within(compiled.largest_block, || self.pool.retrying(queue))?;
-        Ok(ticket)
+        let queue = || unsafe {
+            (self.device).launch(&compiled.program, launch.entry, header.grid, &arguments)
+        };
+        compiled.in_blocks(|| self.pool.retrying(queue))
     }
 }
 
@@ -265,13 +309,25 @@ impl<D: Device> Executor for DeviceExecutor<D> {
     /// An error here comes before any write, unless it comes between launches. Then it spoils the
     /// outputs.
     unsafe fn run(&self, pass: &Pass<'_>, items: Range<usize>) -> Result<()> {
-        let schedule = &self.schedule(&pass.op, items.clone());
-        self.with_program(pass, schedule, |compiled| {
+        self.with_program(pass, items.clone(), |schedule, compiled| {
             let receipt = self.table.journal().map(Journal::open);
             let ticket = schedule.extend(&pass.op, |op| {
                 let operands = self.bind_operands(op, &compiled.passing, &items)?;
                 receipt.iter().try_for_each(Receipt::check)?;
-                self.queue_all(&Pass { op: *op, ..*pass }, schedule, compiled, &operands)
+                match op.kind {
+                    OpKind::Steps {
+                        launches: launches @ 2..,
+                        ..
+                    } => {
+                        let outcome = self.replay((op, schedule), compiled, &operands, launches);
+                        outcome.inspect_err(|error| {
+                            if error.kind() == ErrorKind::Device {
+                                pass.spoil(error)
+                            }
+                        })
+                    }
+                    _ => self.queue_all(&Pass { op: *op, ..*pass }, schedule, compiled, &operands),
+                }
             })?;
             let receipt = receipt.map(Receipt::close);
             pass.outputs(items.clone(), |storage, written| {

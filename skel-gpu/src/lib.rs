@@ -15,6 +15,7 @@ mod executor;
 mod pace;
 mod pool;
 mod programs;
+mod replay;
 mod schedule;
 mod slack;
 mod staging;

@@ -8,6 +8,9 @@ use skel_runtime::storage::Storage;
 /// A strip's buffers also hold `1 / SPARE` of its length on each side, for later passes' halos.
 const SPARE: usize = 8;
 
+/// A strip's buffers start at a multiple of this, so that its packs are aligned.
+const LONGEST_PACK: usize = 16;
+
 pub(crate) enum Slack {
     None,
     /// A whole pass gives a container one buffer for all its items, even if it uses a view of
@@ -42,11 +45,12 @@ impl Slack {
     pub(crate) fn around(&self, storage: &Storage, items: Range<usize>) -> Range<usize> {
         let (spare, all) = (items.len() / SPARE, storage.all());
         let wider = items.start.saturating_sub(spare)..all.end.min(items.end + spare);
+        let aligned = |items: Range<usize>| items.start / LONGEST_PACK * LONGEST_PACK..items.end;
         match self {
             Self::None => items,
             Self::All => all,
-            Self::Strip(read, len) if *len == all.end => hull(wider, read),
-            Self::Strip(..) => wider,
+            Self::Strip(read, len) if *len == all.end => aligned(hull(wider, read)),
+            Self::Strip(..) => aligned(wider),
         }
     }
 }

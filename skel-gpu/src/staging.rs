@@ -3,8 +3,9 @@
 //! A driver may wait for its whole queue before it copies ordinary memory. From pinned
 //! memory it only queues the copy, and the host can fill one chunk while another travels.
 
-use std::ptr;
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::mem::MaybeUninit;
+use std::sync::{LazyLock, Mutex, MutexGuard, PoisonError};
+use std::{slice, thread};
 
 use skel_runtime::Result;
 use skel_runtime::driver::Buffer;
@@ -13,7 +14,7 @@ use crate::{Device, Mark, Pinned};
 
 const CHUNKS: usize = 4;
 const LEAST_CHUNK: u64 = 64 << 10;
-const MOST_CHUNK: u64 = 2 << 20;
+const MOST_CHUNK: u64 = 8 << 20;
 
 /// Between those sizes, a chunk is the device's memory divided by this. A small device may take
 /// pinned memory from its own memory, and Oclgrind walks all of it after each launch.
@@ -22,8 +23,10 @@ const CHUNK_SHARE: u64 = 2048;
 /// Copies start on a cache line.
 const ALIGN: usize = 64;
 
-/// A download waits in any case, so it gains from the ring only if it is large.
-const LEAST_STAGED_DOWNLOAD: usize = 1 << 20;
+/// One core copies more slowly than a device's link, so a few share a large part. Each takes at
+/// least so many bytes, which repay starting its thread.
+const MOST_THREADS: usize = 4;
+const LEAST_SHARE: usize = 1 << 20;
 
 pub(crate) struct Staging {
     /// `None` if the system has no pinned memory to give. Every copy then waits.
@@ -52,6 +55,30 @@ struct Arriving {
 fn parts(bytes: usize, chunk_bytes: usize) -> impl Iterator<Item = (usize, usize)> {
     let starts = (0..bytes).step_by(chunk_bytes);
     starts.map(move |start| (start, chunk_bytes.min(bytes - start)))
+}
+
+/// # Safety
+/// As [`std::ptr::copy_nonoverlapping`].
+unsafe fn copy(from: *const u8, to: *mut u8, bytes: usize) {
+    static CORES: LazyLock<usize> =
+        LazyLock::new(|| thread::available_parallelism().map_or(1, usize::from));
+    let threads = (bytes / LEAST_SHARE).clamp(1, MOST_THREADS.min(*CORES));
+    // SAFETY: the caller promises both ranges. Padding may be uninitialised.
+    let (from, to): (&[MaybeUninit<u8>], _) = unsafe {
+        (
+            slice::from_raw_parts(from.cast(), bytes),
+            slice::from_raw_parts_mut(to.cast(), bytes),
+        )
+    };
+    let share = bytes.div_ceil(threads).next_multiple_of(ALIGN);
+    let shares = Mutex::new(from.chunks(share).zip(to.chunks_mut(share)));
+    let next = || shares.lock().unwrap_or_else(PoisonError::into_inner).next();
+    let work = || std::iter::from_fn(next).for_each(|(from, to)| to.copy_from_slice(from));
+    // A thread that cannot start leaves its share to the others.
+    thread::scope(|scope| {
+        (1..threads).for_each(|_| _ = thread::Builder::new().spawn_scoped(scope, work));
+        work();
+    });
 }
 
 impl Staging {
@@ -96,7 +123,7 @@ impl Staging {
             // SAFETY: the part lies inside the caller's ranges. The ring does not hand
             // `staged` out again until the queue has passed the copy.
             unsafe {
-                ptr::copy_nonoverlapping(from.add(start), staged, bytes);
+                copy(from.add(start), staged, bytes);
                 device.queue_upload(buffer, offset + start, staged, bytes)?;
             }
         }
@@ -112,8 +139,7 @@ impl Staging {
         to: *mut u8,
         bytes: usize,
     ) -> Result<()> {
-        let is_large = bytes >= LEAST_STAGED_DOWNLOAD;
-        let Some(mut ring) = is_large.then(|| self.lock()).flatten() else {
+        let Some(mut ring) = self.lock() else {
             // SAFETY: the caller gives the same promise.
             return unsafe { buffer.download(offset, to, bytes) };
         };
@@ -162,7 +188,7 @@ impl Arriving {
     unsafe fn deliver(self) -> Result<()> {
         self.mark.wait()?;
         // SAFETY: the device has written `staged`, and the caller promises the rest.
-        unsafe { ptr::copy_nonoverlapping(self.staged, self.to, self.bytes) };
+        unsafe { copy(self.staged, self.to, self.bytes) };
         Ok(())
     }
 }

@@ -65,6 +65,7 @@ impl OpenClDevice {
                 memory: queue.capacity,
                 largest_buffer: queue.largest_buffer,
                 multiprocessors: device.max_compute_units()? as usize,
+                largest_block: limit.min(device.max_work_group_size()?),
                 // OpenCL has no way to ask, so every GPU is assumed to have a watchdog.
                 has_watchdog: device.dev_type()? & cl::CL_DEVICE_TYPE_GPU != 0,
                 compiler: format!("{platform}; {version}; {driver}; {options:?}"),

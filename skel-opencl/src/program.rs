@@ -36,7 +36,7 @@ pub(crate) struct Kernel {
     sizes: Sizes,
 }
 
-/// The arguments of [`Grid::block_size`].
+/// The arguments of [`Grid::blocks`].
 #[derive(Clone, Copy)]
 pub(crate) struct Sizes {
     pub(crate) best: usize,
@@ -151,8 +151,9 @@ impl Kernel {
         grid: Grid,
         arguments: &[Argument<'_, OpenClBuffer>],
     ) -> Result<(), cl_int> {
-        let block = grid.block_size(self.sizes.best, self.sizes.least, self.sizes.units);
-        let grid = (grid.blocks(block).checked_mul(block)).ok_or(CL_INVALID_GLOBAL_WORK_SIZE)?;
+        let ([x, y, z], threads) = grid.blocks(self.sizes.best, self.sizes.least, self.sizes.units);
+        let x = x.checked_mul(threads).ok_or(CL_INVALID_GLOBAL_WORK_SIZE)?;
+        let (grid, block) = ([x, y, z], [threads, 1, 1]);
         let _turn = Turn::take();
         let handle = self.handle.lock().unwrap_or_else(PoisonError::into_inner);
         let kernel = handle.raw();
@@ -161,16 +162,16 @@ impl Kernel {
             unsafe { set_argument(kernel, index, argument) }?;
         }
         // SAFETY: the caller promises that the arguments match and that the kernel stays inside its
-        // buffers. Each size has its one dimension.
+        // buffers. Each size has its three dimensions.
         unsafe {
             queue.enqueue(|queue| {
                 enqueue_nd_range_kernel(
                     queue,
                     kernel,
-                    1,
+                    3,
                     ptr::null(),
-                    &grid,
-                    &block,
+                    grid.as_ptr(),
+                    block.as_ptr(),
                     0,
                     ptr::null(),
                 )

@@ -24,7 +24,8 @@ struct Counter {
 // In the order of `Call`.
 Counter counters[] = {{"allocate"}, {"compile"},  {"load"}, {"launch"},
                       {"upload"},   {"download"}, {"wait"}, {"event"},
-                      {"pin"},      {"pageable"}, {"push"}, {"kernel"}};
+                      {"pin"},      {"pageable"}, {"push"}, {"kernel"},
+                      {"graph"}};
 
 // What other processes leave, once there have been so many launches.
 std::atomic<size_t> memory_left = SIZE_MAX;

@@ -1,4 +1,5 @@
 #include "compiler.h"
+#include "settings.h"
 
 #include <cerrno>
 #include <dlfcn.h>
@@ -12,6 +13,10 @@
 namespace fs = std::filesystem;
 
 namespace {
+
+// Each access calls a function of kernel.h. As on a GPU, a struct is copied whole.
+const char* const TRACING[] = {"-fno-sanitize=alignment", "-fsanitize=thread", "-fno-tree-sra",
+                               "--param=tsan-instrument-func-entry-exit=0"};
 
 // The folder of libcuda.so. A changed stand-in is built in a new one, with an empty cache.
 fs::path home() {
@@ -40,6 +45,7 @@ bool run(std::vector<const char*> command) {
 
 std::optional<fs::path> compile(std::string_view source) {
     std::string key = std::to_string(std::hash<std::string_view>()(source));
+    key += settings().trace ? "-traced" : "";
     fs::path cache = home() / "modules";
     fs::path library = cache / (key + ".so");
     std::error_code error;
@@ -54,29 +60,15 @@ std::optional<fs::path> compile(std::string_view source) {
     std::string header = home() / "kernel.h";
     fs::create_directories(cache, error);
     std::ofstream(input) << source;
-    if (!run({"g++",
-              "-std=c++17",
-              "-O1",
-              "-ffp-contract=off",
-              "-fsanitize=alignment",
-              "-fsanitize-undefined-trap-on-error",
-              "-fno-math-errno",
-              "-fno-strict-aliasing",
-              "-fno-exceptions",
-              "-fvisibility=hidden",
-              "-w",
-              "-pipe",
-              "-fPIC",
-              "-shared",
-              "-nodefaultlibs",
-              "-include",
-              header.c_str(),
-              input.c_str(),
-              "-o",
-              output.c_str(),
-              "-lm",
-              "-lc",
-              "-lgcc"})) {
+    std::vector<const char*> command = {
+        "g++", "-std=c++17", "-O1", "-ffp-contract=off", "-fno-math-errno", "-fno-strict-aliasing",
+        "-fsanitize=alignment", "-fsanitize-undefined-trap-on-error", "-fno-exceptions",
+        "-fno-threadsafe-statics", "-fvisibility=hidden", "-w", "-pipe", "-fPIC", "-shared", "-nodefaultlibs", "-include",
+        header.c_str(), input.c_str(), "-o", output.c_str(), "-lm", "-lc", "-lgcc"};
+    if (settings().trace) {
+        command.insert(command.end(), std::begin(TRACING), std::end(TRACING));
+    }
+    if (!run(command)) {
         return std::nullopt;
     }
     fs::rename(input, cache / (key + ".cpp"), error);

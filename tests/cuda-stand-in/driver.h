@@ -23,6 +23,7 @@ enum Result : int {
 
 constexpr unsigned MAX_BLOCK_SIZE = 1024;
 constexpr unsigned MAX_GRID_SIZE = 0x7fffffff;
+constexpr unsigned MAX_GRID_SIZE_YZ = 0xffff;
 
 // A device, which is also its own primary context.
 struct Device {
@@ -62,6 +63,7 @@ enum class Call {
     PAGEABLE,
     PUSH,
     KERNEL,
+    GRAPH,
 };
 
 // Counts a call, and gives the failure that a test has asked for, if any.
@@ -74,6 +76,9 @@ void hold(Call call, long change);
 size_t available_memory();
 
 // The functions below need `work_mutex`.
+
+// The start of the allocation that holds this byte, or null.
+const char* allocation_of(const char* byte);
 
 // Whether the range lies inside one allocation of the current device.
 bool is_allocated(const char* start, size_t bytes);

@@ -1,5 +1,7 @@
 // The part of CUDA C++ that skel's kernels and their peers use, for g++. It goes in front of every
-// program, and includes nothing so that programs compile fast.
+// program.
+
+#include "launch.h"
 
 #define __global__
 #define __device__
@@ -8,49 +10,86 @@
 #define __noinline__ __attribute__((noinline))
 #define __forceinline__ inline
 #define __align__(bytes) __attribute__((aligned(bytes)))
+#define __launch_bounds__(threads)
+#define __builtin_assume(fact) ((fact) ? (void)0 : __builtin_trap())
+// The only PTX in use is `exit`.
+#define asm(text) stand_in::services->end_thread()
+
+// On a GPU these are PTX.
+#define LESS(a, b) ((a) < (b))
+#define AT_MOST(a, b) ((a) <= (b))
 
 using size_t = decltype(sizeof 0);
 
 namespace stand_in {
 
-// The driver's functions, which block.h describes.
-struct Scheduler {
-    void (*run_block)(void (*)(void*, unsigned), void*, unsigned, bool);
-    void (*barrier)();
-};
-static Scheduler scheduler;
+static const Services* services;
+static Position position;
 
 inline namespace builtins {
 
-struct Index {
-    unsigned x, y, z;
-};
+static constexpr const Index &threadIdx = position.thread, &blockIdx = position.block,
+                             &blockDim = position.block_size, &gridDim = position.grid;
 
-// The driver runs one launch at a time, and one thread of it at a time.
-static Index threadIdx, blockIdx, blockDim, gridDim;
+inline void __syncthreads() { services->barrier(); }
 
-inline void __syncthreads() {
-    unsigned own = threadIdx.x;
-    scheduler.barrier();
-    threadIdx.x = own;
+inline int __syncthreads_or(int vote) {
+    static int any;
+    any |= vote != 0;
+    __syncthreads();
+    int result = any;
+    __syncthreads();
+    any = 0;
+    __syncthreads();
+    return result;
 }
 
-// All warps of the block must shuffle together.
-template <class T> T __shfl_up_sync(unsigned, T value, unsigned gap) {
-    static T values[1024];
-    values[threadIdx.x] = value;
-    __syncthreads();
-    value = threadIdx.x % 32 >= gap ? values[threadIdx.x - gap] : value;
-    __syncthreads();
+// All lanes of a warp take part, whatever the mask.
+inline void __syncwarp() { services->exchange(0); }
+
+template <class T> T __shfl_sync(unsigned, T value, unsigned lane) {
+    Word word = 0;
+    __builtin_memcpy(&word, &value, sizeof value);
+    __builtin_memcpy(&value, services->exchange(word) + lane % WARP, sizeof value);
     return value;
 }
 
-template <class T> struct alignas(16) Quad {
+template <class T> T __shfl_up_sync(unsigned mask, T value, unsigned gap) {
+    return __shfl_sync(mask, value, threadIdx.x - (threadIdx.x % WARP >= gap ? gap : 0));
+}
+
+template <class T> T __shfl_down_sync(unsigned mask, T value, unsigned gap) {
+    return __shfl_sync(mask, value, threadIdx.x + (threadIdx.x % WARP + gap < WARP ? gap : 0));
+}
+
+inline unsigned __ballot_sync(unsigned, int vote) {
+    const Word* votes = services->exchange(vote != 0);
+    unsigned bits = 0;
+    for (unsigned lane = 0; lane < WARP; ++lane) {
+        bits |= unsigned(votes[lane]) << lane;
+    }
+    return bits;
+}
+
+inline int __any_sync(unsigned mask, int vote) { return __ballot_sync(mask, vote) != 0; }
+
+inline void __threadfence() { __asm__ volatile("" ::: "memory"); }
+
+inline void* memcpy(void* to, const void* from, size_t bytes) {
+    return __builtin_memcpy(to, from, bytes);
+}
+
+template <class T> T min(T a, T b) { return b < a ? b : a; }
+template <class T> T max(T a, T b) { return a < b ? b : a; }
+
+template <class T> struct alignas(16) Four {
     T x, y, z, w;
 };
-using float4 = Quad<float>;
-using uint4 = Quad<unsigned>;
+using float4 = Four<float>;
+using uint4 = Four<unsigned>;
 
+inline float sinf(float x) { return __builtin_sinf(x); }
+inline float expf(float x) { return __builtin_expf(x); }
 inline float logf(float x) { return __builtin_logf(x); }
 inline void sincospif(float x, float* sine, float* cosine) {
     *sine = __builtin_sin(3.141592653589793 * x);
@@ -65,9 +104,21 @@ inline unsigned atomicCAS(unsigned* address, unsigned expected, unsigned value) 
     return old;
 }
 
-inline unsigned atomicAdd(unsigned* address, unsigned value) {
-    unsigned old = *address;
+template <class T, class U> T atomicAdd(T* address, U value) {
+    T old = *address;
     *address = old + value;
+    return old;
+}
+
+inline unsigned atomicOr(unsigned* address, unsigned value) {
+    unsigned old = *address;
+    *address = old | value;
+    return old;
+}
+
+inline Word atomicExch(Word* address, Word value) {
+    Word old = *address;
+    services->publish(address, value);
     return old;
 }
 
@@ -78,6 +129,7 @@ inline double __longlong_as_double(long long x) { return __builtin_bit_cast(doub
 
 inline int __clz(int x) { return x == 0 ? 32 : __builtin_clz(x); }
 inline int __clzll(long long x) { return x == 0 ? 64 : __builtin_clzll(x); }
+inline int __ffs(int x) { return __builtin_ffs(x); }
 inline int __popc(unsigned x) { return __builtin_popcount(x); }
 inline int __popcll(unsigned long long x) { return __builtin_popcountll(x); }
 inline unsigned __umulhi(unsigned a, unsigned b) { return 1ull * a * b >> 32; }
@@ -116,34 +168,32 @@ STAND_IN_MATH(double, )
 } // namespace builtins
 
 // Reads the next parameter, whose bytes need not be aligned.
-template <class T> T next(void**& parameters) {
+template <class T> T next(void* const*& parameters) {
     T value;
     __builtin_memcpy(&value, *parameters++, sizeof value);
     return value;
 }
 
-// Braces around a constructor's arguments have them evaluated from left to right.
-template <class... P> struct Grid {
-    Grid(void (*kernel)(P...), bool reverse, P... arguments) {
-        auto call = [&] { kernel(arguments...); };
-        auto thread = [](void* context, unsigned index) {
-            threadIdx.x = index;
-            (*static_cast<decltype(call)*>(context))();
-        };
-        for (unsigned block = 0; block < gridDim.x; ++block) {
-            blockIdx.x = reverse ? gridDim.x - 1 - block : block;
-            scheduler.run_block(thread, &call, blockDim.x, reverse);
-        }
-    }
-};
+template <auto KERNEL, class = decltype(KERNEL)> struct Launcher;
 
-template <class... P>
-void launch(void (*kernel)(P...), void** parameters, unsigned blocks, unsigned threads,
-            bool reverse) {
-    gridDim = {blocks, 1, 1};
-    blockDim = {threads, 1, 1};
-    Grid<P...>{kernel, reverse, next<P>(parameters)...};
-}
+template <auto KERNEL, class... P> struct Launcher<KERNEL, void (*)(P...)> {
+    static constexpr unsigned SIZES[] = {sizeof(P)..., 0}, ALIGNMENTS[] = {alignof(P)..., 0};
+
+    explicit Launcher(P... arguments) {
+        auto call = [&] { KERNEL(arguments...); };
+        auto thread = [](void* context) { (*static_cast<decltype(call)*>(context))(); };
+        services->run_grid(thread, &call, &position);
+    }
+
+    // Braces around a constructor's arguments have them evaluated from left to right.
+    static void launch(void* const* parameters, Index grid, unsigned threads, const Services* own) {
+        services = own;
+        position = {{}, {}, {threads, 1, 1}, grid};
+        Launcher{next<P>(parameters)...};
+    }
+
+    static constexpr Entry ENTRY = {launch, SIZES, ALIGNMENTS};
+};
 
 } // namespace stand_in
 
@@ -151,9 +201,28 @@ using namespace stand_in::builtins;
 
 // The NVRTC shim appends one of these for each kernel.
 #define STAND_IN_ENTRY(name)                                                                       \
-    extern "C" __attribute__((visibility("default"))) void stand_in_##name(                        \
-        void** parameters, unsigned blocks, unsigned threads, bool reverse,                        \
-        decltype(stand_in::scheduler.run_block) run_block, void (*barrier)()) {                    \
-        stand_in::scheduler = {run_block, barrier};                                                \
-        stand_in::launch(::name, parameters, blocks, threads, reverse);                            \
+    extern "C" __attribute__((visibility("default"))) const stand_in::Entry stand_in_##name =      \
+        stand_in::Launcher<::name>::ENTRY;
+
+#ifdef __SANITIZE_THREAD__
+// g++ calls these before each access.
+#define STAND_IN_ACCESS(name, is_load, size, ...)                                                  \
+    extern "C" __attribute__((no_sanitize_thread, noinline, used)) void __tsan_##name(             \
+        void* address, ##__VA_ARGS__) {                                                            \
+        if (stand_in::services) {                                                                  \
+            stand_in::services->touch(address, size, is_load, __builtin_return_address(0));        \
+        }                                                                                          \
     }
+#define STAND_IN_ACCESSES(suffix, size, ...)                                                       \
+    STAND_IN_ACCESS(read##suffix, true, size, ##__VA_ARGS__)                                       \
+    STAND_IN_ACCESS(write##suffix, false, size, ##__VA_ARGS__)
+
+STAND_IN_ACCESSES(1, 1)
+STAND_IN_ACCESSES(2, 2)
+STAND_IN_ACCESSES(4, 4)
+STAND_IN_ACCESSES(8, 8)
+STAND_IN_ACCESSES(16, 16)
+STAND_IN_ACCESSES(_range, bytes, long bytes)
+
+extern "C" void __tsan_init() {}
+#endif

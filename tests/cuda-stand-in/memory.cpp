@@ -47,15 +47,22 @@ Result check_pool(const Stream* stream) {
 
 } // namespace
 
-bool is_allocated(const char* start, size_t bytes) {
-    auto next = allocations.upper_bound(start);
+const char* allocation_of(const char* byte) {
+    auto next = allocations.upper_bound(byte);
     if (next == allocations.begin()) {
-        return false;
+        return nullptr;
     }
     const auto& [base, allocation] = *std::prev(next);
-    size_t offset = static_cast<size_t>(start - base);
-    return allocation.device == current && offset < allocation.bytes &&
-           bytes <= allocation.bytes - offset;
+    return static_cast<size_t>(byte - base) < allocation.bytes ? base : nullptr;
+}
+
+bool is_allocated(const char* start, size_t bytes) {
+    const char* base = allocation_of(start);
+    if (!base) {
+        return false;
+    }
+    const Allocation& allocation = allocations.at(base);
+    return allocation.device == current && bytes <= allocation.bytes - (start - base);
 }
 
 extern "C" {

@@ -1,9 +1,10 @@
 // Modules and launches.
 
+#include "module.h"
 #include "block.h"
 #include "compiler.h"
-#include "driver.h"
 #include "image.h"
+#include "sectors.h"
 #include "settings.h"
 
 #include <algorithm>
@@ -11,22 +12,62 @@
 #include <cstring>
 #include <dlfcn.h>
 #include <list>
-#include <string>
 
-// What STAND_IN_ENTRY in kernel.h defines for each kernel.
-using Launcher = void (*)(void** parameters, unsigned blocks, unsigned threads, bool reverse,
-                          decltype(&run_block), decltype(&barrier));
-
-struct Function {
-    const Device* device;
-    Launcher launcher;
-};
+using stand_in::Index;
 
 struct Module {
     const Device* device;
     void* library;
+    std::string cubin;
     std::list<Function> functions;
 };
+
+namespace {
+
+constexpr stand_in::Services SERVICES = {run_grid, barrier, exchange, end_thread, publish, touch};
+
+// Prints a line for a launch. It ends with the parameters as they lie in a GPU's constant bank.
+void trace(const Function& function, Index grid, unsigned threads, void* const* parameters) {
+    std::printf("launch %s %s %u %u %u %u %zu ", function.cubin.c_str(), function.name.c_str(),
+                grid.x, grid.y, grid.z, threads, take_sectors());
+    for (size_t k = 0, offset = 0; unsigned size = function.entry->sizes[k]; ++k) {
+        for (; offset % function.entry->alignments[k] != 0; ++offset) {
+            std::printf("00");
+        }
+        for (unsigned at = 0; at < size; ++at, ++offset) {
+            std::printf("%02x", static_cast<const unsigned char*>(parameters[k])[at]);
+        }
+    }
+    std::puts("");
+    std::fflush(stdout);
+}
+
+} // namespace
+
+Result check_launch(const Function* function, Index grid, Index block) {
+    if (function->device != current) {
+        return INVALID_HANDLE;
+    }
+    auto is_within = [](unsigned size, unsigned most) { return size != 0 && size <= most; };
+    if (!is_within(grid.x, MAX_GRID_SIZE) || !is_within(grid.y, MAX_GRID_SIZE_YZ) ||
+        !is_within(grid.z, MAX_GRID_SIZE_YZ) || !is_within(block.x, MAX_BLOCK_SIZE)) {
+        return INVALID_VALUE;
+    }
+    return block.y == 1 && block.z == 1 ? SUCCESS : NOT_SUPPORTED;
+}
+
+void run_launch(const Function& function, Index grid, unsigned threads, void* const* parameters) {
+    std::lock_guard lock(work_mutex);
+    finish_copies();
+    if (Result result = count(Call::KERNEL)) {
+        current->loss = result;
+        return;
+    }
+    function.entry->launch(parameters, grid, threads, &SERVICES);
+    if (settings().trace) {
+        trace(function, grid, threads, parameters);
+    }
+}
 
 constexpr int MAX_THREADS_PER_BLOCK_ATTRIBUTE = 0;
 
@@ -53,7 +94,7 @@ Result cuModuleLoadData(Module** module, const char* image) {
         std::fprintf(stderr, "CUDA stand-in: %s\n", dlerror());
         return INVALID_IMAGE;
     }
-    *module = new Module{current, library, {}};
+    *module = new Module{current, library, cubin_name(image), {}};
     hold(Call::LOAD, 1);
     return SUCCESS;
 }
@@ -69,12 +110,13 @@ Result cuModuleUnload(Module* module) {
 }
 
 Result cuModuleGetFunction(Function** function, Module* module, const char* name) {
-    void* symbol = dlsym(module->library, (std::string("stand_in_") + name).c_str());
+    const void* symbol = dlsym(module->library, (std::string("stand_in_") + name).c_str());
     if (!symbol) {
         return NOT_FOUND;
     }
     std::lock_guard lock(work_mutex);
-    module->functions.push_back({module->device, reinterpret_cast<Launcher>(symbol)});
+    const auto* entry = static_cast<const stand_in::Entry*>(symbol);
+    module->functions.push_back({module->device, entry, name, module->cubin});
     *function = &module->functions.back();
     return SUCCESS;
 }
@@ -94,30 +136,21 @@ Result cuOccupancyMaxActiveBlocksPerMultiprocessor(int* blocks, const Function*,
 
 Result cuLaunchKernel(const Function* function, unsigned grid_x, unsigned grid_y, unsigned grid_z,
                       unsigned block_x, unsigned block_y, unsigned block_z, unsigned shared_bytes,
-                      const Stream* stream, void** parameters, const void* const* extra) {
+                      const Stream* stream, void* const* parameters, const void* const* extra) {
     if (Result result = check_stream(stream)) {
         return result;
     }
-    if (function->device != current) {
-        return INVALID_HANDLE;
+    Index grid = {grid_x, grid_y, grid_z};
+    if (Result result = check_launch(function, grid, {block_x, block_y, block_z})) {
+        return result;
     }
-    if (grid_x == 0 || grid_x > MAX_GRID_SIZE || block_x == 0 || block_x > MAX_BLOCK_SIZE) {
-        return INVALID_VALUE;
-    }
-    if (grid_y != 1 || grid_z != 1 || block_y != 1 || block_z != 1 || shared_bytes != 0 || extra) {
+    if (shared_bytes != 0 || extra) {
         return NOT_SUPPORTED;
     }
     if (Result result = count(Call::LAUNCH)) {
         return result;
     }
-    std::lock_guard lock(work_mutex);
-    finish_copies();
-    // A kernel runs after its launch has returned, so only later calls see that it failed.
-    if (Result result = count(Call::KERNEL)) {
-        current->loss = result;
-        return SUCCESS;
-    }
-    function->launcher(parameters, grid_x, block_x, settings().reverse, run_block, barrier);
+    run_launch(*function, grid, block_x, parameters);
     return SUCCESS;
 }
 }

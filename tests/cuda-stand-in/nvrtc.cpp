@@ -4,12 +4,14 @@
 
 #include "driver.h"
 #include "image.h"
+#include "settings.h"
 
 #include <algorithm>
 #include <cstdio>
 #include <cstdlib>
 #include <cstring>
 #include <dlfcn.h>
+#include <fstream>
 #include <map>
 #include <mutex>
 #include <sstream>
@@ -213,6 +215,11 @@ int nvrtcGetCUBIN(Program program, char* cubin) {
     if (status == SUCCESS && size != 0) {
         std::string text = image(program);
         std::memcpy(cubin, text.c_str(), text.size() + 1);
+        if (settings().trace) {
+            std::string real(size, '\0');
+            REAL(nvrtcGetCUBIN)(program, real.data());
+            std::ofstream(std::string(settings().trace) + "/" + cubin_name(text)) << real;
+        }
     }
     return status;
 }

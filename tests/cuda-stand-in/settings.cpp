@@ -48,6 +48,8 @@ const Settings& settings() {
         static_cast<int>(number("SKEL_STAND_IN_ARCHITECTURE", 90)),
         number("SKEL_STAND_IN_WATCHDOG", 0) != 0,
         number("SKEL_STAND_IN_LARGEST", SIZE_MAX),
+        number("SKEL_STAND_IN_LAG", 0),
+        std::getenv("SKEL_STAND_IN_TRACE"),
     };
     return values;
 }

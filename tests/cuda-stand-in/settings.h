@@ -11,6 +11,9 @@ struct Settings {
     int architecture = 0;
     bool has_watchdog = false;
     size_t largest_buffer = 0;
+    size_t lag = 0;
+    // The folder for a trace's cubins, or null.
+    const char* trace = nullptr;
 };
 
 // Reads the variables on first use. A malformed value ends the process.

@@ -77,9 +77,21 @@ pub fn cols_of<T: Copy>(items: &[T], (rows, cols): (usize, usize)) -> Vec<Vec<T>
 /// reader's runs, and then random ones.
 pub fn lengths(seed: u64) -> Vec<usize> {
     let (boundaries, longest): (&[usize], u32) = match is_small() {
-        true => (&[1, 16, 64, 272], 1500),
+        true => (&[1, 16, 64, 240], 1500),
         false => (
-            &[1, 16, 64, 272, 4 * 272, 2048, 4096, 16 * 272, 64 * 272],
+            &[
+                1,
+                16,
+                64,
+                112,
+                240,
+                4 * 240,
+                2048,
+                16 * 240,
+                4096,
+                32 * 112,
+                32 * 240,
+            ],
             70_000,
         ),
     };
@@ -87,9 +99,4 @@ pub fn lengths(seed: u64) -> Vec<usize> {
     let random = (0..4).map(|_| (rng.next_u32() % longest) as usize);
     let round = boundaries.iter().flat_map(|&len| [len - 1, len, len + 1]);
     round.chain(random).collect()
-}
-
-/// The least odd multiple of 16 from `len` up.
-pub fn odd_groups(len: usize) -> usize {
-    (len..).find(|len| len % 32 == 16).unwrap()
 }

@@ -32,6 +32,7 @@ mod reduce_into;
 mod reduce_lines;
 mod scale;
 mod scan;
+mod schedules;
 mod sizes;
 mod slide;
 mod stand_in;

@@ -47,12 +47,12 @@ fn grouped(lines: Vec<Vec<f32>>, initial: Option<f32>, are_rows: bool) -> Vec<f3
         }
         Some(segment[interleaved..].iter().fold(totals[0], |a, b| a + b))
     };
-    let segment = len.div_ceil(32768_usize.div_ceil(count.max(1)));
+    let segment = len.div_ceil(262_144_usize.div_ceil(count.max(1)));
     let segment = segment
         .max(if are_rows && initial.is_none() {
             4096
         } else {
-            1024
+            256
         })
         .next_multiple_of(16);
     if len <= segment {

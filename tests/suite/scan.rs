@@ -3,20 +3,24 @@
 use skel::ErrorKind;
 use skel::prelude::*;
 
-use crate::folds::{
-    FIRST, addition, affine, compose, composition, lengths, odd_groups, to_affine, words,
-};
+use crate::folds::{FIRST, addition, affine, compose, composition, lengths, to_affine, words};
 use crate::support::{assert_error, assert_same_bits, floats, is_small, on_threads};
 
 /// The grouping of docs/reductions.md, with `initial` in front.
 fn grouped(initial: f32, items: &[f32]) -> Vec<f32> {
-    let block = odd_groups(items.len().div_ceil(16384).max(256));
     let mut results = vec![initial];
-    for block in items.chunks(block) {
-        let (carry, mut total) = (results[results.len() - 1], None);
-        for &item in block {
-            total = Some(total.map_or(item, |total: f32| total + item));
-            results.push(carry + total.unwrap());
+    for tile in items.chunks(32 * 240) {
+        let (carry, mut in_tile) = (results[results.len() - 1], None);
+        for segment in tile.chunks(240) {
+            let (prefix, mut own) = (in_tile, None);
+            for &item in segment {
+                let total = own.map_or(item, |own: f32| own + item);
+                (own, in_tile) = (
+                    Some(total),
+                    Some(prefix.map_or(total, |prefix: f32| prefix + total)),
+                );
+                results.push(carry + in_tile.unwrap());
+            }
         }
     }
     results

@@ -381,15 +381,15 @@ mod device {
     use std::fs;
 
     use super::*;
-    use crate::support::{in_child, is_child};
+    use crate::support::{in_child, is_child, large};
 
     #[test]
     #[ignore = "skipped: needs a device"]
     fn whole_programs_keep_to_the_promised_arguments_and_have_their_braces() -> skel::Result<()> {
         if is_child() {
-            let x = Vector::filled(9, 1_u8);
+            let x = Vector::filled(large(), 1_u8);
             let packed = x.map(kernel!(|x: u8| [x, 2]));
-            assert_eq!(packed.collect_vec()?, [[1, 2]; 9]);
+            assert_eq!(packed.collect_vec()?, vec![[1, 2]; large()]);
             return capture_much();
         }
         let folder = tempfile::tempdir().unwrap();

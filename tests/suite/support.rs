@@ -22,6 +22,14 @@ pub fn on_cpu() -> bool {
     ["sequential", "rayon"].contains(&&*Backend::current().unwrap().to_string())
 }
 
+/// Enough items for the schedules that fill a device, and for blocks that meet no edge.
+pub fn large() -> usize {
+    let backend = Backend::current().unwrap();
+    let device = backend.executor().device();
+    let filling = device.map_or(0, |device| 2048 * device.info().multiprocessors);
+    filling.max(if is_small() { 4200 } else { 40_000 })
+}
+
 /// Its ranks must make the same calls in the same order, so tests keep to one thread and one process.
 pub fn on_cluster() -> bool {
     std::env::var("SKEL_BACKEND").is_ok_and(|name| name.starts_with("mpi:"))

@@ -1,5 +1,5 @@
-// Times CUB and Thrust on `argv[1]` items. Prints a line with the name and the seconds of each.
-// nvcc builds this on the machine with the GPU.
+// Times CUB and Thrust on as many items as a square with the side `argv[1]` has.
+// Prints a line with the name and the seconds of each. nvcc builds this on the machine with the GPU.
 
 #include <algorithm>
 #include <chrono>
@@ -9,6 +9,7 @@
 #include <cub/cub.cuh>
 #include <thrust/device_vector.h>
 #include <thrust/execution_policy.h>
+#include <thrust/tabulate.h>
 #include <thrust/transform.h>
 
 static void require(bool holds, const char* what) {
@@ -20,7 +21,7 @@ static void require(bool holds, const char* what) {
 
 // As compare.rs measures: the best of some batches of calls, each with one wait.
 template <class Call> static void report(const char* name, Call call) {
-    constexpr int BATCHES = 5, CALLS = 20;
+    constexpr int BATCHES = 5, CALLS = 10;
     double best = 1e9;
     for (int batch = 0; batch <= BATCHES; batch++) {
         auto start = std::chrono::steady_clock::now();
@@ -38,26 +39,58 @@ struct Saxpy {
     __device__ float operator()(float x, float y) const { return 0.5f * x + y; }
 };
 
-int main(int argc, char** argv) {
-    int n = argc == 2 ? std::atoi(argv[1]) : 0;
-    require(n > 0, "reading the number of items");
-    thrust::device_vector<float> floats(n, 1), results(n);
-    thrust::device_vector<unsigned> words(n, 1), totals(n);
-    float *x = floats.data().get(), *y = results.data().get();
-    unsigned *from = words.data().get(), *to = totals.data().get();
+struct Number {
+    __device__ float operator()(unsigned long long i) const { return (i * 0x9e3779b97f4a7c15 >> 40) / 16777216.0f; }
+};
 
-    size_t for_sum = 0, for_scan = 0;
-    cub::DeviceReduce::Sum(nullptr, for_sum, x, y, n);
-    cub::DeviceScan::InclusiveSum(nullptr, for_scan, from, to, n);
-    thrust::device_vector<char> scratch(std::max(for_sum, for_scan));
-    void* room = scratch.data().get();
+struct Multiple {
+    int of;
+    __device__ int operator()(unsigned i) const { return i * of; }
+};
+
+struct IsLow {
+    __device__ bool operator()(float x) const { return x < 0.5f; }
+};
+
+// Times a call of CUB's, which first says how much scratch it needs.
+template <class Call> static void report_cub(const char* name, Call call) {
+    size_t bytes = 0;
+    require(call(nullptr, bytes) == cudaSuccess, name);
+    thrust::device_vector<char> scratch(bytes + 1);
+    report(name, [&] { call(scratch.data().get(), bytes); });
+}
+
+int main(int argc, char** argv) {
+    int side = argc == 2 ? std::atoi(argv[1]) : 0, n = side * side;
+    require(side >= 1024, "reading the side");
+    thrust::device_vector<float> floats(n), results(n);
+    thrust::device_vector<int> counts(256), offsets(n / 64 + 1);
+    thrust::tabulate(floats.begin(), floats.end(), Number{});
+    float *x = floats.data().get(), *y = results.data().get();
+    int *count = counts.data().get(), *starts = offsets.data().get();
+    auto is_half_of = [](double sum, double len, double within) { return std::abs(2 * sum / len - 1) < within; };
 
     report("copy", [&] { cudaMemcpyAsync(y, x, sizeof(float) * n, cudaMemcpyDeviceToDevice); });
-    require(results[n - 1] == 1, "checking the copy");
+    require(results[n - 1] == floats[n - 1], "checking the copy");
     report("saxpy", [&] { thrust::transform(thrust::cuda::par_nosync, x, x + n, y, y, Saxpy{}); });
-    require(results[n - 1] > 1 && results[0] == results[n - 1], "checking saxpy");
-    report("reduce", [&] { cub::DeviceReduce::Sum(room, for_sum, x, y, n); });
-    require(std::abs(float(results[0]) / n - 1) < 1e-5, "checking the sum");
-    report("scan", [&] { cub::DeviceScan::InclusiveSum(room, for_scan, from, to, n); });
-    require(totals[n - 1] == unsigned(n), "checking the scan");
+    require(results[n - 1] > floats[n - 1], "checking saxpy");
+    report_cub("sum", [&](void* room, size_t& bytes) { return cub::DeviceReduce::Sum(room, bytes, x, y, n); });
+    require(is_half_of(results[0], n, 1e-3), "checking the sum");
+    report_cub("scan", [&](void* room, size_t& bytes) { return cub::DeviceScan::InclusiveSum(room, bytes, x, y, n); });
+    require(is_half_of(results[n - 1], n, 1e-3), "checking the scan");
+    report_cub("filter", [&](void* room, size_t& bytes) { return cub::DeviceSelect::If(room, bytes, x, y, count, n, IsLow{}); });
+    require(is_half_of(counts[0], n, 1e-3), "checking the filter");
+    for (int len : {4096, 64}) {
+        thrust::tabulate(offsets.begin(), offsets.begin() + n / len + 1, Multiple{len});
+        report_cub(len == 64 ? "rows-of-64" : "long-rows", [&](void* room, size_t& bytes) {
+            return cub::DeviceSegmentedReduce::Sum(room, bytes, x, y, n / len, starts, starts + 1);
+        });
+        require(is_half_of(results[n / len - 1], len, 0.2), "checking the rows");
+    }
+    thrust::device_vector<unsigned char> samples(n);
+    thrust::tabulate(samples.begin(), samples.end(), Multiple{167});
+    report_cub("histogram", [&](void* room, size_t& bytes) {
+        return cub::DeviceHistogram::HistogramEven(room, bytes, samples.data().get(), count, 257, 0, 256, n);
+    });
+    require(counts[255] == n / 256, "checking the histogram");
 }

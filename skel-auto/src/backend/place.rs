@@ -12,7 +12,7 @@ use super::fallback::Fallback;
 use crate::chooser::{Explanation, Request, Standing, Verdict};
 use crate::history::Subject;
 use crate::measure::{Timing, timed};
-use crate::survey::{Survey, rehearse};
+use crate::survey::{Survey, rehearse_for};
 use crate::tune::is_tuning;
 use crate::work::Work;
 
@@ -115,17 +115,20 @@ impl Auto {
         let Some(device) = self.0.candidates[index].device else {
             return;
         };
-        let mut programs = survey.passes.iter().map(|pass| pass.program);
-        _ = rehearse(plan, |pass| {
-            if let Some(program) = programs
-                .next()
-                .filter(|program| program.readiness()[index].is_none())
-            {
-                let readiness = device.readiness(pass);
-                program.readiness()[index].get_or_insert(readiness);
-            }
+        let mut answers = Vec::new();
+        _ = rehearse_for(Some(device), plan, |pass| {
+            answers.push(device.readiness(pass));
             Ok(())
         });
+        // Where the device takes fewer passes for the work, each is as ready as the least ready.
+        if answers.len() != survey.passes.len() {
+            let each = answers.into_iter().collect::<Result<Vec<_>>>();
+            let least = each.map(|each| each.into_iter().max().unwrap_or(Readiness::Loaded));
+            answers = vec![least; survey.passes.len()];
+        }
+        for (pass, answer) in survey.passes.iter().zip(answers) {
+            pass.program.readiness()[index].get_or_insert(answer);
+        }
     }
 
     /// Compiles or loads the call's programs on a device. If that fails, the device is ruled out.

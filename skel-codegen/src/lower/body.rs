@@ -244,5 +244,5 @@ impl<'a> Body<'a> {
 
 /// It is zero until the thread faults.
 pub(super) fn fault_site() -> Expr {
-    Expr::FaultField(Box::new(Expr::Fault.unary(Unary::Deref)), "site")
+    Expr::Member(Box::new(Expr::Fault.unary(Unary::Deref)), "site")
 }

@@ -52,33 +52,34 @@ impl Body<'_> {
                 self.assign(&place, &value);
                 Some(Place::unit().into())
             }
-            Callee::Function(FunctionRef { id, describe }) => {
-                let function = describe();
-                let (forms, arguments) = self.pass(&function, arguments);
-                let tracks = function.facts.iter().any(|it| matches!(it, Fact::Caller));
-                let instance = (id, forms, tracks.then_some(site));
-                let defined = match self.module.instances.get(&instance) {
-                    Some(Some(defined)) => *defined,
-                    Some(None) => {
-                        self.module.recursive = Some(function.name);
-                        return None;
-                    }
-                    None => {
-                        self.module.instances.insert(instance.clone(), None);
-                        let defined = self.module.define(&function, &instance.1, instance.2);
-                        self.module.instances.insert(instance, Some(defined));
-                        defined
-                    }
-                };
-                self.push_call(defined, arguments)
-            }
+            Callee::Function(function) => self.call_function(function, Some(site), arguments),
         }
     }
 
-    /// Calls a kernel with its captures and then its arguments.
-    pub(super) fn apply(&mut self, kernel: &Function, inputs: Vec<Value>) -> Option<Value> {
-        let (forms, arguments) = self.pass(kernel, inputs);
-        let defined = self.module.define(kernel, &forms, None);
+    /// A kernel gets its captures and then its arguments, and is called from no site.
+    pub(super) fn call_function(
+        &mut self,
+        FunctionRef { id, describe }: FunctionRef,
+        site: Option<Site>,
+        arguments: Vec<Value>,
+    ) -> Option<Value> {
+        let function = describe();
+        let (forms, arguments) = self.pass(&function, arguments);
+        let tracks = function.facts.iter().any(|it| matches!(it, Fact::Caller));
+        let instance = (id, forms, site.filter(|_| tracks));
+        let defined = match self.module.instances.get(&instance) {
+            Some(Some(defined)) => *defined,
+            Some(None) => {
+                self.module.recursive = Some(function.name);
+                return None;
+            }
+            None => {
+                self.module.instances.insert(instance.clone(), None);
+                let defined = self.module.define(&function, &instance.1, instance.2);
+                self.module.instances.insert(instance, Some(defined));
+                defined
+            }
+        };
         self.push_call(defined, arguments)
     }
 
@@ -99,11 +100,11 @@ impl Body<'_> {
                     arguments.push(place.expr.unary(Unary::Address));
                     Form::Pointer(ty, place.space)
                 }
-                Form::View(kind, _) => {
+                Form::View(kind, ..) => {
                     let view = value.items();
                     arguments.push(view.pointer);
                     arguments.extend(view.parts);
-                    Form::View(kind, view.space)
+                    Form::View(kind, view.space, view.reach)
                 }
             });
         }
@@ -122,9 +123,10 @@ impl Body<'_> {
                 let place = Place::new(pointer.unary(Unary::Deref), ty, Nature::Variable);
                 Place { space, ..place }.into()
             }
-            Form::View(kind, space) => {
+            Form::View(kind, space, reach) => {
                 let pointer = self.parameter(name, CType::Pointer(kind.item(), space));
-                let parts = View::parts(kind).into_iter().map(|(part, ty)| {
+                let parts = View::parts(kind, space, reach, self.module.width);
+                let parts = parts.into_iter().map(|(part, ty)| {
                     let ty = match is_large(ty) {
                         true => CType::Pointer(ty, Space::Global),
                         false => CType::Value(ty),
@@ -134,6 +136,7 @@ impl Body<'_> {
                 Value::View(View {
                     kind,
                     space,
+                    reach,
                     pointer,
                     parts: parts.collect(),
                 })
@@ -154,8 +157,11 @@ impl Body<'_> {
         }
         // Once its address left the function, the thread's own fault could not stay in registers.
         let own = self.declare(Some("own"), CType::Fault);
-        let report = ["site", "a", "b"].map(|name| Expr::FaultField(Box::new(own.clone()), name));
-        self.push(Statement::Assign(report[0].clone(), Expr::number(0)));
+        let report = ["site", "a", "b"].map(|name| Expr::Member(Box::new(own.clone()), name));
+        self.push(Statement::Assign(
+            own.clone(),
+            Expr::Fault.unary(Unary::Deref),
+        ));
         let result = self.push_bare_call(defined, Some(own.unary(Unary::Address)), arguments);
         self.fail_if(report[0].clone(), report);
         result

@@ -4,61 +4,74 @@ use skel_runtime::ir::Type;
 use skel_runtime::op::{Call, Node, NodeId};
 
 use super::body::Body;
-use super::operands::{Given, Operands, item_at};
-use super::value::{Nature, Place, Value};
-use crate::tree::Expr;
+use super::operands::Operands;
+use super::position::{Given, Position};
+use super::value::{Place, Value};
+use crate::tree::{Expr, Unary};
 
 impl Operands<'_> {
-    /// Item `i` of a node, as the arguments of a kernel.
+    /// A node's item, as the arguments of a kernel.
     pub(super) fn node(
         &self,
         body: &mut Body<'_>,
-        given: &Given,
         node: NodeId,
-        i: Expr,
+        position: &Position,
     ) -> Option<Vec<Value>> {
-        let value = match *self.graph.node(node) {
-            Node::Load { items } => match given.items.iter().find(|given| given.0 == items) {
-                Some((_, item)) => Place::new(item.clone(), self.ty(items), Nature::Fixed).into(),
-                None => body.temporary(self.ty(items), item_at(items, i)).into(),
-            },
-            Node::Index { shape } => {
-                let lens = self.value(shape).coordinates().into_iter();
-                body.index_of(split(i, lens.map(|len| len.expr).collect()))
+        let value = match (position.given(node), self.graph.node(node)) {
+            (Some(Given::Item(item)), _) => item.clone().into(),
+            (Some(Given::Cell(cell, _)), _) => {
+                (body.temporary(self.graph.item_of(node), cell.clone().unary(Unary::Deref))).into()
             }
-            Node::View {
-                input,
-                layout,
-                rank,
-            } => {
-                let place = body.place_in(&self.value(layout), rank, i);
-                return self.node(body, given, input, place);
+            (_, &Node::Load { items }) => self.load(body, items, position.i.clone()).into(),
+            (_, &Node::Index(geometry)) => {
+                let indices = self.coordinates(body, geometry, position).into_iter();
+                body.index_of(indices.map(|it| self.width.widen(it)).collect())
             }
-            Node::Zip { tuple, ref inputs } => {
-                let item = |&input| self.node(body, given, input, i.clone())?.pop();
+            (_, &Node::View { input, placement }) => {
+                let inner = Position {
+                    given: position.given.clone(),
+                    ..Position::of(self.place_in(body, placement, position))
+                };
+                return self.node(body, input, &inner);
+            }
+            (_, Node::Zip { tuple, inputs }) => {
+                let item = |&input| self.node(body, input, position)?.pop();
                 let items = inputs.iter().map(item).collect::<Option<_>>()?;
                 body.tuple(tuple, items)
             }
-            Node::Pairs {
-                tuple,
-                rows,
-                cols,
-                width,
-            } => {
-                let (width, mut items) = (self.value(width).expr, Vec::new());
-                for (input, index) in [(rows, i.clone() / width.clone()), (cols, i % width)] {
-                    let index = body.temporary(Type::U64, index).expr;
-                    items.push(self.node(body, given, input, index)?.pop()?);
-                }
+            (
+                _,
+                &Node::Pairs {
+                    tuple,
+                    rows,
+                    cols,
+                    geometry,
+                },
+            ) => {
+                let indices = self.coordinates(body, geometry, position);
+                let item = |(input, i)| {
+                    let given = position.given.clone();
+                    (self.node(
+                        body,
+                        input,
+                        &Position {
+                            given,
+                            ..Position::of(i)
+                        },
+                    ))?
+                    .pop()
+                };
+                let items = [rows, cols].into_iter().zip(indices).map(item);
+                let items = items.collect::<Option<_>>()?;
                 body.tuple(tuple, items)
             }
-            Node::WithTable { input, table, kind } => {
-                let item = self.node(body, given, input, i)?.pop()?;
+            (_, &Node::WithTable { input, table, kind }) => {
+                let item = self.node(body, input, position)?.pop()?;
                 return Some(vec![item, self.whole(table, kind)]);
             }
-            Node::Window(_) => self.window(body, given, node, i),
-            Node::Apply { input, ref kernel } => {
-                let arguments = self.node(body, given, input, i)?;
+            (_, Node::Window(window)) => Value::View(self.window(body, window, position)),
+            (_, Node::Apply { input, kernel, .. }) => {
+                let arguments = self.node(body, *input, position)?;
                 self.apply(body, kernel, arguments)?
             }
         };
@@ -83,20 +96,11 @@ impl Operands<'_> {
         }
         let captures = call.captures.clone().zip(&kernel.inputs);
         let captures = captures.map(|(operand, kind)| self.whole(operand, *kind));
-        body.apply(&kernel, captures.chain(arguments).collect())
+        body.call_function(call.function, None, captures.chain(arguments).collect())
     }
 }
 
 impl Body<'_> {
-    /// Where a layout of this rank has its item `i`.
-    pub(super) fn place_in(&mut self, layout: &Place, rank: usize, i: Expr) -> Expr {
-        let numbers = |name| (0..rank).map(move |axis| layout.field(name).at(axis).expr);
-        let indices = split(i, numbers("lens").collect()).into_iter();
-        let terms = indices.zip(numbers("strides")).map(|(a, b)| a * b);
-        let place = terms.fold(layout.field("offset").expr, |sum, term| sum + term);
-        self.temporary(Type::U64, place).expr
-    }
-
     /// A `usize`, or a tuple of them.
     pub(super) fn index_of(&mut self, numbers: Vec<Expr>) -> Value {
         let mut numbers = Vec::from_iter(numbers.into_iter().map(|it| Place::number(it).into()));
@@ -115,18 +119,7 @@ impl Body<'_> {
     }
 }
 
-/// The coordinates of item `i` in a shape with these lengths.
-pub(super) fn split(i: Expr, lens: Vec<Expr>) -> Vec<Expr> {
-    let (mut rest, mut coordinates) = (i, Vec::new());
-    for len in lens.into_iter().skip(1).rev() {
-        coordinates.insert(0, rest.clone() % len.clone());
-        rest = rest / len;
-    }
-    coordinates.insert(0, rest);
-    coordinates
-}
-
-/// The reverse of [`split`], from each coordinate and the length of its axis.
+/// An item's number, from each coordinate and the length of its axis.
 pub(super) fn flatten(axes: impl IntoIterator<Item = (Expr, Expr)>) -> Expr {
     let mut axes = axes.into_iter();
     let (first, _) = axes.next().expect("a shape has an axis");

@@ -8,11 +8,14 @@ mod calls;
 mod chain;
 mod constants;
 mod expression;
+mod memory;
 mod operands;
 mod operations;
 mod packs;
 mod places;
+mod position;
 mod private;
+mod tiles;
 mod value;
 mod window;
 
@@ -22,13 +25,14 @@ use std::collections::HashMap;
 use body::{Body, Origin};
 use constants::Constants;
 pub(crate) use operands::Operands;
+use position::Width;
 use private::Private;
 use skel_runtime::fault::{Cause, Site};
 use skel_runtime::ir::{Assumption, Function, Kind, Type};
 use value::{Form, Value};
 
 use crate::simplify::simplify;
-use crate::tree::{self, CType, FunctionId, Name, Unit};
+use crate::tree::{self, CType, FunctionId, Name, Statement, Unit};
 
 /// A unit, with what is known of it so far.
 pub(crate) struct Module {
@@ -45,6 +49,15 @@ pub(crate) struct Module {
     pub(crate) private: Private,
     /// The largest value that the template passes or gets.
     pub(crate) largest_item: usize,
+    /// Whether any check is left.
+    pub(crate) can_fault: bool,
+    /// The bytes of shared memory for staged items.
+    pub(crate) pool: usize,
+    /// Further types that the template knows by name.
+    pub(crate) type_macros: Vec<(String, CType)>,
+    /// Each phase's type, and the names of its functions.
+    pub(crate) phases: Vec<(&'static Type, [String; 3])>,
+    width: Width,
 }
 
 /// A function, how it gets its inputs, and where it is called if it tracks that.
@@ -60,14 +73,9 @@ struct Defined {
 }
 
 impl Module {
-    /// Its packs have so many items.
-    pub(crate) fn new(pack: usize) -> Self {
+    pub(crate) fn new(is_narrow: bool) -> Self {
         Self {
-            unit: Unit {
-                functions: Vec::new(),
-                constants: Vec::new(),
-                pack,
-            },
+            unit: Unit::default(),
             constants: Constants::default(),
             instances: HashMap::new(),
             sites: Vec::new(),
@@ -75,6 +83,11 @@ impl Module {
             recursive: None,
             private: Private::default(),
             largest_item: 0,
+            can_fault: false,
+            pool: 0,
+            type_macros: Vec::new(),
+            phases: Vec::new(),
+            width: Width::new(is_narrow),
         }
     }
 
@@ -137,6 +150,9 @@ impl Module {
 
     fn add(&mut self, mut function: tree::Function) -> FunctionId {
         simplify(&mut function);
+        Statement::walk(&mut function.body, &mut |statement| {
+            self.can_fault |= matches!(statement, Statement::Check { .. });
+        });
         self.unit.functions.push(function);
         self.unit.functions.len() - 1
     }

@@ -1,95 +1,104 @@
 //! An operation's operands as values, and the functions that its template calls.
 
-use skel_runtime::analysis::{Access, Analysis};
 use skel_runtime::ir::{Kind, Type};
-use skel_runtime::op::{Call, Graph, Named, NodeId, OperandId};
+use skel_runtime::op::{Call, Graph, Named, Node, NodeId, OperandId};
 
 use super::Module;
-use super::body::Body;
+use super::position::{Given, Position, Width};
 use super::value::{Form, Nature, Place, Value, View};
-use crate::tree::{CType, Expr, FunctionId, Space, SpanField};
-use crate::{Loading, Passing};
-
-/// Larger items are read where they are used, as a kernel may need only a part.
-pub(super) const LARGEST_PACKED: usize = 64;
+use crate::tree::{CType, Expr, Space, SpanField};
+use crate::{Loading, Passing, Variant};
 
 pub(crate) struct Operands<'a> {
     pub(super) graph: &'a Graph,
     passing: &'a [Passing],
-    loading: Loading,
-    /// Those that are loaded a pack at a time.
-    pub(super) packed: Vec<OperandId>,
-}
-
-/// What a chain's function gets from its caller, beside the item's number.
-#[derive(Default)]
-pub(super) struct Given {
-    /// The item of each packed operand.
-    pub(super) items: Vec<(OperandId, Expr)>,
-    /// A window, its centre in a tile, and the tile's width.
-    pub(super) tile: Option<(NodeId, Expr, Expr)>,
+    pub(super) variant: &'a Variant,
+    pub(super) width: Width,
 }
 
 impl<'a> Operands<'a> {
-    pub(crate) fn new(analysis: &Analysis<'a>, passing: &'a [Passing], loading: Loading) -> Self {
-        let graph = analysis.graph;
-        let packed = analysis.loads.iter().filter(|load| {
-            matches!(
-                (loading, load.access),
-                (Loading::Packs(_), Access::Contiguous)
-            ) && graph.operands[load.operand].ty.size() <= LARGEST_PACKED
-        });
+    pub(crate) fn new(graph: &'a Graph, passing: &'a [Passing], variant: &'a Variant) -> Self {
         Self {
             graph,
             passing,
-            loading,
-            packed: packed.map(|load| load.operand).collect(),
+            variant,
+            width: Width::new(variant.is_narrow),
         }
     }
 
     pub(crate) fn define_all(&self, module: &mut Module) {
         for (name, named) in &self.graph.names {
-            match *named {
-                Named::Operand(_) => {}
-                Named::Chain(ty, node) => {
-                    let item = self.define_chain(module, name, ty, node);
-                    match self.loading {
-                        Loading::Items => {}
-                        Loading::Packs(_) => self.define_packs(module, name, ty, item),
-                        Loading::Tile(window) => self.define_fetch(module, window),
+            match (named, &self.variant.loading) {
+                (Named::Operand(_), _) | (Named::Chain(..), Loading::Tiles(_)) => {}
+                (&Named::Output(ty, store), Loading::Tiles(tiling)) => {
+                    self.define_phases(module, tiling, ty, store);
+                }
+                (&Named::Chain(ty, node), &Loading::Pairs(pairs)) => {
+                    let sides = self.define_sides(module, pairs);
+                    self.define_chain(module, format!("{name}_at"), ty, node, (&sides, false));
+                }
+                (&Named::Chain(ty, node), loading) => {
+                    self.define_chain(module, format!("{name}_at"), ty, node, (&[], false));
+                    if let &Loading::Packs { len, tile } = loading {
+                        self.packs(len, tile).define_load(module, name, ty, node);
                     }
                 }
-                Named::Output(ty, store) => self.define_store(module, name, ty, store),
-                Named::Kernel {
-                    ref kernel,
-                    ref parameters,
-                    result,
-                } => self.define_kernel(module, name, kernel, parameters, result),
+                (&Named::Output(ty, store), loading) => {
+                    self.define_store(module, name, ty, store);
+                    if let &Loading::Packs { len, tile } = loading {
+                        self.packs(len, tile).define_store(module, name, ty, store);
+                    }
+                }
+                (
+                    Named::Kernel {
+                        kernel,
+                        parameters,
+                        result,
+                    },
+                    _,
+                ) => self.define_kernel(module, name, kernel, parameters, result),
             }
         }
     }
 
-    fn define_chain(
+    /// Its caller gives it the items of the `given` nodes, after the item's place in its pack if it
+    /// `is_in_pack`.
+    pub(super) fn define_chain(
         &self,
         module: &mut Module,
-        name: &str,
+        name: String,
         ty: &'static Type,
         node: NodeId,
-    ) -> FunctionId {
-        module.define_for_template(format!("{name}_at"), ty, |body| {
-            let (i, mut given) = (body.item_number(), Given::default());
-            for &operand in &self.packed {
-                let item = body.parameter("item", CType::Value(self.ty(operand)));
-                given.items.push((operand, item));
+        (given, is_in_pack): (&[NodeId], bool),
+    ) -> usize {
+        module.define_for_template(name, ty, |body| {
+            let mut position = self.receive_position(body, self.variant.has_cells);
+            position.in_pack = is_in_pack.then(|| body.parameter("j", CType::Value(Type::U32)));
+            for &node in given {
+                let ty = self.graph.item_of(node);
+                let item = Place::new(body.parameter("item", CType::Value(ty)), ty, Nature::Fixed);
+                position.given.push((node, Given::Item(item)));
             }
-            if let Loading::Tile(window) = self.loading {
-                let item = self.window_of(window).ty.item;
-                let centre = body.parameter("centre", CType::Pointer(item, Space::Shared));
-                let width = body.parameter("width", CType::Value(Type::I64));
-                given.tile = Some((window, centre, width));
-            }
-            self.node(body, &given, node, i)?.pop()
+            self.node(body, node, &position)?.pop()
         })
+    }
+
+    /// Defines the functions that load each side of these pairs, and gives those sides.
+    fn define_sides(&self, module: &mut Module, pairs: NodeId) -> [NodeId; 2] {
+        let Node::Pairs { rows, cols, .. } = *self.graph.node(pairs) else {
+            unreachable!("{pairs:?} has no pairs")
+        };
+        for (name, side) in [("row", rows), ("column", cols)] {
+            let ty = self.graph.item_of(side);
+            module
+                .type_macros
+                .push((format!("{name}_TYPE"), CType::Value(ty)));
+            module.define_for_template(format!("{name}_item"), ty, |body| {
+                let position: Position = self.receive_position(body, false);
+                self.node(body, side, &position)?.pop()
+            });
+        }
+        [rows, cols]
     }
 
     fn define_kernel(
@@ -106,7 +115,7 @@ impl<'a> Operands<'a> {
             let forms = parameters.iter().map(|&kind| match kind {
                 Kind::Element(ty) => Form::Copy(ty),
                 Kind::Reference(ty) => Form::Pointer(ty, Space::Private),
-                kind => Form::View(kind, Space::Output),
+                kind => Form::View(kind, Space::Output, Default::default()),
             });
             let arguments = forms.map(|form| body.receive(form, "argument")).collect();
             self.apply(body, kernel, arguments)
@@ -133,28 +142,17 @@ impl<'a> Operands<'a> {
             Kind::Tensor(_) => 3,
             _ => return self.value(operand).into(),
         };
-        let len = |axis| Expr::Span(operand, SpanField::Len(axis));
+        let known = self.variant.tables.iter().find(|table| table.0 == operand);
+        let len = |axis: usize| match known {
+            Some((_, lens)) => Place::length(lens[axis]),
+            None => self.width.widen(Expr::Span(operand, SpanField::Len(axis))),
+        };
         Value::View(View {
             kind,
             space: Space::Global,
+            reach: Default::default(),
             pointer: Expr::Operand(operand),
             parts: (0..rank).map(len).collect(),
         })
     }
-}
-
-impl Body<'_> {
-    /// The parameter `i`.
-    pub(super) fn item_number(&mut self) -> Expr {
-        self.parameter("i", CType::Value(Type::U64))
-    }
-}
-
-/// Where a buffer has item `i` of its container.
-pub(super) fn offset(operand: OperandId, i: Expr) -> Expr {
-    i - Expr::Span(operand, SpanField::First)
-}
-
-pub(super) fn item_at(operand: OperandId, i: Expr) -> Expr {
-    Expr::Operand(operand).index(offset(operand, i))
 }

@@ -57,6 +57,7 @@ impl Body<'_> {
         let (first, last) = (&operands[0], &operands[operands.len() - 1]);
         let (a, b) = (first.expr.clone(), last.expr.clone());
         let (ty, value) = match (intrinsic, scalar(first.ty)) {
+            (Lt | Le | Gt | Ge, Scalar::Float(_)) => (Type::BOOL, compare_floats(intrinsic, a, b)),
             (Eq | Lt | Le | Gt | Ge, _) => (Type::BOOL, a.binary(operator(intrinsic), b)),
             (_, Scalar::Float(_)) => (first.ty, float(intrinsic, &operands)),
             (Not, Scalar::Bool) => (first.ty, a.unary(Unary::Not)),
@@ -134,6 +135,19 @@ impl Body<'_> {
     }
 }
 
+/// NVRTC and LLVM take `x < 0.0f ? x : 0.0f` for a minimum, and then give the wrong zero for `-0.0`.
+/// An operand may turn out to be zero once functions are inlined, unless it is another literal.
+fn compare_floats(intrinsic: Intrinsic, a: Expr, b: Expr) -> Expr {
+    let is_no_zero = |x: &Expr| matches!(*x, Expr::Float(_, value) if value != 0.0);
+    match operator(intrinsic) {
+        plain if is_no_zero(&a) || is_no_zero(&b) => a.binary(plain, b),
+        Operator::Lt => Expr::Builtin(Builtin::Less, vec![a, b]),
+        Operator::Gt => Expr::Builtin(Builtin::Less, vec![b, a]),
+        Operator::Le => Expr::Builtin(Builtin::AtMost, vec![a, b]),
+        _ => Expr::Builtin(Builtin::AtMost, vec![b, a]),
+    }
+}
+
 fn float(intrinsic: Intrinsic, operands: &[Place]) -> Expr {
     let operand = |index: usize| operands[index].expr.clone();
     match intrinsic {
@@ -144,7 +158,7 @@ fn float(intrinsic: Intrinsic, operands: &[Place]) -> Expr {
         }
         // `fmin` and `fmax` may give either of two zeros.
         Intrinsic::Min | Intrinsic::Max => {
-            let is_first = operand(0).binary(operator(intrinsic), operand(1));
+            let is_first = compare_floats(intrinsic, operand(0), operand(1));
             let is_nan = operand(1).binary(Operator::Ne, operand(1));
             (is_first.binary(Operator::Or, is_nan)).select(operand(0), operand(1))
         }

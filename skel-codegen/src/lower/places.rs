@@ -1,17 +1,21 @@
 //! Checked indexing and slicing.
 
 use skel_runtime::fault::{Cause, Site};
-use skel_runtime::ir::{self, Intrinsic, Kind, Type};
+use skel_runtime::ir::{self, Intrinsic, Kind, Scalar, Type};
 
 use super::body::Body;
 use super::chain::flatten;
 use super::value::{Nature, Place, Value, View};
+use super::window::Part;
 use crate::tree::{CType, Expr, Operator, Space, Statement};
 
 /// The bytes of an array that a thread can hope to keep in registers.
 const LARGEST_IN_REGISTERS: usize = 256;
 
 const MOST_CHOICES: usize = 4;
+
+/// Loops over a window of up to so many items are unrolled, so that its offsets are constants.
+const LARGEST_UNROLLED: usize = 256;
 
 impl Body<'_> {
     /// `expr` as something to index, take a field of or borrow. What is not a place
@@ -46,6 +50,12 @@ impl Body<'_> {
             ir::Expr::Local(local) if self.bound_within[local] > 0 => self.bound_within[local],
             _ => self.loops.len(),
         };
+        if let Value::View(View { reach, .. }) = base
+            && let (Some(radius), true) = (reach.radius, reach.is_inside)
+            && radius.iter().map(|it| 2 * it + 1).product::<usize>() <= LARGEST_UNROLLED
+        {
+            self.unroll_loops_of(index);
+        }
         let index = self.element(index)?;
         let array = match base {
             Value::Place(array) if !array.is_empty() => array,
@@ -66,6 +76,31 @@ impl Body<'_> {
             }
         }
         Some(item)
+    }
+
+    /// Marks the loops that bind the locals of which `index` is made.
+    fn unroll_loops_of(&mut self, index: &ir::Expr) {
+        match *index {
+            ir::Expr::Local(local) => {
+                let depth = self.bound_within[local].min(self.loops.len());
+                self.loops[..depth]
+                    .last_mut()
+                    .into_iter()
+                    .for_each(|unroll| *unroll = true);
+            }
+            ir::Expr::Convert(value, _) => self.unroll_loops_of(value),
+            ir::Expr::Record(_, fields, _) => {
+                fields.iter().for_each(|it| self.unroll_loops_of(&it.1))
+            }
+            ir::Expr::Call {
+                receiver,
+                arguments,
+                ..
+            } => {
+                (receiver.into_iter().chain(arguments)).for_each(|it| self.unroll_loops_of(it));
+            }
+            _ => {}
+        }
     }
 
     fn index_view(&mut self, view: View, index: Place, site: Site) -> Option<Place> {
@@ -138,10 +173,11 @@ impl Body<'_> {
 
     /// `w.position()`, or the `shape()` of a window or a tensor.
     pub(super) fn geometry(&mut self, intrinsic: Intrinsic, view: &View) -> Value {
-        let axes = || view.axes().into_iter();
+        let (axes, width) = (|| 0..view.window_type().rank, self.module.width);
+        let centre = |k| width.unsign(view.part(Part::Centre(k)), Scalar::Unsigned(64));
         self.index_of(match (intrinsic, view.kind) {
-            (Intrinsic::Position, _) => axes().map(|along| along.centre).collect(),
-            (_, Kind::Window(..)) => axes().map(|along| along.axis.field("len").expr).collect(),
+            (Intrinsic::Position, _) => axes().map(centre).collect(),
+            (_, Kind::Window(..)) => axes().map(|k| view.axis(k).field("len").expr).collect(),
             _ => view.parts.clone(),
         })
     }

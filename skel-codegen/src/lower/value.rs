@@ -2,6 +2,8 @@
 
 use skel_runtime::ir::{Function, Kind, Scalar, Type};
 
+use super::position::Width;
+use super::window::{Part, Reach};
 use crate::tree::{CType, Expr, Space};
 
 /// A C expression of an element's type.
@@ -131,6 +133,7 @@ impl Place {
 pub(super) struct View {
     pub(super) kind: Kind,
     pub(super) space: Space,
+    pub(super) reach: Reach,
     pub(super) pointer: Expr,
     pub(super) parts: Vec<Expr>,
 }
@@ -140,6 +143,7 @@ impl View {
         Self {
             kind: Kind::Slice(item),
             space,
+            reach: Reach::default(),
             pointer,
             parts: vec![len],
         }
@@ -150,22 +154,20 @@ impl View {
         Expr::number(0).cast(CType::Pointer(item, space))
     }
 
-    /// The names and types of what accompanies the pointer. A large fill is a pointer to it.
-    pub(super) fn parts(kind: Kind) -> Vec<(String, &'static Type)> {
+    /// The names and types of what accompanies the pointer.
+    pub(super) fn parts(
+        kind: Kind,
+        space: Space,
+        reach: Reach,
+        width: Width,
+    ) -> Vec<(String, &'static Type)> {
         let numbers = |names: &[&str]| names.iter().map(|&name| (name.into(), Type::U64)).collect();
         match kind {
             Kind::Matrix(_) => numbers(&["rows", "cols"]),
             Kind::Tensor(_) => numbers(&["layers", "rows", "cols"]),
             Kind::Window(window) => {
-                let along = [
-                    ("axis", window.axis),
-                    ("centre", Type::U64),
-                    ("stride", Type::I64),
-                    ("fill", window.item),
-                ];
-                let axis = |k| along.map(|(name, ty)| (format!("{name}{k}"), ty));
-                let interior = [("interior".into(), Type::BOOL)].into_iter();
-                interior.chain((0..window.rank).flat_map(axis)).collect()
+                let all = Part::all(window.rank, space, reach).into_iter();
+                all.map(|part| part.parameter(window, width)).collect()
             }
             _ => numbers(&["len"]),
         }
@@ -227,7 +229,7 @@ impl From<Place> for Value {
 pub(super) enum Form {
     Copy(&'static Type),
     Pointer(&'static Type, Space),
-    View(Kind, Space),
+    View(Kind, Space, Reach),
 }
 
 impl Form {
@@ -239,7 +241,7 @@ impl Form {
                 Self::Copy(ty)
             }
             Kind::Element(ty) | Kind::Reference(ty) => Self::Pointer(ty, space),
-            kind => Self::View(kind, space),
+            kind => Self::View(kind, space, Reach::default()),
         }
     }
 

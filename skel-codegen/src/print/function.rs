@@ -55,7 +55,7 @@ impl<'a> FunctionPrinter<'a> {
                 let Variable { ty, is_zeroed, .. } = function.variables[id];
                 let value = match ty {
                     CType::Value(ty) if is_zeroed => format!(" = {}", literals::zero(ty)),
-                    CType::Pack(ty) if is_zeroed => format!(" = {{{{{}}}}}", literals::zero(ty)),
+                    CType::Pack(ty, _) if is_zeroed => format!(" = {{{{{}}}}}", literals::zero(ty)),
                     _ => String::new(),
                 };
                 declarations += &format!("    {}{value};\n", self.declarator(id));

@@ -7,30 +7,19 @@ use skel_runtime::ir::{Field, Scalar, Type};
 
 use super::names::{self, Names};
 use crate::WIDEST_ACCESS;
-use crate::tree::{CType, Space, is_large};
+use crate::tree::{CType, Space, has_words, is_large};
 
 /// The types that have been named so far.
+#[derive(Default)]
 pub(crate) struct Types {
     names: HashMap<CType, String>,
     taken: Names,
     /// Each follows those that it uses.
     definitions: String,
-    pack: usize,
     pub(crate) uses_f64: bool,
 }
 
 impl Types {
-    /// For a unit whose packs have so many items.
-    pub(crate) fn new(pack: usize) -> Self {
-        Self {
-            names: HashMap::new(),
-            taken: Names::default(),
-            definitions: String::new(),
-            pack,
-            uses_f64: false,
-        }
-    }
-
     pub(super) fn definitions(&self) -> &str {
         &self.definitions
     }
@@ -48,8 +37,10 @@ impl Types {
         let name = match ty {
             CType::Value(ty) => self.value(ty),
             CType::Pointer(ty, space) => self.pointer(ty, space),
-            CType::Pack(ty) => self.pack(ty),
-            CType::Packs(ty) => format!("GLOBAL {}*", self.name(CType::Pack(ty))),
+            CType::Pack(ty, len) => self.pack(ty, len),
+            CType::Packs(ty, len, space) => {
+                format!("{}{}*", qualifier(space), self.name(CType::Pack(ty, len)))
+            }
             CType::Fault => "Fault".into(),
         };
         self.names.insert(ty, name.clone());
@@ -82,42 +73,53 @@ impl Types {
                 name
             }
         };
-        let (name, mut tag) = (self.taken.ty(hint), String::new());
+        let (name, mut head) = (self.taken.ty(hint), "struct ".to_owned());
         if is_large(ty) {
             _ = writeln!(members, "    COPIED_BY({name}, {})", copies.join(" "));
-            tag = format!("{name} ");
+            head = format!("struct {name} ");
         }
-        self.define(&tag, &members, name)
+        self.define(&head, &members, name)
     }
 
-    fn pack(&mut self, ty: &'static Type) -> String {
-        let (item, len) = (self.name(CType::Value(ty)), self.pack);
-        let align = (1 << (len * ty.size()).trailing_zeros()).min(WIDEST_ACCESS);
-        let name = self
-            .taken
-            .ty(&format!("Pack_{}", item.trim_end_matches("_s")));
-        let members = format!("    {item} items[{len}];\n");
-        self.define(&format!("ALIGNED({align}) "), &members, name)
+    fn pack(&mut self, ty: &'static Type, len: usize) -> String {
+        let (item, bytes) = (self.name(CType::Value(ty)), len * ty.size());
+        let align = format!(
+            "ALIGNED({})",
+            (1 << bytes.trailing_zeros()).min(WIDEST_ACCESS)
+        );
+        let name = (self.taken).ty(&format!("Pack{len}_{}", item.trim_end_matches("_s")));
+        let (mut members, mut keyword) = (format!("    {item} items[{len}];\n"), "struct");
+        if has_words(ty, len) {
+            _ = writeln!(
+                members,
+                "    struct {align} {{ u32 each[{}]; }} words;",
+                bytes / 4
+            );
+            keyword = "union";
+        }
+        self.define(&format!("{keyword} {align} "), &members, name)
     }
 
-    fn define(&mut self, tag: &str, members: &str, name: String) -> String {
-        let definition = format!("\ntypedef struct {tag}{{\n{members}}} {name};\n");
-        self.definitions += &definition;
+    fn define(&mut self, head: &str, members: &str, name: String) -> String {
+        self.definitions += &format!("\ntypedef {head}{{\n{members}}} {name};\n");
         name
     }
 
     fn pointer(&mut self, ty: &'static Type, space: Space) -> String {
-        let qualifier = match space {
-            Space::Private => "",
-            Space::Global => "GLOBAL const ",
-            Space::Output => "GLOBAL ",
-            Space::Constant => "CONSTANT ",
-            Space::Shared => "LOCAL const ",
-        };
         match ty.size() {
-            0 => format!("{qualifier}u8*"),
-            _ => format!("{qualifier}{}*", self.name(CType::Value(ty))),
+            0 => format!("{}u8*", qualifier(space)),
+            _ => format!("{}{}*", qualifier(space), self.name(CType::Value(ty))),
         }
+    }
+}
+
+fn qualifier(space: Space) -> &'static str {
+    match space {
+        Space::Private => "",
+        Space::Global => "GLOBAL const ",
+        Space::Output => "GLOBAL ",
+        Space::Constant => "CONSTANT ",
+        Space::Shared => "LOCAL ",
     }
 }
 

@@ -48,6 +48,13 @@ pub(crate) enum Builtin {
     FromBits(u32),
     CountOnes(u32),
     LeadingZeros(u32),
+    /// `<` and `<=` of floats, in a form that the compiler cannot take for a minimum or a maximum.
+    Less,
+    AtMost,
+    /// These three are in `launch.cl`.
+    Divide,
+    CopyIn,
+    CopyOut,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -75,8 +82,8 @@ pub(crate) enum Expr {
     LargeConstants,
     /// The function's `Fault*`.
     Fault,
-    /// A field of a `Fault`.
-    FaultField(Box<Self>, &'static str),
+    /// A field of a `Fault` or of a pack.
+    Member(Box<Self>, &'static str),
     Field(Box<Self>, &'static str),
     /// An item of an array or a pack.
     Item(Box<[Self; 2]>),
@@ -175,7 +182,7 @@ impl Expr {
 
     pub(crate) fn children(&mut self) -> &mut [Self] {
         match self {
-            Self::FaultField(value, _)
+            Self::Member(value, _)
             | Self::Field(value, _)
             | Self::Items(value)
             | Self::Unary(_, value)
@@ -198,7 +205,7 @@ impl Expr {
     pub(crate) fn root(&self) -> Option<VariableId> {
         match self {
             Self::Variable(variable) => Some(*variable),
-            Self::Field(whole, _) | Self::FaultField(whole, _) => whole.root(),
+            Self::Field(whole, _) | Self::Member(whole, _) => whole.root(),
             Self::Item(parts) => parts[0].root(),
             _ => None,
         }

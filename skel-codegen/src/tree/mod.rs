@@ -4,7 +4,7 @@ mod expression;
 mod statement;
 
 pub(crate) use expression::{Builtin, Expr, Operator, SpanField, Unary};
-use skel_runtime::ir::{Constant, Type};
+use skel_runtime::ir::{Constant, Scalar, Type};
 pub(crate) use statement::{Label, Statement};
 
 /// An index into a function's variables.
@@ -16,6 +16,13 @@ pub(crate) type FunctionId = usize;
 /// Whether its values live in memory, where a thread cannot hope to keep them in registers.
 pub(crate) fn is_large(ty: &Type) -> bool {
     ty.size() > 512
+}
+
+/// Whether a pack of so many items can also be used as `words`.
+pub(crate) fn has_words(ty: &Type, len: usize) -> bool {
+    let narrow = [8, 16].map(|bits| [Scalar::Signed(bits), Scalar::Unsigned(bits)]);
+    let mut narrow = narrow.into_iter().flatten().chain([Scalar::Bool]);
+    !is_large(ty) && (len * ty.size()).is_multiple_of(4) && narrow.any(|scalar| ty.holds(scalar))
 }
 
 /// OpenCL C 1.2 has no generic pointers, so a function is lowered once for each
@@ -35,10 +42,10 @@ pub(crate) enum Space {
 pub(crate) enum CType {
     Value(&'static Type),
     Pointer(&'static Type, Space),
-    /// [`Unit::pack`] items, aligned as far as their size allows.
-    Pack(&'static Type),
-    /// A pointer to packs in global memory.
-    Packs(&'static Type),
+    /// So many items, aligned as far as their size allows.
+    Pack(&'static Type, usize),
+    /// A pointer to such packs.
+    Packs(&'static Type, usize, Space),
     Fault,
 }
 
@@ -76,11 +83,10 @@ pub(crate) struct Function {
 }
 
 /// A translation unit.
+#[derive(Default)]
 pub(crate) struct Unit {
     /// Each comes after those that it calls.
     pub(crate) functions: Vec<Function>,
     /// Those in constant memory.
     pub(crate) constants: Vec<Constant>,
-    /// The items in a pack.
-    pub(crate) pack: usize,
 }

@@ -1,8 +1,9 @@
 //! How a chain names its operands, for every backend, and its nodes, for those that generate code.
 
-use skel_kernel::{Element, Kernel, storage};
+use skel_kernel::{Element, Kernel, Shape, storage};
 use skel_runtime::ir::Kind;
-use skel_runtime::op::{Call, Footprint, NodeId, OperandId, Operands};
+use skel_runtime::op::{Call, Footprint, Geometry, Node, NodeId, OperandId, Operands};
+use skel_runtime::storage::Extent;
 
 use super::Evaluate;
 
@@ -14,6 +15,9 @@ pub trait Describe {
 /// Methods of [`Operands`] for operands that have a Rust type.
 pub(crate) trait TypedOperands {
     fn value<T: Element>(&mut self, value: &T) -> OperandId;
+
+    /// The node for each index of a shape, which has been checked.
+    fn indices<S: Shape>(&mut self, shape: &S) -> NodeId;
 
     fn kernel<Args>(&mut self, kernel: &impl Kernel<Args>) -> Call;
 
@@ -39,6 +43,18 @@ impl TypedOperands for Operands<'_> {
     #[inline]
     fn value<T: Element>(&mut self, value: &T) -> OperandId {
         self.add(storage::operand(value))
+    }
+
+    #[inline]
+    fn indices<S: Shape>(&mut self, shape: &S) -> NodeId {
+        let operand = self.value(shape);
+        self.node(&|| {
+            Node::Index(Geometry {
+                operand,
+                extent: Extent::of(*shape).expect("the shape has been checked"),
+                rank: S::RANK,
+            })
+        })
     }
 
     #[inline]

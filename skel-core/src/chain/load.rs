@@ -76,7 +76,8 @@ impl<T: Element, S: Holder, P: Producer> Source for Load<T, S, P> {
     }
 
     fn earlier(&self, runner: Runner<'_>) -> Result<()> {
-        self.producer.fill(self.holder.storage(), runner)
+        self.producer
+            .fill(self.holder.storage(), runner.fusing(false))
     }
 
     fn grain(&self) -> usize {

@@ -19,5 +19,5 @@ pub(crate) use reader::Reader;
 pub(crate) use scratch::{SCRATCH_BYTES, with_scratch};
 pub(crate) use sink::{Put, Sink, check_output};
 pub(crate) use source::{Setup, Source};
-pub(crate) use store::{compute, store};
+pub(crate) use store::{compute, describe_map, store};
 pub(crate) use stored::Stored;

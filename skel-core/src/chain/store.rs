@@ -7,7 +7,7 @@ use skel_kernel::Element;
 use skel_kernel::lanes::{Fence, Gang, LANES, Stream};
 use skel_runtime::Result;
 use skel_runtime::op::{Footprint, Op, OpKind, Operand, Operands};
-use skel_runtime::plan::{Action, Mode, Pass, Runner};
+use skel_runtime::plan::{Accelerator, Action, Mode, Pass, Runner};
 
 use super::{Put, Sink, Source, TypedOperands, dispatch};
 
@@ -33,17 +33,20 @@ pub(crate) fn store<S: Source<Item: Element>, O: Sink<S::Item>>(
     output: &O,
     runner: Runner<'_>,
 ) -> Result<()> {
-    source.earlier(runner.reading(true))?;
+    let describe =
+        |items, operands: &mut Operands<'_>| describe_map(source, output, items, operands);
+    let op = Op::new::<(S, O)>(OpKind::Map, source.extent(), &describe);
+    let fuses = |device: &dyn Accelerator| {
+        source.earlier(Runner::idle().fusing(true)).is_ok() && device.accepts(&op)
+    };
+    let fuses = S::HAS_EDGES && runner.device.is_some_and(fuses);
+    source.earlier(runner.reading(true).fusing(fuses))?;
     let stores = match is_worth_streaming(source, output) {
         true => Stores::Streaming,
         false => Stores::Plain,
     };
     runner.run(&Pass {
-        op: Op::new::<(S, O)>(OpKind::Map, source.extent(), &|items, operands| {
-            operands.input(source, Footprint::point(items.clone()));
-            let store = output.describe(items, operands);
-            operands.name_output("output", S::Item::TYPE, store);
-        }),
+        op,
         grain: source.grain().max(LANES),
         calls_per_item: 1,
         // SAFETY: the executor has made the operands ready, and these items of the output ours.
@@ -59,6 +62,19 @@ pub(crate) fn store<S: Source<Item: Element>, O: Sink<S::Item>>(
             );
         }),
     })
+}
+
+/// Names the operands of a map.
+#[inline(always)]
+pub(crate) fn describe_map<S: Source<Item: Element>>(
+    source: &S,
+    output: &impl Sink<S::Item>,
+    items: Range<usize>,
+    operands: &mut Operands<'_>,
+) {
+    operands.input(source, Footprint::point(items.clone()));
+    let store = output.describe(items, operands);
+    operands.name_output("output", S::Item::TYPE, store);
 }
 
 /// Not if the chain reads the output, as an update does: those lines are in the cache anyway.

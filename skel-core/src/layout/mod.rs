@@ -8,6 +8,7 @@ use std::ops::Range;
 pub use selection::Region;
 pub(crate) use selection::Selection;
 use skel_kernel::Element;
+use skel_runtime::op::{Geometry, OperandId, Placement};
 use skel_runtime::storage::Extent;
 
 /// The item with the coordinates `x` lies at `offset + Σ x[k] * strides[k]`. No two items
@@ -69,6 +70,21 @@ impl Layout {
     pub(crate) fn is_contiguous(&self) -> bool {
         let items = self.extent().items();
         items == 0 || self.run() == (items, 1)
+    }
+
+    /// For a view of this rank, whose layout is this operand.
+    pub(crate) fn placement(&self, operand: OperandId, rank: usize) -> Placement {
+        let extent = self.extent();
+        Placement {
+            geometry: Geometry {
+                operand,
+                extent,
+                rank,
+            },
+            start: self.offset,
+            is_contiguous: self.is_contiguous(),
+            is_transposed: rank == 2 && self.strides[0] == 1 && self.strides[1] > 1,
+        }
     }
 
     /// The same places for an extent of as many items, if they lie side by side.

@@ -53,11 +53,9 @@ impl<T: Element, D: Shape> Sink<T> for Placed<'_, D> {
             true => Operand::Writes(self.storage, hull),
             false => Operand::Changes(self.storage, hull),
         });
-        let rank = D::RANK;
         operands.store(&|| Store::View {
             items,
-            layout,
-            rank,
+            placement: self.layout.placement(layout, D::RANK),
         })
     }
 

@@ -5,7 +5,7 @@ use std::fmt;
 use skel_kernel::lanes::{Gang, Lanes};
 use skel_kernel::{Cursor, Kernel, Shape};
 use skel_runtime::Result;
-use skel_runtime::op::{Footprint, Node, NodeId, Operands};
+use skel_runtime::op::{Footprint, NodeId, Operands};
 use skel_runtime::plan::{Mode, Runner};
 use skel_runtime::storage::{Extent, Storage};
 
@@ -84,8 +84,7 @@ impl<S: Shape> Source for Indices<S> {
 
 impl<S: Shape> Describe for Indices<S> {
     fn describe(&self, _: Footprint, operands: &mut Operands<'_>) -> NodeId {
-        let shape = operands.value(&self.0);
-        operands.node(&|| Node::Index { shape })
+        operands.indices(&self.0)
     }
 }
 

@@ -71,7 +71,7 @@ impl<S: Source, K: Kernel<S::Item>> Describe for Map<S, K> {
     fn describe(&self, wanted: Footprint, operands: &mut Operands<'_>) -> NodeId {
         let input = self.input.describe(wanted, operands);
         let kernel = operands.kernel(&self.kernel);
-        operands.apply(input, kernel)
+        operands.apply(input, kernel, <K::Output as skel_kernel::Element>::TYPE)
     }
 }
 

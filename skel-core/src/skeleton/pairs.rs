@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use skel_kernel::lanes::{Gang, LANES, Lanes, Planes, Primitive, is_light};
 use skel_kernel::{Cursor, Element, storage};
 use skel_runtime::Result;
-use skel_runtime::op::{Footprint, Node, NodeId, Op, Operand, Operands};
+use skel_runtime::op::{Footprint, Geometry, Node, NodeId, Op, Operand, Operands};
 use skel_runtime::plan::{Action, Mode, Pass, Runner};
 use skel_runtime::storage::{Extent, Storage};
 
@@ -133,7 +133,11 @@ impl<A: Source<Item: Element>, B: Source<Item: Element>> Describe for Crossed<A,
             tuple,
             rows,
             cols,
-            width,
+            geometry: Geometry {
+                operand: width,
+                extent: self.extent,
+                rank: 2,
+            },
         })
     }
 }

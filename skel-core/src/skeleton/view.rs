@@ -94,14 +94,10 @@ impl<S: Source<Item: Element>, D: Shape> Source for Selected<S, D> {
 impl<S: Source<Item: Element>, D: Shape> Describe for Selected<S, D> {
     fn describe(&self, wanted: Footprint, operands: &mut Operands<'_>) -> NodeId {
         let (layout, places) = (operands.value(&self.layout), self.layout.hull(wanted.items));
-        let (input, rank) = (
-            self.input.describe(Footprint::among(places), operands),
-            D::RANK,
-        );
+        let input = self.input.describe(Footprint::among(places), operands);
         operands.node(&|| Node::View {
             input,
-            layout,
-            rank,
+            placement: self.layout.placement(layout, D::RANK),
         })
     }
 }

@@ -6,35 +6,37 @@ use std::num::NonZeroUsize;
 
 use skel_runtime::scoped::Scoped;
 
-/// The threads of a launch. Entry points work with blocks of any size, which the device chooses.
+/// The threads of a launch.
 #[derive(Clone, Copy, Debug)]
 pub enum Grid {
-    /// At least this many threads. Surplus threads return by themselves.
+    /// At least this many threads, in blocks of a size that the device chooses. Surplus threads
+    /// return by themselves.
     Threads(usize),
-    /// Exactly so many blocks.
-    Blocks(usize),
+    /// Exactly so many blocks along each axis, of so many threads.
+    Blocks { blocks: [usize; 3], threads: usize },
 }
 
 impl Grid {
-    /// The number of blocks of this size.
-    pub fn blocks(self, size: usize) -> usize {
+    pub(crate) fn threads(self) -> usize {
         match self {
-            Self::Threads(threads) => threads.div_ceil(size),
-            Self::Blocks(blocks) => blocks,
+            Self::Threads(threads) => threads,
+            Self::Blocks { blocks, threads } => blocks.iter().product::<usize>() * threads,
         }
     }
 
-    /// The size of a block: the kernel's `best`, within the user's limit. A short grid gets
-    /// smaller blocks, down to `least`, until there are two for each of the device's
-    /// `multiprocessors`.
-    pub fn block_size(self, best: usize, least: usize, multiprocessors: usize) -> usize {
-        let mut size = best;
-        if let Self::Threads(_) = self {
-            while size / 2 >= least && self.blocks(size) < 2 * multiprocessors {
-                size /= 2;
-            }
+    /// The blocks, and the size of each. If that is open, it is the kernel's `best` within the
+    /// user's limit. A short grid then gets smaller blocks, down to `least`, until there are two
+    /// for each of the device's `multiprocessors`.
+    pub fn blocks(self, best: usize, least: usize, multiprocessors: usize) -> ([usize; 3], usize) {
+        let (threads, mut size) = match self {
+            Self::Threads(threads) => (threads, best),
+            Self::Blocks { blocks, threads } => return (blocks, threads),
+        };
+        while size / 2 >= least && threads.div_ceil(size) < 2 * multiprocessors {
+            size /= 2;
         }
-        size.min(LIMIT.get().get())
+        size = size.min(thread_limit());
+        ([threads.div_ceil(size), 1, 1], size)
     }
 }
 
@@ -42,7 +44,11 @@ impl fmt::Display for Grid {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Threads(threads) => write!(f, "{threads} threads"),
-            Self::Blocks(blocks) => write!(f, "{blocks} blocks of threads"),
+            Self::Blocks { blocks, threads } => {
+                let axes = 1 + blocks.iter().rposition(|len| *len > 1).unwrap_or(0);
+                let lens = Vec::from_iter(blocks[..axes].iter().map(usize::to_string));
+                write!(f, "{} blocks of {threads} threads", lens.join(" × "))
+            }
         }
     }
 }
@@ -72,4 +78,8 @@ pub fn limit_threads_per_block<R>(limit: NonZeroUsize, work: impl FnOnce() -> R)
 /// Runs `work` with at most `limit` threads in a block, or the user's limit if that is lower.
 pub(crate) fn with_blocks_within<R>(limit: NonZeroUsize, work: impl FnOnce() -> R) -> R {
     limit_threads_per_block(limit.min(LIMIT.get()), work)
+}
+
+pub(crate) fn thread_limit() -> usize {
+    LIMIT.get().get()
 }

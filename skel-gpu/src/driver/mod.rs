@@ -2,8 +2,8 @@
 
 mod grid;
 
-pub(crate) use grid::with_blocks_within;
 pub use grid::{Grid, limit_threads_per_block};
+pub(crate) use grid::{thread_limit, with_blocks_within};
 use skel_runtime::Result;
 use skel_runtime::driver::{Buffer, DeviceInfo};
 
@@ -86,8 +86,7 @@ pub trait Device: Send + Sync + 'static {
     /// division and roots. `entries` names its entry points.
     fn compile(&self, source: &str, entries: &[&str]) -> Result<Self::Program>;
 
-    /// Queues entry number `entry` on a one-dimensional grid, which is not empty, and
-    /// returns without waiting.
+    /// Queues entry number `entry` on a grid that is not empty, and returns without waiting.
     ///
     /// # Safety
     /// `arguments` match the entry's parameters, and the kernel stays inside its buffers.
@@ -98,6 +97,23 @@ pub trait Device: Send + Sync + 'static {
         grid: Grid,
         arguments: &[Argument<'_, Self::Buffer>],
     ) -> Result<()>;
+
+    /// Queues a launch with each list of arguments in turn, `times` over.
+    ///
+    /// # Safety
+    /// As [`launch`](Self::launch), for each list.
+    unsafe fn launch_in_turn(
+        &self,
+        program: &Self::Program,
+        entry: usize,
+        grid: Grid,
+        lists: &[Vec<Argument<'_, Self::Buffer>>],
+        times: usize,
+    ) -> Result<()> {
+        let mut all = lists.iter().cycle().take(times * lists.len());
+        // SAFETY: the caller gives the same promise.
+        all.try_for_each(|arguments| unsafe { self.launch(program, entry, grid, arguments) })
+    }
 
     /// Waits for all queued work.
     fn wait(&self) -> Result<()>;

@@ -8,6 +8,7 @@ const WAVE: usize = 8192;
 
 fn pace_of(instructions: usize, has_loops: bool) -> Pace {
     Pace::new(Code {
+        cold: 0,
         instructions,
         has_loops,
     })

@@ -1,39 +1,59 @@
 
-// Devices need not have 64-bit atomics, so the halves of a count grow one by one.
 FUNCTION void tally(GLOBAL u64* total, u32 items) {
+#ifdef ATOMIC_ADD_64
+    ATOMIC_ADD_64(total, (u64)items);
+#else
+    // The device need not have 64-bit atomics, so the halves of a count grow one by one.
     GLOBAL u32* halves = (GLOBAL u32*)total;
     if (ATOMIC_ADD(&halves[LOW_HALF], items) > ~items) ATOMIC_ADD(&halves[1 - LOW_HALF], 1u);
+#endif
 }
 
-#define ADD(bin, items) \
-    if ((bin) < PRIVATE_BINS) ATOMIC_ADD(&own[bin], items); else tally(&COUNTS_AT(bin), items)
+// How often a thread has just met one bin in global memory, where atomics on one word queue up.
+typedef struct {
+    idx bin;
+    u32 items;
+} Repeats;
+
+FUNCTION void add(Fault* fault, LOCAL u32* own, Repeats* repeats, u64 bin PARAMETERS) {
+    if (!IS_WELL) return;
+    if (bin < LEAST(BINS, PRIVATE_BINS)) {
+        ATOMIC_ADD(&own[(u32)bin], 1u);
+    } else if (bin >= BINS) {
+        fail(fault, NO_SUCH_BIN, bin, BINS);
+    } else if (repeats->items == 0 || bin == repeats->bin) {
+        repeats->bin = (idx)bin;
+        repeats->items++;
+    } else {
+        tally(&COUNTS_AT(repeats->bin), repeats->items);
+        repeats->bin = (idx)bin;
+        repeats->items = 1;
+    }
+}
 
 // A block counts the first bins in shared memory, and adds them to the output at the end.
-// Neighbouring threads have neighbouring items. A thread adds its repeats of one bin at once.
+// Neighbouring threads have neighbouring packs.
 KERNEL void run(LAUNCH PARAMETERS) {
     SHARED u32 own[PRIVATE_BINS];
-    if (0 INHERIT) return;
-    u32 bins = (u32)LEAST(BINS, PRIVATE_BINS), repeats = 0;
+    BEGIN;
+    u32 bins = (u32)LEAST(BINS, PRIVATE_BINS);
     EACH(v, bins) own[v] = 0;
     BARRIER;
-    u64 end = LEAST((start + count) * RUN, LENGTH), last = 0;
-    Fault fault = {0};
-    for (u64 i = start * RUN + THREAD; i < end; i += BLOCKS * BLOCK_SIZE) {
-        u64 bin = input_at(&fault, i ARGUMENTS);
-        if (fault.site == 0 && bin >= BINS) fail(&fault, NO_SUCH_BIN, bin, BINS);
-        if (report(faults, slot, &fault)) break;
-        if (repeats != 0 && bin != last) {
-            ADD(last, repeats);
-            repeats = 0;
-        }
-        last = bin;
-        repeats++;
+    Repeats repeats = {0, 0};
+    idx first = start * RUN, len = LEAST(count * RUN, LENGTH - first), threads = BLOCKS * BLOCK_SIZE;
+    idx packs = PACK > 1 && input_is_aligned(fault, first ARGUMENTS) ? len / PACK : 0;
+    ROLLED for (idx k = THREAD; k < packs && IS_WELL; k += threads) {
+        INPUT_PACK pack = input_pack_at(fault, first + k * PACK, 0 ARGUMENTS);
+        UNROLL for (u32 j = 0; j < PACK; j++) add(fault, own, &repeats, pack.items[j] ARGUMENTS);
     }
-    if (repeats != 0) {
-        ADD(last, repeats);
+    ROLLED for (idx k = packs * PACK + THREAD; k < len && IS_WELL; k += threads) {
+        add(fault, own, &repeats, input_at(fault, first + k ARGUMENTS) ARGUMENTS);
     }
+    if (repeats.items != 0) tally(&COUNTS_AT(repeats.bin), repeats.items);
+    report(fault);
     BARRIER;
     EACH(v, bins) {
         if (own[v] != 0) tally(&COUNTS_AT(v), own[v]);
     }
+    END;
 }

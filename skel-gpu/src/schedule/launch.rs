@@ -2,15 +2,15 @@
 
 use std::ops::Range;
 
+use super::task::THREADS;
 use crate::Grid;
 
-/// Roughly the number of threads in a block. The driver chooses the real number.
-const BLOCK_THREADS: usize = 256;
+/// The most blocks that CUDA allows along a grid's second and third axes.
+pub(super) const MOST_BLOCKS_ALONG: usize = 65_535;
 
 pub(crate) struct Launch {
     /// An index into the template's entry points.
     pub(crate) entry: usize,
-    /// What the entry point gets as `start` and `count`.
     pub(crate) items: Range<usize>,
     pub(crate) mapping: Mapping,
     /// If each item takes so many steps in order, the entry point takes a range of them.
@@ -49,11 +49,19 @@ pub(crate) enum Mapping {
         run: usize,
         threads: usize,
     },
-    /// If there would be more than `most`, blocks loop over the items.
+    /// Runs lie along the grid's first axis, and a run's blocks along its second. If there would be
+    /// more than `most` runs, blocks loop over the items.
     Blocks {
         run: usize,
         blocks: usize,
         most: usize,
+    },
+    /// A block has a tile of a shape, and the grid's axes are its columns, rows and layers. `start`
+    /// and `count` are along the shape's first axis.
+    Tiles {
+        tile: [usize; 3],
+        lens: [usize; 3],
+        first_axis: usize,
     },
 }
 
@@ -72,20 +80,41 @@ impl Mapping {
         }
     }
 
-    pub(crate) fn grid(self, items: usize) -> Grid {
+    /// The items for each step of `start` and `count`.
+    pub(crate) fn unit(self) -> usize {
         match self {
-            Self::Threads { run, threads } => Grid::Threads(items.div_ceil(run) * threads),
-            Self::Blocks { run, blocks, most } => {
-                Grid::Blocks(most.min(items.div_ceil(run) * blocks))
-            }
+            Self::Tiles {
+                lens, first_axis, ..
+            } => lens[first_axis + 1..].iter().product(),
+            _ => 1,
         }
+    }
+
+    /// `threads` is the size of a block, if the program fixes that.
+    pub(crate) fn grid(self, items: usize, threads: usize) -> Grid {
+        let blocks = match self {
+            Self::Threads { run, threads } => return Grid::Threads(items.div_ceil(run) * threads),
+            Self::Blocks { run, blocks, most } => [most.min(items.div_ceil(run)), blocks, 1],
+            Self::Tiles {
+                tile,
+                mut lens,
+                first_axis,
+            } => {
+                lens[first_axis] = items / self.unit();
+                [2, 1, 0].map(|axis| lens[axis].div_ceil(tile[axis]))
+            }
+        };
+        Grid::Blocks { blocks, threads }
     }
 
     /// The fewest items, in whole runs, that get about so many threads.
     pub(crate) fn items_for(self, wanted: usize) -> usize {
-        match self {
-            Self::Threads { run, threads } => wanted.div_ceil(threads) * run,
-            Self::Blocks { run, blocks, .. } => wanted.div_ceil(blocks * BLOCK_THREADS) * run,
-        }
+        let run = match self {
+            Self::Threads { run, .. } | Self::Blocks { run, .. } => run,
+            Self::Tiles {
+                tile, first_axis, ..
+            } => tile[first_axis] * self.unit(),
+        };
+        wanted.div_ceil(self.grid(run, THREADS).threads()) * run
     }
 }

@@ -24,7 +24,8 @@ fn device() -> DeviceInfo {
         dialect: Dialect::Cuda,
         memory: 1 << 30,
         largest_buffer: 1 << 30,
-        multiprocessors: 16,
+        multiprocessors: 2,
+        largest_block: 1024,
         has_watchdog: false,
         compiler: String::new(),
         block_stack: None,
@@ -40,14 +41,17 @@ impl Executor for Recorder {
             analysis: &Analysis::of(&pass.op.graph()),
             items: items.clone(),
             target: Target::of(&device()),
+            may_specialise: true,
         });
         let (template, mut text) = (&schedule.template, self.0.lock().unwrap());
         for launch in &schedule.launches {
             let (entry, grid) = (
                 template.entries[launch.entry],
-                launch.mapping.grid(launch.items.len()),
+                launch
+                    .mapping
+                    .grid(launch.items.len(), template.variant.block.unwrap_or(0)),
             );
-            _ = writeln!(text, "// `{entry}` of {} on {grid}", template.name);
+            _ = writeln!(text, "// `{entry}` of {} on {grid}", template.variant.name);
         }
         let source = generate_program(pass, &schedule, &device())?.source;
         let start = source.find("#define PARAMETERS").unwrap();

@@ -3,6 +3,7 @@
 use super::{Mapping, Schedule, Task, template};
 
 pub(super) fn schedule(task: &Task<'_>, offset: usize, stride: usize, cols: usize) -> Schedule {
-    task.in_one_launch(template!("update_rows.cl"), Mapping::THREAD_PER_ITEM)
-        .with_numbers(&[("offset", offset), ("stride", stride), ("cols", cols)])
+    Schedule::new(task, template!("update_rows.cl"), 0)
+        .with_numbers(&[("OFFSET", offset), ("STRIDE", stride), ("COLS", cols)])
+        .launching(task, Mapping::THREAD_PER_ITEM)
 }

@@ -1,6 +1,6 @@
-// `run` of slide_totals.cl on 194 threads
-#define PARAMETERS , GLOBAL float* operand0, Span span0, float operand1, Axis_s operand2, GLOBAL float* operand3, Span span3, u64 operand4, u64 operand5, u64 operand6, u64 operand7, u64 operand8
-#define ARGUMENTS , operand0, span0, operand1, operand2, operand3, span3, operand4, operand5, operand6, operand7, operand8
+// `run` of slide_totals_of_rows.cl on 1 blocks of 256 threads
+#define PARAMETERS , GLOBAL float* operand0, Span span0, float operand1, Axis_s operand2, GLOBAL float* operand3, Span span3, u64 operand4, u64 operand5, u64 operand6, u64 operand7, u64 operand8, u64 operand9
+#define ARGUMENTS , operand0, span0, operand1, operand2, operand3, span3, operand4, operand5, operand6, operand7, operand8, operand9
 #define INHERIT || inherit(faults, slot, span0) || inherit(faults, slot, span3)
 #define INPUT_TYPE float
 #define FILL_TYPE float
@@ -9,16 +9,21 @@
 #define COMBINE_TYPE float
 #define OUTPUT_TYPE float
 #define OUTPUT_AT(i) operand3[(i) - span3.first]
-#define FIRST_TYPE u64
-#define FIRST operand4
-#define SECTION_TYPE u64
-#define SECTION operand5
-#define LINES_TYPE u64
-#define LINES operand6
-#define ACROSS_TYPE u64
-#define ACROSS operand7
-#define ALONG_TYPE u64
-#define ALONG operand8
+#define CELL(row, col) 
+#define THREADS 256
+#define CHUNK 16
+#define FIRST ((idx)operand4)
+#define OVER_FIRST(n) divide(n, operand4)
+#define SECTION ((idx)operand5)
+#define OVER_SECTION(n) divide(n, operand5)
+#define LINES ((idx)operand6)
+#define OVER_LINES(n) divide(n, operand6)
+#define INPUT_LENGTH ((idx)operand7)
+#define OVER_INPUT_LENGTH(n) divide(n, operand7)
+#define ACROSS ((idx)operand8)
+#define OVER_ACROSS(n) divide(n, operand8)
+#define ALONG ((idx)operand9)
+#define OVER_ALONG(n) divide(n, operand9)
 
 typedef struct {
     u64 f_len;
@@ -29,63 +34,30 @@ typedef struct {
 } Axis_s;
 
 typedef struct {
-    u8 f_0;
-    u8 f_1;
-} Tuple_s;
-
-typedef struct {
     i64 f_0;
     i64 f_1;
-} Tuple_s2;
+} Tuple_s;
 
-FUNCTION float input_at(Fault* fault, u64 i_ PARAMETERS) {
-    return operand0[i_ - span0.first];
+FUNCTION float input_at(Fault* fault, u32 i_ PARAMETERS) {
+    return operand0[(i32)i_ - (i32)span0.first];
 }
 
-FUNCTION i64 rem_euclid_fn(Fault* fault, i64 x_, i64 divisor_) {
-    i64 rest_;
-    u8 t1;
-    u8 t2;
-    Tuple_s t3 = {0};
-    Tuple_s whole_;
-    i64 t4;
-    u8 t5;
-    i64 nothing_ = 0;
-    if (divisor_ == (i64)0) { fail(fault, 1, 0, 0); goto faulted; }
-    if (divisor_ == (i64)-1 && x_ == (i64)(-9223372036854775807 - 1)) { fail(fault, 2, 0, 0); goto faulted; }
-    rest_ = x_ % divisor_;
-    t1 = rest_ < (i64)0;
-    t2 = divisor_ < (i64)0;
-    t3.f_0 = t1;
-    t3.f_1 = t2;
-    whole_ = t3;
-    if (whole_.f_0 == 0) {
-        t4 = rest_;
-    } else {
-        t5 = whole_.f_0 == 1 && whole_.f_1 == 1;
-        t4 = t5 ? (i64)((u64)rest_ - (u64)divisor_) : (i64)((u64)rest_ + (u64)divisor_);
-    }
-    return t4;
-    faulted:;
-    return nothing_;
-}
-
-COLD i64 repeat_fn(Fault* fault, u8 rule_, i64 len_, i64 index_) {
+COLD i64 repeat_fn(u8 rule_, i64 len_, i64 index_) {
     u8 whole_;
     i64 t1;
     i64 t2;
-    Tuple_s2 t3 = {0};
+    Tuple_s t3 = {0};
     i64 t4;
     i64 t5;
-    Tuple_s2 t6 = {0};
-    Tuple_s2 t7 = {0};
-    Tuple_s2 whole_2;
+    Tuple_s t6 = {0};
+    Tuple_s t7 = {0};
+    Tuple_s whole_2;
     i64 period_;
     i64 end_;
     i64 t8;
+    i64 rest_;
     i64 phase_;
     i64 t9;
-    i64 nothing_ = 0;
     whole_ = rule_;
     if (whole_ == 2) {
         t1 = (i64)((u64)2 * (u64)len_ - (u64)2);
@@ -106,24 +78,19 @@ COLD i64 repeat_fn(Fault* fault, u8 rule_, i64 len_, i64 index_) {
     }
     period_ = whole_2.f_0;
     end_ = whole_2.f_1;
-    t8 = rem_euclid_fn(fault, index_, period_ > (i64)1 ? period_ : (i64)1);
-    if (fault->site) goto faulted;
-    phase_ = t8;
+    t8 = period_ > (i64)1 ? period_ : (i64)1;
+    rest_ = index_ % t8;
+    phase_ = rest_ < (i64)0 ? (i64)((u64)rest_ + (u64)period_) : rest_;
     t9 = (i64)((u64)end_ - (u64)phase_);
     return phase_ < t9 ? phase_ : t9;
-    faulted:;
-    return nothing_;
 }
 
-FUNCTION i64 locate_fn(Fault* fault, Axis_s axis_, i64 index_) {
+FUNCTION i64 locate_fn(Axis_s axis_, i64 index_) {
     i64 len_;
     i64 t1;
     u8 whole_;
     i64 t2;
     i64 t3;
-    Fault own_;
-    i64 t4;
-    i64 nothing_ = 0;
     len_ = (i64)axis_.f_len;
     if (index_ >= (i64)0 && index_ < len_) {
         t1 = index_;
@@ -137,35 +104,18 @@ FUNCTION i64 locate_fn(Fault* fault, Axis_s axis_, i64 index_) {
     } else if (whole_ == 4 || whole_ == 5) {
         t1 = (i64)-1;
     } else {
-        own_.site = 0;
-        t4 = repeat_fn(&own_, axis_.f_rule, len_, index_);
-        if (own_.site) { fail(fault, own_.site, own_.a, own_.b); goto faulted; }
-        t1 = t4;
+        t1 = repeat_fn(axis_.f_rule, len_, index_);
     }
     end1:;
     return t1;
-    faulted:;
-    return nothing_;
 }
 
-FUNCTION i64 kernel_fn(Fault* fault, Axis_s* axis_, i64 index_) {
-    i64 t1;
-    i64 nothing_ = 0;
-    t1 = locate_fn(fault, *axis_, index_);
-    if (fault->site) goto faulted;
-    return t1;
-    faulted:;
-    return nothing_;
+FUNCTION i64 kernel_fn(Axis_s* axis_, i64 index_) {
+    return locate_fn(*axis_, index_);
 }
 
 FUNCTION i64 locate(Fault* fault, i64 argument_ PARAMETERS) {
-    i64 t1;
-    i64 nothing_ = 0;
-    t1 = kernel_fn(fault, &operand2, argument_);
-    if (fault->site) goto faulted;
-    return t1;
-    faulted:;
-    return nothing_;
+    return kernel_fn(&operand2, argument_);
 }
 
 FUNCTION float kernel_fn2(float a_, float b_) {
@@ -177,8 +127,8 @@ FUNCTION float combine(Fault* fault, float argument_, float argument_2 PARAMETER
 }
 
 // `run` of slide_repeats.cl on 1 threads
-#define PARAMETERS , GLOBAL float* operand0, Span span0, float operand1, Axis_s operand2, GLOBAL float* operand3, Span span3, u64 operand4, u64 operand5, u64 operand6, u64 operand7, u64 operand8, u64 operand9, u64 operand10, u64 operand11, u64 operand12
-#define ARGUMENTS , operand0, span0, operand1, operand2, operand3, span3, operand4, operand5, operand6, operand7, operand8, operand9, operand10, operand11, operand12
+#define PARAMETERS , GLOBAL float* operand0, Span span0, float operand1, Axis_s operand2, GLOBAL float* operand3, Span span3, u64 operand4, u64 operand5, u64 operand6, u64 operand7, u64 operand8, u64 operand9, u64 operand10, u64 operand11, u64 operand12, u64 operand13
+#define ARGUMENTS , operand0, span0, operand1, operand2, operand3, span3, operand4, operand5, operand6, operand7, operand8, operand9, operand10, operand11, operand12, operand13
 #define INHERIT || inherit(faults, slot, span0) || inherit(faults, slot, span3)
 #define INPUT_TYPE float
 #define FILL_TYPE float
@@ -187,24 +137,27 @@ FUNCTION float combine(Fault* fault, float argument_, float argument_2 PARAMETER
 #define COMBINE_TYPE float
 #define TOTALS_TYPE float
 #define TOTALS_AT(i) operand3[(i) - span3.first]
-#define FIRST_TYPE u64
-#define FIRST operand4
-#define ROW_TYPE u64
-#define ROW operand5
-#define WHOLE_TYPE u64
-#define WHOLE operand6
-#define REST_TYPE u64
-#define REST operand7
-#define TIMES_TYPE u64
-#define TIMES operand8
-#define BITS_TYPE u64
-#define BITS operand9
-#define LINES_TYPE u64
-#define LINES operand10
-#define ACROSS_TYPE u64
-#define ACROSS operand11
-#define ALONG_TYPE u64
-#define ALONG operand12
+#define CELL(row, col) 
+#define FIRST ((idx)operand4)
+#define OVER_FIRST(n) divide(n, operand4)
+#define ROW ((idx)operand5)
+#define OVER_ROW(n) divide(n, operand5)
+#define WHOLE ((idx)operand6)
+#define OVER_WHOLE(n) divide(n, operand6)
+#define REST ((idx)operand7)
+#define OVER_REST(n) divide(n, operand7)
+#define TIMES ((idx)operand8)
+#define OVER_TIMES(n) divide(n, operand8)
+#define BITS ((idx)operand9)
+#define OVER_BITS(n) divide(n, operand9)
+#define LINES ((idx)operand10)
+#define OVER_LINES(n) divide(n, operand10)
+#define INPUT_LENGTH ((idx)operand11)
+#define OVER_INPUT_LENGTH(n) divide(n, operand11)
+#define ACROSS ((idx)operand12)
+#define OVER_ACROSS(n) divide(n, operand12)
+#define ALONG ((idx)operand13)
+#define OVER_ALONG(n) divide(n, operand13)
 
 typedef struct {
     u64 f_len;
@@ -215,63 +168,30 @@ typedef struct {
 } Axis_s;
 
 typedef struct {
-    u8 f_0;
-    u8 f_1;
-} Tuple_s;
-
-typedef struct {
     i64 f_0;
     i64 f_1;
-} Tuple_s2;
+} Tuple_s;
 
 FUNCTION float input_at(Fault* fault, u64 i_ PARAMETERS) {
-    return operand0[i_ - span0.first];
+    return operand0[(i64)i_ - (i64)span0.first];
 }
 
-FUNCTION i64 rem_euclid_fn(Fault* fault, i64 x_, i64 divisor_) {
-    i64 rest_;
-    u8 t1;
-    u8 t2;
-    Tuple_s t3 = {0};
-    Tuple_s whole_;
-    i64 t4;
-    u8 t5;
-    i64 nothing_ = 0;
-    if (divisor_ == (i64)0) { fail(fault, 1, 0, 0); goto faulted; }
-    if (divisor_ == (i64)-1 && x_ == (i64)(-9223372036854775807 - 1)) { fail(fault, 2, 0, 0); goto faulted; }
-    rest_ = x_ % divisor_;
-    t1 = rest_ < (i64)0;
-    t2 = divisor_ < (i64)0;
-    t3.f_0 = t1;
-    t3.f_1 = t2;
-    whole_ = t3;
-    if (whole_.f_0 == 0) {
-        t4 = rest_;
-    } else {
-        t5 = whole_.f_0 == 1 && whole_.f_1 == 1;
-        t4 = t5 ? (i64)((u64)rest_ - (u64)divisor_) : (i64)((u64)rest_ + (u64)divisor_);
-    }
-    return t4;
-    faulted:;
-    return nothing_;
-}
-
-COLD i64 repeat_fn(Fault* fault, u8 rule_, i64 len_, i64 index_) {
+COLD i64 repeat_fn(u8 rule_, i64 len_, i64 index_) {
     u8 whole_;
     i64 t1;
     i64 t2;
-    Tuple_s2 t3 = {0};
+    Tuple_s t3 = {0};
     i64 t4;
     i64 t5;
-    Tuple_s2 t6 = {0};
-    Tuple_s2 t7 = {0};
-    Tuple_s2 whole_2;
+    Tuple_s t6 = {0};
+    Tuple_s t7 = {0};
+    Tuple_s whole_2;
     i64 period_;
     i64 end_;
     i64 t8;
+    i64 rest_;
     i64 phase_;
     i64 t9;
-    i64 nothing_ = 0;
     whole_ = rule_;
     if (whole_ == 2) {
         t1 = (i64)((u64)2 * (u64)len_ - (u64)2);
@@ -292,24 +212,19 @@ COLD i64 repeat_fn(Fault* fault, u8 rule_, i64 len_, i64 index_) {
     }
     period_ = whole_2.f_0;
     end_ = whole_2.f_1;
-    t8 = rem_euclid_fn(fault, index_, period_ > (i64)1 ? period_ : (i64)1);
-    if (fault->site) goto faulted;
-    phase_ = t8;
+    t8 = period_ > (i64)1 ? period_ : (i64)1;
+    rest_ = index_ % t8;
+    phase_ = rest_ < (i64)0 ? (i64)((u64)rest_ + (u64)period_) : rest_;
     t9 = (i64)((u64)end_ - (u64)phase_);
     return phase_ < t9 ? phase_ : t9;
-    faulted:;
-    return nothing_;
 }
 
-FUNCTION i64 locate_fn(Fault* fault, Axis_s axis_, i64 index_) {
+FUNCTION i64 locate_fn(Axis_s axis_, i64 index_) {
     i64 len_;
     i64 t1;
     u8 whole_;
     i64 t2;
     i64 t3;
-    Fault own_;
-    i64 t4;
-    i64 nothing_ = 0;
     len_ = (i64)axis_.f_len;
     if (index_ >= (i64)0 && index_ < len_) {
         t1 = index_;
@@ -323,35 +238,18 @@ FUNCTION i64 locate_fn(Fault* fault, Axis_s axis_, i64 index_) {
     } else if (whole_ == 4 || whole_ == 5) {
         t1 = (i64)-1;
     } else {
-        own_.site = 0;
-        t4 = repeat_fn(&own_, axis_.f_rule, len_, index_);
-        if (own_.site) { fail(fault, own_.site, own_.a, own_.b); goto faulted; }
-        t1 = t4;
+        t1 = repeat_fn(axis_.f_rule, len_, index_);
     }
     end1:;
     return t1;
-    faulted:;
-    return nothing_;
 }
 
-FUNCTION i64 kernel_fn(Fault* fault, Axis_s* axis_, i64 index_) {
-    i64 t1;
-    i64 nothing_ = 0;
-    t1 = locate_fn(fault, *axis_, index_);
-    if (fault->site) goto faulted;
-    return t1;
-    faulted:;
-    return nothing_;
+FUNCTION i64 kernel_fn(Axis_s* axis_, i64 index_) {
+    return locate_fn(*axis_, index_);
 }
 
 FUNCTION i64 locate(Fault* fault, i64 argument_ PARAMETERS) {
-    i64 t1;
-    i64 nothing_ = 0;
-    t1 = kernel_fn(fault, &operand2, argument_);
-    if (fault->site) goto faulted;
-    return t1;
-    faulted:;
-    return nothing_;
+    return kernel_fn(&operand2, argument_);
 }
 
 FUNCTION float kernel_fn2(float a_, float b_) {
@@ -362,9 +260,9 @@ FUNCTION float combine(Fault* fault, float argument_, float argument_2 PARAMETER
     return kernel_fn2(argument_, argument_2);
 }
 
-// `run` of slide_windows.cl on 1 threads
-#define PARAMETERS , GLOBAL float* operand0, Span span0, float operand1, Axis_s operand2, GLOBAL float* operand3, Span span3, u64 operand4, u64 operand5, u64 operand6, u64 operand7, u64 operand8, u64 operand9, u64 operand10, u64 operand11, u64 operand12
-#define ARGUMENTS , operand0, span0, operand1, operand2, operand3, span3, operand4, operand5, operand6, operand7, operand8, operand9, operand10, operand11, operand12
+// `run` of slide_columns.cl on 1 blocks of 128 threads
+#define PARAMETERS , GLOBAL float* operand0, Span span0, float operand1, Axis_s operand2, GLOBAL float* operand3, Span span3, u64 operand4, u64 operand5, u64 operand6, u64 operand7, u64 operand8, u64 operand9, u64 operand10, u64 operand11, u64 operand12, u64 operand13
+#define ARGUMENTS , operand0, span0, operand1, operand2, operand3, span3, operand4, operand5, operand6, operand7, operand8, operand9, operand10, operand11, operand12, operand13
 #define INHERIT || inherit(faults, slot, span0) || inherit(faults, slot, span3)
 #define INPUT_TYPE float
 #define FILL_TYPE float
@@ -373,24 +271,30 @@ FUNCTION float combine(Fault* fault, float argument_, float argument_2 PARAMETER
 #define COMBINE_TYPE float
 #define OUTPUT_TYPE float
 #define OUTPUT_AT(i) operand3[(i) - span3.first]
-#define FIRST_TYPE u64
-#define FIRST operand4
-#define SPAN_TYPE u64
-#define SPAN operand5
-#define SECTION_TYPE u64
-#define SECTION operand6
-#define SECTIONS_TYPE u64
-#define SECTIONS operand7
-#define LENGTH_TYPE u64
-#define LENGTH operand8
-#define OUTPUT_ACROSS_TYPE u64
-#define OUTPUT_ACROSS operand9
-#define LINES_TYPE u64
-#define LINES operand10
-#define ACROSS_TYPE u64
-#define ACROSS operand11
-#define ALONG_TYPE u64
-#define ALONG operand12
+#define CELL(row, col) 
+#define THREADS 128
+#define SECTION ((idx)operand4)
+#define OVER_SECTION(n) divide(n, operand4)
+#define HELD 1
+#define REST 0
+#define FIRST ((idx)operand5)
+#define OVER_FIRST(n) divide(n, operand5)
+#define SPAN ((idx)operand6)
+#define OVER_SPAN(n) divide(n, operand6)
+#define SECTIONS ((idx)operand7)
+#define OVER_SECTIONS(n) divide(n, operand7)
+#define LENGTH ((idx)operand8)
+#define OVER_LENGTH(n) divide(n, operand8)
+#define OUTPUT_ACROSS ((idx)operand9)
+#define OVER_OUTPUT_ACROSS(n) divide(n, operand9)
+#define LINES ((idx)operand10)
+#define OVER_LINES(n) divide(n, operand10)
+#define INPUT_LENGTH ((idx)operand11)
+#define OVER_INPUT_LENGTH(n) divide(n, operand11)
+#define ACROSS ((idx)operand12)
+#define OVER_ACROSS(n) divide(n, operand12)
+#define ALONG ((idx)operand13)
+#define OVER_ALONG(n) divide(n, operand13)
 
 typedef struct {
     u64 f_len;
@@ -401,63 +305,30 @@ typedef struct {
 } Axis_s;
 
 typedef struct {
-    u8 f_0;
-    u8 f_1;
-} Tuple_s;
-
-typedef struct {
     i64 f_0;
     i64 f_1;
-} Tuple_s2;
+} Tuple_s;
 
-FUNCTION float input_at(Fault* fault, u64 i_ PARAMETERS) {
-    return operand0[i_ - span0.first];
+FUNCTION float input_at(Fault* fault, u32 i_ PARAMETERS) {
+    return operand0[(i32)i_ - (i32)span0.first];
 }
 
-FUNCTION i64 rem_euclid_fn(Fault* fault, i64 x_, i64 divisor_) {
-    i64 rest_;
-    u8 t1;
-    u8 t2;
-    Tuple_s t3 = {0};
-    Tuple_s whole_;
-    i64 t4;
-    u8 t5;
-    i64 nothing_ = 0;
-    if (divisor_ == (i64)0) { fail(fault, 1, 0, 0); goto faulted; }
-    if (divisor_ == (i64)-1 && x_ == (i64)(-9223372036854775807 - 1)) { fail(fault, 2, 0, 0); goto faulted; }
-    rest_ = x_ % divisor_;
-    t1 = rest_ < (i64)0;
-    t2 = divisor_ < (i64)0;
-    t3.f_0 = t1;
-    t3.f_1 = t2;
-    whole_ = t3;
-    if (whole_.f_0 == 0) {
-        t4 = rest_;
-    } else {
-        t5 = whole_.f_0 == 1 && whole_.f_1 == 1;
-        t4 = t5 ? (i64)((u64)rest_ - (u64)divisor_) : (i64)((u64)rest_ + (u64)divisor_);
-    }
-    return t4;
-    faulted:;
-    return nothing_;
-}
-
-COLD i64 repeat_fn(Fault* fault, u8 rule_, i64 len_, i64 index_) {
+COLD i64 repeat_fn(u8 rule_, i64 len_, i64 index_) {
     u8 whole_;
     i64 t1;
     i64 t2;
-    Tuple_s2 t3 = {0};
+    Tuple_s t3 = {0};
     i64 t4;
     i64 t5;
-    Tuple_s2 t6 = {0};
-    Tuple_s2 t7 = {0};
-    Tuple_s2 whole_2;
+    Tuple_s t6 = {0};
+    Tuple_s t7 = {0};
+    Tuple_s whole_2;
     i64 period_;
     i64 end_;
     i64 t8;
+    i64 rest_;
     i64 phase_;
     i64 t9;
-    i64 nothing_ = 0;
     whole_ = rule_;
     if (whole_ == 2) {
         t1 = (i64)((u64)2 * (u64)len_ - (u64)2);
@@ -478,24 +349,19 @@ COLD i64 repeat_fn(Fault* fault, u8 rule_, i64 len_, i64 index_) {
     }
     period_ = whole_2.f_0;
     end_ = whole_2.f_1;
-    t8 = rem_euclid_fn(fault, index_, period_ > (i64)1 ? period_ : (i64)1);
-    if (fault->site) goto faulted;
-    phase_ = t8;
+    t8 = period_ > (i64)1 ? period_ : (i64)1;
+    rest_ = index_ % t8;
+    phase_ = rest_ < (i64)0 ? (i64)((u64)rest_ + (u64)period_) : rest_;
     t9 = (i64)((u64)end_ - (u64)phase_);
     return phase_ < t9 ? phase_ : t9;
-    faulted:;
-    return nothing_;
 }
 
-FUNCTION i64 locate_fn(Fault* fault, Axis_s axis_, i64 index_) {
+FUNCTION i64 locate_fn(Axis_s axis_, i64 index_) {
     i64 len_;
     i64 t1;
     u8 whole_;
     i64 t2;
     i64 t3;
-    Fault own_;
-    i64 t4;
-    i64 nothing_ = 0;
     len_ = (i64)axis_.f_len;
     if (index_ >= (i64)0 && index_ < len_) {
         t1 = index_;
@@ -509,35 +375,18 @@ FUNCTION i64 locate_fn(Fault* fault, Axis_s axis_, i64 index_) {
     } else if (whole_ == 4 || whole_ == 5) {
         t1 = (i64)-1;
     } else {
-        own_.site = 0;
-        t4 = repeat_fn(&own_, axis_.f_rule, len_, index_);
-        if (own_.site) { fail(fault, own_.site, own_.a, own_.b); goto faulted; }
-        t1 = t4;
+        t1 = repeat_fn(axis_.f_rule, len_, index_);
     }
     end1:;
     return t1;
-    faulted:;
-    return nothing_;
 }
 
-FUNCTION i64 kernel_fn(Fault* fault, Axis_s* axis_, i64 index_) {
-    i64 t1;
-    i64 nothing_ = 0;
-    t1 = locate_fn(fault, *axis_, index_);
-    if (fault->site) goto faulted;
-    return t1;
-    faulted:;
-    return nothing_;
+FUNCTION i64 kernel_fn(Axis_s* axis_, i64 index_) {
+    return locate_fn(*axis_, index_);
 }
 
 FUNCTION i64 locate(Fault* fault, i64 argument_ PARAMETERS) {
-    i64 t1;
-    i64 nothing_ = 0;
-    t1 = kernel_fn(fault, &operand2, argument_);
-    if (fault->site) goto faulted;
-    return t1;
-    faulted:;
-    return nothing_;
+    return kernel_fn(&operand2, argument_);
 }
 
 FUNCTION float kernel_fn2(float a_, float b_) {
@@ -548,9 +397,9 @@ FUNCTION float combine(Fault* fault, float argument_, float argument_2 PARAMETER
     return kernel_fn2(argument_, argument_2);
 }
 
-// `run` of slide_windows.cl on 40 threads
-#define PARAMETERS , GLOBAL float* operand0, Span span0, float operand1, Axis_s operand2, GLOBAL float* operand3, Span span3, GLOBAL float* operand4, Span span4, u64 operand5, u64 operand6, u64 operand7, u64 operand8, u64 operand9, u64 operand10, u64 operand11, u64 operand12, u64 operand13
-#define ARGUMENTS , operand0, span0, operand1, operand2, operand3, span3, operand4, span4, operand5, operand6, operand7, operand8, operand9, operand10, operand11, operand12, operand13
+// `run` of slide_rows.cl on 40 blocks of 64 threads
+#define PARAMETERS , GLOBAL float* operand0, Span span0, float operand1, Axis_s operand2, GLOBAL float* operand3, Span span3, GLOBAL float* operand4, Span span4, u64 operand5, u64 operand6, u64 operand7, u64 operand8, u64 operand9, u64 operand10, u64 operand11, u64 operand12, u64 operand13, u64 operand14
+#define ARGUMENTS , operand0, span0, operand1, operand2, operand3, span3, operand4, span4, operand5, operand6, operand7, operand8, operand9, operand10, operand11, operand12, operand13, operand14
 #define INHERIT || inherit(faults, slot, span0) || inherit(faults, slot, span3) || inherit(faults, slot, span4)
 #define INPUT_TYPE float
 #define FILL_TYPE float
@@ -561,24 +410,33 @@ FUNCTION float combine(Fault* fault, float argument_, float argument_2 PARAMETER
 #define OUTPUT_AT(i) operand3[(i) - span3.first]
 #define MIDDLES_TYPE float
 #define MIDDLES_AT(i) operand4[(i) - span4.first]
-#define FIRST_TYPE u64
-#define FIRST operand5
-#define SPAN_TYPE u64
-#define SPAN operand6
-#define SECTION_TYPE u64
-#define SECTION operand7
-#define SECTIONS_TYPE u64
-#define SECTIONS operand8
-#define LENGTH_TYPE u64
-#define LENGTH operand9
-#define OUTPUT_ACROSS_TYPE u64
-#define OUTPUT_ACROSS operand10
-#define LINES_TYPE u64
-#define LINES operand11
-#define ACROSS_TYPE u64
-#define ACROSS operand12
-#define ALONG_TYPE u64
-#define ALONG operand13
+#define CELL(row, col) 
+#define THREADS 64
+#define CAPACITY 3072
+#define STRIDE 257
+#define IN_BLOCKS 1
+#define SECTION 256
+#define HELD 1
+#define REST ((idx)operand5)
+#define OVER_REST(n) divide(n, operand5)
+#define FIRST ((idx)operand6)
+#define OVER_FIRST(n) divide(n, operand6)
+#define SPAN ((idx)operand7)
+#define OVER_SPAN(n) divide(n, operand7)
+#define SECTIONS ((idx)operand8)
+#define OVER_SECTIONS(n) divide(n, operand8)
+#define LENGTH ((idx)operand9)
+#define OVER_LENGTH(n) divide(n, operand9)
+#define OUTPUT_ACROSS ((idx)operand10)
+#define OVER_OUTPUT_ACROSS(n) divide(n, operand10)
+#define LINES ((idx)operand11)
+#define OVER_LINES(n) divide(n, operand11)
+#define INPUT_LENGTH ((idx)operand12)
+#define OVER_INPUT_LENGTH(n) divide(n, operand12)
+#define ACROSS ((idx)operand13)
+#define OVER_ACROSS(n) divide(n, operand13)
+#define ALONG ((idx)operand14)
+#define OVER_ALONG(n) divide(n, operand14)
 
 typedef struct {
     u64 f_len;
@@ -589,63 +447,30 @@ typedef struct {
 } Axis_s;
 
 typedef struct {
-    u8 f_0;
-    u8 f_1;
-} Tuple_s;
-
-typedef struct {
     i64 f_0;
     i64 f_1;
-} Tuple_s2;
+} Tuple_s;
 
-FUNCTION float input_at(Fault* fault, u64 i_ PARAMETERS) {
-    return operand0[i_ - span0.first];
+FUNCTION float input_at(Fault* fault, u32 i_ PARAMETERS) {
+    return operand0[(i32)i_ - (i32)span0.first];
 }
 
-FUNCTION i64 rem_euclid_fn(Fault* fault, i64 x_, i64 divisor_) {
-    i64 rest_;
-    u8 t1;
-    u8 t2;
-    Tuple_s t3 = {0};
-    Tuple_s whole_;
-    i64 t4;
-    u8 t5;
-    i64 nothing_ = 0;
-    if (divisor_ == (i64)0) { fail(fault, 1, 0, 0); goto faulted; }
-    if (divisor_ == (i64)-1 && x_ == (i64)(-9223372036854775807 - 1)) { fail(fault, 2, 0, 0); goto faulted; }
-    rest_ = x_ % divisor_;
-    t1 = rest_ < (i64)0;
-    t2 = divisor_ < (i64)0;
-    t3.f_0 = t1;
-    t3.f_1 = t2;
-    whole_ = t3;
-    if (whole_.f_0 == 0) {
-        t4 = rest_;
-    } else {
-        t5 = whole_.f_0 == 1 && whole_.f_1 == 1;
-        t4 = t5 ? (i64)((u64)rest_ - (u64)divisor_) : (i64)((u64)rest_ + (u64)divisor_);
-    }
-    return t4;
-    faulted:;
-    return nothing_;
-}
-
-COLD i64 repeat_fn(Fault* fault, u8 rule_, i64 len_, i64 index_) {
+COLD i64 repeat_fn(u8 rule_, i64 len_, i64 index_) {
     u8 whole_;
     i64 t1;
     i64 t2;
-    Tuple_s2 t3 = {0};
+    Tuple_s t3 = {0};
     i64 t4;
     i64 t5;
-    Tuple_s2 t6 = {0};
-    Tuple_s2 t7 = {0};
-    Tuple_s2 whole_2;
+    Tuple_s t6 = {0};
+    Tuple_s t7 = {0};
+    Tuple_s whole_2;
     i64 period_;
     i64 end_;
     i64 t8;
+    i64 rest_;
     i64 phase_;
     i64 t9;
-    i64 nothing_ = 0;
     whole_ = rule_;
     if (whole_ == 2) {
         t1 = (i64)((u64)2 * (u64)len_ - (u64)2);
@@ -666,24 +491,19 @@ COLD i64 repeat_fn(Fault* fault, u8 rule_, i64 len_, i64 index_) {
     }
     period_ = whole_2.f_0;
     end_ = whole_2.f_1;
-    t8 = rem_euclid_fn(fault, index_, period_ > (i64)1 ? period_ : (i64)1);
-    if (fault->site) goto faulted;
-    phase_ = t8;
+    t8 = period_ > (i64)1 ? period_ : (i64)1;
+    rest_ = index_ % t8;
+    phase_ = rest_ < (i64)0 ? (i64)((u64)rest_ + (u64)period_) : rest_;
     t9 = (i64)((u64)end_ - (u64)phase_);
     return phase_ < t9 ? phase_ : t9;
-    faulted:;
-    return nothing_;
 }
 
-FUNCTION i64 locate_fn(Fault* fault, Axis_s axis_, i64 index_) {
+FUNCTION i64 locate_fn(Axis_s axis_, i64 index_) {
     i64 len_;
     i64 t1;
     u8 whole_;
     i64 t2;
     i64 t3;
-    Fault own_;
-    i64 t4;
-    i64 nothing_ = 0;
     len_ = (i64)axis_.f_len;
     if (index_ >= (i64)0 && index_ < len_) {
         t1 = index_;
@@ -697,35 +517,18 @@ FUNCTION i64 locate_fn(Fault* fault, Axis_s axis_, i64 index_) {
     } else if (whole_ == 4 || whole_ == 5) {
         t1 = (i64)-1;
     } else {
-        own_.site = 0;
-        t4 = repeat_fn(&own_, axis_.f_rule, len_, index_);
-        if (own_.site) { fail(fault, own_.site, own_.a, own_.b); goto faulted; }
-        t1 = t4;
+        t1 = repeat_fn(axis_.f_rule, len_, index_);
     }
     end1:;
     return t1;
-    faulted:;
-    return nothing_;
 }
 
-FUNCTION i64 kernel_fn(Fault* fault, Axis_s* axis_, i64 index_) {
-    i64 t1;
-    i64 nothing_ = 0;
-    t1 = locate_fn(fault, *axis_, index_);
-    if (fault->site) goto faulted;
-    return t1;
-    faulted:;
-    return nothing_;
+FUNCTION i64 kernel_fn(Axis_s* axis_, i64 index_) {
+    return locate_fn(*axis_, index_);
 }
 
 FUNCTION i64 locate(Fault* fault, i64 argument_ PARAMETERS) {
-    i64 t1;
-    i64 nothing_ = 0;
-    t1 = kernel_fn(fault, &operand2, argument_);
-    if (fault->site) goto faulted;
-    return t1;
-    faulted:;
-    return nothing_;
+    return kernel_fn(&operand2, argument_);
 }
 
 FUNCTION float kernel_fn2(float a_, float b_) {

@@ -4,12 +4,13 @@
 #define INHERIT || inherit(faults, slot, span0)
 #define ITEMS_TYPE u32
 #define ITEMS_AT(i) operand0[(i) - span0.first]
-#define OFFSET_TYPE u64
-#define OFFSET operand1
-#define STRIDE_TYPE u64
-#define STRIDE operand2
-#define COLS_TYPE u64
-#define COLS operand3
+#define CELL(row, col) 
+#define OFFSET ((idx)operand1)
+#define OVER_OFFSET(n) divide(n, operand1)
+#define STRIDE ((idx)operand2)
+#define OVER_STRIDE(n) divide(n, operand2)
+#define COLS ((idx)operand3)
+#define OVER_COLS(n) divide(n, operand3)
 
 FUNCTION void kernel_fn(Fault* fault, u64 row_, GLOBAL u32* items_, u64 items_len_) {
     u64 counter_;
@@ -36,6 +37,5 @@ FUNCTION void update(Fault* fault, u64 argument_, GLOBAL u32* argument_2, u64 ar
     kernel_fn(fault, argument_, argument_2, argument_len_);
     if (!fault->site) {
     }
-    faulted:;
 }
 

@@ -103,6 +103,8 @@ fn repeat(rule: Rule, len: isize, index: isize) -> isize {
         Rule::Reflect => (2 * len, 2 * len - 1),
         _ => (len, isize::MAX),
     };
-    let phase = index.rem_euclid(period.max(1));
+    // Written so, it plainly has no divisor of zero, and a stencil cannot fault here.
+    let rest = index % period.max(1);
+    let phase = if rest < 0 { rest + period } else { rest };
     phase.min(end - phase)
 }

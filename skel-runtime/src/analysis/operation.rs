@@ -10,7 +10,7 @@ use crate::op::{Call, Graph, Named, Node, NodeId, OperandId};
 /// Which items of an operand item `i` of a chain reads.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Access {
-    /// Item `i`.
+    /// Item `i`, but for an offset.
     Contiguous,
     /// The item at a place that a view gives.
     Strided,
@@ -30,8 +30,6 @@ pub struct Analysis<'a> {
     pub graph: &'a Graph,
     /// What the operation's chains read. Tables are left out.
     pub loads: Vec<Load>,
-    /// The windows whose output `i` is what item `i` needs.
-    pub windows: Vec<NodeId>,
     /// The size of all the operation's kernels together.
     pub code: Code,
     /// Each kernel, and the table that is its last argument.
@@ -43,7 +41,6 @@ impl<'a> Analysis<'a> {
         let mut analysis = Self {
             graph,
             loads: Vec::new(),
-            windows: Vec::new(),
             code: Code::default(),
             kernels: Vec::new(),
         };
@@ -90,7 +87,7 @@ impl<'a> Analysis<'a> {
     fn node(&mut self, node: NodeId, access: Access) -> Option<Value> {
         match *self.graph.node(node) {
             Node::Load { items: operand } => self.loads.push(Load { operand, access }),
-            Node::Index { .. } => {}
+            Node::Index(_) => {}
             Node::Zip { ref inputs, .. } => {
                 (inputs.iter()).for_each(|&input| _ = self.node(input, access));
             }
@@ -102,13 +99,14 @@ impl<'a> Analysis<'a> {
                 self.node(input, access);
                 return Some(Value::input(kind, table));
             }
-            Node::Window(window) => {
-                self.windows
-                    .extend((access == Access::Contiguous).then_some(node));
-                self.node(window.input, Access::Window);
+            Node::Window(window) => _ = self.node(window.input, Access::Window),
+            Node::View { input, placement } if placement.is_contiguous => {
+                return self.node(input, access);
             }
             Node::View { input, .. } => return self.node(input, Access::Strided),
-            Node::Apply { input, ref kernel } => {
+            Node::Apply {
+                input, ref kernel, ..
+            } => {
                 let table = self.node(input, access);
                 self.kernel(kernel, table);
             }

@@ -19,12 +19,20 @@ pub struct Summary {
 pub struct Code {
     /// Its operations, reads and branches, on all paths. A loop's body counts once.
     pub instructions: usize,
+    /// Those of them that lie in `#[cold]` functions, which stay out of line.
+    pub cold: usize,
     pub has_loops: bool,
 }
 
 impl Code {
+    /// The instructions that each copy of the function takes.
+    pub fn inlined(self) -> usize {
+        self.instructions - self.cold
+    }
+
     pub(super) fn add(&mut self, other: Self) {
         self.instructions = self.instructions.saturating_add(other.instructions);
+        self.cold = self.cold.saturating_add(other.cold);
         self.has_loops |= other.has_loops;
     }
 }

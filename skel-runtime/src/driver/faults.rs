@@ -119,11 +119,11 @@ impl FaultLog {
         self.ledger.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    /// Locks the ledger, with a slot free. The lock is held until the launch is
+    /// Locks the ledger, with so many `slots` free. The lock is held until the launch is
     /// queued, so that no other thread settles the slot before it is used.
-    pub fn begin(&self) -> Result<MutexGuard<'_, Ledger>> {
+    pub fn begin(&self, slots: usize) -> Result<MutexGuard<'_, Ledger>> {
         let mut ledger = self.lock();
-        if ledger.open.len() + 1 == SLOTS {
+        if ledger.open.len() + slots >= SLOTS {
             self.settle(&mut ledger)?;
         }
         self.clean(&mut ledger)?;

@@ -24,6 +24,8 @@ pub struct DeviceInfo {
     pub largest_buffer: u64,
     /// Its multiprocessors, or compute units.
     pub multiprocessors: usize,
+    /// The most threads that a block may have.
+    pub largest_block: usize,
     /// Whether the system may reset it if a launch takes seconds.
     pub has_watchdog: bool,
     /// The compiler's version, target and options. With the name and the source, they

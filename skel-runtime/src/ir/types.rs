@@ -79,6 +79,7 @@ impl Type {
     pub const BOOL: &Self = &Self::Scalar(Scalar::Bool);
     pub const U32: &Self = &Self::Scalar(Scalar::Unsigned(32));
     pub const U64: &Self = &Self::Scalar(Scalar::Unsigned(64));
+    pub const I32: &Self = &Self::Scalar(Scalar::Signed(32));
     pub const I64: &Self = &Self::Scalar(Scalar::Signed(64));
     pub const UNIT: &Self = &Self::Record {
         name: "Tuple",

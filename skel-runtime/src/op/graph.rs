@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use super::{Geometry, Placement};
 use crate::ir::{FunctionRef, Kind, Type, WindowType};
 use crate::storage::Extent;
 
@@ -28,6 +29,9 @@ pub enum Role {
 pub struct Declaration {
     pub ty: &'static Type,
     pub role: Role,
+    /// The address of a container's storage, which tells operands that are one container.
+    pub storage: usize,
+    pub extent: Extent,
 }
 
 /// A kernel with its captures.
@@ -44,19 +48,17 @@ pub enum Node {
         items: OperandId,
     },
     /// The item's index in a shape.
-    Index {
-        shape: OperandId,
-    },
+    Index(Geometry),
     Zip {
         tuple: &'static Type,
         inputs: Vec<NodeId>,
     },
-    /// Item `i / width` of `rows` with item `i % width` of `cols`.
+    /// Item `i / width` of `rows` with item `i % width` of `cols`. The operand is the width.
     Pairs {
         tuple: &'static Type,
         rows: NodeId,
         cols: NodeId,
-        width: OperandId,
+        geometry: Geometry,
     },
     /// Two arguments of a kernel: an item, and a whole container.
     WithTable {
@@ -68,26 +70,52 @@ pub enum Node {
     /// The item at the place that a layout gives.
     View {
         input: NodeId,
-        layout: OperandId,
-        rank: usize,
+        placement: Placement,
     },
     Apply {
         input: NodeId,
         kernel: Call,
+        result: &'static Type,
     },
+}
+
+impl Node {
+    /// The shape in which it needs its item's coordinates.
+    pub fn geometry(&self) -> Option<Geometry> {
+        match *self {
+            Self::Index(geometry) | Self::Pairs { geometry, .. } => Some(geometry),
+            Self::Window(window) => Some(window.geometry),
+            Self::View { placement, .. } => Some(placement.geometry),
+            _ => None,
+        }
+    }
+
+    /// The inputs whose item `i` is what its own item `i` needs.
+    pub fn pointwise_inputs(&self) -> &[NodeId] {
+        match self {
+            Self::Zip { inputs, .. } => inputs,
+            Self::WithTable { input, .. } | Self::Apply { input, .. } => {
+                std::slice::from_ref(input)
+            }
+            _ => &[],
+        }
+    }
 }
 
 /// The neighbourhood of item `i` of a stencil's output.
 #[derive(Clone, Copy, Debug)]
 pub struct Window {
     pub ty: &'static WindowType,
-    /// A `Load`, unless the plan has fused the stencil's input for CPU code.
+    /// A `Load`, unless the plan has fused the stencil's input.
     pub input: NodeId,
-    /// Three axes, of which a lower rank uses the last. `fills` has the value beyond each.
-    pub axes: OperandId,
+    /// The shape of the output. Its operand has three axes, of which a lower rank uses the last.
+    pub geometry: Geometry,
+    /// The value beyond each axis.
     pub fills: OperandId,
     pub radius: [usize; 3],
-    pub outputs: Extent,
+    /// How many items at each end of the input have no output.
+    pub margin: [usize; 3],
+    pub wraps: [bool; 3],
 }
 
 /// Where item `i` is written.
@@ -97,8 +125,7 @@ pub enum Store {
     /// At the place that a layout gives.
     View {
         items: OperandId,
-        layout: OperandId,
-        rank: usize,
+        placement: Placement,
     },
     /// Each field of a tuple has a store of its own.
     Fields(Vec<StoreId>),
@@ -126,7 +153,7 @@ pub struct Graph {
     pub names: Vec<(&'static str, Named)>,
     /// Each node comes after its inputs.
     pub nodes: Vec<Node>,
-    pub(super) stores: Vec<Store>,
+    pub stores: Vec<Store>,
 }
 
 impl Graph {
@@ -136,6 +163,42 @@ impl Graph {
 
     pub fn store(&self, id: StoreId) -> &Store {
         &self.stores[id.0]
+    }
+
+    /// The type of a node's items. A window, or an item with a table, has that of its input's.
+    pub fn item_of(&self, node: NodeId) -> &'static Type {
+        match *self.node(node) {
+            Node::Load { items } => self.operands[items].ty,
+            Node::Index(geometry) => Type::index(geometry.rank),
+            Node::Zip { tuple, .. } | Node::Pairs { tuple, .. } => tuple,
+            Node::Apply { result, .. } => result,
+            Node::WithTable { input, .. } | Node::View { input, .. } => self.item_of(input),
+            Node::Window(window) => window.ty.item,
+        }
+    }
+
+    /// `root`, and the nodes that are computed for the same item as it is.
+    pub fn pointwise(&self, root: NodeId) -> Vec<NodeId> {
+        let inputs = self.node(root).pointwise_inputs().iter();
+        let below = inputs.flat_map(|&input| self.pointwise(input));
+        [root].into_iter().chain(below).collect()
+    }
+
+    /// The stores of an output that write a container.
+    pub fn leaves(&self, root: StoreId) -> Vec<&Store> {
+        match self.store(root) {
+            Store::Fields(stores) => stores.iter().flat_map(|&it| self.leaves(it)).collect(),
+            leaf => vec![leaf],
+        }
+    }
+
+    /// The shapes of all nodes and stores.
+    pub fn geometries(&self) -> impl Iterator<Item = Geometry> {
+        let of_nodes = self.nodes.iter().filter_map(Node::geometry);
+        of_nodes.chain(self.stores.iter().filter_map(|store| match store {
+            Store::View { placement, .. } => Some(placement.geometry),
+            Store::Items(_) | Store::Fields(_) => None,
+        }))
     }
 
     /// # Panics

@@ -17,6 +17,20 @@ pub const RUN: usize = 16;
 /// round of the accumulators join the total from the left.
 pub const SUM_ACCUMULATORS: usize = 16;
 
+/// The segments in a tile of a scan.
+pub const SCAN_TILE: usize = 32;
+
+/// The length of a scan's segments, for items of this size. A tile then fits in 32 KiB of shared
+/// memory. Odd multiples of 16 keep neighbouring segments in different sets of a CPU's cache.
+pub const fn scan_segment(item_size: usize) -> usize {
+    match item_size {
+        ..=4 => 240,
+        5..=8 => 112,
+        9..=16 => 48,
+        _ => 16,
+    }
+}
+
 /// The items that share one of a filter's masks.
 pub const WORD: usize = u64::BITS as usize;
 
@@ -27,6 +41,12 @@ pub const HISTOGRAM_RUN: usize = 16;
 pub enum OpKind {
     /// Stores each item of `input` in `output`.
     Map,
+    /// A map whose chain reads `previous`, run `depth * launches` times, each on the result of the
+    /// last. `launches` is odd, and each takes `depth` steps. It leaves `previous` in no useful state.
+    Steps {
+        depth: usize,
+        launches: usize,
+    },
     Reduce(Reduction),
     Scan(Scan),
     Filter(Filter),
@@ -83,25 +103,26 @@ pub struct Segments {
     pub is_interleaved: bool,
 }
 
-/// The three passes of a scan with `combine`.
+/// A scan with `combine`: in one pass, or in three. An item of the first two kinds is a tile.
 #[derive(Clone, Copy, Debug)]
 pub enum Scan {
-    /// Scans each segment of `input` by itself into `output`, and notes its total in `totals`.
-    Segments {
-        len: usize,
-        segment: usize,
-        is_exclusive: bool,
-    },
-    /// Replaces each of `totals` with the carry into its segment, from `initial`.
+    /// Scans the `len` items of `input` into `output`, from `initial`.
+    Whole { len: usize, is_exclusive: bool },
+    /// Scans each tile of `input` by itself into `output`, and notes its total in `totals`.
+    Tiles { len: usize, is_exclusive: bool },
+    /// Replaces each of `totals` with the carry into its tile, from `initial`.
     Totals { count: usize },
-    /// Joins each segment's item of `carries` to the front of its items of `output`.
-    Carries { segment: usize, is_exclusive: bool },
+    /// Joins each tile's item of `carries` to the front of its items of `output`.
+    Carries { is_exclusive: bool },
 }
 
-/// The passes of a filter, before and after a scan counts the bits. An item of either pass is one
-/// word of the masks.
+/// A filter: in one pass, or in two with a scan between them. An item of those two is one word of
+/// the masks.
 #[derive(Clone, Copy, Debug)]
 pub enum Filter {
+    /// Moves the items of `input` that the kernel `keeps` to the start of `output`, and leaves
+    /// their number in `kept`.
+    Whole,
     /// Sets a bit of `masks` for each of the `len` items of `input` that the kernel `keeps`.
     Mark { len: usize },
     /// Moves the marked items to `output`, where those of each word end at its item of `ends`.
@@ -137,6 +158,15 @@ pub enum Slide {
 }
 
 impl OpKind {
+    /// Whether only a device that [accepts](crate::plan::Accelerator::accepts) it runs it, and then
+    /// only in one piece.
+    pub fn is_offered(self) -> bool {
+        matches!(
+            self,
+            Self::Steps { .. } | Self::Scan(Scan::Whole { .. }) | Self::Filter(Filter::Whole)
+        )
+    }
+
     /// How many of an item's `calls` of a kernel must follow each other, however many threads
     /// there are.
     pub fn serial_calls(self, calls: usize) -> f64 {

@@ -1,5 +1,6 @@
 //! What a pass computes, as data. Nothing here says how a backend runs it.
 
+mod geometry;
 mod graph;
 mod kind;
 mod operand;
@@ -8,12 +9,13 @@ mod operands;
 use std::any::TypeId;
 use std::ops::Range;
 
+pub use geometry::{Geometry, Placement};
 pub use graph::{
     Call, Declaration, Graph, Named, Node, NodeId, OperandId, Role, Store, StoreId, Window,
 };
 pub use kind::{
-    ACCUMULATORS, Filter, HISTOGRAM_RUN, LEAF, Lines, OpKind, RUN, Reduction, SUM_ACCUMULATORS,
-    Scan, Segments, Slide, WORD,
+    ACCUMULATORS, Filter, HISTOGRAM_RUN, LEAF, Lines, OpKind, RUN, Reduction, SCAN_TILE,
+    SUM_ACCUMULATORS, Scan, Segments, Slide, WORD, scan_segment,
 };
 pub use operand::{Footprint, Operand, Visit};
 pub use operands::Operands;

@@ -11,7 +11,7 @@ use super::graph::{
 };
 use super::operand::{Footprint, Operand, Visit};
 use crate::ir::{FunctionRef, Kind, Type};
-use crate::storage::Storage;
+use crate::storage::{Extent, Storage};
 
 /// Receives a skeleton's operands. Unless it records a graph, it does not call the closures that it
 /// is given, and the numbers that it returns mean nothing.
@@ -37,7 +37,13 @@ impl<'a> Operands<'a> {
                 | Operand::Writes(storage, _)
                 | Operand::Changes(storage, _) => (storage.ty(), Role::Items),
             };
-            graph.borrow_mut().operands.push(Declaration { ty, role });
+            let storage = operand.storage();
+            graph.borrow_mut().operands.push(Declaration {
+                ty,
+                role,
+                storage: storage.map_or(0, |storage| std::ptr::from_ref(storage).addr()),
+                extent: storage.map_or(Extent::column(1), Storage::extent),
+            });
         };
         describe(&mut Operands {
             visit: &mut declare,
@@ -110,10 +116,11 @@ impl<'a> Operands<'a> {
     }
 
     #[inline]
-    pub fn apply(&mut self, input: NodeId, kernel: Call) -> NodeId {
+    pub fn apply(&mut self, input: NodeId, kernel: Call, result: &'static Type) -> NodeId {
         self.node(&|| Node::Apply {
             input,
             kernel: kernel.clone(),
+            result,
         })
     }
 

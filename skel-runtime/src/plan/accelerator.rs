@@ -5,6 +5,7 @@ use std::ops::Range;
 use super::Pass;
 use crate::Result;
 use crate::driver::DeviceInfo;
+use crate::op::Op;
 use crate::storage::Memory;
 
 /// How much is left to do before a device can launch a pass.
@@ -19,6 +20,12 @@ pub enum Readiness {
 /// A backend with memory, programs and a queue of its own.
 pub trait Accelerator: Memory + Sync {
     fn info(&self) -> &DeviceInfo;
+
+    /// Whether it runs an operation that a plan could do without: a map whose stencils are fused
+    /// with their inputs, or one that [is offered](crate::op::OpKind::is_offered).
+    fn accepts(&self, _op: &Op<'_>) -> bool {
+        false
+    }
 
     /// Compiles nothing. It is an error if the device cannot run the pass.
     fn readiness(&self, pass: &Pass<'_>) -> Result<Readiness>;

@@ -2,12 +2,14 @@
 
 mod accelerator;
 mod pass;
+mod runner;
 mod sizes;
 
 use std::ops::Range;
 
 pub use accelerator::{Accelerator, Readiness};
 pub use pass::{Action, Pass, Reduce};
+pub use runner::{Resources, Runner};
 pub use sizes::{LANES, Mode, Sizes};
 
 use crate::Result;
@@ -42,7 +44,7 @@ pub trait Executor: Send + Sync {
             }
             outcome
         };
-        plan(Runner::new(&each, resources))
+        plan(Runner::new(&each, resources).on(self.device()))
     }
 
     /// Takes `steps` steps, each of which does the work of `step`, by way of `advance`. `None`
@@ -87,47 +89,3 @@ pub type Plan<'a> = &'a dyn Fn(Runner<'_>) -> Result<()>;
 
 /// Takes some steps of an iteration on a backend.
 pub type Advance<'a> = &'a dyn Fn(&dyn Executor, usize) -> Result<()>;
-
-/// What a backend has to offer, which shapes a plan's passes. The default gives passes that any
-/// backend can run.
-#[derive(Clone, Copy, Default)]
-pub struct Resources {
-    /// The threads of a process, if all passes run as CPU code.
-    pub host_threads: Option<usize>,
-    /// The bytes that a pass can use in one piece, if a larger one is run in strips.
-    pub budget: Option<usize>,
-}
-
-/// Takes the passes of a plan, and holds the resources that shape them.
-#[derive(Clone, Copy)]
-pub struct Runner<'a> {
-    each: &'a dyn Fn(&Pass<'_>) -> Result<()>,
-    /// As in [`Resources`].
-    pub host_threads: Option<usize>,
-    pub budget: Option<usize>,
-    /// Whether the pass that is being prepared asks for its items in ascending
-    /// order. A stencil fuses with its input only then.
-    pub in_order: bool,
-}
-
-impl<'a> Runner<'a> {
-    pub fn new(each: &'a dyn Fn(&Pass<'_>) -> Result<()>, resources: Resources) -> Self {
-        Self {
-            each,
-            host_threads: resources.host_threads,
-            budget: resources.budget,
-            in_order: true,
-        }
-    }
-
-    #[inline]
-    pub fn run(self, pass: &Pass<'_>) -> Result<()> {
-        (self.each)(pass)
-    }
-
-    /// For preparing a new pass, which reads its items in order or not.
-    #[inline]
-    pub fn reading(self, in_order: bool) -> Self {
-        Self { in_order, ..self }
-    }
-}

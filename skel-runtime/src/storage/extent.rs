@@ -106,6 +106,11 @@ impl Extent {
         self.rows() * self.cols()
     }
 
+    /// The number of items, unless that is zero and an axis is longer.
+    pub fn longest(self) -> usize {
+        self.0.into_iter().fold(self.items(), usize::max)
+    }
+
     /// An error unless the two are equal. `what` names the call and its operands.
     #[inline]
     pub fn expect<S: Axes>(self, other: Self, what: &str) -> Result<()> {

@@ -204,6 +204,20 @@ impl Storage {
         outcome
     }
 
+    /// Takes the first items of `longer` as its own, in the same memory. That storage has just been
+    /// written on one device, and is not written again.
+    pub fn share_start(&self, longer: &Self) {
+        let (from, state) = (longer.lock(), &mut *self.lock());
+        state.wrote(self.all());
+        state.replicas = Vec::from_iter(from.replicas.iter().map(|replica| Replica {
+            current: Ranges::of(self.all()),
+            copy: replica.copy.clone(),
+            receipt: replica.receipt.clone(),
+            ..*replica
+        }));
+        self.publish(state);
+    }
+
     pub fn is_on_device(&self, device: &dyn Memory, items: &Range<usize>) -> bool {
         let state = self.lock();
         let replica = state.replica_on(device.id());

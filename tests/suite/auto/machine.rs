@@ -61,6 +61,7 @@ impl Simulated {
                 memory: 1 << 40,
                 largest_buffer: 1 << 40,
                 multiprocessors: 1,
+                largest_block: 1,
                 has_watchdog: false,
                 compiler: String::new(),
                 block_stack: None,

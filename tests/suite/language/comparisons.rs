@@ -111,3 +111,14 @@ fn min_and_max_give_the_second_of_two_zeros() {
         zeros.iter().map(|pair| [0.0, pair.0, -0.0, 0.0]),
     );
 }
+
+#[test]
+fn a_choice_by_comparison_with_zero_keeps_the_sign_of_zero() {
+    agree!(
+        [0.0_f32, -0.0, 1.0, -1.0].repeat(9),
+        |x: f32| larger(larger(0.0, x), 0.0).to_bits(),
+        |x: f32| (if x < 0.0 { x } else { 0.0 }).to_bits(),
+        |x: f32| (if x >= 0.0 { 0.0 } else { x }).to_bits(),
+        |x: f32| (if x as f64 <= 0.0 { x as f64 } else { 0.0 }).to_bits(),
+    );
+}

@@ -22,6 +22,16 @@ fn most_for_items<const N: usize>(mock: &Mock) -> skel::Result<[u64; 3]> {
     Ok([scan, reduction, mock.take_local()])
 }
 
+/// What a stencil takes whose input is a chain, and large enough to get tiles.
+fn fused_stencil(mock: &Mock) -> skel::Result<u64> {
+    let x = Matrix::filled((1024, 512), 1_u32);
+    let corner = kernel!(|w: Window2<[u32; 4]>| w[(2, 2)][0]);
+    let wide = x.map(kernel!(|x: u32| [x; 4]));
+    let corners = wide.stencil((2, 2), Edge::Clamp, corner).collect()?;
+    assert_eq!(corners[(7, 7)], 1);
+    Ok(mock.take_local())
+}
+
 #[test]
 #[ignore = "skipped: needs PoCL and the OpenCL mock"]
 fn launches_keep_to_the_promised_local_memory() {
@@ -36,9 +46,9 @@ fn launches_keep_to_the_promised_local_memory() {
         assert_eq!(counts.as_slice()?[8..10], [1, 0]);
         let histogram = mock.take_local();
 
-        let users = [small[2], middling[1], large[0], histogram];
+        let users = [fused_stencil(mock)?, middling[1], large[0], histogram];
         assert!(users.iter().all(|&bytes| bytes > 8 << 10), "{users:?}");
-        let all = [&small[..], &middling, &large, &largest, &[histogram]].concat();
+        let all = [&small[..], &middling, &large, &largest, &users].concat();
         assert!(all.iter().all(|&bytes| bytes <= PROMISED), "{all:?}");
         Ok(())
     });

@@ -5,6 +5,7 @@ mod failures;
 mod libraries;
 mod memory;
 mod reuse;
+mod schedules;
 mod watchdog;
 
 use std::ffi::{CStr, c_char, c_int, c_long};

@@ -56,7 +56,7 @@ fn long_passes_are_cut_and_give_the_same_bits() {
                 .into_vec()?;
             Ok(Vec::from_iter(counts.into_iter().map(|count| count as f32)))
         });
-        let grid = Matrix::from_vec((301, 167), floats(301 * 167, 6))?;
+        let grid = Matrix::from_vec((1301, 167), floats(1301 * 167, 6))?;
         assert_cut(driver, "tiles", || {
             let corners = kernel!(|w: Window2<f32>| settle(w[(-2, -2)] + w[(2, 2)], most));
             grid.stencil((2, 2), Edge::Mirror, corners)

@@ -9,23 +9,18 @@ use skel_runtime::plan::{Action, Mode, Pass, Runner};
 use skel_runtime::storage::Storage;
 
 use super::{WORD, items_of};
-use crate::chain::{Producer, Reader, Source, TypedOperands, in_scalars};
+use crate::chain::{Reader, Source, TypedOperands, in_scalars};
 
 /// A chain whose earlier passes have run, and which of its items stay.
-pub struct Kept<S> {
+pub struct Marked<S> {
     pub(super) input: S,
     pub(super) masks: Storage,
     /// For each word of `masks`, where its kept items end in the output.
     pub(super) ends: Storage,
 }
 
-impl<S: Source<Item: Element>> Producer for Kept<S> {
-    const FILLS: bool = true;
-
-    fn fill(&self, output: &Storage, runner: Runner<'_>) -> Result<()> {
-        if output.all().is_empty() {
-            return Ok(());
-        }
+impl<S: Source<Item: Element>> Marked<S> {
+    pub(super) fn fill(&self, output: &Storage, runner: Runner<'_>) -> Result<()> {
         let Self { input, masks, ends } = self;
         runner.run(&Pass {
             op: Op::new::<Self>(
@@ -57,9 +52,7 @@ impl<S: Source<Item: Element>> Producer for Kept<S> {
             }),
         })
     }
-}
 
-impl<S: Source<Item: Element>> Kept<S> {
     /// # Safety
     /// The operands are current, and the CPU supports the mode. `words` is not empty, and the
     /// places of their items in `output` are the caller's.

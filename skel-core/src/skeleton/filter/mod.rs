@@ -1,16 +1,18 @@
 //! Filter.
 //!
 //! One pass sets a bit for each item that stays, a scan counts the bits of each word,
-//! and a last pass moves the items together. All but the last run in `into_source`.
+//! and a last pass moves the items together. All but the last run in `into_source`. A device may
+//! do it all in one pass.
 
 mod compact;
 mod mark;
+mod on_device;
 
 use std::fmt;
 use std::ops::Range;
 
 use skel_kernel::number::add;
-use skel_kernel::{Kernel, kernel, storage};
+use skel_kernel::{Element, Kernel, kernel, storage};
 use skel_runtime::op::WORD;
 use skel_runtime::plan::Runner;
 use skel_runtime::storage::{Extent, Storage};
@@ -47,7 +49,7 @@ impl<S, K> Sealed for Filter<S, K> {}
 impl<S: Skeleton, K: Kernel<S::Item, Output = bool>> Skeleton for Filter<S, K> {
     type Item = S::Item;
     type Shape = usize;
-    type Source = Load<S::Item, Storage, compact::Kept<S::Source>>;
+    type Source = Load<S::Item, Storage, Kept<S::Source>>;
 
     fn into_source(self, setup: Setup<'_>) -> Result<Self::Source> {
         if setup.repeats {
@@ -56,6 +58,10 @@ impl<S: Skeleton, K: Kernel<S::Item, Output = bool>> Skeleton for Filter<S, K> {
             return Err(Error::new(ErrorKind::Shape, message));
         }
         let input = self.input.into_source(setup)?;
+        if let Some(moved) = on_device::filter(&input, &self.predicate, setup.backend)? {
+            let output = storage::vacant::<S::Item>(Extent::column(moved.len()));
+            return Ok(Load::new(output, Kept::Moved(moved)));
+        }
         let words = Extent::column(input.extent().items().div_ceil(WORD));
         let (masks, ends) = (
             storage::vacant::<u64>(words),
@@ -71,11 +77,31 @@ impl<S: Skeleton, K: Kernel<S::Item, Output = bool>> Skeleton for Filter<S, K> {
             count_bits(&masks, &ends, runner)
         })?;
         let output = storage::vacant::<S::Item>(Extent::column(last(&ends)?));
-        Ok(Load::new(output, compact::Kept { input, masks, ends }))
+        let marked = compact::Marked { input, masks, ends };
+        Ok(Load::new(output, Kept::Marked(marked)))
     }
 
     fn presence(self) -> impl Skeleton<Item = bool> {
         self.input.map(self.predicate)
+    }
+}
+
+/// What is left to do once the number of kept items is known.
+#[allow(clippy::large_enum_variant)] // A box would make the call allocate.
+pub enum Kept<S: Source> {
+    Marked(compact::Marked<S>),
+    Moved(on_device::Moved<S::Item>),
+}
+
+impl<S: Source<Item: Element>> Producer for Kept<S> {
+    const FILLS: bool = true;
+
+    fn fill(&self, output: &Storage, runner: Runner<'_>) -> Result<()> {
+        match self {
+            _ if output.all().is_empty() => Ok(()),
+            Self::Marked(marked) => marked.fill(output, runner),
+            Self::Moved(moved) => moved.fill(output, runner),
+        }
     }
 }
 

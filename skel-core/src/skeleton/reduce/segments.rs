@@ -5,19 +5,22 @@ use std::ops::Range;
 use skel_kernel::lanes::{LANES, is_light};
 use skel_kernel::{Element, Kernel, storage};
 use skel_runtime::Result;
-use skel_runtime::op::{self, Footprint, Op, OpKind, Operand, SUM_ACCUMULATORS};
+use skel_runtime::op::{self, Footprint, Op, OpKind, SUM_ACCUMULATORS};
 use skel_runtime::plan::{Action, Mode, Pass, Runner};
 use skel_runtime::storage::{Extent, Storage};
 
 use super::Reduction;
-use crate::chain::{Load, Reader, Source};
+use crate::chain::{Load, Reader, Sink, Source};
 use crate::skeleton::lines::{Along, Lines};
 
 /// Lines are cut until there are about this many segments, enough to fill a device.
 /// This number also bounds the partial results, however large the matrix.
-const SEGMENTS: usize = 32768;
+const SEGMENTS: usize = 1 << 18;
 
-const SHORTEST_SEGMENT: usize = 1024;
+/// Items of more bytes than this get an eighth as many segments.
+const LARGEST_SMALL: usize = 64;
+
+const SHORTEST_SEGMENT: usize = 256;
 
 /// A sum along rows takes one segment at a time, and memory streams best in long runs.
 const SHORTEST_SUMMED_ROW: usize = 4096;
@@ -57,7 +60,7 @@ where
     }
 }
 
-/// One pass over the segments. `reduce_segments.cl` groups the items as this CPU code does.
+/// One pass over the segments. The schedules group the items as this CPU code does.
 pub(super) struct Fold<'a, S: Source, K, const SUM: bool> {
     pub(super) reduction: Reduction<'a, S, K>,
     pub(super) lines: Lines,
@@ -75,7 +78,8 @@ where
             _ => SHORTEST_SEGMENT,
         };
         let lines = Lines::new(reduction.source.extent(), along, |count, len| {
-            let segment = len.div_ceil(SEGMENTS.div_ceil(count.max(1)));
+            let segments = SEGMENTS / if size_of::<T>() > LARGEST_SMALL { 8 } else { 1 };
+            let segment = len.div_ceil(segments.div_ceil(count.max(1)));
             segment.max(shortest).next_multiple_of(LANES)
         });
         Self { reduction, lines }
@@ -126,7 +130,8 @@ where
                 );
                 let wanted = Footprint::among(rows.start * width..rows.end * width);
                 self.reduction.describe(wanted, operands);
-                operands.named("output", Operand::Writes(output, items));
+                let store = Sink::<T>::describe(&output, items, operands);
+                operands.name_output("output", T::TYPE, store);
             }),
             grain: match lines.along {
                 Along::Rows if self.is_interleaved() && !S::HAS_COLUMNS => 1,

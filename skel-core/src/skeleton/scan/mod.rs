@@ -1,8 +1,10 @@
 //! Scans.
 //!
-//! Each segment is scanned by itself, the segments' totals are scanned into a carry for
-//! each, and the carries join the segments' items from the left.
+//! Each segment is scanned by itself. In a tile of segments, each gets a *prefix* from the totals of
+//! those before it, and each tile gets a *carry* from the tiles before it. A result is
+//! `carry + (prefix + own)`. Every level folds from the left, so running sums never fall.
 
+mod join;
 mod passes;
 mod segments;
 mod sweep;

@@ -1,19 +1,15 @@
-//! A scan's segments, and the CPU code of its three steps.
+//! A scan's segments, and the CPU code that scans each by itself.
 
+use std::array;
 use std::marker::PhantomData;
 use std::ops::Range;
-use std::{array, slice};
 
-use skel_kernel::lanes::{self, LANES, Primitive, QUAD, Strands, staggered};
+use skel_kernel::lanes::{self, LANES, Primitive, QUAD, Strands};
 use skel_kernel::{Element, Kernel};
+use skel_runtime::op::{SCAN_TILE, scan_segment};
 use skel_runtime::plan::Mode;
 
 use crate::chain::{Source, apply, compute, in_scalars};
-
-/// Enough segments to fill a device, and few enough for one thread to scan their totals.
-const MOST_SEGMENTS: usize = 16384;
-
-const SHORTEST_SEGMENT: usize = 256;
 
 /// This many segments are scanned in step, so that the core need not wait for each result.
 const IN_STEP: usize = 4;
@@ -22,14 +18,15 @@ const IN_STEP: usize = 4;
 /// segment 0's total.
 pub(super) struct Segments<'a, T, K> {
     pub(super) len: usize,
-    /// The length of all segments but the last.
-    pub(super) size: usize,
     pub(super) operator: &'a K,
     pub(super) exclusive: bool,
     item: PhantomData<T>,
 }
 
 impl<'a, T: Element, K: Kernel<(T, T), Output = T>> Segments<'a, T, K> {
+    /// The length of all segments but the last.
+    pub(super) const SIZE: usize = scan_segment(size_of::<T>());
+
     /// An integer operator's result is ready at once, so one segment at a time keeps a core
     /// busy, and memory streams best that way.
     const IS_INTEGER: bool = matches!(T::Primitive::SCALAR, Some(scalar) if scalar.is_integer());
@@ -38,10 +35,8 @@ impl<'a, T: Element, K: Kernel<(T, T), Output = T>> Segments<'a, T, K> {
     const IN_LANES: bool = Strands::<T>::HAS_QUADS && (size_of::<T>() == 4 || !Self::IS_INTEGER);
 
     pub(super) fn new(len: usize, operator: &'a K, exclusive: bool) -> Self {
-        let size = len.div_ceil(MOST_SEGMENTS).max(SHORTEST_SEGMENT);
         Self {
             len,
-            size: staggered(size),
             operator,
             exclusive,
             item: PhantomData,
@@ -49,12 +44,21 @@ impl<'a, T: Element, K: Kernel<(T, T), Output = T>> Segments<'a, T, K> {
     }
 
     pub(super) fn count(&self) -> usize {
-        self.len.div_ceil(self.size)
+        self.len.div_ceil(Self::SIZE)
+    }
+
+    pub(super) fn tiles(&self) -> usize {
+        self.count().div_ceil(SCAN_TILE)
+    }
+
+    #[inline(always)]
+    pub(super) fn segments_of(&self, tiles: Range<usize>) -> Range<usize> {
+        tiles.start * SCAN_TILE..self.count().min(tiles.end * SCAN_TILE)
     }
 
     #[inline(always)]
     pub(super) fn items(&self, segments: Range<usize>) -> Range<usize> {
-        self.len.min(segments.start * self.size)..self.len.min(segments.end * self.size)
+        self.len.min(segments.start * Self::SIZE)..self.len.min(segments.end * Self::SIZE)
     }
 
     /// Scans each segment by itself. If the scan is exclusive, a segment's first output is not
@@ -81,7 +85,7 @@ impl<'a, T: Element, K: Kernel<(T, T), Output = T>> Segments<'a, T, K> {
                 }
                 if Self::IN_LANES
                     && mode == Mode::Lanes
-                    && self.items(segments.clone()).len() == LANES * self.size
+                    && self.items(segments.clone()).len() == LANES * Self::SIZE
                 {
                     lanes::with_simd(
                         #[inline(always)]
@@ -119,7 +123,7 @@ impl<'a, T: Element, K: Kernel<(T, T), Output = T>> Segments<'a, T, K> {
                 || {
                     let env = self.operator.bind();
                     if !Self::IS_INTEGER
-                        && self.items(segments.clone()).len() == IN_STEP * self.size
+                        && self.items(segments.clone()).len() == IN_STEP * Self::SIZE
                     {
                         return self.in_step::<IN_STEP>(&env, input, segments.start, to);
                     }
@@ -137,7 +141,7 @@ impl<'a, T: Element, K: Kernel<(T, T), Output = T>> Segments<'a, T, K> {
     /// As for [`Self::scan_stored`], for [`LANES`] whole segments. The contract of lane code holds.
     #[inline(always)]
     unsafe fn in_lanes(&self, input: *const T, first: usize, [output, totals]: [*mut T; 2]) {
-        let (size, exclusive) = (self.size, self.exclusive);
+        let (size, exclusive) = (Self::SIZE, self.exclusive);
         // SAFETY: these items lie in the segments, and each is read before its place is written.
         unsafe {
             let env = self.operator.bind();
@@ -155,7 +159,7 @@ impl<'a, T: Element, K: Kernel<(T, T), Output = T>> Segments<'a, T, K> {
                 }
                 to.set_quad(at, quad);
             }
-            running.write(totals.add(first), LANES);
+            running.write(totals.wrapping_add(first), LANES);
         }
     }
 
@@ -171,7 +175,7 @@ impl<'a, T: Element, K: Kernel<(T, T), Output = T>> Segments<'a, T, K> {
         first: usize,
         [output, totals]: [*mut T; 2],
     ) {
-        let (items, size, exclusive) = (self.items(first..first + 1), self.size, self.exclusive);
+        let (items, size, exclusive) = (self.items(first..first + 1), Self::SIZE, self.exclusive);
         // SAFETY: these items lie in the segments, and each is read before its place is written.
         unsafe {
             let read = |item: usize| array::from_fn::<_, N, _>(|n| *input.add(item + n * size));
@@ -191,74 +195,7 @@ impl<'a, T: Element, K: Kernel<(T, T), Output = T>> Segments<'a, T, K> {
             if !exclusive {
                 write(items.end - 1, &running);
             }
-            totals.add(first).cast::<[T; N]>().write(running);
-        }
-    }
-
-    /// Replaces the totals of `segments` with their carries. `carry` is the carry into the first
-    /// segment, and becomes the carry into the segment after the last, if there is one.
-    ///
-    /// # Safety
-    /// The operands are current, the CPU supports the mode, and the totals of these segments are
-    /// written and the caller's.
-    pub(super) unsafe fn carry(
-        &self,
-        carry: &mut T,
-        segments: Range<usize>,
-        mode: Mode,
-        totals: *mut T,
-    ) {
-        // SAFETY: by the caller's promise.
-        unsafe {
-            in_scalars(
-                mode,
-                #[inline(always)]
-                || {
-                    let (env, last) = (self.operator.bind(), self.count() - 1);
-                    for segment in segments {
-                        let total = totals.add(segment).replace(*carry);
-                        if segment < last {
-                            *carry = self.operator.one(&env, (*carry, total));
-                        }
-                    }
-                },
-            );
-        }
-    }
-
-    /// Joins each of `items` with its segment's carry. The optimiser vectorises this for the
-    /// operators that are cheap enough for it to matter.
-    ///
-    /// # Safety
-    /// The operands are current, the CPU supports the mode, and `items` are the caller's. Their
-    /// segments are scanned, and have their carries.
-    pub(super) unsafe fn finish(
-        &self,
-        items: Range<usize>,
-        mode: Mode,
-        [output, carries]: [*mut T; 2],
-    ) {
-        // SAFETY: by the caller's promise. The slices leave out what `scan` did not write.
-        unsafe {
-            in_scalars(
-                mode,
-                #[inline(always)]
-                || {
-                    let env = self.operator.bind();
-                    for segment in items.start / self.size..items.end.div_ceil(self.size) {
-                        let (whole, carry) =
-                            (self.items(segment..segment + 1), *carries.add(segment));
-                        let mut part = whole.start.max(items.start)..whole.end.min(items.end);
-                        if self.exclusive && part.start == whole.start {
-                            output.add(part.start).write(carry);
-                            part.start += 1;
-                        }
-                        for item in slice::from_raw_parts_mut(output.add(part.start), part.len()) {
-                            *item = self.operator.one(&env, (carry, *item));
-                        }
-                    }
-                },
-            );
+            totals.wrapping_add(first).cast::<[T; N]>().write(running);
         }
     }
 }

@@ -111,7 +111,7 @@ fn run<T: Element>(
         0 => None,
         _ => Some(middles(input, layout, operator, runner)?),
     };
-    Windows::new(input, layout, middles.as_ref(), operator).run(output, runner)
+    Windows::new(input, layout, middles.as_ref(), operator, runner).run(output, runner)
 }
 
 /// Computes the middles, with a row for each section and a column for each line.

@@ -1,4 +1,4 @@
-//! The pass that gives a slide's results. `slide_windows.cl` groups the items as this code does.
+//! The pass that gives a slide's results. The schedules group the items as this code does.
 
 use std::ops::Range;
 
@@ -20,6 +20,9 @@ use crate::skeleton::lines::{Along, Lines};
 const SEGMENT_BOUNDS: (usize, usize) = (256, 4096);
 const SEGMENTS: usize = 1024;
 
+/// Along rows a device gives a block a segment, and a thread each of its sections.
+const SECTIONS_IN_BLOCK: usize = 256;
+
 /// Tells the program for windows with a middle from that for those without.
 struct WithMiddles;
 
@@ -39,11 +42,16 @@ impl<'a, T: Element, K: Kernel<(T, T), Output = T>> Windows<'a, T, K> {
         layout: Sections,
         middles: Option<&'a Storage>,
         operator: &'a K,
+        runner: Runner<'_>,
     ) -> Self {
         let (least, most) = SEGMENT_BOUNDS;
         let wanted = (input.lines.count * layout.outputs / SEGMENTS).clamp(least, most);
         // With an odd number of sections, fewer segments start in the same set of the cache.
-        let segment = (wanted.div_ceil(layout.section) | 1) * layout.section;
+        let mut sections = wanted.div_ceil(layout.section) | 1;
+        if runner.device.is_some() && input.lines.strides().1 == 1 {
+            sections = most.div_ceil(layout.section).min(SECTIONS_IN_BLOCK);
+        }
+        let segment = sections * layout.section;
         let lines = Lines {
             len: layout.outputs,
             segment: segment.min(layout.outputs),

@@ -102,7 +102,11 @@ impl<T: Element, S: Source<Item = T>, D: Shape> Input<S, D> {
             return self.input.earlier(runner);
         }
         let (Axis { len, radius, .. }, slab) = (self.first(), self.input.extent().cols());
-        let threads = runner.host_threads.filter(|_| runner.in_order);
+        // What a device cannot hold runs on the host, so its choice too must suit a ring.
+        let threads = match runner.fuses {
+            true => Some(1),
+            false => runner.host_threads.filter(|_| runner.in_order),
+        };
         let (share, window) = (threads.map_or(0, |n| len / (2 * n)), 2 * radius + 1);
         let fits = |threads| len <= MOST_SLABS && Ring::<S>::fit(threads, radius, slab);
         if share < window || slab == 0 || !threads.is_some_and(fits) {

@@ -92,16 +92,21 @@ impl<T: Element, S: Source<Item = T>, D: Shape, K: Kernel<D::Window<T>>> Describ
         let window = op::Window {
             ty,
             input: self.input.describe(wanted, self.extent, operands),
-            axes: operands.value(&border.axes),
+            geometry: op::Geometry {
+                operand: operands.value(&border.axes),
+                extent: self.extent,
+                rank: D::RANK,
+            },
             fills: operands.add(Operand::Value(<[T; 3]>::TYPE, border.fills.as_ptr().cast())),
             radius: border.radius(),
-            outputs: self.extent,
+            margin: border.axes.map(|axis| axis.margin()),
+            wraps: border.axes.map(|axis| axis.wraps()),
         };
         let (window, kernel) = (
             operands.node(&|| Node::Window(window)),
             operands.kernel(&self.kernel),
         );
-        operands.apply(window, kernel)
+        operands.apply(window, kernel, K::Output::TYPE)
     }
 }
 

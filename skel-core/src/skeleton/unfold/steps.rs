@@ -8,7 +8,7 @@ use skel_kernel::lanes::{Aligned, Gang, LANES, Lanes, Ref, field};
 use skel_kernel::{Element, Kernel, Shape};
 use skel_runtime::Result;
 use skel_runtime::ir::Kind;
-use skel_runtime::op::{Node, Op, OpKind, Operand, Operands};
+use skel_runtime::op::{Op, OpKind, Operand, Operands};
 use skel_runtime::plan::{Action, Mode, Pass, Runner};
 use skel_runtime::storage::Storage;
 
@@ -65,8 +65,7 @@ impl<T: Element, S: Shape, K: Kernel<Step<T, S>>> Steps<'_, T, S, K> {
             };
             operands.named("states", Operand::Changes(states, items));
             operands.named("output", results);
-            let shape = operands.value(&self.states.shape());
-            let index = operands.node(&|| Node::Index { shape });
+            let index = operands.indices(&self.states.shape());
             operands.name_chain("index", S::TYPE, index);
             let parameters = [Kind::Reference(T::TYPE), S::KIND, usize::KIND];
             operands.named_kernel("advance", &self.kernel, &parameters);

@@ -1,9 +1,10 @@
 //! Running a chain again and again, on its own last result.
 
+mod on_device;
 mod previous;
 mod time_tile;
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 
 pub use previous::Previous;
 use skel_kernel::{Element, Shape, storage};
@@ -88,16 +89,26 @@ impl<'a, T: Element, S: Shape, C: Source<Item = T>> Iteration<'a, T, S, C> {
         let (source, held) = (&self.source, self.previous.held());
         let from = held.get().storage();
         let tile = TimeTile::plan(source, from, limit, backend.host_threads());
-        let unwinding = Unwinding(from);
-        let outcome = backend.execute(&|runner| match &tile {
-            Some(tile) => tile.run(source, [from, self.spare.borrow().storage()], runner),
-            None => self.step(runner),
+        let (unwinding, taken) = (Unwinding(from), Cell::new(0));
+        let outcome = backend.execute(&|runner| {
+            let spare = self.spare.borrow();
+            let storages = [from, spare.storage()];
+            if let Some(tile) = &tile {
+                return tile.run(source, storages, runner);
+            }
+            if limit > 1 && runner.device.is_some() {
+                taken.set(on_device::take_steps(source, storages, limit, runner)?);
+            }
+            match taken.get() {
+                0 => self.step(runner),
+                _ => Ok(()),
+            }
         });
         std::mem::forget(unwinding);
         // A device reports a fault only later, so there it spoils the container anyway.
         outcome.inspect_err(|error| from.fail(error))?;
-        let steps = tile.map_or(1, |tile| tile.steps());
-        if steps % 2 == 1 {
+        let steps = tile.as_ref().map_or(taken.get().max(1), TimeTile::steps);
+        if tile.is_none() || steps % 2 == 1 {
             // SAFETY: no pass is running, and `held` is not used again.
             unsafe { self.previous.swap(&mut self.spare.borrow_mut()) };
         }

@@ -21,7 +21,7 @@ const LAST_BIT_BIAS: i32 = BIAS as i32 + FRACTION_BITS as i32;
 pub fn sin(x: Real) -> Real {
     let (quadrants, r) = reduce(x.abs());
     let (sine, cosine) = sin_cos_near_zero(r);
-    let magnitude = if quadrants & 1 == 0 { sine } else { cosine };
+    let magnitude = if is_even(quadrants) { sine } else { cosine };
     flip_sign(
         magnitude,
         ((quadrants << QUADRANT_SHIFT) ^ x.to_bits()) & SIGN,
@@ -33,11 +33,18 @@ pub fn sin(x: Real) -> Real {
 pub fn cos(x: Real) -> Real {
     let (quadrants, r) = reduce(x.abs());
     let (sine, cosine) = sin_cos_near_zero(r);
-    let magnitude = if quadrants & 1 == 0 { cosine } else { sine };
+    let magnitude = if is_even(quadrants) { cosine } else { sine };
     flip_sign(
         magnitude,
         (quadrants.wrapping_add(1) << QUADRANT_SHIFT) & SIGN,
     )
+}
+
+/// The shifted count is ±0 or ±2 as a float. The sign needs that shift anyway, and NVRTC takes two
+/// instructions to test bit 0.
+#[kernel_fn]
+fn is_even(quadrants: Bits) -> bool {
+    Real::from_bits(quadrants << QUADRANT_SHIFT) == 0.0
 }
 
 #[kernel_fn]

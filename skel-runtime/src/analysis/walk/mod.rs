@@ -53,6 +53,9 @@ pub(super) fn walk<'a>(function: &'a Function, callees: Callees<'a>) -> Summary 
     };
     (function.parameters().iter()).for_each(|&kind| walk.frame.value(kind));
     let result = walk.value(function.body);
+    if function.cold {
+        walk.code.cold = walk.code.instructions;
+    }
     Summary {
         frame: walk.frame.close(result.as_ref().map(|result| result.kind)),
         code: walk.code,
