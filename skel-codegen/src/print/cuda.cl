@@ -2,11 +2,11 @@ typedef signed char i8;
 typedef long long i64;
 typedef unsigned long long u64;
 
+// With launch bounds, ptxas spills to fit one more block. 256 threads fit with any registers.
+#define KERNEL extern "C" __global__
 #ifdef BLOCK_SIZE
-#define KERNEL extern "C" __global__ __launch_bounds__(BLOCK_SIZE)
 #define SHUFFLES (BLOCK_SIZE >= 32)
 #else
-#define KERNEL extern "C" __global__
 #define BLOCK_SIZE blockDim.x
 #endif
 #define FUNCTION static __device__
