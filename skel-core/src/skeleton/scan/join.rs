@@ -108,8 +108,12 @@ impl<T: Element, K: Kernel<(T, T), Output = T>> Segments<'_, T, K> {
                         start += size;
                         let before = match (carry, prefix) {
                             (Some(carry), Some(prefix)) => {
-                                (rest.iter_mut())
-                                    .for_each(|it| *it = join(carry, join(prefix, *it)));
+                                let both = |it: &mut T| *it = join(carry, join(prefix, *it));
+                                // A loop of known length needs no scalar end.
+                                match rest.len() == Self::SIZE {
+                                    true => rest[..Self::SIZE].iter_mut().for_each(both),
+                                    false => rest.iter_mut().for_each(both),
+                                }
                                 is_open.then(|| join(carry, prefix))
                             }
                             (Some(only), None) | (None, Some(only)) => {

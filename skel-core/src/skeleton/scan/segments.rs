@@ -14,6 +14,9 @@ use crate::chain::{Source, apply, compute, in_scalars};
 /// This many segments are scanned in step, so that the core need not wait for each result.
 const IN_STEP: usize = 4;
 
+/// An input of up to this size is likely to be in a cache, where prefetching only costs time.
+const CACHED_BYTES: usize = 8 << 20;
+
 /// A scan's items, cut into segments. Its methods take the addresses of output item 0 and of
 /// segment 0's total.
 pub(super) struct Segments<'a, T, K> {
@@ -149,6 +152,12 @@ impl<'a, T: Element, K: Kernel<(T, T), Output = T>> Segments<'a, T, K> {
                 [input, output].map(|items| Strands::evenly(items.add(first * size), size, LANES));
             let mut running = from.get(0);
             for at in (0..size).step_by(QUAD) {
+                // The hardware follows one stream in a page, and here several strands share each.
+                if self.len > CACHED_BYTES / size_of::<T>() {
+                    let next = (first + LANES) * size + at * LANES;
+                    lanes::prefetch(input.wrapping_add(next), QUAD * LANES);
+                    lanes::prefetch(output.wrapping_add(next), QUAD * LANES);
+                }
                 let mut quad = from.quad(at);
                 for (n, items) in quad.iter_mut().enumerate() {
                     let before = running;

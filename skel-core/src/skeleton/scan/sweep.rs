@@ -1,8 +1,9 @@
 //! A scan as one pass over memory, for the CPU backends.
 //!
 //! Threads take batches of tiles in order. A batch's carries are known once all before it are
-//! scanned, which is usually while the batch is still in the cache. No thread waits for that:
-//! whichever thread finds the carries known adds them.
+//! scanned. No thread waits for that: it scans another batch, and then adds the carries while the
+//! first is still in its own cache. If they are not known even then, it leaves that batch to the
+//! thread that finds them.
 
 use std::ops::Range;
 use std::slice;
@@ -34,11 +35,20 @@ struct Sweep<'a, T, K> {
 }
 
 struct Progress<'a, T> {
-    is_scanned: &'a mut [bool],
-    /// The batches whose carries are known, and that no thread has taken to finish.
-    ready: Range<usize>,
-    /// The carry into batch `ready.end`.
+    stages: &'a mut [Stage],
+    /// How many batches have their carries.
+    known: usize,
+    /// The carry into batch `known`.
     carry: T,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Stage {
+    Unscanned,
+    /// The thread that scanned it will finish it.
+    Kept,
+    /// The thread that finds its carries will.
+    Left,
 }
 
 impl<T: Element, K: Kernel<(T, T), Output = T>> Segments<'_, T, K> {
@@ -53,11 +63,11 @@ impl<T: Element, K: Kernel<(T, T), Output = T>> Segments<'_, T, K> {
         let tiles_per_batch = items_per_batch.div_ceil(SCAN_TILE * Self::SIZE);
         let batches = self.tiles().div_ceil(tiles_per_batch);
         with_scratch(self.count(), |totals| {
-            with_scratch(batches, |flags: *mut bool| {
-                // SAFETY: the scratch has space for the flags, and zero is `false`.
-                let is_scanned = unsafe {
-                    flags.write_bytes(0, batches);
-                    slice::from_raw_parts_mut(flags, batches)
+            with_scratch(batches, |stages: *mut Stage| {
+                // SAFETY: the scratch has space for the stages, and each is written first.
+                let stages = unsafe {
+                    (0..batches).for_each(|batch| stages.add(batch).write(Stage::Unscanned));
+                    slice::from_raw_parts_mut(stages, batches)
                 };
                 let sweep = Sweep {
                     segments: self,
@@ -66,8 +76,8 @@ impl<T: Element, K: Kernel<(T, T), Output = T>> Segments<'_, T, K> {
                     totals: AtomicPtr::new(totals),
                     next: AtomicUsize::new(0),
                     progress: Mutex::new(Progress {
-                        is_scanned,
-                        ready: 0..0,
+                        stages,
+                        known: 0,
                         carry: initial,
                     }),
                 };
@@ -78,7 +88,7 @@ impl<T: Element, K: Kernel<(T, T), Output = T>> Segments<'_, T, K> {
 }
 
 impl<T: Element, K: Kernel<(T, T), Output = T>> Sweep<'_, T, K> {
-    /// Each item of the pass scans whichever batch is next, so its footprint is all of each operand.
+    /// Each item of the pass scans whichever batches remain, so its footprint is all of each operand.
     fn run<S: Source<Item = T>>(
         &self,
         source: &S,
@@ -95,25 +105,26 @@ impl<T: Element, K: Kernel<(T, T), Output = T>> Sweep<'_, T, K> {
             calls_per_item: self.tiles_per_batch * SCAN_TILE * Segments::<T, K>::SIZE,
             // SAFETY: the executor has made the operands ready. The counter gives each batch
             // to one thread to scan, and the lock then gives it to one thread to finish.
-            action: Action::Each(&|turns, mode| unsafe {
+            action: Action::Each(&|_, mode| unsafe {
                 let to = [output.host(), self.totals.load(Ordering::Relaxed)];
-                let mut bound = source.bind(mode);
-                for _ in turns {
-                    let batch = self.next.fetch_add(1, Ordering::Relaxed);
-                    assert!(batch < self.batches, "a pass runs each item once");
-                    let (all, tiles) = (self.segments, self.tiles_of(batch));
-                    all.scan(
-                        (source, &mut bound),
-                        all.segments_of(tiles.clone()),
-                        mode,
-                        to,
-                    );
-                    all.prefixes(tiles, mode, to[1]);
-                    let mut scanned = Some(batch);
-                    while let Some(batch) = self.take_ready(scanned.take(), mode) {
-                        let items = all.items(all.segments_of(self.tiles_of(batch)));
-                        let carry_of = |tile| Some(*self.total_of(tile));
-                        all.join(items, mode, to[0], (Some(to[1]), &carry_of));
+                let (all, mut bound, mut kept) = (self.segments, source.bind(mode), None);
+                let finish = |batch| {
+                    let items = all.items(all.segments_of(self.tiles_of(batch)));
+                    let carry_of = |tile| Some(*self.total_of(tile));
+                    all.join(items, mode, to[0], (Some(to[1]), &carry_of));
+                };
+                loop {
+                    let next = self.next.fetch_add(1, Ordering::Relaxed);
+                    let next = (next < self.batches).then_some(next);
+                    if let Some(tiles) = next.map(|batch| self.tiles_of(batch)) {
+                        let segments = all.segments_of(tiles.clone());
+                        all.scan((source, &mut bound), segments, mode, to);
+                        all.prefixes(tiles, mode, to[1]);
+                    } else if kept.is_none() {
+                        break;
+                    }
+                    if self.advance(next, &mut kept, mode, &finish).is_none() {
+                        break;
                     }
                 }
             }),
@@ -130,23 +141,47 @@ impl<T: Element, K: Kernel<(T, T), Output = T>> Sweep<'_, T, K> {
         self.totals.load(Ordering::Relaxed).wrapping_add(last)
     }
 
-    /// Notes that a batch is `scanned`, and takes one to finish. A poisoned lock means that
-    /// the operator has faulted, which fails the pass.
+    /// Notes that a batch is `scanned`, finishes those that now fall to this thread, and keeps that
+    /// batch if it must wait. `None` means that the operator has faulted, which fails the pass.
     ///
     /// # Safety
-    /// The operands are current, the CPU supports the mode, and the caller has just scanned that
-    /// batch, if it names one.
-    unsafe fn take_ready(&self, scanned: Option<usize>, mode: Mode) -> Option<usize> {
-        let progress = &mut *self.progress.lock().ok()?;
+    /// The operands are current, the CPU supports the mode, and the caller has scanned both batches.
+    unsafe fn advance(
+        &self,
+        scanned: Option<usize>,
+        kept: &mut Option<usize>,
+        mode: Mode,
+        finish: &dyn Fn(usize),
+    ) -> Option<()> {
+        let mut progress = self.progress.lock().ok()?;
         if let Some(batch) = scanned {
-            progress.is_scanned[batch] = true;
+            progress.stages[batch] = Stage::Kept;
         }
-        while progress.is_scanned.get(progress.ready.end) == Some(&true) {
-            let (tiles, place) = (self.tiles_of(progress.ready.end), |it| self.total_of(it));
-            // SAFETY: the batch's totals are written, and nobody else uses them until it is ready.
+        let (first, mut left) = (progress.known, 0..0);
+        while let Some(&stage @ (Stage::Kept | Stage::Left)) = progress.stages.get(progress.known) {
+            let (tiles, place) = (self.tiles_of(progress.known), |it| self.total_of(it));
+            // SAFETY: the batch's totals are written, and nobody else uses them until it is known.
             unsafe { (self.segments).carry(&mut progress.carry, tiles, mode, place) };
-            progress.ready.end += 1;
+            progress.known += 1;
+            if stage == Stage::Left {
+                left = first..progress.known;
+            }
         }
-        progress.ready.next()
+        let known = progress.known;
+        if let Some(batch) = kept.take_if(|batch| *batch >= known) {
+            progress.stages[batch] = Stage::Left;
+        }
+        drop(progress);
+
+        let own = [scanned.filter(|&batch| batch < known), *kept];
+        own.into_iter().flatten().for_each(finish);
+        *kept = scanned.filter(|&batch| batch >= known);
+        for batch in left {
+            let stage = self.progress.lock().ok()?.stages[batch];
+            if stage == Stage::Left {
+                finish(batch);
+            }
+        }
+        Some(())
     }
 }
