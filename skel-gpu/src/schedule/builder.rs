@@ -128,7 +128,7 @@ impl Schedule {
 
     /// Gives blocks a constant size, which is `THREADS` unless a limit is lower.
     pub(super) fn in_blocks(mut self, task: &Task<'_>, threads: usize) -> Self {
-        self.variant().block = Some(1 << threads.min(task.target.block).ilog2());
+        self.variant().block = Some(task.target.block_for(threads));
         self.with_constants(&[("THREADS", threads)])
     }
 

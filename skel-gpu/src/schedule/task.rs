@@ -40,6 +40,11 @@ impl Target {
         }
     }
 
+    /// The size of the blocks of a template that gives work to so many threads.
+    pub(super) fn block_for(self, threads: usize) -> usize {
+        1 << threads.min(self.block).ilog2()
+    }
+
     /// The threads that the device runs at once.
     pub(super) fn threads(self) -> usize {
         self.multiprocessors * 2048

@@ -20,10 +20,7 @@ pub(super) fn accepts_whole(task: &Task<'_>) -> bool {
 pub(super) fn schedule(task: &Task<'_>, step: Filter) -> Schedule {
     match step {
         Filter::Whole => {
-            let (len, threads) = (
-                task.items.len(),
-                1 << THREADS.min(task.target.block).ilog2(),
-            );
+            let (len, threads) = (task.items.len(), task.target.block_for(THREADS));
             let most = if task.is_large(len) {
                 MOST_BYTES / task.item_size("input")
             } else {

@@ -4,11 +4,13 @@
 //! A stencil reads a container directly. Any other input is first computed into a tile in shared
 //! memory, halo included. That is how stencils fuse, and how a launch takes several steps.
 
+mod phase;
 mod phases;
 
 use std::array::from_fn;
 
-use phases::{Order, Phase, Phases, Tile};
+use phase::{Order, Phase, Tile};
+use phases::Phases;
 use skel_codegen::{Loading, Size, Tiling, WIDEST_ACCESS};
 use skel_runtime::op::{Graph, Node, Window};
 

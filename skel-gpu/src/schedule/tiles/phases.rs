@@ -4,6 +4,7 @@ use std::array::from_fn;
 
 use skel_runtime::op::{Geometry, Graph, Named, Node, NodeId, Store, StoreId, Window};
 
+use super::phase::{Extension, Order, Phase, Tile};
 use crate::schedule::Task;
 use crate::schedule::builder::SMALL_RADIUS;
 
@@ -12,47 +13,6 @@ const LARGEST_ITEM: usize = 64;
 
 /// In a vector, a window of this radius or more reads a tile, and a thread has consecutive outputs.
 const WIDE_RADIUS: usize = 4;
-
-/// How far a node's items are needed beyond the outputs, and how much of that its shape is larger.
-#[derive(Clone, Copy, Default)]
-pub(super) struct Extension {
-    pub(super) halo: [usize; 3],
-    pub(super) margin: [usize; 3],
-}
-
-impl Extension {
-    fn through(self, window: &Window) -> Self {
-        Self {
-            halo: from_fn(|axis| self.halo[axis] + window.radius[axis]),
-            margin: from_fn(|axis| self.margin[axis] + window.margin[axis]),
-        }
-    }
-}
-
-/// How the threads of a phase share its cells.
-#[derive(Clone, Copy, PartialEq)]
-pub(super) enum Order {
-    /// Neighbouring threads have neighbouring items of a row.
-    Rows,
-    /// They have neighbouring items of a column, which a transposed view keeps together.
-    Columns,
-    /// Each has consecutive items of a vector, whose windows overlap.
-    Runs,
-}
-
-pub(super) struct Phase {
-    pub(super) node: NodeId,
-    pub(super) reads: Vec<(NodeId, usize)>,
-    pub(super) writes: Option<usize>,
-    pub(super) extension: Extension,
-    pub(super) order: Order,
-}
-
-pub(super) struct Tile {
-    pub(super) item_size: usize,
-    pub(super) halo: [usize; 3],
-    pub(super) is_transposed: bool,
-}
 
 /// The phases of a map, each after those whose tiles it reads.
 pub(super) struct Phases<'a> {
