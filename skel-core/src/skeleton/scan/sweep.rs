@@ -19,8 +19,9 @@ use skel_runtime::storage::{Extent, Storage};
 use super::segments::Segments;
 use crate::chain::{Source, TypedOperands, with_scratch};
 
-/// A batch of this size stays in the cache, and repays its turn at the lock.
-const BATCH_BYTES: usize = 64 * 1024;
+/// The least batch repays its turn at the lock, and two of the largest stay in the cache. A long
+/// scan takes large ones, as nothing prefetches the start of a batch.
+const BATCH_BYTES: [usize; 2] = [64 << 10, 256 << 10];
 
 struct Sweep<'a, T, K> {
     segments: &'a Segments<'a, T, K>,
@@ -59,7 +60,8 @@ impl<T: Element, K: Kernel<(T, T), Output = T>> Segments<'_, T, K> {
         output: &Storage,
         runner: Runner<'_>,
     ) -> Result<()> {
-        let items_per_batch = (BATCH_BYTES / size_of::<T>()).max(source.grain());
+        let [least, most] = BATCH_BYTES.map(|bytes| bytes / size_of::<T>());
+        let items_per_batch = (self.len / 128).clamp(least, most).max(source.grain());
         let tiles_per_batch = items_per_batch.div_ceil(SCAN_TILE * Self::SIZE);
         let batches = self.tiles().div_ceil(tiles_per_batch);
         with_scratch(self.count(), |totals| {
