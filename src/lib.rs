@@ -40,6 +40,33 @@ pub use skel_kernel::{
     Edge, Edges, Element, Kernel, MatrixRef, Number, Shape, TensorRef, Window1, Window2, Window3,
     random,
 };
+/// Lets a kernel capture a struct that holds containers, and call its `#[kernel_fn]` methods.
+///
+/// ```
+/// use skel::prelude::*;
+///
+/// #[derive(Capture)]
+/// struct Curve {
+///     knots: Vector<f64>,
+///     gain: f64,
+///     #[capture(skip)]
+///     name: String,
+/// }
+///
+/// #[kernel_fn]
+/// impl Curve {
+///     fn at(&self, k: usize) -> f64 {
+///         self.gain * self.knots[k]
+///     }
+/// }
+///
+/// let curve = Curve { knots: Vector::from([1.0, 5.0]), gain: 2.0, name: "step".into() };
+/// assert_eq!(generate(2, kernel!(|k: usize| curve.at(k))).sum()?, 12.0);
+/// # Ok::<(), skel::Error>(())
+/// ```
+///
+#[doc(inline)]
+pub use skel_macros::Capture;
 /// Makes a closure into a kernel, which every backend can run.
 ///
 /// ```
@@ -93,9 +120,9 @@ pub mod prelude {
 
     #[doc(no_inline)]
     pub use crate::{
-        Backend, Edge, Element, Iterate as _, Kernel, Matrix, MatrixRef, Run as _, Skeleton,
-        Tensor, TensorRef, Update as _, UpdateRows as _, Vector, Window1, Window2, Window3,
-        generate, kernel, kernel_fn, view, view_mut, zip,
+        Backend, Capture, Edge, Element, Iterate as _, Kernel, Matrix, MatrixRef, Run as _,
+        Skeleton, Tensor, TensorRef, Update as _, UpdateRows as _, Vector, Window1, Window2,
+        Window3, generate, kernel, kernel_fn, view, view_mut, zip,
     };
 }
 
@@ -121,5 +148,6 @@ pub mod skeletons {
 #[doc = include_str!("../docs/scaling.md")]
 #[doc = include_str!("../docs/profiling.md")]
 #[doc = include_str!("../docs/language.md")]
+#[doc = include_str!("../docs/std.md")]
 #[doc = include_str!("../docs/porting.md")]
 struct Manual;

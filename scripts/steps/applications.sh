@@ -24,7 +24,7 @@ step_examples() {
 # At tiny sizes, the sonar benchmark checks each decomposition against plain Rust and draws its plots.
 # That of `auto` only runs.
 step_harness() {
-    on_rayon_beside_devices cargo test "${everything[@]}" --bench sonar --bench auto
+    on_rayon_beside_devices cargo test "${everything[@]}" --bench sonar --bench auto --bench iterators
 }
 
 step_sonar() {

@@ -40,7 +40,7 @@ pub struct Program {
 }
 
 /// A kernel and its callees, for people to read.
-pub fn listing(dialect: Dialect, kernel: &Function) -> String {
+pub fn listing(dialect: Dialect, kernel: Function) -> String {
     let mut module = Module::new(false);
     module.define_alone(kernel);
     print::preamble(dialect) + &print::definitions(&module.unit, &mut Types::default())

@@ -9,7 +9,8 @@ extern crate self as skel;
 // Hiding a module keeps the `impl`s of its traits off the pages of public types, users' own too.
 #[cfg(feature = "num-complex")]
 pub mod complex;
-mod element;
+#[doc(hidden)]
+pub mod element;
 mod index;
 #[doc(hidden)]
 pub mod kernel;
@@ -30,7 +31,7 @@ pub use kernel::Kernel;
 pub use matrix_ref::MatrixRef;
 pub use number::Number;
 pub use shape::Shape;
-pub use skel_macros::{Element, kernel, kernel_fn};
+pub use skel_macros::{Capture, Element, kernel, kernel_fn};
 pub use tensor_ref::TensorRef;
 pub use window::{Edge, Edges, Window1, Window2, Window3};
 
@@ -41,30 +42,39 @@ mod sealed {
 /// The items that the macros' generated code names.
 #[doc(hidden)]
 pub mod __private {
-    pub use skel_runtime::fault::{Site, here};
-    pub use skel_runtime::ir::{Callee, Expr, Field as FieldLayout, Kind, Type};
+    pub use std::cmp::Ordering::{Equal, Greater, Less};
+    pub use std::option::Option::{None, Some};
+    pub use std::result::Result::{Err, Ok};
 
-    pub use crate::element_value;
+    pub use skel_runtime::fault::{Site, here};
+    pub use skel_runtime::ir::{
+        Callee, Enum, Expr, Field as FieldLayout, Kind, Members, Scalar, Type,
+    };
+
+    pub use crate::element::{
+        EnumInteger, IntegerType, Search, Variants, field_leaves, field_sample, field_type,
+        offset_in, tag, tags,
+    };
     pub use crate::kernel::*;
     pub use crate::lanes::*;
+    pub use crate::{
+        bounded, disjoint_fields, element_value, owns_itself, table_value, unmarked_trait,
+    };
 
     pub mod prelude {
         pub use crate::__private as __skel;
         #[cfg(feature = "num-complex")]
         pub use crate::complex::{ComplexMethods as _, RunComplex as _};
-        pub use crate::kernel::methods::{
-            FloatMethods as _, IntegerMethods as _, PrimitiveFloat as _, RunFloat as _,
-            RunInteger as _, RunTranscendental as _, ScalarMethods as _, SignedMethods as _,
-            SliceMethods as _, TranscendentalMethods as _, UnsignedMethods as _,
-        };
+        pub use crate::kernel::methods::traits::*;
         pub use crate::kernel::{
             AlikeDifferent as _, AlikeSame as _, CapturableElement as _, CapturableOther as _,
             CapturablePointer as _, CapturableTable as _, CaptureElement as _,
-            CaptureReference as _, CaptureTable as _, CheckIndex as _, ConvertComposite as _,
-            ConvertOther as _, EqualAlike as _, EqualUnlike as _, IfCapturable as _,
-            OrderOther as _, OrderPrimitive as _, ResolveBuiltin as _, ResolveMarked as _,
-            ResolveUnmarked as _, RivalAbsent as _, RivalPresent as _, Target as _,
-            UnsizeArray as _, UnsizeOther as _,
+            CaptureReference as _, CaptureTable as _, CheckIndex as _, CheckIndexed as _,
+            ConvertComposite as _, ConvertOther as _, EqualAlike as _, EqualUnlike as _,
+            FlatTable as _, IfCapturable as _, OrderOther as _, OrderPrimitive as _,
+            OwnedNumber as _, OwnedOther as _, ResolveBuiltin as _, ResolveMarked as _,
+            ResolveUnmarked as _, RivalAbsent as _, RivalPresent as _, StdOrders as _, Target as _,
+            UnsizeArray as _, UnsizeOther as _, VecOwner as _, ViewItem as _, ViewKernel as _,
         };
     }
 }

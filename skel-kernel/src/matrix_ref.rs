@@ -70,6 +70,13 @@ impl<'a, T: Element> MatrixRef<'a, T> {
         &self.items[row * self.cols..][..self.cols]
     }
 
+    #[doc(hidden)]
+    #[track_caller]
+    #[inline(always)]
+    pub fn __run_row(&self, row: usize) -> &'a [T] {
+        self.row(row)
+    }
+
     #[inline(always)]
     pub(crate) fn get(&self, index: (usize, usize), site: Site) -> &'a T {
         let (row, col) = self.__check(index, site);
@@ -132,17 +139,17 @@ pub struct WideMatrix<T: 'static>(MatrixRef<'static, T>);
 
 #[doc(hidden)]
 #[diagnostic::do_not_recommend]
-impl<T: Element> Indexable for MatrixRef<'_, T> {}
+impl<T: Element> Indexable for MatrixRef<'_, T> {
+    type View = Self;
+    type Indexer = ();
+}
 
 #[doc(hidden)]
 impl<const NAME: u64, T: Element> Method<NAME, takes::Ref> for MatrixRef<'_, T> {}
 
 impl<T: Element> Value for MatrixRef<'_, T> {
     const KIND: Kind = Kind::Matrix(T::TYPE);
-    type Target = Self;
-    type Depth = ();
-    type Shared = WideMatrix<T>;
-    type Part<F: Element> = F;
+    crate::table_value!(WideMatrix<T>);
 
     #[inline(always)]
     fn skel_share(&self) -> WideMatrix<T> {
@@ -155,6 +162,8 @@ impl<T: Element> Value for MatrixRef<'_, T> {
 impl<T: Element> Handle for MatrixRef<'_, T> {
     type Wide = WideMatrix<T>;
 }
+
+lanes::refers_to_table!([T: Element] WideMatrix<T>);
 
 impl<T: Element> Wide for WideMatrix<T> {
     lanes::refers!();

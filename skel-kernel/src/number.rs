@@ -9,15 +9,14 @@ use crate::{Element, Kernel, kernel};
 /// The integers and floats, which `sum`, `product`, `min` and `max` take.
 ///
 /// It is written in the traits of num-traits 0.2, so that `T: Float + Element` implies it.
-/// `Complex` meets the bound too, but those calls fail to build for it: use `reduce`.
 #[diagnostic::on_unimplemented(
     message = "this call takes integers or floats, but the items are `{Self}`",
     note = "`map` them to numbers, or use `reduce`; `filter(..).count()` counts"
 )]
-pub trait Number: Element + Num + NumCast {}
+pub trait Number: Element + Num + NumCast + PartialOrd {}
 
 #[diagnostic::do_not_recommend]
-impl<T: Element + Num + NumCast> Number for T {}
+impl<T: Element + Num + NumCast + PartialOrd> Number for T {}
 
 /// The addition wraps, as a partial sum of the tree can overflow where the total does not.
 pub fn add<T: Element>() -> impl Kernel<(T, T), Output = T> {
@@ -52,8 +51,8 @@ pub fn beyond<T: Number>(infinity: f64) -> T {
     };
     let value = match scalar {
         Scalar::Float(_) => cast(f64::NAN),
-        _ if infinity > 0.0 => cast(scalar.range().1),
-        _ => cast(scalar.range().0),
+        _ if infinity > 0.0 => cast(scalar.limits().1),
+        _ => cast(scalar.limits().0),
     };
     value.expect("`min` and `max` take integers and floats")
 }

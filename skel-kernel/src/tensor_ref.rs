@@ -97,17 +97,17 @@ pub struct WideTensor<T: 'static>(TensorRef<'static, T>);
 
 #[doc(hidden)]
 #[diagnostic::do_not_recommend]
-impl<T: Element> Indexable for TensorRef<'_, T> {}
+impl<T: Element> Indexable for TensorRef<'_, T> {
+    type View = Self;
+    type Indexer = ();
+}
 
 #[doc(hidden)]
 impl<const NAME: u64, T: Element> Method<NAME, takes::Ref> for TensorRef<'_, T> {}
 
 impl<T: Element> Value for TensorRef<'_, T> {
     const KIND: Kind = Kind::Tensor(T::TYPE);
-    type Target = Self;
-    type Depth = ();
-    type Shared = WideTensor<T>;
-    type Part<F: Element> = F;
+    crate::table_value!(WideTensor<T>);
 
     #[inline(always)]
     fn skel_share(&self) -> WideTensor<T> {
@@ -120,6 +120,8 @@ impl<T: Element> Value for TensorRef<'_, T> {
 impl<T: Element> Handle for TensorRef<'_, T> {
     type Wide = WideTensor<T>;
 }
+
+lanes::refers_to_table!([T: Element] WideTensor<T>);
 
 impl<T: Element> Wide for WideTensor<T> {
     lanes::refers!();

@@ -4,16 +4,19 @@ use proc_macro2::{Literal, Span, TokenStream};
 use syn::spanned::Spanned;
 use syn::{Error, Expr, Pat, Result};
 
-use crate::generate::{Generator, local};
-use crate::names::{self, code};
+use crate::generate::{Generator, Returns, twin_or};
+use crate::names::{self, code, local};
+use crate::parse::Capture;
 use crate::signature::{Parameter, Passing, parameter_slots, translate};
 
 pub fn expand(input: Expr) -> Result<TokenStream> {
-    let Expr::Closure(mut closure) = crate::parse::bare(&input).clone() else {
-        return Err(Error::new_spanned(
-            input,
-            "`kernel!` takes a closure, as in `kernel!(|x: f32| f(x))`",
-        ));
+    let mut closure = match crate::parse::bare(&input) {
+        Expr::Closure(closure) => closure.clone(),
+        Expr::Path(path) => return Ok(function(path)),
+        _ => {
+            let message = "`kernel!` takes a closure or a function's name, as in `kernel!(|x: f32| 2.0 * x)` or `kernel!(f32::max)`";
+            return Err(Error::new_spanned(input, message));
+        }
     };
     if closure.asyncness.is_some() || closure.inputs.is_empty() {
         return Err(Error::new_spanned(
@@ -37,6 +40,7 @@ pub fn expand(input: Expr) -> Result<TokenStream> {
     let generator = Generator {
         body: &tree,
         track_caller: false,
+        returns: Returns::Element,
     };
 
     let span = Span::call_site();
@@ -53,12 +57,12 @@ pub fn expand(input: Expr) -> Result<TokenStream> {
     let captured: Vec<_> = captures
         .iter()
         .enumerate()
-        .map(|(number, path)| local(number, path.span()))
+        .map(|(number, capture)| local(number, capture.path().span()))
         .collect();
     let capture_slots: Vec<_> = captures
         .iter()
         .enumerate()
-        .map(|(number, path)| names::numbered("c", number, path.span()))
+        .map(|(number, capture)| names::numbered("c", number, capture.path().span()))
         .collect();
     let names: Vec<_> = (0..parameters.len())
         .map(|number| local(captures.len() + number, span))
@@ -108,11 +112,10 @@ pub fn expand(input: Expr) -> Result<TokenStream> {
             __kernel.finish(
                 __environment,
                 __output,
-                // SAFETY: only `Kernel::lanes` calls this, under the contract of lane code.
-                #[inline(always)] move |__env, __arguments| unsafe {
+                // SAFETY: only `Kernel::lanes_under` calls this, under the contract of lane code.
+                #[inline(always)] move |__env, __arguments, mut __mask| unsafe {
                     let (#(#captured,)*) = __env;
                     #(let mut #names = #places;)*
-                    let mut __mask = __skel::Mask::all();
                     #lanes
                 },
                 move |__function| {
@@ -123,6 +126,23 @@ pub fn expand(input: Expr) -> Result<TokenStream> {
             )
         }
     }))
+}
+
+/// `kernel!(name)`.
+fn function(path: &syn::ExprPath) -> TokenStream {
+    let (name, imports) = (names::last(&path.path), names::imports());
+    let (span, site) = (name.span(), names::site(name.span()));
+    let twin = twin_or(
+        path,
+        Some(code!(span => __skel::UnmarkedKernel)),
+        false,
+        span,
+    );
+    let scalar = match names::associated(path).is_some_and(names::is_replaced) {
+        true => names::renamed(path, names::replacement),
+        false => path.clone(),
+    };
+    code!(span => { #imports __skel::function_kernel(#path, #scalar, #twin, || #site) })
 }
 
 fn how_to_type(parameter: &Pat) -> &'static str {
@@ -138,15 +158,20 @@ fn how_to_type(parameter: &Pat) -> &'static str {
 }
 
 /// What the kernel sees of a capture. The check looks through three pointers, as in `&Arc<Vec<T>>`.
-fn view(path: &Expr) -> TokenStream {
-    let checked =
-        code!(path.span() => (&#path).__capturable().__capturable().__capturable().__capturable());
-    code!(path.span() => {
+fn view(capture: &Capture) -> TokenStream {
+    let (path, span) = (capture.path(), capture.path().span());
+    let checked = code!(span => (&#path).__capturable().__capturable().__capturable().__capturable().__if_capturable(&#path));
+    // SAFETY: the view reaches only this kernel's code, which returns an element.
+    match capture {
         // The path is the user's, so rustc must also see it outside `unsafe`.
-        let _ = &#path;
-        // SAFETY: the view reaches only this kernel's code, which returns an element.
-        unsafe { #checked.__if_capturable(&#path).__capture(__captures) }
-    })
+        Capture::Value(_) => {
+            code!(span => { let _ = &#path; unsafe { #checked.__capture(__captures) } })
+        }
+        Capture::Owner(_) => code!(span => unsafe { #checked.__owner() }),
+        Capture::Callee(_) => {
+            code!(span => unsafe { (&&__skel::Called(&#path)).__view(__captures) })
+        }
+    }
 }
 
 /// A parameter's place among the arguments of lane code.

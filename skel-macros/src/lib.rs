@@ -16,6 +16,9 @@ mod tree;
 
 use proc_macro::TokenStream;
 
+/// In place of a closure it takes the name of a `#[kernel_fn]` or of a number's method, as in
+/// `kernel!(f32::max)`.
+///
 /// The closure's parameters need types. A kernel captures as a closure does, borrowing unless it
 /// says `move`, and reads its captures at each launch. Inside it, a `Vector` is a slice and a
 /// `Matrix` is a `MatrixRef`.
@@ -48,11 +51,31 @@ pub fn kernel_fn(arguments: TokenStream, item: TokenStream) -> TokenStream {
     }
 }
 
-/// Makes a struct of elements, or an enum with no fields and an integer `repr`, an `Element`.
+/// Makes a struct or an enum of elements an `Element`.
 #[proc_macro_derive(Element)]
 pub fn derive_element(input: TokenStream) -> TokenStream {
     syn::parse(input)
-        .and_then(derive::expand)
+        .and_then(derive::element)
+        .unwrap_or_else(syn::Error::into_compile_error)
+        .into()
+}
+
+/// Each field is an element, a container, a `Vec`, a slice or another such struct, or a reference
+/// to one. Kernels cannot read a field with `#[capture(skip)]`, which may have any type.
+#[proc_macro_derive(Capture, attributes(capture))]
+pub fn derive_capture(input: TokenStream) -> TokenStream {
+    syn::parse(input)
+        .and_then(derive::capture)
+        .unwrap_or_else(syn::Error::into_compile_error)
+        .into()
+}
+
+/// For skel-kernel: makes a type of std an `Element`, given its declaration.
+#[doc(hidden)]
+#[proc_macro]
+pub fn foreign_element(input: TokenStream) -> TokenStream {
+    syn::parse(input)
+        .and_then(derive::foreign)
         .unwrap_or_else(syn::Error::into_compile_error)
         .into()
 }

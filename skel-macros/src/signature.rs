@@ -22,14 +22,47 @@ pub enum Passing {
     Slice(TokenStream),
     /// This window or matrix, or a reference to it.
     View(TokenStream),
+    /// A closure, as the function pointer that stands for it, or a reference to that.
+    Closure(syn::TypeBareFn),
 }
 
-fn bare(ty: &Type) -> &Type {
+pub fn bare(ty: &Type) -> &Type {
     match ty {
         Type::Group(inner) => bare(&inner.elem),
         Type::Paren(inner) => bare(&inner.elem),
         other => other,
     }
+}
+
+pub fn with_lifetimes(ty: &Type, lifetime: Lifetime) -> Type {
+    struct Replace(Lifetime);
+    impl VisitMut for Replace {
+        fn visit_lifetime_mut(&mut self, lifetime: &mut Lifetime) {
+            *lifetime = self.0.clone();
+        }
+
+        // Its parameters take references of any lifetime.
+        fn visit_type_bare_fn_mut(&mut self, _: &mut syn::TypeBareFn) {}
+
+        fn visit_type_reference_mut(&mut self, reference: &mut syn::TypeReference) {
+            reference.lifetime = Some(self.0.clone());
+            visit_mut::visit_type_reference_mut(self, reference);
+        }
+
+        fn visit_path_segment_mut(&mut self, segment: &mut syn::PathSegment) {
+            if let PathArguments::AngleBracketed(list) = &mut segment.arguments
+                && (segment.ident == "MatrixRef" || segment.ident == "TensorRef")
+                && list.args.len() == 1
+            {
+                list.args
+                    .insert(0, syn::GenericArgument::Lifetime(self.0.clone()));
+            }
+            visit_mut::visit_path_segment_mut(self, segment);
+        }
+    }
+    let mut ty = ty.clone();
+    Replace(lifetime).visit_type_mut(&mut ty);
+    syn::parse2(names::quiet(ty.into_token_stream())).expect("a type still parses")
 }
 
 impl Parameter {
@@ -39,31 +72,7 @@ impl Parameter {
     }
 
     pub fn with_lifetimes(&self, lifetime: Lifetime) -> Type {
-        struct Replace(Lifetime);
-        impl VisitMut for Replace {
-            fn visit_lifetime_mut(&mut self, lifetime: &mut Lifetime) {
-                *lifetime = self.0.clone();
-            }
-
-            fn visit_type_reference_mut(&mut self, reference: &mut syn::TypeReference) {
-                reference.lifetime = Some(self.0.clone());
-                visit_mut::visit_type_reference_mut(self, reference);
-            }
-
-            fn visit_path_segment_mut(&mut self, segment: &mut syn::PathSegment) {
-                if let PathArguments::AngleBracketed(list) = &mut segment.arguments
-                    && (segment.ident == "MatrixRef" || segment.ident == "TensorRef")
-                    && list.args.len() == 1
-                {
-                    list.args
-                        .insert(0, syn::GenericArgument::Lifetime(self.0.clone()));
-                }
-                visit_mut::visit_path_segment_mut(self, segment);
-            }
-        }
-        let mut ty = self.ty.clone();
-        Replace(lifetime).visit_type_mut(&mut ty);
-        syn::parse2(names::quiet(ty.into_token_stream())).expect("a type still parses")
+        with_lifetimes(&self.ty, lifetime)
     }
 
     pub fn passing(&self) -> Passing {
@@ -81,6 +90,7 @@ impl Parameter {
             Type::Path(path) if is_view(names::last(&path.path)) => {
                 Passing::View(target.to_token_stream())
             }
+            Type::BareFn(pointer) => Passing::Closure(pointer.clone()),
             Type::Slice(slice) => Passing::Slice(slice.elem.to_token_stream()),
             _ if matches!(bare(&ty), Type::Reference(_)) => {
                 Passing::Reference(target.to_token_stream())
@@ -92,6 +102,7 @@ impl Parameter {
     pub fn role(&self) -> Role {
         match self.passing() {
             Passing::Element => Role::Element,
+            Passing::Closure(pointer) => Role::Closure(pointer.inputs.len()),
             _ => Role::Handle {
                 mutable: matches!(bare(&self.ty), Type::Reference(to) if to.mutability.is_some()),
             },
@@ -116,7 +127,7 @@ pub fn translate(
     parameters: &[Parameter],
     body: &mut syn::Expr,
     is_closure: bool,
-) -> syn::Result<(Vec<syn::Expr>, crate::tree::Body)> {
+) -> syn::Result<(Vec<crate::parse::Capture>, crate::tree::Body)> {
     let patterns: Vec<_> = parameters
         .iter()
         .map(|parameter| &parameter.pattern)

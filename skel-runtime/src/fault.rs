@@ -30,6 +30,25 @@ pub enum Cause {
     DivisionByZero,
     DivisionOverflow,
     Message(&'static str),
+    Formatted(Message),
+}
+
+/// Makes the text of an `assert!` or the like from the bits of two arguments.
+#[derive(Clone, Copy)]
+pub struct Message(pub fn([u64; 2]) -> String);
+
+impl PartialEq for Message {
+    fn eq(&self, other: &Self) -> bool {
+        std::ptr::fn_addr_eq(self.0, other.0)
+    }
+}
+
+impl Eq for Message {}
+
+impl fmt::Debug for Message {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Message").finish_non_exhaustive()
+    }
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -54,6 +73,7 @@ impl fmt::Display for Fault {
             Cause::DivisionByZero => f.write_str("division by zero"),
             Cause::DivisionOverflow => f.write_str("division of the least integer by -1"),
             Cause::Message(message) => f.write_str(message),
+            Cause::Formatted(message) => f.write_str(&message.0(self.numbers)),
         }
     }
 }

@@ -44,7 +44,9 @@ impl Digest {
         self.mix((&function.inputs, function.body));
         for fact in &function.facts {
             match *fact {
-                Fact::Callee(Callee::Function(callee)) => {
+                Fact::Callee(Callee::Function(callee))
+                | Fact::Indexer(Callee::Function(callee), _)
+                | Fact::Kernel(callee, _) => {
                     if self.callees.insert(callee.id) {
                         self.function(callee);
                     }

@@ -1,5 +1,7 @@
 //! One function while it is lowered: its variables and its statements.
 
+use std::rc::Rc;
+
 use skel_runtime::fault::{Cause, Site};
 use skel_runtime::ir::{self, Callee, Fact, Type};
 
@@ -10,41 +12,58 @@ use crate::tree::{
     CType, Expr, Function, Label, Name, Statement, Unary, Variable, VariableId, is_large,
 };
 
-/// The kernel or `#[kernel_fn]` that a function comes from. One for a template has none.
-#[derive(Clone, Copy, Default)]
-pub(super) struct Origin<'a> {
-    pub(super) facts: &'a [Fact],
-    pub(super) locals: &'static [&'static str],
+/// The kernel or `#[kernel_fn]` that statements come from. A function for a template has none.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Origin {
+    function: Option<Rc<ir::Function>>,
     caller: Option<Site>,
 }
 
-impl<'a> Origin<'a> {
-    pub(super) fn of(function: &'a ir::Function, caller: Option<Site>) -> Self {
-        Self {
-            facts: &function.facts,
-            locals: function.locals,
-            caller,
-        }
+impl Origin {
+    pub(super) fn of(function: Rc<ir::Function>, caller: Option<Site>) -> Self {
+        let function = Some(function);
+        Self { function, caller }
     }
 
-    pub(super) fn site(self, fact: usize) -> Site {
-        match (&self.facts[fact], self.caller) {
+    pub(super) fn fact(&self, fact: usize) -> &Fact {
+        &self
+            .function
+            .as_ref()
+            .expect("only a function has facts")
+            .facts[fact]
+    }
+
+    /// The names of the locals.
+    pub(super) fn locals(&self) -> &'static [&'static str] {
+        self.function
+            .as_ref()
+            .map_or(&[], |function| function.locals)
+    }
+
+    pub(super) fn site(&self, fact: usize) -> Site {
+        match (self.fact(fact), self.caller) {
             (Fact::Site(site), _) => site,
             (Fact::Caller, Some(site)) => site,
             (other, _) => unreachable!("{other:?} is not a site"),
         }
     }
 
-    pub(super) fn callee(self, fact: usize) -> Callee {
-        match &self.facts[fact] {
+    pub(super) fn callee(&self, fact: usize) -> Callee {
+        match self.fact(fact) {
             Fact::Callee(callee) => *callee,
             other => unreachable!("{other:?} is not a callee"),
         }
     }
 
-    pub(super) fn ty(self, fact: usize) -> &'static Type {
-        match &self.facts[fact] {
-            Fact::Type(ty) => ty,
+    pub(super) fn ty(&self, fact: usize) -> &'static Type {
+        self.variant(fact).0
+    }
+
+    /// A type, and the number of one of its variants.
+    pub(super) fn variant(&self, fact: usize) -> (&'static Type, usize) {
+        match self.fact(fact) {
+            Fact::Type(ty) => (ty, 0),
+            Fact::Variant(ty, variant) => (ty, *variant),
             other => unreachable!("{other:?} is not a type"),
         }
     }
@@ -52,7 +71,7 @@ impl<'a> Origin<'a> {
 
 pub(super) struct Body<'a> {
     pub(super) module: &'a mut Module,
-    pub(super) origin: Origin<'a>,
+    pub(super) origin: Origin,
     pub(super) locals: Vec<Option<Value>>,
     /// The open blocks, innermost last: each one's label in the IR, its end, and its value.
     pub(super) blocks: Vec<(usize, Label, Join)>,
@@ -76,15 +95,15 @@ pub(super) struct Body<'a> {
 pub(super) type Join = Option<Place>;
 
 impl<'a> Body<'a> {
-    pub(super) fn new(module: &'a mut Module, origin: Origin<'a>) -> Self {
+    pub(super) fn new(module: &'a mut Module, origin: Origin) -> Self {
         Self {
             module,
-            origin,
-            locals: vec![None; origin.locals.len()],
+            locals: vec![None; origin.locals().len()],
             blocks: Vec::new(),
             labels: 0,
             loops: Vec::new(),
-            bound_within: vec![0; origin.locals.len()],
+            bound_within: vec![0; origin.locals().len()],
+            origin,
             private: Private::default(),
             temporaries: Temporaries::default(),
             reads_constants: false,

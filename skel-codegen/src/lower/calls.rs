@@ -20,7 +20,7 @@ impl Body<'_> {
         if let Some(receiver) = receiver {
             let by_value = match callee {
                 Callee::Intrinsic(intrinsic) => intrinsic != Intrinsic::Len,
-                Callee::Transmute(_) => true,
+                Callee::Transmute(_) | Callee::Convert(_) => true,
                 Callee::Assign(_) => false,
                 Callee::Function(function) => {
                     matches!((function.describe)().inputs[0], Kind::Element(_))
@@ -46,6 +46,7 @@ impl Body<'_> {
         match callee {
             Callee::Intrinsic(intrinsic) => Some(self.intrinsic(intrinsic, site, arguments)),
             Callee::Transmute(ty) => Some(self.transmute(arguments[0].clone().place(), ty).into()),
+            Callee::Convert(ty) => Some(self.convert(arguments[0].clone().place(), ty).into()),
             Callee::Assign(intrinsic) => {
                 let place = arguments[0].clone().place();
                 let value = self.intrinsic(intrinsic, site, arguments).place();
@@ -56,14 +57,34 @@ impl Body<'_> {
         }
     }
 
+    /// Several parameters take a tuple apart, and one parameter takes several arguments as a tuple.
+    pub(super) fn call_kernel(
+        &mut self,
+        kernel: FunctionRef,
+        mut captures: Vec<Value>,
+        arguments: Vec<Value>,
+    ) -> Option<Value> {
+        match ((kernel.describe)().parameters(), &arguments[..]) {
+            ([whole], [_, _, ..]) => captures.push(self.tuple(whole.item(), arguments)),
+            (parts @ [_, _, ..], [Value::Place(whole)]) => {
+                captures.extend((0..parts.len()).map(|it| whole.field(&it.to_string()).into()));
+            }
+            _ => captures.extend(arguments),
+        }
+        self.call_function(kernel, None, captures)
+    }
+
     /// A kernel gets its captures and then its arguments, and is called from no site.
-    pub(super) fn call_function(
+    fn call_function(
         &mut self,
         FunctionRef { id, describe }: FunctionRef,
         site: Option<Site>,
         arguments: Vec<Value>,
     ) -> Option<Value> {
         let function = describe();
+        if function.is_inlined {
+            return self.inline(function, site, arguments);
+        }
         let (forms, arguments) = self.pass(&function, arguments);
         let tracks = function.facts.iter().any(|it| matches!(it, Fact::Caller));
         let instance = (id, forms, site.filter(|_| tracks));
@@ -75,7 +96,7 @@ impl Body<'_> {
             }
             None => {
                 self.module.instances.insert(instance.clone(), None);
-                let defined = self.module.define(&function, &instance.1, instance.2);
+                let defined = self.module.define(function.into(), &instance.1, instance.2);
                 self.module.instances.insert(instance, Some(defined));
                 defined
             }
@@ -86,8 +107,9 @@ impl Body<'_> {
     /// The forms of a function's inputs, and their C arguments.
     fn pass(&mut self, function: &Function, inputs: Vec<Value>) -> (Vec<Form>, Vec<Expr>) {
         let (mut forms, mut arguments) = (Vec::new(), Vec::new());
-        for (input, value) in inputs.into_iter().enumerate() {
-            forms.push(match Form::of(function, input, Space::Private) {
+        let inputs = inputs.into_iter().flat_map(Value::operands);
+        for ((kind, is_capture), value) in Form::inputs(function).zip(inputs) {
+            forms.push(match Form::of(kind, is_capture, Space::Private) {
                 Form::Copy(ty) => {
                     arguments.extend((ty.size() > 0).then(|| value.place().expr));
                     Form::Copy(ty)
@@ -111,7 +133,34 @@ impl Body<'_> {
         (forms, arguments)
     }
 
-    /// Declares the C parameters of one input, and gives its value.
+    /// Declares the C parameters of one of a function's inputs, and gives its value.
+    pub(super) fn receive_input(
+        &mut self,
+        kind: Kind,
+        name: &str,
+        forms: &mut impl Iterator<Item = Form>,
+    ) -> Value {
+        if let Kind::Bundle(members) = kind {
+            let member = |(member, kind)| {
+                (
+                    member,
+                    self.receive_input(kind, &format!("{name}_{member}"), forms),
+                )
+            };
+            return Value::Bundle(members.0().into_iter().map(member).collect());
+        }
+        let form = forms.next().expect("each operand has a form");
+        if let Form::Copy(ty) = form {
+            self.private.add(ty);
+        }
+        let mut value = self.receive(form, name);
+        if let Value::Place(place) = &mut value {
+            place.borrowed = matches!(kind, Kind::Reference(_));
+        }
+        value
+    }
+
+    /// Declares the C parameters of one operand, and gives its value.
     pub(super) fn receive(&mut self, form: Form, name: &str) -> Value {
         match form {
             Form::Copy(ty) if ty.size() == 0 => Place::new(Expr::Empty, ty, Nature::Fixed).into(),

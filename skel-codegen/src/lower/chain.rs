@@ -1,6 +1,6 @@
 //! The statements that compute one item of a chain.
 
-use skel_runtime::ir::Type;
+use skel_runtime::ir::{Kind, Type};
 use skel_runtime::op::{Call, Node, NodeId};
 
 use super::body::Body;
@@ -78,25 +78,16 @@ impl Operands<'_> {
         Some(vec![value])
     }
 
-    /// Several parameters take a tuple apart, and one parameter takes several arguments as a tuple.
     pub(super) fn apply(
         &self,
         body: &mut Body<'_>,
         call: &Call,
-        mut arguments: Vec<Value>,
+        arguments: Vec<Value>,
     ) -> Option<Value> {
-        let kernel = (call.function.describe)();
-        match (kernel.parameters(), &arguments[..]) {
-            ([whole], [_, _, ..]) => arguments = vec![body.tuple(whole.item(), arguments)],
-            (parts @ [_, _, ..], [Value::Place(whole)]) => {
-                let field = |index: usize| whole.field(&index.to_string()).into();
-                arguments = (0..parts.len()).map(field).collect();
-            }
-            _ => {}
-        }
-        let captures = call.captures.clone().zip(&kernel.inputs);
-        let captures = captures.map(|(operand, kind)| self.whole(operand, *kind));
-        body.call_function(call.function, None, captures.chain(arguments).collect())
+        let kinds = (call.function.describe)().inputs.into_iter();
+        let captures = call.captures.clone().zip(kinds.flat_map(Kind::operands));
+        let captures = captures.map(|(operand, kind)| self.whole(operand, kind));
+        body.call_kernel(call.function, captures.collect(), arguments)
     }
 }
 
@@ -110,7 +101,7 @@ impl Body<'_> {
         }
     }
 
-    fn tuple(&mut self, ty: &'static Type, fields: Vec<Value>) -> Value {
+    pub(super) fn tuple(&mut self, ty: &'static Type, fields: Vec<Value>) -> Value {
         let tuple = self.variable(None, ty, None);
         for (index, field) in fields.into_iter().enumerate() {
             self.assign(&tuple.field(&index.to_string()), &field.place());

@@ -1,11 +1,11 @@
 //! Expressions and control flow.
 
 use skel_runtime::fault::{Cause, Site};
-use skel_runtime::ir::{Constant, Expr, Fact, Type};
+use skel_runtime::ir::{Constant, Expr, Fact, Kind, Scalar, Type};
 
 use super::body::Body;
 use super::value::{Place, Value};
-use crate::tree::{self, CType, Label, Space, Statement};
+use crate::tree::{self, CType, Label, Operator, Space, Statement};
 
 impl Body<'_> {
     /// The value of `expr` now: a reference, or an element that later statements cannot change.
@@ -24,27 +24,48 @@ impl Body<'_> {
 
     fn for_reading(&mut self, expr: &Expr) -> Option<Value> {
         match *expr {
-            Expr::Index(base, index, site) => {
-                Some((self.index(base, index, self.origin.site(site), true)?).into())
-            }
+            Expr::Index(base, index, site) => self.item(base, index, site, true),
             _ => self.lower(expr),
+        }
+    }
+
+    fn item(&mut self, base: &Expr, index: &Expr, site: usize, is_read: bool) -> Option<Value> {
+        match *self.origin.fact(site) {
+            Fact::Indexer(callee, site) => {
+                self.call(callee, site, Some(base), std::slice::from_ref(index))
+            }
+            _ => self
+                .index(base, index, self.origin.site(site), is_read)
+                .map(Value::Place),
         }
     }
 
     /// Lowers `expr` without reading the place that it names.
     pub(super) fn lower(&mut self, expr: &Expr) -> Option<Value> {
-        let (origin, unit) = (self.origin, || Some(Place::unit().into()));
+        let (origin, unit) = (self.origin.clone(), || Some(Place::unit().into()));
         match *expr {
-            Expr::Constant(fact) => match &origin.facts[fact] {
+            Expr::Constant(fact) => match origin.fact(fact) {
                 Fact::Constant(constant) => Some(self.constant(constant)),
                 &Fact::Fault(message, site) => self.fault(message, site),
                 other => unreachable!("{other:?} is not a constant"),
             },
             Expr::Local(local) => self.locals[local].clone(),
-            Expr::Field(base, name) => Some(self.base(base)?.place().field(name).into()),
-            Expr::Index(base, index, site) => {
-                Some(self.index(base, index, origin.site(site), false)?.into())
+            Expr::Field(base, name) => Some(self.base(base)?.field(name)),
+            Expr::Is(base, variant) => {
+                let place = self.base(base)?.place();
+                let test = match origin.fact(variant) {
+                    Fact::Constant(known) => {
+                        (place.expr).binary(Operator::Eq, self.constant(known).place().expr)
+                    }
+                    _ => place.is_variant(origin.variant(variant).1),
+                };
+                Some(self.temporary(Type::BOOL, test).into())
             }
+            Expr::Payload(base, variant, name) => {
+                let fields = self.base(base)?.place().variant(origin.variant(variant).1);
+                Some(fields.field(name).into())
+            }
+            Expr::Index(base, index, site) => self.item(base, index, site, false),
             Expr::Slice(base, start, end, site) => self.slice(base, start, end, origin.site(site)),
             Expr::Deref(reference) => Some(borrow(self.lower(reference)?, false)),
             Expr::Borrow(place) => Some(borrow(self.base(place)?, true)),
@@ -58,11 +79,16 @@ impl Body<'_> {
                 site,
                 receiver,
                 arguments,
-            } => match (&origin.facts[callee], arguments) {
+            } => match (origin.fact(callee), arguments) {
                 (&Fact::Fault(message, site), _) => self.fault(message, site),
                 (Fact::Table(table), [a, b]) => {
                     let operands = [self.element(a)?, self.element(b)?];
                     Some(self.look_up(table, operands))
+                }
+                (&Fact::Kernel(kernel, captures), _) => {
+                    let arguments = arguments.iter().map(|argument| self.value(argument));
+                    let arguments = arguments.collect::<Option<_>>()?;
+                    self.call_kernel(kernel, vec![self.locals[captures].clone()?], arguments)
                 }
                 _ => self.call(
                     origin.callee(callee),
@@ -71,6 +97,8 @@ impl Body<'_> {
                     arguments,
                 ),
             },
+            Expr::Closure(parameters, body) => Some(self.closure(parameters, body)),
+            Expr::Apply(closure, arguments, _) => self.apply_closure(closure, arguments),
             Expr::Update {
                 callee,
                 site,
@@ -84,16 +112,16 @@ impl Body<'_> {
                 let from = self.element(from)?;
                 Some(self.convert(from, origin.ty(to)).into())
             }
-            Expr::Record(ty, fields, rest) => self.record(origin.ty(ty), fields, rest),
+            Expr::Record(ty, fields, rest) => self.record(origin.variant(ty), fields, rest),
             Expr::Array(ty, items) => self.array(origin.ty(ty), items),
             Expr::Repeat(ty, item) => self.repeat(origin.ty(ty), item),
             Expr::Let(local, value) => {
                 self.bound_within[local] = self.loops.len();
-                self.locals[local] = Some(self.bind(origin.locals[local], value)?);
+                self.locals[local] = Some(self.bind(origin.locals()[local], value)?);
                 unit()
             }
             Expr::Declare(local, ty) => {
-                let variable = self.variable(Some(origin.locals[local]), origin.ty(ty), None);
+                let variable = self.variable(Some(origin.locals()[local]), origin.ty(ty), None);
                 self.locals[local] = Some(variable.into());
                 unit()
             }
@@ -121,6 +149,15 @@ impl Body<'_> {
             Expr::If(condition, then, otherwise) => self.branch(condition, then, otherwise),
             Expr::Break(label, value) => self.leave(label, value),
             Expr::Fault(message, site) => self.fault(message, origin.site(site)),
+            Expr::Report(message, site, a, b) => {
+                let Fact::Message(message) = *origin.fact(message) else {
+                    unreachable!("a report has a message")
+                };
+                let numbers = [self.element(a)?, self.element(b)?].map(|it| self.bits(it));
+                let cause = Cause::Formatted(message);
+                self.check(tree::Expr::number(1), cause, origin.site(site), numbers);
+                None
+            }
         }
     }
 
@@ -139,7 +176,12 @@ impl Body<'_> {
     }
 
     pub(super) fn constant(&mut self, constant: &Constant) -> Value {
-        let value = self.module.constant(constant);
+        let own = match constant.kind {
+            Kind::Element(ty) if ty.is_wide() => Some(self.wide_constant(ty, &constant.bytes)),
+            Kind::Element(ty) => self.enum_constant(ty, &constant.bytes),
+            _ => None,
+        };
+        let value = own.map_or_else(|| self.module.constant(constant), Value::Place);
         self.reads_constants |= value.space() == Space::Global;
         value
     }
@@ -150,9 +192,20 @@ impl Body<'_> {
         None
     }
 
+    /// What a fault reports of a value.
+    fn bits(&mut self, value: Place) -> tree::Expr {
+        let number = match value.ty {
+            Type::Scalar(Scalar::Float(32)) => self.transmute(value, Type::U32),
+            Type::Scalar(Scalar::Float(_)) => self.transmute(value, Type::U64),
+            Type::Scalar(_) => value,
+            _ => return tree::Expr::number(0),
+        };
+        self.convert(number, Type::U64).expr
+    }
+
     fn record(
         &mut self,
-        ty: &'static Type,
+        (ty, variant): (&'static Type, usize),
         fields: &[(&str, Expr)],
         rest: Option<&Expr>,
     ) -> Option<Value> {
@@ -163,8 +216,9 @@ impl Body<'_> {
             None => None,
         };
         let record = self.variable(None, ty, rest);
+        self.start_variant(&record, variant);
         for ((name, _), value) in fields.iter().zip(&values) {
-            self.assign(&record.field(name), value);
+            self.assign(&record.variant(variant).field(name), value);
         }
         Some(record.fixed().into())
     }
@@ -217,7 +271,7 @@ impl Body<'_> {
     fn branch(&mut self, condition: &Expr, then: &Expr, otherwise: &Expr) -> Option<Value> {
         // An arm that never runs adds no fault and no `f64` to the program.
         if let Expr::Constant(fact) = *condition
-            && let Fact::Constant(known) = &self.origin.facts[fact]
+            && let Fact::Constant(known) = self.origin.fact(fact)
         {
             let arm = if known.bytes == [0] { otherwise } else { then };
             return self.element(arm).map(Value::Place);

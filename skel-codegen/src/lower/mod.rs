@@ -6,8 +6,11 @@
 mod body;
 mod calls;
 mod chain;
+mod comparison;
 mod constants;
+mod enums;
 mod expression;
+mod inlining;
 mod memory;
 mod operands;
 mod operations;
@@ -17,10 +20,12 @@ mod position;
 mod private;
 mod tiles;
 mod value;
+mod wide;
 mod window;
 
 use std::any::TypeId;
 use std::collections::HashMap;
+use std::rc::Rc;
 
 use body::{Body, Origin};
 use constants::Constants;
@@ -28,7 +33,7 @@ pub(crate) use operands::Operands;
 use position::Width;
 use private::Private;
 use skel_runtime::fault::{Cause, Site};
-use skel_runtime::ir::{Assumption, Function, Kind, Type};
+use skel_runtime::ir::{Assumption, Function, Type};
 use value::{Form, Value};
 
 use crate::simplify::simplify;
@@ -100,24 +105,20 @@ impl Module {
     }
 
     /// Lowers a kernel as a skeleton would call it.
-    pub(crate) fn define_alone(&mut self, kernel: &Function) {
-        let forms = (0..kernel.inputs.len()).map(|input| Form::typical(kernel, input));
-        self.define(kernel, &Vec::from_iter(forms), None);
+    pub(crate) fn define_alone(&mut self, kernel: Function) {
+        let forms = Vec::from_iter(
+            Form::inputs(&kernel).map(|(kind, is_capture)| Form::typical(kind, is_capture)),
+        );
+        self.define(kernel.into(), &forms, None);
     }
 
     /// Lowers `function` for inputs in these forms.
-    fn define(&mut self, function: &Function, forms: &[Form], caller: Option<Site>) -> Defined {
+    fn define(&mut self, function: Rc<Function>, forms: &[Form], caller: Option<Site>) -> Defined {
         self.assumptions.extend_from_slice(&function.assumptions);
-        let mut body = Body::new(self, Origin::of(function, caller));
-        for (input, form) in forms.iter().enumerate() {
-            let mut value = body.receive(*form, function.locals[input]);
-            if let Form::Copy(ty) = form {
-                body.private.add(ty);
-            }
-            if let Value::Place(place) = &mut value {
-                place.borrowed = matches!(function.inputs[input], Kind::Reference(_));
-            }
-            body.locals[input] = Some(value);
+        let mut body = Body::new(self, Origin::of(function.clone(), caller));
+        let mut forms = forms.iter().copied();
+        for (input, &kind) in function.inputs.iter().enumerate() {
+            body.locals[input] = Some(body.receive_input(kind, function.locals[input], &mut forms));
         }
         let value = body.value(function.body).map(Value::place);
         let result = value.as_ref().map(|value| value.ty);

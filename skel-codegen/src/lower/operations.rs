@@ -55,10 +55,18 @@ impl Body<'_> {
         }
         let operands = Vec::from_iter(operands.into_iter().map(Value::place));
         let (first, last) = (&operands[0], &operands[operands.len() - 1]);
+        if first.ty.is_wide() {
+            return self.wide(intrinsic, site, first, last).into();
+        } else if !matches!(first.ty, Type::Scalar(_)) {
+            return self.compare(intrinsic, first, last).into();
+        }
+        let last = &match last.ty.is_wide() {
+            true => self.convert(last.clone(), Type::U32),
+            false => last.clone(),
+        };
         let (a, b) = (first.expr.clone(), last.expr.clone());
         let (ty, value) = match (intrinsic, scalar(first.ty)) {
-            (Lt | Le | Gt | Ge, Scalar::Float(_)) => (Type::BOOL, compare_floats(intrinsic, a, b)),
-            (Eq | Lt | Le | Gt | Ge, _) => (Type::BOOL, a.binary(operator(intrinsic), b)),
+            (Eq | Lt | Le | Gt | Ge, own) => (Type::BOOL, compare_scalars(intrinsic, own, a, b)),
             (_, Scalar::Float(_)) => (first.ty, float(intrinsic, &operands)),
             (Not, Scalar::Bool) => (first.ty, a.unary(Unary::Not)),
             (CountOnes | LeadingZeros, scalar) => (Type::U32, count(intrinsic, scalar, a)),
@@ -102,6 +110,9 @@ impl Body<'_> {
 
     /// `from as to`.
     pub(super) fn convert(&mut self, from: Place, to: &'static Type) -> Place {
+        if from.ty.is_wide() || to.is_wide() {
+            return self.convert_wide(from, to);
+        }
         let (x, source, target) = (from.expr, scalar(from.ty), scalar(to));
         let mut value = x.clone().convert(source, target);
         if let (Scalar::Float(bits), true) = (source, target.is_integer()) {
@@ -126,12 +137,19 @@ impl Body<'_> {
 
     /// The bits of `from` as a type of the same width.
     pub(super) fn transmute(&mut self, from: Place, to: &'static Type) -> Place {
-        let builtin = match (scalar(from.ty), scalar(to)) {
-            (Scalar::Float(bits), _) => Builtin::ToBits(bits),
-            (_, Scalar::Float(bits)) => Builtin::FromBits(bits),
+        let builtin = match (from.ty, to) {
+            (&Type::Scalar(Scalar::Float(bits)), _) => Builtin::ToBits(bits),
+            (_, &Type::Scalar(Scalar::Float(bits))) => Builtin::FromBits(bits),
             _ => return self.convert(from, to),
         };
         self.temporary(to, Expr::Builtin(builtin, vec![from.expr]))
+    }
+}
+
+pub(super) fn compare_scalars(intrinsic: Intrinsic, scalar: Scalar, a: Expr, b: Expr) -> Expr {
+    match scalar {
+        Scalar::Float(_) if intrinsic != Intrinsic::Eq => compare_floats(intrinsic, a, b),
+        _ => a.binary(operator(intrinsic), b),
     }
 }
 

@@ -1,7 +1,10 @@
 //! What an expression of the IR stands for while it is lowered.
 
+use std::rc::Rc;
+
 use skel_runtime::ir::{Function, Kind, Scalar, Type};
 
+use super::inlining::Closure;
 use super::position::Width;
 use super::window::{Part, Reach};
 use crate::tree::{CType, Expr, Space};
@@ -186,12 +189,31 @@ impl View {
 pub(super) enum Value {
     Place(Place),
     View(View),
+    Bundle(Vec<(&'static str, Value)>),
+    Closure(Rc<Closure>),
 }
 
 impl Value {
     pub(super) fn space(&self) -> Space {
         match self {
             Self::Place(Place { space, .. }) | Self::View(View { space, .. }) => *space,
+            Self::Bundle(_) | Self::Closure(_) => Space::Private,
+        }
+    }
+
+    pub(super) fn field(self, name: &str) -> Self {
+        let Self::Bundle(members) = self else {
+            return self.place().field(name).into();
+        };
+        let member = members.into_iter().find(|member| member.0 == name);
+        member.expect("rustc has found the field").1
+    }
+
+    /// The value, or those of all a bundle's operands.
+    pub(super) fn operands(self) -> Vec<Self> {
+        match self {
+            Self::Bundle(members) => members.into_iter().flat_map(|it| it.1.operands()).collect(),
+            other => vec![other],
         }
     }
 
@@ -199,7 +221,7 @@ impl Value {
     pub(super) fn place(self) -> Place {
         match self {
             Self::Place(place) => place,
-            Self::View(view) => unreachable!("{view:?} is not an element"),
+            other => unreachable!("{other:?} is not an element"),
         }
     }
 
@@ -207,7 +229,7 @@ impl Value {
     pub(super) fn items(self) -> View {
         let array = match self {
             Self::View(view) => return view,
-            Self::Place(array) => array,
+            array => array.place(),
         };
         let ((item, len), space) = (array.array(), array.space);
         let pointer = match array.is_empty() {
@@ -233,24 +255,34 @@ pub(super) enum Form {
 }
 
 impl Form {
-    /// The form of `function`'s input, for data in `space`.
-    pub(super) fn of(function: &Function, input: usize, space: Space) -> Self {
-        match function.inputs[input] {
+    /// The kind of each of a function's inputs, with bundles taken apart, and whether it is captured.
+    pub(super) fn inputs(function: &Function) -> impl Iterator<Item = (Kind, bool)> {
+        function
+            .inputs
+            .iter()
+            .enumerate()
+            .flat_map(|(input, kind)| {
+                let is_capture = input < function.captures || matches!(kind, Kind::Bundle(_));
+                kind.operands().into_iter().map(move |it| (it, is_capture))
+            })
+    }
+
+    /// The form of an input, for data in `space`.
+    pub(super) fn of(kind: Kind, is_capture: bool, space: Space) -> Self {
+        match kind {
             Kind::Reference(ty) | Kind::Element(ty) if ty.size() == 0 => Self::Copy(ty),
-            Kind::Element(ty) if input >= function.captures || matches!(ty, Type::Scalar(_)) => {
-                Self::Copy(ty)
-            }
+            Kind::Element(ty) if !is_capture || matches!(ty, Type::Scalar(_)) => Self::Copy(ty),
             Kind::Element(ty) | Kind::Reference(ty) => Self::Pointer(ty, space),
             kind => Self::View(kind, space, Reach::default()),
         }
     }
 
     /// The form that a skeleton would give it.
-    pub(super) fn typical(function: &Function, input: usize) -> Self {
-        let space = match function.inputs[input] {
+    pub(super) fn typical(kind: Kind, is_capture: bool) -> Self {
+        let space = match kind {
             Kind::Element(_) | Kind::Reference(_) => Space::Private,
             _ => Space::Global,
         };
-        Self::of(function, input, space)
+        Self::of(kind, is_capture, space)
     }
 }

@@ -40,6 +40,7 @@ typedef unsigned long long u64;
 #define ATOMIC_ADD atomicAdd
 #define ATOMIC_ADD_64 atomicAdd
 #define MUL_HIGH __umulhi
+#define MUL_HIGH_64 __umul64hi
 #define F32_FROM_BITS __uint_as_float
 #define F32_TO_BITS __float_as_uint
 #define F64_FROM_BITS(x) __longlong_as_double((i64)(x))

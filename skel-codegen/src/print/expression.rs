@@ -1,10 +1,10 @@
 //! Expressions, with the parentheses that C needs and those that a reader expects.
 
-use skel_runtime::ir::{Intrinsic, Scalar};
+use skel_runtime::ir::{Intrinsic, Scalar, Type};
 
 use super::function::FunctionPrinter;
 use super::{literals, names};
-use crate::tree::{Builtin, Expr, Name, Operator, SpanField, Unary};
+use crate::tree::{Builtin, CType, Expr, Name, Operator, SpanField, Unary};
 
 /// How loosely an expression binds. Shifts and bitwise operators are never left to C's order.
 #[derive(Clone, Copy, PartialEq, PartialOrd)]
@@ -63,6 +63,7 @@ fn builtin(builtin: Builtin) -> String {
         Builtin::LeadingZeros(bits) => format!("LEADING_ZEROS_{bits}"),
         Builtin::Less => "LESS".into(),
         Builtin::AtMost => "AT_MOST".into(),
+        Builtin::Wide(name) => format!("wide_{name}"),
         Builtin::Divide => "divide".into(),
         Builtin::CopyIn => "copy_in".into(),
         Builtin::CopyOut => "copy_out".into(),
@@ -136,6 +137,10 @@ impl FunctionPrinter<'_> {
                 format!("({}){}", self.types.name(*to), self.within(Prefix, value))
             }
             Expr::Builtin(name, arguments) => {
+                if let Builtin::Wide(name) = name {
+                    self.types.name(CType::Value(Type::U128));
+                    self.types.uses_f64 |= name.ends_with("double");
+                }
                 format!("{}({})", builtin(*name), self.list(arguments))
             }
             Expr::Call(id, arguments) => {

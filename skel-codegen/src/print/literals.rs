@@ -10,6 +10,7 @@ pub(super) fn zero(ty: &'static Type) -> String {
     match ty {
         Type::Scalar(_) => "0".into(),
         Type::Array(item, _) => format!("{{{{{}}}}}", zero(item)),
+        Type::Enum(_) => "{{0}}".into(),
         Type::Record { size, fields, .. } => match layout(*size, fields)[0] {
             (0, Some(first)) => format!("{{{}}}", zero(first.ty)),
             _ => "{{0}}".into(),
@@ -27,6 +28,7 @@ pub(super) fn initialiser(ty: &'static Type, bytes: &[u8]) -> String {
         Type::Scalar(scalar @ Scalar::Float(bits)) => float(*bits, scalar.float(bytes)),
         Type::Scalar(scalar) => integer(*scalar, scalar.integer(bytes)),
         Type::Array(item, _) => format!("{{{}}}", items(item, bytes)),
+        Type::Enum(layout) => format!("{{{}}}", items(layout.word_type(), bytes)),
         Type::Record { size, fields, .. } => {
             let mut members = Vec::new();
             for (padding, field) in layout(*size, fields) {

@@ -38,6 +38,7 @@ typedef unsigned long u64;
 #define COMPARE_EXCHANGE atomic_cmpxchg
 #define ATOMIC_ADD atomic_add
 #define MUL_HIGH mul_hi
+#define MUL_HIGH_64 mul_hi
 #define F32_FROM_BITS as_float
 #define F32_TO_BITS as_uint
 #define F64_FROM_BITS as_double

@@ -51,13 +51,27 @@ impl Types {
         let (mut members, mut copies) = (String::new(), Vec::new());
         let hint = match ty {
             Type::Scalar(scalar) => return self.scalar(*scalar),
+            _ if ty == Type::I128 => return self.name(CType::Value(Type::U128)),
+            _ if ty == Type::U128 => {
+                self.definitions += include_str!("wide.cl");
+                return "Wide".into();
+            }
             // In a struct, an array can be assigned, passed and returned.
             Type::Array(item, len) => {
-                let item = self.name(CType::Value(item));
-                _ = writeln!(members, "    {item} items[{len}];");
-                let copy = "items[k] = other.items[k];";
-                copies.push(format!("ROLLED for (u32 k = 0; k < {len}; k++) {copy}"));
+                copies.push(self.items(item, *len, &mut members));
                 "Array"
+            }
+            // The words come first, as a compiler gives a union the type of its first widest member.
+            Type::Enum(layout) => {
+                let words = layout.size / layout.word();
+                copies.push(self.items(layout.word_type(), words, &mut members));
+                for Field { name, ty, .. } in layout.variants {
+                    if ty.fields().iter().any(|field| field.ty.size() > 0) {
+                        let (name, ty) = (names::field(name), self.name(CType::Value(ty)));
+                        _ = writeln!(members, "    {ty} {name};");
+                    }
+                }
+                layout.name
             }
             Type::Record { name, size, fields } => {
                 for (index, (padding, field)) in layout(*size, fields).into_iter().enumerate() {
@@ -74,11 +88,24 @@ impl Types {
             }
         };
         let (name, mut head) = (self.taken.ty(hint), "struct ".to_owned());
+        if let Type::Enum(_) = ty {
+            head = "union ".into();
+        }
         if is_large(ty) {
             _ = writeln!(members, "    COPIED_BY({name}, {})", copies.join(" "));
-            head = format!("struct {name} ");
+            head += &format!("{name} ");
         }
         self.define(&head, &members, name)
+    }
+
+    /// Adds an array to `members`, and gives the statement that copies it.
+    fn items(&mut self, item: &'static Type, len: usize, members: &mut String) -> String {
+        _ = writeln!(
+            members,
+            "    {} items[{len}];",
+            self.name(CType::Value(item))
+        );
+        format!("ROLLED for (u32 k = 0; k < {len}; k++) items[k] = other.items[k];")
     }
 
     fn pack(&mut self, ty: &'static Type, len: usize) -> String {

@@ -9,7 +9,7 @@ mod ranges;
 mod temporaries;
 mod uses;
 
-use crate::tree::{Function, Label, Name, Statement};
+use crate::tree::{Expr, Function, Label, Name, Statement};
 
 pub(crate) fn simplify(function: &mut Function) {
     jumps::structure(&mut function.body);
@@ -27,6 +27,10 @@ fn drop_needless_exit(function: &mut Function) {
             it,
             Statement::Check { .. } | Statement::Goto(Label::Faulted)
         );
+        // A callee's fault needs no jump where the function ends anyway.
+        for expr in it.expressions() {
+            expr.walk(&mut |part| faults |= matches!(part, Expr::Fault));
+        }
     });
     if let Some(at) = at.filter(|_| !faults) {
         function.body.truncate(at);

@@ -51,6 +51,8 @@ pub(crate) enum Builtin {
     /// `<` and `<=` of floats, in a form that the compiler cannot take for a minimum or a maximum.
     Less,
     AtMost,
+    /// The function of `wide.cl` whose name ends so.
+    Wide(&'static str),
     /// These three are in `launch.cl`.
     Divide,
     CopyIn,
@@ -85,7 +87,7 @@ pub(crate) enum Expr {
     /// A field of a `Fault` or of a pack.
     Member(Box<Self>, &'static str),
     Field(Box<Self>, &'static str),
-    /// An item of an array or a pack.
+    /// An item of an array or a pack, or a word of an enum.
     Item(Box<[Self; 2]>),
     /// A pointer to an array's first item.
     Items(Box<Self>),

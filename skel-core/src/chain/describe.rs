@@ -19,7 +19,7 @@ pub(crate) trait TypedOperands {
     /// The node for each index of a shape, which has been checked.
     fn indices<S: Shape>(&mut self, shape: &S) -> NodeId;
 
-    fn kernel<Args>(&mut self, kernel: &impl Kernel<Args>) -> Call;
+    fn kernel<Args, K: Kernel<Args>>(&mut self, kernel: &K) -> Call;
 
     /// Adds a kernel that the operation itself calls. `with` has the kinds of its parameters.
     fn named_kernel<Args, K: Kernel<Args>>(
@@ -58,8 +58,8 @@ impl TypedOperands for Operands<'_> {
     }
 
     #[inline]
-    fn kernel<Args>(&mut self, kernel: &impl Kernel<Args>) -> Call {
-        self.call(kernel.function(), &|visit| kernel.captures(visit))
+    fn kernel<Args, K: Kernel<Args>>(&mut self, kernel: &K) -> Call {
+        self.call(K::describe(), &|visit| kernel.captures(visit))
     }
 
     #[inline]

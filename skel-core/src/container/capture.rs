@@ -1,6 +1,6 @@
 //! What a kernel sees of a container.
 
-use skel_kernel::kernel::{CaptureTable, Captured, Captures};
+use skel_kernel::kernel::{CaptureTable, Captured, CapturedField, Captures, Owner};
 use skel_kernel::{Element, MatrixRef, Shape, TensorRef};
 use skel_runtime::op::Operand;
 use skel_runtime::{Error, Result};
@@ -24,9 +24,31 @@ impl<T: Element, S: Shape> CaptureTable for Container<T, S> {
     }
 }
 
+impl<T: Element, S: Shape> Container<T, S> {
+    /// # Safety
+    /// The result does not outlive `self`.
+    #[doc(hidden)]
+    #[inline(always)]
+    pub unsafe fn __owner(&self) -> Owner<Self> {
+        // SAFETY: the caller's promise is passed on.
+        unsafe { Owner::new(self) }
+    }
+}
+
 #[doc(hidden)]
 #[diagnostic::do_not_recommend]
 impl<T: Element, S: Shape> Captured for Container<T, S> {}
+
+#[doc(hidden)]
+#[diagnostic::do_not_recommend]
+impl<T: Element, S: Shape> CapturedField for Container<T, S> {
+    #[inline(always)]
+    fn skel_visit(&self, captures: &mut Captures<'_>) {
+        if let Some(visit) = &mut captures.0 {
+            visit(Operand::Table(self.storage()));
+        }
+    }
+}
 
 impl<'a, T: Element> TryFrom<&'a Matrix<T>> for MatrixRef<'a, T> {
     type Error = Error;

@@ -2,6 +2,7 @@
 
 mod capture;
 mod held;
+mod parameter;
 mod traits;
 
 use std::marker::PhantomData;

@@ -35,6 +35,29 @@ impl<T: Element> FromIterator<T> for Vector<T> {
 }
 
 /// A container with no items.
+impl<T: Element> Vector<T> {
+    /// The items, which are first brought to the host.
+    ///
+    /// # Panics
+    /// If the items are lost. [`as_slice`](Self::as_slice) gives an error instead.
+    #[track_caller]
+    #[inline]
+    pub fn iter(&self) -> std::slice::Iter<'_, T> {
+        expect(self.as_slice()).iter()
+    }
+}
+
+impl<'a, T: Element> IntoIterator for &'a Vector<T> {
+    type Item = &'a T;
+    type IntoIter = std::slice::Iter<'a, T>;
+
+    #[track_caller]
+    #[inline]
+    fn into_iter(self) -> Self::IntoIter {
+        self.iter()
+    }
+}
+
 impl<T: Element, S: Shape> Default for Container<T, S> {
     fn default() -> Self {
         Self::new(storage::vacant::<T>(expect(Extent::of(S::EMPTY))))

@@ -43,7 +43,6 @@ FUNCTION float input_at(Fault* fault, u32 i_ PARAMETERS) {
 }
 
 COLD i64 repeat_fn(u8 rule_, i64 len_, i64 index_) {
-    u8 whole_;
     i64 t1;
     i64 t2;
     Tuple_s t3 = {0};
@@ -51,33 +50,32 @@ COLD i64 repeat_fn(u8 rule_, i64 len_, i64 index_) {
     i64 t5;
     Tuple_s t6 = {0};
     Tuple_s t7 = {0};
-    Tuple_s whole_2;
+    Tuple_s whole_;
     i64 period_;
     i64 end_;
     i64 t8;
     i64 rest_;
     i64 phase_;
     i64 t9;
-    whole_ = rule_;
-    if (whole_ == 2) {
+    if (rule_ == 2) {
         t1 = (i64)((u64)2 * (u64)len_ - (u64)2);
         t2 = (i64)((u64)2 * (u64)len_ - (u64)2);
         t3.f_0 = t1;
         t3.f_1 = t2;
-        whole_2 = t3;
-    } else if (whole_ == 3) {
+        whole_ = t3;
+    } else if (rule_ == 3) {
         t4 = (i64)((u64)2 * (u64)len_);
         t5 = (i64)((u64)2 * (u64)len_ - (u64)1);
         t6.f_0 = t4;
         t6.f_1 = t5;
-        whole_2 = t6;
+        whole_ = t6;
     } else {
         t7.f_0 = len_;
         t7.f_1 = (i64)9223372036854775807;
-        whole_2 = t7;
+        whole_ = t7;
     }
-    period_ = whole_2.f_0;
-    end_ = whole_2.f_1;
+    period_ = whole_.f_0;
+    end_ = whole_.f_1;
     t8 = period_ > (i64)1 ? period_ : (i64)1;
     rest_ = index_ % t8;
     phase_ = rest_ < (i64)0 ? (i64)((u64)rest_ + (u64)period_) : rest_;
@@ -177,7 +175,6 @@ FUNCTION float input_at(Fault* fault, u64 i_ PARAMETERS) {
 }
 
 COLD i64 repeat_fn(u8 rule_, i64 len_, i64 index_) {
-    u8 whole_;
     i64 t1;
     i64 t2;
     Tuple_s t3 = {0};
@@ -185,33 +182,32 @@ COLD i64 repeat_fn(u8 rule_, i64 len_, i64 index_) {
     i64 t5;
     Tuple_s t6 = {0};
     Tuple_s t7 = {0};
-    Tuple_s whole_2;
+    Tuple_s whole_;
     i64 period_;
     i64 end_;
     i64 t8;
     i64 rest_;
     i64 phase_;
     i64 t9;
-    whole_ = rule_;
-    if (whole_ == 2) {
+    if (rule_ == 2) {
         t1 = (i64)((u64)2 * (u64)len_ - (u64)2);
         t2 = (i64)((u64)2 * (u64)len_ - (u64)2);
         t3.f_0 = t1;
         t3.f_1 = t2;
-        whole_2 = t3;
-    } else if (whole_ == 3) {
+        whole_ = t3;
+    } else if (rule_ == 3) {
         t4 = (i64)((u64)2 * (u64)len_);
         t5 = (i64)((u64)2 * (u64)len_ - (u64)1);
         t6.f_0 = t4;
         t6.f_1 = t5;
-        whole_2 = t6;
+        whole_ = t6;
     } else {
         t7.f_0 = len_;
         t7.f_1 = (i64)9223372036854775807;
-        whole_2 = t7;
+        whole_ = t7;
     }
-    period_ = whole_2.f_0;
-    end_ = whole_2.f_1;
+    period_ = whole_.f_0;
+    end_ = whole_.f_1;
     t8 = period_ > (i64)1 ? period_ : (i64)1;
     rest_ = index_ % t8;
     phase_ = rest_ < (i64)0 ? (i64)((u64)rest_ + (u64)period_) : rest_;
@@ -314,7 +310,6 @@ FUNCTION float input_at(Fault* fault, u32 i_ PARAMETERS) {
 }
 
 COLD i64 repeat_fn(u8 rule_, i64 len_, i64 index_) {
-    u8 whole_;
     i64 t1;
     i64 t2;
     Tuple_s t3 = {0};
@@ -322,33 +317,32 @@ COLD i64 repeat_fn(u8 rule_, i64 len_, i64 index_) {
     i64 t5;
     Tuple_s t6 = {0};
     Tuple_s t7 = {0};
-    Tuple_s whole_2;
+    Tuple_s whole_;
     i64 period_;
     i64 end_;
     i64 t8;
     i64 rest_;
     i64 phase_;
     i64 t9;
-    whole_ = rule_;
-    if (whole_ == 2) {
+    if (rule_ == 2) {
         t1 = (i64)((u64)2 * (u64)len_ - (u64)2);
         t2 = (i64)((u64)2 * (u64)len_ - (u64)2);
         t3.f_0 = t1;
         t3.f_1 = t2;
-        whole_2 = t3;
-    } else if (whole_ == 3) {
+        whole_ = t3;
+    } else if (rule_ == 3) {
         t4 = (i64)((u64)2 * (u64)len_);
         t5 = (i64)((u64)2 * (u64)len_ - (u64)1);
         t6.f_0 = t4;
         t6.f_1 = t5;
-        whole_2 = t6;
+        whole_ = t6;
     } else {
         t7.f_0 = len_;
         t7.f_1 = (i64)9223372036854775807;
-        whole_2 = t7;
+        whole_ = t7;
     }
-    period_ = whole_2.f_0;
-    end_ = whole_2.f_1;
+    period_ = whole_.f_0;
+    end_ = whole_.f_1;
     t8 = period_ > (i64)1 ? period_ : (i64)1;
     rest_ = index_ % t8;
     phase_ = rest_ < (i64)0 ? (i64)((u64)rest_ + (u64)period_) : rest_;
@@ -456,7 +450,6 @@ FUNCTION float input_at(Fault* fault, u32 i_ PARAMETERS) {
 }
 
 COLD i64 repeat_fn(u8 rule_, i64 len_, i64 index_) {
-    u8 whole_;
     i64 t1;
     i64 t2;
     Tuple_s t3 = {0};
@@ -464,33 +457,32 @@ COLD i64 repeat_fn(u8 rule_, i64 len_, i64 index_) {
     i64 t5;
     Tuple_s t6 = {0};
     Tuple_s t7 = {0};
-    Tuple_s whole_2;
+    Tuple_s whole_;
     i64 period_;
     i64 end_;
     i64 t8;
     i64 rest_;
     i64 phase_;
     i64 t9;
-    whole_ = rule_;
-    if (whole_ == 2) {
+    if (rule_ == 2) {
         t1 = (i64)((u64)2 * (u64)len_ - (u64)2);
         t2 = (i64)((u64)2 * (u64)len_ - (u64)2);
         t3.f_0 = t1;
         t3.f_1 = t2;
-        whole_2 = t3;
-    } else if (whole_ == 3) {
+        whole_ = t3;
+    } else if (rule_ == 3) {
         t4 = (i64)((u64)2 * (u64)len_);
         t5 = (i64)((u64)2 * (u64)len_ - (u64)1);
         t6.f_0 = t4;
         t6.f_1 = t5;
-        whole_2 = t6;
+        whole_ = t6;
     } else {
         t7.f_0 = len_;
         t7.f_1 = (i64)9223372036854775807;
-        whole_2 = t7;
+        whole_ = t7;
     }
-    period_ = whole_2.f_0;
-    end_ = whole_2.f_1;
+    period_ = whole_.f_0;
+    end_ = whole_.f_1;
     t8 = period_ > (i64)1 ? period_ : (i64)1;
     rest_ = index_ % t8;
     phase_ = rest_ < (i64)0 ? (i64)((u64)rest_ + (u64)period_) : rest_;

@@ -54,7 +54,6 @@ typedef struct {
 } Tuple_s;
 
 COLD i64 repeat_fn(u8 rule_, i64 len_, i64 index_) {
-    u8 whole_;
     i64 t1;
     i64 t2;
     Tuple_s t3 = {0};
@@ -62,33 +61,32 @@ COLD i64 repeat_fn(u8 rule_, i64 len_, i64 index_) {
     i64 t5;
     Tuple_s t6 = {0};
     Tuple_s t7 = {0};
-    Tuple_s whole_2;
+    Tuple_s whole_;
     i64 period_;
     i64 end_;
     i64 t8;
     i64 rest_;
     i64 phase_;
     i64 t9;
-    whole_ = rule_;
-    if (whole_ == 2) {
+    if (rule_ == 2) {
         t1 = (i64)((u64)2 * (u64)len_ - (u64)2);
         t2 = (i64)((u64)2 * (u64)len_ - (u64)2);
         t3.f_0 = t1;
         t3.f_1 = t2;
-        whole_2 = t3;
-    } else if (whole_ == 3) {
+        whole_ = t3;
+    } else if (rule_ == 3) {
         t4 = (i64)((u64)2 * (u64)len_);
         t5 = (i64)((u64)2 * (u64)len_ - (u64)1);
         t6.f_0 = t4;
         t6.f_1 = t5;
-        whole_2 = t6;
+        whole_ = t6;
     } else {
         t7.f_0 = len_;
         t7.f_1 = (i64)9223372036854775807;
-        whole_2 = t7;
+        whole_ = t7;
     }
-    period_ = whole_2.f_0;
-    end_ = whole_2.f_1;
+    period_ = whole_.f_0;
+    end_ = whole_.f_1;
     t8 = period_ > (i64)1 ? period_ : (i64)1;
     rest_ = index_ % t8;
     phase_ = rest_ < (i64)0 ? (i64)((u64)rest_ + (u64)period_) : rest_;
@@ -200,7 +198,6 @@ typedef struct {
 } Tuple_s;
 
 COLD i64 repeat_fn(u8 rule_, i64 len_, i64 index_) {
-    u8 whole_;
     i64 t1;
     i64 t2;
     Tuple_s t3 = {0};
@@ -208,33 +205,32 @@ COLD i64 repeat_fn(u8 rule_, i64 len_, i64 index_) {
     i64 t5;
     Tuple_s t6 = {0};
     Tuple_s t7 = {0};
-    Tuple_s whole_2;
+    Tuple_s whole_;
     i64 period_;
     i64 end_;
     i64 t8;
     i64 rest_;
     i64 phase_;
     i64 t9;
-    whole_ = rule_;
-    if (whole_ == 2) {
+    if (rule_ == 2) {
         t1 = (i64)((u64)2 * (u64)len_ - (u64)2);
         t2 = (i64)((u64)2 * (u64)len_ - (u64)2);
         t3.f_0 = t1;
         t3.f_1 = t2;
-        whole_2 = t3;
-    } else if (whole_ == 3) {
+        whole_ = t3;
+    } else if (rule_ == 3) {
         t4 = (i64)((u64)2 * (u64)len_);
         t5 = (i64)((u64)2 * (u64)len_ - (u64)1);
         t6.f_0 = t4;
         t6.f_1 = t5;
-        whole_2 = t6;
+        whole_ = t6;
     } else {
         t7.f_0 = len_;
         t7.f_1 = (i64)9223372036854775807;
-        whole_2 = t7;
+        whole_ = t7;
     }
-    period_ = whole_2.f_0;
-    end_ = whole_2.f_1;
+    period_ = whole_.f_0;
+    end_ = whole_.f_1;
     t8 = period_ > (i64)1 ? period_ : (i64)1;
     rest_ = index_ % t8;
     phase_ = rest_ < (i64)0 ? (i64)((u64)rest_ + (u64)period_) : rest_;
@@ -269,17 +265,11 @@ FUNCTION i64 locate_fn(Axis_s axis_, i64 index_) {
 
 FUNCTION u32 kernel_fn(Fault* fault, GLOBAL const u32* w_, i32 w_first_, u8 w_is_interior_, Axis_s w_axis0_, i32 w_centre0_, i32 w_stride0_, u32 w_fill0_, Axis_s w_axis1_, i32 w_centre1_, u32 w_fill1_) {
     u32 sum_;
-    i64 start_;
+    i64 counter_;
     i64 end_;
-    u8 any_;
-    u64 number_;
-    u64 counter_;
     i64 row_;
-    i64 start_2;
+    i64 counter_2;
     i64 end_2;
-    u8 any_2;
-    u64 number_2;
-    u64 counter_2;
     i64 col_;
     Tuple_s t1 = {0};
     u32 t2 = 0;
@@ -287,22 +277,16 @@ FUNCTION u32 kernel_fn(Fault* fault, GLOBAL const u32* w_, i32 w_first_, u8 w_is
     i64 at_2;
     u32 nothing_ = 0;
     sum_ = 0u;
-    start_ = (i64)-2;
+    counter_ = (i64)-2;
     end_ = (i64)2;
-    any_ = start_ <= end_;
-    number_ = (u64)end_ - (u64)start_;
-    if (!any_) goto end1;
-    counter_ = (u64)0;
+    if (!(counter_ <= end_)) goto end1;
     for (;;) {
-        row_ = (i64)((u64)start_ + counter_);
-        start_2 = (i64)-2;
+        row_ = counter_;
+        counter_2 = (i64)-2;
         end_2 = (i64)2;
-        any_2 = start_2 <= end_2;
-        number_2 = (u64)end_2 - (u64)start_2;
-        if (!any_2) goto end2;
-        counter_2 = (u64)0;
+        if (!(counter_2 <= end_2)) goto end2;
         for (;;) {
-            col_ = (i64)((u64)start_2 + counter_2);
+            col_ = counter_2;
             t1.f_0 = row_;
             t1.f_1 = col_;
             if (t1.f_0 < -((i64)w_axis0_.f_radius) || t1.f_0 > (i64)w_axis0_.f_radius) { fail(fault, 1, (u64)t1.f_0, w_axis0_.f_radius); goto faulted; }
@@ -323,12 +307,12 @@ FUNCTION u32 kernel_fn(Fault* fault, GLOBAL const u32* w_, i32 w_first_, u8 w_is
                 }
             }
             sum_ = sum_ + t2;
-            if (!(counter_2 < number_2)) break;
-            counter_2 = counter_2 + (u64)1;
+            if (!(counter_2 < end_2)) break;
+            counter_2 = (i64)((u64)counter_2 + (u64)1);
         }
         end2:;
-        if (!(counter_ < number_)) break;
-        counter_ = counter_ + (u64)1;
+        if (!(counter_ < end_)) break;
+        counter_ = (i64)((u64)counter_ + (u64)1);
     }
     end1:;
     return sum_ / 25u;

@@ -37,5 +37,6 @@ FUNCTION void update(Fault* fault, u64 argument_, GLOBAL u32* argument_2, u64 ar
     kernel_fn(fault, argument_, argument_2, argument_len_);
     if (!fault->site) {
     }
+    faulted:;
 }
 

@@ -12,9 +12,10 @@ pub use methods::{ComplexMethods, RunComplex};
 use num_complex::Complex;
 use skel_runtime::ir::{self, Type};
 
-use crate::kernel::{Composite, Value, key};
-use crate::lanes::{Field, Leaves, NotScalar};
-use crate::{Element, element_value};
+use crate::element::Variants;
+use crate::kernel::{Composite, Derives, Ownable, Value, key};
+use crate::lanes::{Field, Leaves, NotScalar, op};
+use crate::{Element, disjoint_fields, element_value, owns_itself};
 
 // SAFETY: the offsets are rustc's own.
 unsafe impl<T: Element> Element for Complex<T> {
@@ -34,6 +35,7 @@ unsafe impl<T: Element> Element for Complex<T> {
             },
         ],
     };
+    const SKEL_SAMPLE: Self = Self::new(T::SKEL_SAMPLE, T::SKEL_SAMPLE);
     type Primitive = NotScalar;
 
     #[inline(always)]
@@ -50,7 +52,17 @@ impl<T: Element> Value for Complex<T> {
     element_value!();
 }
 
+impl<T: Element> Ownable for Complex<T> {
+    owns_itself!();
+}
+
+// SAFETY: a struct has no samples.
+unsafe impl<T: Element> Variants for Complex<T> {
+    disjoint_fields!(0);
+}
+
 impl<O, T> Composite<O> for Complex<T> {}
+impl<T: Derives<op::Eq>> Derives<op::Eq> for Complex<T> {}
 
 // SAFETY: the offset is rustc's own.
 unsafe impl<T> Field<{ key("re") }, T> for Complex<T> {

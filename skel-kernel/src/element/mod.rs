@@ -1,20 +1,29 @@
 //! The types that containers hold and kernels compute with.
 
+mod compound;
+mod field;
+mod standard;
 pub mod storage;
+mod tag;
+mod variants;
+pub mod wrapping;
 
-use std::mem::offset_of;
+pub use field::{field_leaves, field_sample, field_type};
+use skel_runtime::ir::Type;
+pub use tag::{offset_in, tag, tags};
+pub use variants::{Found, Integer as EnumInteger, IntegerType, Search, Variants};
+pub(crate) use variants::{layout, rank};
 
-use skel_runtime::ir::{self, Type};
-
-use crate::kernel::{Composite, Value};
-use crate::lanes::{Field, Leaves, NotScalar, Primitive, Ref, Shared, Simd};
+use crate::kernel::{Derives, Elements, Ownable, Value};
+use crate::lanes::{Leaves, Primitive, Ref, Shared, Simd};
+use crate::owns_itself;
 
 /// Plain data that can live in a container and cross to a device.
 ///
-/// The elements are `bool`, the integers up to 64 bits, `f32`, `f64`, tuples (of
-/// up to eight) and arrays of elements, and the structs and field-less enums
-/// that `#[derive(Element)]`. Deriving is the only way to implement it. The
-/// `num-complex` feature adds `Complex`.
+/// The elements are `bool`, `char`, the integers, `f32` and `f64`; tuples (of up to eight), arrays,
+/// `Option`s and `Result`s of elements; `Ordering` and `Wrapping`; and the structs and enums that
+/// `#[derive(Element)]`. Deriving is the only way to implement it. The `num-complex` feature adds
+/// `Complex`.
 ///
 /// ```
 /// use skel::prelude::*;
@@ -35,16 +44,25 @@ use crate::lanes::{Field, Leaves, NotScalar, Primitive, Ref, Shared, Simd};
 /// The hidden items describe the type's layout truthfully.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is not an element, so a kernel or a container cannot hold it here",
-    note = "elements are numbers, `bool`, tuples and arrays of elements, and types with `#[derive(Element)]`",
-    note = "a reference can be bound by `let` and passed to a function, but not stored, assigned, returned or chosen by a branch"
+    note = "elements are numbers, `bool`, `char`, tuples, arrays, `Option`s and `Result`s of elements, and types with `#[derive(Element)]`",
+    note = "where this is a reference, copy what it refers to, with `*` or `copied`"
 )]
 pub unsafe trait Element:
-    Copy + Send + Sync + 'static + Value<Target = Self, Depth = (), Shared = Ref<Self, Shared>>
+    Copy
+    + Send
+    + Sync
+    + 'static
+    + Ownable<SkelOwned = Self>
+    + Value<Target = Self, Depth = (), Shared = Ref<Self, Shared>, SkelFamily = Elements>
 {
     #[doc(hidden)]
     const TYPE: &'static Type;
 
-    /// An enum's variants.
+    /// Any one value.
+    #[doc(hidden)]
+    const SKEL_SAMPLE: Self;
+
+    /// The variants of an enum that has no fields.
     #[doc(hidden)]
     const SKEL_VARIANTS: &'static [Self] = &[];
 
@@ -57,31 +75,53 @@ pub unsafe trait Element:
     unsafe fn leaves(visitor: &impl Leaves, offset: usize);
 }
 
-/// The items of `Value` for a type that is an element.
+/// The items of `Value` for a type that is `Ownable`, and no reference itself.
 #[doc(hidden)]
 #[macro_export]
 macro_rules! element_value {
     () => {
+        $crate::element_value!(Self);
+    };
+    ($owned:ty) => {
         const KIND: $crate::__private::Kind =
-            $crate::__private::Kind::Element(<Self as $crate::Element>::TYPE);
+            $crate::__private::Kind::Element(<$owned as $crate::Element>::TYPE);
         type Target = Self;
         type Depth = ();
-        type Shared = $crate::lanes::Ref<Self, $crate::lanes::Shared>;
-        type Part<__Part: $crate::Element> = __Part;
+        type Shared = $crate::lanes::Ref<$owned, $crate::lanes::Shared>;
+        type SkelFamily = $crate::kernel::Elements;
+        type Part<'__p, __Part: '__p> = __Part;
 
         #[inline(always)]
-        fn skel_share(&self) -> $crate::lanes::Ref<Self, $crate::lanes::Shared> {
-            $crate::lanes::Ref::shared(self)
+        fn skel_share(&self) -> $crate::lanes::Ref<$owned, $crate::lanes::Shared> {
+            $crate::kernel::shared_place(self)
         }
 
         #[inline(always)]
-        unsafe fn skel_part<__Part: $crate::Element>(&self, part: &__Part) -> __Part {
+        unsafe fn skel_part<'__p, __Part: ::core::marker::Copy + '__p>(
+            &self,
+            part: &__Part,
+        ) -> <Self as $crate::kernel::Value>::Part<'__p, __Part> {
             *part
         }
 
         fn skel_bytes(&self) -> ::std::vec::Vec<u8> {
-            $crate::kernel::bytes_of(::std::slice::from_ref(self))
+            $crate::kernel::owned_bytes(self)
         }
+    };
+}
+
+/// All but `Element` itself, for a number.
+macro_rules! plain {
+    ($ty:ty) => {
+        impl Value for $ty {
+            element_value!();
+        }
+
+        impl Ownable for $ty {
+            owns_itself!();
+        }
+
+        impl<K> Derives<K> for $ty {}
     };
 }
 
@@ -90,6 +130,8 @@ macro_rules! scalars {
         // SAFETY: the type has the layout of its primitive.
         unsafe impl Element for $ty {
             const TYPE: &'static Type = &Type::Scalar(<$primitive>::SCALAR.unwrap());
+            // SAFETY: zero is a value of each scalar.
+            const SKEL_SAMPLE: Self = unsafe { std::mem::zeroed() };
             type Primitive = $primitive;
 
             #[inline(always)]
@@ -99,87 +141,37 @@ macro_rules! scalars {
             }
         }
 
-        impl Value for $ty {
-            element_value!();
-        }
+        plain!($ty);
     )*};
 }
 
 scalars!(
-    bool => bool, f32 => f32, f64 => f64,
+    bool => bool, char => u32, f32 => f32, f64 => f64,
     i8 => i8, i16 => i16, i32 => i32, i64 => i64, isize => i64,
     u8 => u8, u16 => u16, u32 => u32, u64 => u64, usize => u64
 );
 
-// SAFETY: an array is its items, end to end.
-unsafe impl<T: Element, const N: usize> Element for [T; N] {
-    const TYPE: &'static Type = &Type::Array(T::TYPE, N);
-    type Primitive = NotScalar;
-
-    #[inline(always)]
-    unsafe fn leaves(visitor: &impl Leaves, offset: usize) {
-        for i in 0..N {
-            // SAFETY: item `i` of the caller's value lies here.
-            unsafe { T::leaves(visitor, offset + i * size_of::<T>()) }
-        }
-    }
-}
-
-impl<T: Element, const N: usize> Value for [T; N] {
-    element_value!();
-}
-
-impl<O, T, const N: usize> Composite<O> for [T; N] {}
-
-macro_rules! tuples {
-    ($(($($index:tt $name:ident),*))*) => {$(
-        // SAFETY: the offsets are rustc's own.
-        unsafe impl<$($name: Element),*> Element for ($($name,)*) {
-            const TYPE: &'static Type = &Type::Record {
-                name: "Tuple",
-                size: size_of::<Self>(),
-                fields: &[$(ir::Field {
-                    name: stringify!($index),
-                    offset: offset_of!(Self, $index),
-                    ty: $name::TYPE,
-                }),*],
-            };
-            type Primitive = NotScalar;
+macro_rules! wide {
+    ($($ty:ty => $layout:ident, $high:ty);*) => {$(
+        // SAFETY: the type is its two halves.
+        unsafe impl Element for $ty {
+            const TYPE: &'static Type = Type::$layout;
+            const SKEL_SAMPLE: Self = 0;
+            type Primitive = Self;
 
             #[inline(always)]
-            unsafe fn leaves(_visitor: &impl Leaves, _offset: usize) {
-                // SAFETY: this field of the caller's value lies here.
-                $(unsafe { $name::leaves(_visitor, _offset + offset_of!(Self, $index)) };)*
+            unsafe fn leaves(visitor: &impl Leaves, offset: usize) {
+                // SAFETY: the halves of the caller's value lie here. The high one comes first, as it
+                // does in a comparison.
+                unsafe {
+                    visitor.leaf::<$high>(offset + const { Self::TYPE.fields()[0].offset });
+                    visitor.leaf::<u64>(offset + const { Self::TYPE.fields()[1].offset });
+                }
             }
         }
 
-        impl<$($name: Element),*> Value for ($($name,)*) {
-            element_value!();
-        }
-
-        impl<O, $($name),*> Composite<O> for ($($name,)*) {}
-
-        tuples!(@fields [$($name),*] $($index $name)*);
+        plain!($ty);
     )*};
-    (@fields $all:tt) => {};
-    (@fields [$($all:ident),*] $index:tt $name:ident $($rest:tt)*) => {
-        // SAFETY: the offset is rustc's own.
-        unsafe impl<$($all),*> Field<$index, $name> for ($($all,)*) {
-            const OFFSET: usize = offset_of!(Self, $index);
-        }
-
-        tuples!(@fields [$($all),*] $($rest)*);
-    };
 }
 
-tuples! {
-    ()
-    (0 A)
-    (0 A, 1 B)
-    (0 A, 1 B, 2 C)
-    (0 A, 1 B, 2 C, 3 D)
-    (0 A, 1 B, 2 C, 3 D, 4 E)
-    (0 A, 1 B, 2 C, 3 D, 4 E, 5 F)
-    (0 A, 1 B, 2 C, 3 D, 4 E, 5 F, 6 G)
-    (0 A, 1 B, 2 C, 3 D, 4 E, 5 F, 6 G, 7 H)
-}
+wide!(i128 => I128, i64; u128 => U128, u64);

@@ -3,11 +3,16 @@
 use std::sync::Arc;
 
 use skel_runtime::fault::Site;
-use skel_runtime::ir::{Assumption, Constant, Expr, Fact, Function};
+use skel_runtime::ir::{Assumption, Constant, Expr, Fact, Function, Kind, Members};
 use skel_runtime::stack::with_stack;
 
-use super::{Evaluation, Marker, NUMBERS_ONLY, Naming, Slot, Value, is_number, same_bits};
+use super::report::message;
+use super::{
+    Evaluation, Indexer, Marker, NUMBERS_ONLY, Naming, Ownable, Reported, Slot, Value, is_number,
+    same_bits,
+};
 use crate::Element;
+use crate::element::{Found, Variants};
 
 /// The bytes of stack for describing a function. Its constants pass through the stack, and their
 /// size is not yet known.
@@ -21,10 +26,11 @@ pub(crate) fn constant<V: Value>(value: V) -> Constant {
 }
 
 impl Builder {
-    pub(super) fn build(describe: &dyn Fn(&mut Self)) -> Function {
+    pub(crate) fn build(describe: &dyn Fn(&mut Self)) -> Function {
         let mut builder = Self(Function {
             name: "",
             cold: false,
+            is_inlined: false,
             captures: 0,
             inputs: Vec::new(),
             locals: &[],
@@ -55,8 +61,46 @@ impl Builder {
         self.0.inputs.push(V::KIND);
     }
 
-    pub fn ty<T: Element>(&mut self, _: Slot<T>) {
-        self.0.facts.push(Fact::Type(T::TYPE));
+    pub fn closure_parameter(&mut self) {
+        self.0.inputs.push(Kind::Bundle(Members(Vec::new)));
+        self.0.is_inlined = true;
+    }
+
+    pub fn returns_slice(&mut self) {
+        self.0.is_inlined = true;
+    }
+
+    pub fn ty<T: Ownable>(&mut self, _: Slot<T>) {
+        self.0.facts.push(Fact::Type(T::SkelOwned::TYPE));
+    }
+
+    pub fn variant<T: Ownable<SkelOwned = E>, E: Variants>(
+        &mut self,
+        _: Slot<T>,
+        found: Found<E, 0>,
+    ) {
+        self.0
+            .facts
+            .push(match E::SKEL_VARIANTS.get(found.variant) {
+                Some(&variant) => Fact::Constant(constant(variant)),
+                None => Fact::Variant(E::TYPE, found.variant),
+            });
+    }
+
+    pub fn message<A, B>(
+        &mut self,
+        _: Slot<A>,
+        _: Slot<B>,
+        text: impl Fn(Reported, Reported) -> String + Copy,
+    ) {
+        self.0.facts.push(Fact::Message(message::<A, B, _>(text)));
+    }
+
+    /// Notes the local that has the captures of the callee just added, if that is a kernel.
+    pub fn captures_in(&mut self, local: usize) {
+        if let Some(Fact::Kernel(_, captures)) = self.0.facts.last_mut() {
+            *captures = local;
+        }
     }
 
     /// The type `T` in `T::from(x)`, where `x` is an `A`.
@@ -111,6 +155,11 @@ impl Builder {
 
     pub fn site(&mut self, site: Site) {
         self.0.facts.push(Fact::Site(site));
+    }
+
+    /// The site of an index, which is the caller's if there is none.
+    pub fn index<I: Indexer>(&mut self, _: Slot<I>, site: Option<Site>) {
+        self.0.facts.push(I::fact(site));
     }
 
     pub fn caller(&mut self) {

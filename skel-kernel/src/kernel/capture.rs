@@ -6,8 +6,10 @@
 //! kernel. None can, as a kernel returns an element, and hands a reference only to
 //! functions that take one of any lifetime: see `lookup` and `identity`.
 
+use skel_runtime::ir::Kind;
 use skel_runtime::op::{Operand, Visit};
 
+use super::{NoOwner, Value};
 use crate::{Element, storage};
 
 /// Either collects the captures as operands, or binds them for CPU code.
@@ -20,6 +22,15 @@ impl Captures<'_> {
             visit(storage::operand(value));
         }
     }
+
+    #[inline(always)]
+    fn items<T: Element>(&mut self, items: &[T]) {
+        if let Some(visit) = &mut self.0 {
+            // SAFETY: the storage is only read, and is dropped before the slice.
+            let storage = unsafe { storage::borrow(items.as_ptr().cast_mut(), items.len()) };
+            visit(Operand::Table(&storage));
+        }
+    }
 }
 
 pub trait CaptureElement: Element {
@@ -29,6 +40,13 @@ pub trait CaptureElement: Element {
     unsafe fn __capture(&self, captures: &mut Captures<'_>) -> Self {
         captures.element(self);
         *self
+    }
+
+    /// # Safety
+    /// See the module.
+    #[inline(always)]
+    unsafe fn __owner(&self) -> NoOwner {
+        NoOwner
     }
 }
 
@@ -55,6 +73,13 @@ pub trait CaptureTable {
     /// # Safety
     /// See the module.
     unsafe fn __capture(&self, captures: &mut Captures<'_>) -> Self::View;
+
+    /// # Safety
+    /// See the module.
+    #[inline(always)]
+    unsafe fn __owner(&self) -> NoOwner {
+        NoOwner
+    }
 }
 
 impl<T: Element> CaptureTable for [T] {
@@ -62,12 +87,42 @@ impl<T: Element> CaptureTable for [T] {
 
     #[inline(always)]
     unsafe fn __capture(&self, captures: &mut Captures<'_>) -> &'static [T] {
-        if let Some(visit) = &mut captures.0 {
-            // SAFETY: the storage is only read, and is dropped before the slice.
-            let storage = unsafe { storage::borrow(self.as_ptr().cast_mut(), self.len()) };
-            visit(Operand::Table(&storage));
-        }
+        captures.items(self);
         // SAFETY: the view does not outlive the kernel that holds this slice.
         unsafe { &*std::ptr::from_ref(self) }
     }
+}
+
+/// A field of a struct with `#[derive(Capture)]`.
+#[diagnostic::on_unimplemented(
+    message = "a kernel cannot capture a field of type `{Self}`",
+    note = "a field is an element, a container, a `Vec`, a slice or a struct with `#[derive(Capture)]`",
+    note = "put `#[capture(skip)]` on a field that kernels do not read"
+)]
+pub trait CapturedField: Value {
+    /// Visits the field's operands, if they are being collected.
+    fn skel_visit(&self, captures: &mut Captures<'_>);
+}
+
+pub fn kind_of_field<T: CapturedField + ?Sized>() -> Kind {
+    T::KIND
+}
+
+macro_rules! fields {
+    ($([$($generics:tt)*] $ty:ty, |$field:ident, $captures:ident| $visit:expr;)*) => {$(
+        #[diagnostic::do_not_recommend]
+        impl<$($generics)*> CapturedField for $ty {
+            #[inline(always)]
+            fn skel_visit(&self, $captures: &mut Captures<'_>) {
+                let $field = self;
+                $visit;
+            }
+        }
+    )*};
+}
+
+fields! {
+    [T: Element] T, |value, captures| captures.element(value);
+    [T: Element] [T], |items, captures| captures.items(items);
+    [T: Element] Vec<T>, |items, captures| captures.items(items);
 }

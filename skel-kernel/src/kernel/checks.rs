@@ -84,6 +84,15 @@ impl<T, I: Bounds + SliceIndex<[T]>> IndexMut<At<I>> for [T] {
     }
 }
 
+impl<T, I: Bounds + SliceIndex<[T]>> Index<At<I>> for Vec<T> {
+    type Output = I::Output;
+
+    #[inline(always)]
+    fn index(&self, at: At<I>) -> &I::Output {
+        &self.as_slice()[at]
+    }
+}
+
 /// `value`, if its type is `N` or `&N`. Generic code need not know that an
 /// operand is an element, so the test is on the type's identity.
 #[inline]
@@ -115,7 +124,9 @@ fn check_division<A, B>(dividend: &A, divisor: &B, site: Site) {
             }
         )*};
     }
-    check!(i8, i16, i32, i64, isize, u8, u16, u32, u64, usize);
+    check!(
+        i8, i16, i32, i64, i128, isize, u8, u16, u32, u64, u128, usize
+    );
 }
 
 #[inline(always)]

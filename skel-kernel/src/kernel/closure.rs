@@ -4,12 +4,10 @@ use std::fmt;
 use std::marker::PhantomData;
 
 use skel_runtime::ir::FunctionRef;
-use skel_runtime::op::Visit;
-use skel_runtime::stack::moving;
 
 use super::{Builder, Captures, Kernel, Slot};
 use crate::Element;
-use crate::lanes::Lanes;
+use crate::lanes::{Lanes, Mask};
 use crate::sealed::Sealed;
 
 /// One closure in its three forms. Only `captures` holds any data: it owns or borrows what the
@@ -57,7 +55,7 @@ impl<Args, C, S> Closure<Args, C, S, (), ()> {
         _describe: D,
     ) -> Closure<Args, C, S, L, D>
     where
-        L: Fn(&Env, *mut Lanes<Args>) -> Lanes<Output>,
+        L: Fn(&Env, *mut Lanes<Args>, Mask) -> Lanes<Output>,
         D: Fn(&mut Builder),
     {
         let Self {
@@ -99,14 +97,14 @@ impl<Args, Env, Output, C, S, L, D> Kernel<Args> for Closure<Args, C, S, L, D>
 where
     C: Fn(&mut Captures<'_>) -> Env + Sync,
     S: Fn(&Env, Args) -> Output + Sync,
-    L: Fn(&Env, *mut Lanes<Args>) -> Lanes<Output> + Sync,
+    L: Fn(&Env, *mut Lanes<Args>, Mask) -> Lanes<Output> + Sync,
     D: Fn(&mut Builder) + Copy + Sync,
     Output: Element,
 {
     type Output = Output;
     type Env = Env;
 
-    fn function(&self) -> FunctionRef {
+    fn describe() -> FunctionRef {
         const { assert!(size_of::<D>() == 0, "a description captures only slots") };
         FunctionRef {
             id: typeid::of::<D>(),
@@ -115,13 +113,9 @@ where
         }
     }
 
-    fn captures(&self, visit: Visit<'_>) {
-        moving::<Env, _>(|| _ = (self.captures)(&mut Captures(Some(visit))));
-    }
-
     #[inline(always)]
-    unsafe fn bind(&self) -> Env {
-        (self.captures)(&mut Captures(None))
+    unsafe fn view(&self, captures: &mut Captures<'_>) -> Env {
+        (self.captures)(captures)
     }
 
     #[inline(always)]
@@ -130,7 +124,12 @@ where
     }
 
     #[inline(always)]
-    unsafe fn lanes(&self, env: &Env, arguments: *mut Lanes<Args>) -> Lanes<Output> {
-        (self.lanes)(env, arguments)
+    unsafe fn lanes_under(
+        &self,
+        env: &Env,
+        arguments: *mut Lanes<Args>,
+        mask: Mask,
+    ) -> Lanes<Output> {
+        (self.lanes)(env, arguments, mask)
     }
 }

@@ -8,11 +8,38 @@ use skel_runtime::fault::Site;
 use skel_runtime::ir::Scalar;
 
 use super::slot::number;
-use super::{Composite, Evaluation, Slot, fail};
+use super::{Composite, Evaluation, Operator, Slot, fail};
 use crate::Element;
-use crate::lanes::{Primitive, op};
+use crate::lanes::{Cast, Primitive, op};
 
 const OUT_OF_RANGE: &str = "`from(..).unwrap()` of a number that the type cannot hold";
+
+/// A number, a `char` or a `bool`.
+pub trait Plain: Element {}
+
+macro_rules! plain {
+    ($($ty:ty)*) => {$(
+        impl Plain for $ty {}
+        #[diagnostic::do_not_recommend]
+        impl IntoOther for $ty {}
+    )*};
+}
+
+plain!(bool char f32 f64 i8 i16 i32 i64 i128 isize u8 u16 u32 u64 u128 usize);
+
+/// Stands for `From`, among the operators.
+pub struct Conversion;
+
+impl<A: Plain, T: Plain> Operator<Conversion, A> for T {
+    type Marker = Cast<A, T>;
+}
+
+/// A type that cannot have an `into` of its own.
+#[diagnostic::on_unimplemented(
+    message = "a kernel cannot call `into` on a `{Self}`",
+    note = "write `Type::from(value)`"
+)]
+pub trait IntoOther {}
 
 /// `(&&source(..)).__convertible()` refuses a type that is known to be no number.
 pub struct Source<A>(PhantomData<A>);
@@ -68,25 +95,25 @@ pub fn has_bounds<T: Element>(_: Slot<T>) -> bool {
 /// The least and the greatest `A` that fit a `T`. A float's fraction is cut off first.
 #[inline]
 pub fn bounds<A: Element, T: Element>(_: Slot<A>, _: Slot<T>) -> (A, A) {
-    let range = |scalar: Option<Scalar>| scalar.map_or((0, 0), Scalar::range);
-    let (least, greatest) = range(T::Primitive::SCALAR);
+    let limits = |scalar: Option<Scalar>| scalar.map_or((0, 0), Scalar::limits);
+    let (least, greatest) = limits(T::Primitive::SCALAR);
     macro_rules! floats {
         ($float:ty, $from:ident) => {{
-            let below = (least - 1) as $float;
+            let below = least.saturating_sub(1) as $float;
             let low = if below as i128 == least {
                 below
             } else {
                 below.next_up()
             };
-            [low, ((greatest + 1) as $float).next_down()].map(A::Primitive::$from)
+            [low, (greatest.saturating_add(1) as $float).next_down()].map(A::Primitive::$from)
         }};
     }
     let [low, high] = match A::Primitive::SCALAR {
         Some(Scalar::Float(32)) => floats!(f32, from_f32),
         Some(Scalar::Float(_)) => floats!(f64, from_f64),
         integer => [
-            A::Primitive::from_i64(least.max(range(integer).0) as i64),
-            A::Primitive::from_u64(greatest.min(range(integer).1) as u64),
+            A::Primitive::from_i128(least.max(limits(integer).0)),
+            A::Primitive::from_u128(greatest.min(limits(integer).1)),
         ],
     };
     (number(low), number(high))

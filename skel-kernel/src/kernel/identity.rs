@@ -9,7 +9,7 @@ use std::marker::PhantomData;
 
 use skel_runtime::fault::Site;
 
-use super::{OfSlice, Slot, Typed, Unhidden, fail, never};
+use super::{CapturedKernel, OfSlice, Slot, Typed, Unhidden, Unnamed, fail, never};
 
 /// A twin's origin: a type's own method or function, which a path always finds first.
 pub struct Inherent;
@@ -20,6 +20,9 @@ pub struct Free;
 /// A twin's origin: the `impl` of a trait. `W` is an opaque type that implements the trait. `H` is
 /// opaque too, and is `Send` only if no method of the type's own hides the trait's.
 pub struct OfTrait<W, H>(PhantomData<(W, H)>);
+
+/// A twin's origin: a trait with `#[kernel_fn]`, whose `impl`s prove that nothing hides its methods.
+pub struct OfMarkedTrait;
 
 /// The body of a twin whose origin is `OfTrait`.
 pub fn of_trait<R, M, Takes, W, H>(_: W, _: H) -> Typed<R, M, Takes, OfTrait<W, H>> {
@@ -147,6 +150,14 @@ impl<M, F> Origin<M, F> for OfSlice {
     type Naming = Inherent;
 }
 
+impl<M, F> Origin<M, F> for OfMarkedTrait {
+    type Naming = Inherent;
+}
+
+impl<M, F: CapturedKernel<A, R, M>, A, R> Origin<M, F> for Unnamed<A, R> {
+    type Naming = Inherent;
+}
+
 impl<M: Signature<F>, F> Origin<M, F> for Free {
     type Naming = Named<M, F>;
 }
@@ -195,8 +206,10 @@ impl IsOuter for Outer {}
 
 pub fn outer(_: impl IsOuter) {}
 
-/// The macros that a kernel may use. Where a glob import of these meets a user's macro of the same
-/// name, rustc calls the name ambiguous.
-pub mod std_macros {
-    pub use std::{assert, assert_eq, assert_ne, matches, panic, unreachable};
+/// Stands in for the macro that a trait with `#[kernel_fn]` has under its own name.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! unmarked_trait {
+    (items $hidden:tt) => {};
+    (beside { $($twins:tt)* } $($implementor:tt)*) => { $($twins)* };
 }

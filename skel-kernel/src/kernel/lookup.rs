@@ -7,14 +7,14 @@
 //! call, nothing came before it. Where the method matches at the first step, the guard is the
 //! [`Start`].
 
+use std::cmp::Ordering;
 use std::marker::PhantomData;
 use std::ops::{Deref, DerefMut};
 
 use num_traits::Float;
 
 use super::methods::integer::Integer;
-use super::{Inherent, OfTrait, Typed, Value, never};
-use crate::Element;
+use super::{Inherent, OfDerived, OfMarkedTrait, OfTrait, Ownable, Typed, Value, never};
 
 /// How a method takes its receiver.
 pub mod takes {
@@ -24,7 +24,7 @@ pub mod takes {
     pub struct Ref;
     /// `&mut self`
     pub struct Mut;
-    /// The method is refused anyway.
+    /// The method is refused anyway, or has a proof of its own.
     pub struct Any;
 }
 
@@ -42,6 +42,14 @@ pub const fn key(name: &str) -> u64 {
 pub trait Method<const NAME: u64, Takes> {}
 
 impl<const NAME: u64, T> Method<NAME, takes::Ref> for [T] {}
+impl<const NAME: u64, T> Method<NAME, takes::Value> for Option<T> {}
+impl<const NAME: u64, T, E> Method<NAME, takes::Value> for Result<T, E> {}
+impl<const NAME: u64, T, const N: usize> Method<NAME, takes::Value> for [T; N] {}
+impl<const NAME: u64> Method<NAME, takes::Value> for Ordering {}
+impl<const NAME: u64> Method<NAME, takes::Value> for bool {}
+impl<const NAME: u64> Method<NAME, takes::Value> for char {}
+impl<T> Method<{ key("len") }, takes::Ref> for Vec<T> {}
+impl<T> Method<{ key("is_empty") }, takes::Ref> for Vec<T> {}
 
 /// A type at which the decoy ends a lookup. `C` only keeps the implementations apart.
 pub trait Guard<const NAME: u64, C>: Sized {}
@@ -76,18 +84,20 @@ macro_rules! guards {
 }
 
 guards! {
-    0 [S: Element] Start<takes::Value, S>;
+    0 [S: Value<Target = S>] Start<takes::Value, S>;
     0 [S: ?Sized] Start<takes::Any, S>;
     1 [S: Method<NAME, takes::Ref> + ?Sized] Start<takes::Ref, &S>;
     2 [S] Start<takes::Ref, [S]>, Start<takes::Mut, [S]>, Start<takes::Mut, &mut [S]>;
     3 [S: Method<NAME, takes::Mut>] Start<takes::Mut, &mut S>, &S, &mut &mut &mut S;
-    4 [S: Method<NAME, takes::Value>] &mut &S, &mut &mut S;
-    5 [S: Float] &mut &S, &mut &mut S;
-    6 [S: Integer] &mut &S, &mut &mut S;
+    4 [S: Method<NAME, takes::Value>] &mut &mut S;
+    5 [S: Float] &mut &mut S;
+    6 [S: Integer] &mut &mut S;
     7 [S: Method<NAME, takes::Ref>] S;
     8 [S: Method<NAME, takes::Ref> + ?Sized] &mut &&S, &mut &mut &S;
     9 [S] &mut &mut [S];
     10 [S, const N: usize] &mut [S; N];
+    11 [S] &mut Vec<S>;
+    12 [S: Ownable<Target = S>] &mut &S;
 }
 
 /// The receiver of a lookup that need not be made.
@@ -124,32 +134,50 @@ impl<T: Send> Unhidden for T {}
 /// reference needs a lookup of its own.
 pub struct OfSlice;
 
+/// The twin of any method that takes `self`, and that the macros expand.
+pub fn expanded() -> Typed<(), ()> {
+    never()
+}
+
 impl<R, M, Takes, O> Typed<R, M, Takes, O> {
     pub fn start<T: ?Sized>(&self, _receiver: &T) -> Start<Takes, T> {
         never()
     }
-}
 
-impl<R, M, Takes> Typed<R, M, Takes, Inherent> {
-    pub fn witness<T: ?Sized>(&self, _receiver: &T) -> Skipped {
-        never()
-    }
-}
-
-impl<R, M, Takes> Typed<R, M, Takes, OfSlice> {
-    pub fn witness<T: Value + ?Sized>(&self, _receiver: &T) -> Start<Takes, T::Target> {
-        never()
-    }
-}
-
-impl<R, M, Takes, W, H> Typed<R, M, Takes, OfTrait<W, H>> {
-    /// A call of the method on the result compiles only if the trait is in scope.
-    pub fn witness<T: ?Sized>(&self, _receiver: &T) -> W
+    pub fn witness<T: ?Sized>(&self, _receiver: &T) -> O::Start
     where
-        H: Unhidden,
+        O: Witness<Takes, T, Hiding: Unhidden>,
     {
         never()
     }
+}
+
+/// An origin, and where the second lookup of a proof starts for a receiver of type `T`.
+pub trait Witness<Takes, T: ?Sized> {
+    type Start;
+    type Hiding;
+}
+
+macro_rules! need_no_witness {
+    ($($origin:ty),*) => {$(
+        impl<Takes, T: ?Sized> Witness<Takes, T> for $origin {
+            type Start = Skipped;
+            type Hiding = ();
+        }
+    )*};
+}
+
+need_no_witness!(Inherent, OfDerived, OfMarkedTrait);
+
+impl<Takes, T: Value + ?Sized> Witness<Takes, T> for OfSlice {
+    type Start = Start<Takes, T::Target>;
+    type Hiding = ();
+}
+
+/// A call of the method on a `W` compiles only if the trait is in scope.
+impl<Takes, T: ?Sized, W, H> Witness<Takes, T> for OfTrait<W, H> {
+    type Start = W;
+    type Hiding = H;
 }
 
 #[diagnostic::on_unimplemented(
@@ -163,6 +191,8 @@ pub trait NeedsNoScope {}
 impl NeedsNoScope for Inherent {}
 #[diagnostic::do_not_recommend]
 impl NeedsNoScope for OfSlice {}
+#[diagnostic::do_not_recommend]
+impl NeedsNoScope for OfDerived {}
 
 /// Generated code has all of a body's `use` items in one scope, so there a witness proves nothing.
 pub fn needs_no_scope<R, M, Takes, O: NeedsNoScope>(_: &Typed<R, M, Takes, O>) {}

@@ -6,38 +6,62 @@ mod capture;
 mod checks;
 mod closure;
 mod conversion;
+mod derived;
+mod desugared;
 mod evaluation;
+mod function;
 mod identity;
+mod indexed;
+mod lending;
 mod lookup;
 pub mod methods;
+mod nested;
 mod operators;
+mod owned;
+mod parts;
 mod places;
+mod range;
 mod refusal;
+mod report;
 mod slot;
+pub mod std_functions;
+pub mod std_names;
 mod value;
 
 pub use builder::Builder;
 pub(crate) use builder::constant;
 pub use capturable::*;
-pub use capture::{CaptureElement, CaptureReference, CaptureTable, Captures};
+pub use capture::{
+    CaptureElement, CaptureReference, CaptureTable, CapturedField, Captures, kind_of_field,
+};
 pub use checks::*;
 pub use closure::Closure;
 pub use conversion::*;
+pub use derived::*;
+pub use desugared::*;
 pub use evaluation::*;
+pub use function::{UnmarkedKernel, function_kernel};
 pub use identity::*;
+pub use indexed::*;
+pub use lending::*;
 pub use lookup::*;
+pub use nested::*;
 pub use operators::*;
+pub use owned::*;
+pub(crate) use parts::{compare_parts, same_bits};
 pub use places::*;
 pub use refusal::*;
+pub use report::{Reported, Shown, report, report_lanes};
 use skel_runtime::driver::Dialect;
 use skel_runtime::ir::FunctionRef;
 use skel_runtime::op::Visit;
+use skel_runtime::stack::moving;
 pub use slot::*;
 pub(crate) use value::is_number;
-pub use value::{Depth, Value, bytes_of};
+pub use value::{Depth, Elements, Family, Tables, Value};
 
 use crate::Element;
-use crate::lanes::Lanes;
+use crate::lanes::{Lanes, Mask};
 use crate::sealed::Sealed;
 
 /// A closure that every backend can run, as `kernel!` makes it.
@@ -69,13 +93,13 @@ pub trait Kernel<Args>: Sealed + Sync {
     /// The kernel and the functions that it calls, in CUDA C++. The text is for
     /// reading and may change between releases.
     fn cuda_source(&self) -> String {
-        skel_codegen::listing(Dialect::Cuda, &(self.function().describe)())
+        skel_codegen::listing(Dialect::Cuda, (Self::describe().describe)())
     }
 
     /// The kernel and the functions that it calls, in OpenCL C. The text is for
     /// reading and may change between releases.
     fn opencl_source(&self) -> String {
-        skel_codegen::listing(Dialect::OpenCl, &(self.function().describe)())
+        skel_codegen::listing(Dialect::OpenCl, (Self::describe().describe)())
     }
 
     /// The captures as CPU code reads them.
@@ -83,22 +107,46 @@ pub trait Kernel<Args>: Sealed + Sync {
     type Env;
 
     #[doc(hidden)]
-    fn function(&self) -> FunctionRef;
+    fn describe() -> FunctionRef;
+
+    /// Visits the captures or binds them. The result does not outlive `self`.
+    #[doc(hidden)]
+    unsafe fn view(&self, captures: &mut Captures<'_>) -> Self::Env;
 
     /// Visits the kernel's captures in order.
     #[doc(hidden)]
-    fn captures(&self, visit: Visit<'_>);
+    fn captures(&self, visit: Visit<'_>) {
+        // SAFETY: the view is dropped at once.
+        moving::<Self::Env, _>(|| _ = unsafe { self.view(&mut Captures(Some(visit))) });
+    }
 
     /// The captured containers are current on the host, and the result does not outlive `self`.
     #[doc(hidden)]
-    unsafe fn bind(&self) -> Self::Env;
+    #[inline(always)]
+    unsafe fn bind(&self) -> Self::Env {
+        // SAFETY: the caller's promise is passed on.
+        unsafe { self.view(&mut Captures(None)) }
+    }
 
     #[doc(hidden)]
     fn one(&self, env: &Self::Env, arguments: Args) -> Self::Output;
 
+    /// The contract of lane code applies, and some lane is active.
+    #[doc(hidden)]
+    unsafe fn lanes_under(
+        &self,
+        env: &Self::Env,
+        arguments: *mut Lanes<Args>,
+        mask: Mask,
+    ) -> Lanes<Self::Output>;
+
     /// The contract of lane code applies.
     #[doc(hidden)]
-    unsafe fn lanes(&self, env: &Self::Env, arguments: *mut Lanes<Args>) -> Lanes<Self::Output>;
+    #[inline(always)]
+    unsafe fn lanes(&self, env: &Self::Env, arguments: *mut Lanes<Args>) -> Lanes<Self::Output> {
+        // SAFETY: the caller's promise is passed on.
+        unsafe { self.lanes_under(env, arguments, Mask::all()) }
+    }
 }
 
 impl<T: Sealed> Sealed for &T {}
@@ -107,18 +155,14 @@ impl<Args, K: Kernel<Args>> Kernel<Args> for &K {
     type Output = K::Output;
     type Env = K::Env;
 
-    fn function(&self) -> FunctionRef {
-        K::function(self)
-    }
-
-    fn captures(&self, visit: Visit<'_>) {
-        K::captures(self, visit);
+    fn describe() -> FunctionRef {
+        K::describe()
     }
 
     #[inline(always)]
-    unsafe fn bind(&self) -> K::Env {
+    unsafe fn view(&self, captures: &mut Captures<'_>) -> K::Env {
         // SAFETY: the caller's promise is passed on.
-        unsafe { K::bind(self) }
+        unsafe { K::view(self, captures) }
     }
 
     #[inline(always)]
@@ -127,8 +171,13 @@ impl<Args, K: Kernel<Args>> Kernel<Args> for &K {
     }
 
     #[inline(always)]
-    unsafe fn lanes(&self, env: &K::Env, arguments: *mut Lanes<Args>) -> Lanes<K::Output> {
+    unsafe fn lanes_under(
+        &self,
+        env: &K::Env,
+        arguments: *mut Lanes<Args>,
+        mask: Mask,
+    ) -> Lanes<K::Output> {
         // SAFETY: the caller's promise is passed on.
-        unsafe { K::lanes(self, env, arguments) }
+        unsafe { K::lanes_under(self, env, arguments, mask) }
     }
 }

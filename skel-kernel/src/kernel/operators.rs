@@ -5,8 +5,7 @@
 
 use std::marker::PhantomData;
 
-use super::methods::equality::Plain;
-use super::{Depth, MarkedOperator, Refused, Slot, Value, never};
+use super::{Depth, MarkedOperator, Plain, Refused, Slot, Value, never};
 use crate::lanes::{Assign, Builtin, Comparison, op};
 
 /// The operator `O` between `L` and `R`. A unary operator has `R = L`.
@@ -16,7 +15,7 @@ pub fn probe<O, L, R>(_: &L, _: &R) -> Probe<O, L, R> {
     never()
 }
 
-/// Implemented by `#[kernel_fn]` on the `impl` of an operator trait.
+/// Implemented by `#[kernel_fn]` on the `impl` of an operator trait, or of `From`.
 pub trait Operator<O, R> {
     type Marker;
 }
@@ -67,6 +66,10 @@ comparisons!(Eq Eq, NotNe Eq, Lt Lt, Le Le, Gt Gt, Ge Ge);
 /// As [`Operator`], but it does not fix the type of a literal such as `2.0`, for which rustc may
 /// pick an `impl` without `#[kernel_fn]`. Both implementations stay candidates until `Depths` is
 /// known, that is, until the operands' types are known.
+#[diagnostic::on_unimplemented(
+    message = "a kernel cannot convert a `{R}` to a `{Self}`",
+    note = "put `#[kernel_fn]` on the `impl` of `From`, or build the value from its parts"
+)]
 pub trait Settled<O, R, Depths> {
     type Marker;
 }
@@ -95,9 +98,9 @@ where
 }
 
 pub trait ResolveUnmarked<T> {
-    fn __resolve(&self) -> Refused
+    fn __resolve<M>(&self) -> M
     where
-        T: MarkedOperator<Self>,
+        T: MarkedOperator<Self, M>,
     {
         never()
     }

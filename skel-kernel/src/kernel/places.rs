@@ -1,7 +1,7 @@
 //! The proof that `*`, `[]`, `.field` and a coercion are the built-in ones, and never a user's
 //! `Deref` or `Index`. The typed copy passes each base through one of these functions.
 
-use super::{Marker, Slot, Value, never};
+use super::{Indexer, Marker, Slot, Value, never};
 use crate::lanes::{Call, Field, Place, Receiver};
 
 /// The same place, for the typed copy to use more than once.
@@ -28,21 +28,41 @@ pub fn reference<'a, R: Reference>(_: &R) -> &'a mut R {
 #[diagnostic::on_unimplemented(
     message = "a kernel cannot index `{Self}`, or loop over it",
     label = "it is no array, slice, container or window",
-    note = "a kernel does not run `Index`, `Deref` or `IntoIterator`; name the field, or write a method with `#[kernel_fn]`"
+    note = "put `#[kernel_fn]` on its `Index`, or name the field; a kernel does not run `Deref` or `IntoIterator`"
 )]
-pub trait Indexable {}
+pub trait Indexable {
+    /// What the typed copy indexes in its place.
+    type View: ?Sized;
+    type Indexer: Indexer;
+}
 
-#[diagnostic::do_not_recommend]
-impl<T> Indexable for [T] {}
-#[diagnostic::do_not_recommend]
-impl<T, const N: usize> Indexable for [T; N] {}
-#[diagnostic::do_not_recommend]
-impl<T: Indexable + ?Sized> Indexable for &T {}
-#[diagnostic::do_not_recommend]
-impl<T: Indexable + ?Sized> Indexable for &mut T {}
+macro_rules! indexable {
+    ($([$($generics:tt)*] $ty:ty => $view:ty, $indexer:ty;)*) => {$(
+        #[diagnostic::do_not_recommend]
+        impl<$($generics)*> Indexable for $ty {
+            type View = $view;
+            type Indexer = $indexer;
+        }
+    )*};
+}
 
-pub fn indexable<'a, T: Indexable + ?Sized>(_: &T) -> &'a mut T {
+indexable! {
+    [T] [T] => [T], ();
+    [T] Vec<T> => [T], ();
+    [T, const N: usize] [T; N] => [T], ();
+    [T: Indexable + ?Sized] &T => T::View, T::Indexer;
+    [T: Indexable + ?Sized] &mut T => T::View, T::Indexer;
+}
+
+pub fn indexable<'a, T: Indexable + ?Sized>(_: &T) -> &'a mut T::View {
     never()
+}
+
+impl<I> Slot<I> {
+    /// The same, and notes how the type is indexed.
+    pub fn indexable<'a, T: Indexable<Indexer = I> + ?Sized>(self, _: &T) -> &'a mut T::View {
+        never()
+    }
 }
 
 /// The field that rustc found, which must be one of `whole`'s own.

@@ -6,7 +6,7 @@
 use skel_runtime::fault::Site;
 use skel_runtime::ir::Callee;
 
-use super::{Marker, Typed, Value, never, takes};
+use super::{Marker, Typed, Unnamed, Value, never, takes};
 use crate::lanes::{ByReference, Call, Mask};
 
 pub(crate) const NUMBERS_ONLY: &str = "in generic code, a kernel's operators, methods and \
@@ -39,26 +39,36 @@ impl<A, R> Call<A, R> for Refused {
 )]
 pub trait MarkedFunction<R> {}
 
+/// What a name that is called stands for, if no function of that name has `#[kernel_fn]`.
+#[diagnostic::on_unimplemented(
+    message = "a kernel cannot call this",
+    label = "it is no function with `#[kernel_fn]`, and no captured kernel that takes these arguments",
+    note = "if it is your function, put `#[kernel_fn]` on it; if it is a closure, wrap it in `kernel!(..)` or move it into this kernel",
+    note = "if it is another crate's function, write a `#[kernel_fn]` in its place, or call it on the host and capture the result"
+)]
+pub trait CapturedKernel<Arguments, R, M> {}
+
 #[diagnostic::on_unimplemented(
     message = "a kernel cannot call this method of `{Self}`",
     label = "it is not built in, and has no `#[kernel_fn]`",
-    note = "if the method is yours, put `#[kernel_fn]` on its `impl`; if not, write a `#[kernel_fn]` in its place",
-    note = "docs/language.md in skel lists the built-in methods"
+    note = "if the method is yours, put `#[kernel_fn]` on its `impl`, and on its trait if it has a default or the type is generic; if not, write a `#[kernel_fn]` in its place",
+    note = "docs/std.md in skel lists the built-in methods"
 )]
 pub trait MarkedMethod<R> {}
 
 #[diagnostic::on_unimplemented(
     message = "a kernel cannot use this operator on `{Self}`",
     label = "it is not built in, and has no `#[kernel_fn]`",
-    note = "put `#[kernel_fn]` on the `impl` of the operator; where that is derived, or is std's for a tuple or an array, work on the parts"
+    note = "put `#[kernel_fn]` on the `impl` of the operator, or work on the parts",
+    note = "a comparison may also be derived, in the list that has `Element` or in an attribute after that"
 )]
-pub trait MarkedOperator<R: ?Sized> {}
+pub trait MarkedOperator<P: ?Sized, M> {}
 
 #[diagnostic::on_unimplemented(
     message = "a kernel cannot capture a value of type `{Self}`",
     label = "it is neither an element nor a table of elements",
-    note = "put `#[derive(Element)]` on the type, or name only the fields that the kernel needs, as in `options.gain`",
-    note = "a kernel looks through std's pointers only; for another `Deref`, capture a slice or a reference that you took before"
+    note = "if the type is yours, derive `Element` or `Capture`, or name only the fields that the kernel needs, as in `options.gain`",
+    note = "for another crate's array, or any `Deref` but std's pointers, take a slice of its items before the kernel, and capture that"
 )]
 pub trait Capturable<R> {}
 
@@ -68,10 +78,7 @@ pub struct Unmarked<const N: usize>;
 macro_rules! unmarked {
     ($($count:literal ($($ty:ident)*))*) => {$(
         impl Unmarked<$count> {
-            pub fn __kernel_fn<R, $($ty),*>($(_: $ty),*) -> Typed<R, Refused>
-            where
-                Self: MarkedFunction<R>,
-            {
+            pub fn __kernel_fn<R, M, $($ty),*>($(_: $ty),*) -> Typed<R, M, takes::Value, Unnamed<($($ty,)*), R>> {
                 never()
             }
         }
@@ -112,8 +119,7 @@ pub trait Target {
     }
 }
 
-impl<T: Copy + Value<Target = T>> Target for T {}
-impl<T> Target for [T] {}
+impl<T: Value<Target = T> + ?Sized> Target for T {}
 
 /// `*x.__unsize()` is a slice if `x` is an array, as the twins are those of slices.
 pub trait UnsizeArray<T>: Sized {

@@ -8,7 +8,7 @@ use std::marker::PhantomData;
 
 use skel_runtime::ir::{Callee, Fact, FunctionRef};
 
-use super::{Builder, Inherent, Value, takes};
+use super::{Builder, Inherent, Ownable, Value, takes};
 use crate::Element;
 use crate::lanes::{Primitive, Receiver};
 
@@ -61,7 +61,7 @@ pub(crate) fn primitive<T: Element>(value: T) -> T::Primitive {
 
 /// A number or a `bool`, from its primitive.
 #[inline(always)]
-pub(super) fn number<T: Element>(value: T::Primitive) -> T {
+pub(crate) fn number<T: Element>(value: T::Primitive) -> T {
     const {
         assert!(
             T::Primitive::SCALAR.is_some() && !T::IS_ENUM,
@@ -138,9 +138,12 @@ pub fn element<T: Element>(value: T) -> T {
 /// What a pattern binds for `part`, which lies within `whole`.
 ///
 /// # Safety
-/// `part` lies within `whole`.
+/// `part` lies within `whole`, and a reference in the result does not outlive what it refers to.
 #[inline(always)]
-pub unsafe fn part_of<W: Value, F: Element>(whole: &W, part: &F) -> W::Part<F> {
+pub unsafe fn part_of<'p, W: Value + ?Sized, P: Ownable + 'p>(
+    whole: &W,
+    part: &P,
+) -> W::Part<'p, P> {
     // SAFETY: the caller's promise is passed on.
     unsafe { whole.skel_part(part) }
 }

@@ -12,8 +12,11 @@ pub trait Address: Copy {
     /// Whether all lanes mean the same place.
     const SAME: bool;
     /// What this becomes when each lane moves by an offset of its own.
-    type Spread: Address;
+    type Spread: Address<Spread = Self::Spread>;
+    /// What this becomes inside an `E`, which is an enum with fields.
+    type Payload<E: Element>: Address;
 
+    unsafe fn payload<E: Element>(self) -> Self::Payload<E>;
     unsafe fn advance(self, offset: usize) -> Self;
     /// `offsets` are those of items of this `size`.
     unsafe fn spread(self, offsets: Lanes<u64>, size: usize) -> Self::Spread;
@@ -41,6 +44,12 @@ pub trait Address: Copy {
     #[inline(always)]
     unsafe fn in_quad(self, index: usize) -> Self {
         self.advance(4 * index)
+    }
+
+    /// The lanes in which the `U` here has this value.
+    #[inline(always)]
+    unsafe fn holds<U: Simd + Element>(self, value: u64) -> Mask {
+        U::eq_lanes(self.load(), U::splat(U::from_u64(value)))
     }
 
     /// Points the idle lanes where an active one points.
@@ -109,9 +118,23 @@ impl<A> Each<A> {
     }
 }
 
+/// The items of [`Address`] for a place in ordinary memory, where a field is at its offset.
+macro_rules! in_memory {
+    () => {
+        type Payload<E: Element> = Self;
+
+        #[inline(always)]
+        unsafe fn payload<E: Element>(self) -> Self::Payload<E> {
+            self
+        }
+    };
+}
+
 impl Address for Shared {
     const SAME: bool = true;
     type Spread = Each<Self>;
+
+    in_memory!();
 
     #[inline(always)]
     unsafe fn advance(self, offset: usize) -> Self {
@@ -222,6 +245,7 @@ pub(super) use each_moves;
 
 impl Address for Each<Shared> {
     each_moves!();
+    in_memory!();
 
     #[inline(always)]
     unsafe fn in_quad(self, index: usize) -> Self {

@@ -143,6 +143,24 @@ impl<T, U, A: Argument<T>> Call<(A,), Lanes<U>> for Transmute<T, U> {
     }
 }
 
+/// A `T` as a `U`.
+pub struct Cast<T, U>(PhantomData<(T, U)>);
+
+impl<T, U: Element> Marker for Cast<T, U> {
+    type Receiver = ByValue;
+
+    fn callee() -> Callee {
+        Callee::Convert(U::TYPE)
+    }
+}
+
+impl<T: Element, U: Element, A: Argument<T>> Call<(A,), Lanes<U>> for Cast<T, U> {
+    #[inline(always)]
+    unsafe fn call((a,): (A,), _: Mask, _: Site) -> Lanes<U> {
+        super::convert(Slot::NEW, a.value())
+    }
+}
+
 /// The compound assignment of the operator `O`.
 pub struct Assign<O>(PhantomData<O>);
 
@@ -165,14 +183,6 @@ impl<O: Operation, T: Value, U: Value> Marker for Builtin<O, T, U> {
             | Intrinsic::Position,
         ) => None,
         _ if is_number::<T>() && is_number::<U>() => None,
-        Callee::Intrinsic(Intrinsic::Eq | Intrinsic::Lt | Intrinsic::Le | Intrinsic::Ge)
-            if T::IS_ENUM =>
-        {
-            None
-        }
-        Callee::Intrinsic(Intrinsic::Eq) => {
-            Some("a constant in a pattern must be a number or an enum")
-        }
         _ => Some(NUMBERS_ONLY),
     };
 
@@ -227,7 +237,7 @@ unsafe fn check_division<P: Simd>(a: Lanes<P>, b: Lanes<P>, mask: Mask, site: Si
         fault::raise(Cause::DivisionByZero, site, 0, 0);
     }
     if const { matches!(P::SCALAR, Some(Scalar::Signed(_))) } {
-        let least = P::eq_lanes(a, P::splat(P::from_u64(1 << (8 * size_of::<P>() - 1))));
+        let least = P::eq_lanes(a, P::splat(P::from_u128(1 << (8 * size_of::<P>() - 1))));
         if mask
             .and(least)
             .and(P::eq_lanes(b, P::splat(P::from_i64(-1))))
@@ -313,13 +323,9 @@ pub mod op {
         MulAdd(a: A, b: B, c: C) -> Lanes<T> = Simd::mul_add_lanes(a, b, c).cast();
         CountOnes(a: A) -> Lanes<u32> = arch::convert(Simd::ones_lanes(a));
         LeadingZeros(a: A) -> Lanes<u32> = arch::convert(Simd::leading_lanes(a));
-        Eq(a: A, b: B) -> Mask = Simd::eq_lanes(a, b);
-        Lt(a: A, b: B) -> Mask = Simd::lt_lanes(a, b);
-        Le(a: A, b: B) -> Mask = Simd::le_lanes(a, b);
-        Ge(a: A, b: B) -> Mask = Simd::le_lanes(b, a);
     }
 
-    declare!(ByValue: Gt);
+    declare!(ByValue: Eq Lt Le Gt Ge);
 
     /// `!(a != b)`. The macros write `a != b` as its negation.
     pub struct NotNe;

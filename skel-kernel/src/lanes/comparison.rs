@@ -12,35 +12,45 @@ use super::{Argument, ByValue, Call, Lanes, Mask, Operation, Simd, op};
 use crate::Element;
 use crate::kernel::{Builder, Marker, constant, is_number};
 
-/// A comparison of a `T` with a `U`.
-pub trait Compares<T, U>: Operation {
-    fn test(a: &T, b: &U) -> bool;
+pub trait LaneTest: Operation {
+    /// The comparison whose trait has this one.
+    type Derived;
+
     unsafe fn lanes<P: Simd>(a: Lanes<P>, b: Lanes<P>) -> Mask;
 }
 
+/// A comparison of a `T` with a `U`.
+pub trait Compares<T, U>: LaneTest {
+    fn test(a: &T, b: &U) -> bool;
+}
+
 macro_rules! comparisons {
-    ($($name:ident: $bound:ident, |$a:ident, $b:ident| $test:expr, $lanes:expr;)*) => {$(
-        impl<T: $bound<U>, U> Compares<T, U> for op::$name {
-            #[inline(always)]
-            fn test($a: &T, $b: &U) -> bool {
-                $test
-            }
+    ($($name:ident: $bound:ident $derived:ident, |$a:ident, $b:ident| $test:expr, $lanes:expr;)*) => {$(
+        impl LaneTest for op::$name {
+            type Derived = op::$derived;
 
             #[inline(always)]
             unsafe fn lanes<P: Simd>($a: Lanes<P>, $b: Lanes<P>) -> Mask {
                 $lanes
             }
         }
+
+        impl<T: $bound<U>, U> Compares<T, U> for op::$name {
+            #[inline(always)]
+            fn test($a: &T, $b: &U) -> bool {
+                $test
+            }
+        }
     )*};
 }
 
 comparisons! {
-    Eq: PartialEq, |a, b| T::eq(a, b), P::eq_lanes(a, b);
-    NotNe: PartialEq, |a, b| !T::ne(a, b), P::eq_lanes(a, b);
-    Lt: PartialOrd, |a, b| T::lt(a, b), P::lt_lanes(a, b);
-    Le: PartialOrd, |a, b| T::le(a, b), P::le_lanes(a, b);
-    Gt: PartialOrd, |a, b| T::gt(a, b), P::lt_lanes(b, a);
-    Ge: PartialOrd, |a, b| T::ge(a, b), P::le_lanes(b, a);
+    Eq: PartialEq Eq, |a, b| T::eq(a, b), P::eq_lanes(a, b);
+    NotNe: PartialEq Eq, |a, b| !T::ne(a, b), P::eq_lanes(a, b);
+    Lt: PartialOrd Lt, |a, b| T::lt(a, b), P::lt_lanes(a, b);
+    Le: PartialOrd Lt, |a, b| T::le(a, b), P::le_lanes(a, b);
+    Gt: PartialOrd Lt, |a, b| T::gt(a, b), P::lt_lanes(b, a);
+    Ge: PartialOrd Lt, |a, b| T::ge(a, b), P::le_lanes(b, a);
 }
 
 /// The marker of the comparison `O`.

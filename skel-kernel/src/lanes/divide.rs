@@ -8,7 +8,7 @@ use super::{Lanes, Mask, Simd};
 /// `a / b`. A lane that divides by zero, or overflows, gets any value.
 #[cfg_attr(not(debug_assertions), inline(always))]
 pub(super) unsafe fn quotient<P: Simd>(a: Lanes<P>, b: Lanes<P>) -> Lanes<P> {
-    if const { matches!(P::SCALAR, Some(Scalar::Float(_))) } {
+    if const { matches!(P::SCALAR, Some(Scalar::Float(_))) || size_of::<P>() == 16 } {
         return P::div_lanes(a, b);
     }
     // The optimiser settles this for a constant divisor.

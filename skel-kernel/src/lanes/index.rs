@@ -6,7 +6,7 @@ use skel_runtime::fault::{self, Cause, Site};
 
 use super::address::steps_by;
 use super::arch::copied;
-use super::{Address, LANES, Lanes, Mask, Place, Ref, Simd, Slice, Wide, arch};
+use super::{Address, LANES, Lanes, Local, Mask, Place, Ref, Simd, Slice, Wide, arch};
 use crate::Element;
 
 /// An array or a slice, by value or by reference.
@@ -32,6 +32,16 @@ impl<T: Element, A: Address, const N: usize> Sequence<T> for Ref<[T; N], A> {
     unsafe fn items(variable: *mut Self) -> Slice<T, A> {
         let (first, len) = (Ref::at((*variable).0), u64::splat(N as u64));
         Slice { first, len }
+    }
+}
+
+/// A copy of an array, which stands for a reference to it.
+impl<T: Element, const N: usize> Sequence<T> for Lanes<[T; N]> {
+    type At = Local;
+
+    #[inline(always)]
+    unsafe fn items(variable: *mut Self) -> Slice<T, Local> {
+        whole(Ref::local(variable))
     }
 }
 

@@ -2,6 +2,7 @@
 
 use super::address::{Each, SCATTERED, each_moves};
 use super::value::leaf_at;
+use super::words::in_words;
 use super::{Address, LANES, Lanes, Leaves, Lookup, Mask, Simd, arch};
 use crate::Element;
 
@@ -16,6 +17,8 @@ pub struct Local(pub(super) *mut u8);
 impl Address for Local {
     const SAME: bool = true;
     type Spread = Each<Self>;
+
+    in_words!();
 
     #[inline(always)]
     unsafe fn advance(self, offset: usize) -> Self {
@@ -67,6 +70,7 @@ impl Each<Local> {
 
 impl Address for Each<Local> {
     each_moves!();
+    in_words!();
 
     #[inline(always)]
     unsafe fn load<T: Element>(self) -> Lanes<T> {

@@ -5,10 +5,9 @@ use std::marker::PhantomData;
 
 use skel_runtime::ir::{Scalar, Type};
 
-use super::value::is_scalar;
-use super::{Address, Lanes, Local, Mask, Shared, Simd, arch};
+use super::{Address, Lanes, Local, Mask, Primitive, Shared, Simd, arch};
 use crate::Element;
-use crate::kernel::{Slot, Value};
+use crate::kernel::{Ownable, Slot, Value};
 
 /// A place that holds a `T`.
 pub struct Ref<T, A>(pub(super) A, PhantomData<fn() -> T>);
@@ -302,7 +301,7 @@ pub unsafe fn spare<W: Wide>(_variable: *const W, mask: Mask) -> Mask {
 
 /// Storage for a value that is about to be filled in.
 #[inline(always)]
-pub unsafe fn blank<T: Element>(_: Slot<T>) -> Lanes<T> {
+pub unsafe fn blank<T: Ownable>(_: Slot<T>) -> Lanes<T::SkelOwned> {
     Lanes::zeroed()
 }
 
@@ -316,7 +315,10 @@ pub unsafe fn set_item<T: Element, const N: usize>(
 }
 
 #[inline(always)]
-pub unsafe fn repeat<T: Element, const N: usize>(_: Slot<[T; N]>, item: Lanes<T>) -> Lanes<[T; N]> {
+pub unsafe fn repeat<S: Ownable<SkelOwned = T>, T: Element, const N: usize>(
+    _: Slot<[S; N]>,
+    item: Lanes<T>,
+) -> Lanes<[T; N]> {
     let mut array = Lanes::uninit();
     for index in 0..N {
         set_item(&raw mut array, index, item);
@@ -329,7 +331,7 @@ pub unsafe fn repeat<T: Element, const N: usize>(_: Slot<[T; N]>, item: Lanes<T>
 pub unsafe fn convert<A: Element, B: Element>(_: Slot<B>, from: Lanes<A>) -> Lanes<B> {
     const {
         assert!(
-            is_scalar::<A>() && is_scalar::<B>(),
+            A::Primitive::SCALAR.is_some() && B::Primitive::SCALAR.is_some(),
             "a kernel casts only numbers, `bool` and enums"
         );
     }

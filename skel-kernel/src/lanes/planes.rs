@@ -2,9 +2,13 @@
 //!
 //! Of `len` elements, the scalars at byte `n` lie side by side from byte `n * len`.
 
+use std::mem::MaybeUninit;
+
 use super::value::leaf_at;
+use super::words::{canonical, each_word};
 use super::{Lanes, Leaves, Simd};
 use crate::Element;
+use crate::element::Variants;
 
 /// Memory for `len` elements.
 #[derive(Clone, Copy)]
@@ -27,6 +31,17 @@ impl<T: Element> Planes<T> {
             #[inline(always)]
             unsafe fn leaf<P: Simd>(&self, offset: usize) {
                 *self.0.scalar::<P>(offset, self.1) = *self.2.byte_add(offset).cast();
+            }
+
+            #[inline(always)]
+            unsafe fn variants<E: Variants>(&self, offset: usize) {
+                let mut whole = MaybeUninit::<E>::uninit();
+                canonical(self.2.byte_add(offset).cast(), whole.as_mut_ptr());
+                let (memory, len) = (
+                    self.0.memory.byte_add(offset * self.0.len).cast(),
+                    self.0.len,
+                );
+                each_word::<E>(&Set(Planes { memory, len }, self.1, whole.as_ptr()), 0);
             }
         }
         T::leaves(&Set(self, index, element), 0);

@@ -3,6 +3,7 @@
 use skel_runtime::ir::Scalar;
 
 use super::{Lanes, Mask};
+use crate::Element;
 use crate::kernel::methods::float;
 
 /// Declares each operation twice: in `Primitive` for one lane, and in `Simd`
@@ -18,6 +19,9 @@ macro_rules! operations {
         pub trait Primitive: Copy + Default + 'static {
             const SCALAR: Option<Scalar>;
 
+            /// The unsigned integer of the same size.
+            type Bits: Simd + Element;
+
             $(fn $one($($operand: Self),*) -> Self {
                 $(let _ = $operand;)*
                 unreachable!()
@@ -31,6 +35,8 @@ macro_rules! operations {
             fn convert<P: Primitive>(self) -> P;
             fn from_i64(value: i64) -> Self;
             fn from_u64(value: u64) -> Self;
+            fn from_i128(value: i128) -> Self;
+            fn from_u128(value: u128) -> Self;
             fn from_f32(value: f32) -> Self;
             fn from_f64(value: f64) -> Self;
         }
@@ -143,7 +149,7 @@ macro_rules! common {
         common!(@from |$value| $converted);
     };
     (@from |$value:ident| $converted:expr) => {
-        common!(@each |$value| $converted; from_i64 i64, from_u64 u64, from_f32 f32, from_f64 f64);
+        common!(@each |$value| $converted; from_i64 i64, from_u64 u64, from_i128 i128, from_u128 u128, from_f32 f32, from_f64 f64);
     };
     (@each |$value:ident| $converted:expr; $($name:ident $from:ty),*) => {$(
         #[inline(always)]
@@ -154,8 +160,9 @@ macro_rules! common {
 }
 
 macro_rules! integers {
-    ($kind:ident, $via:ident: $($ty:ty),*) => {$(
+    ($kind:ident, $via:ident: $($ty:ty => $bits:ty),*) => {$(
         impl Primitive for $ty {
+            type Bits = $bits;
             common!(Scalar::$kind(Self::BITS), $via, |value| value as Self);
             define! {
                 add(a, b) => a.wrapping_add(b);
@@ -179,13 +186,19 @@ macro_rules! integers {
     )*};
 }
 
-integers!(Signed, from_i64: i8, i16, i32, i64);
-integers!(Unsigned, from_u64: u8, u16, u32, u64);
+integers!(Signed, from_i64: i8 => u8, i16 => u16, i32 => u32, i64 => u64);
+integers!(Unsigned, from_u64: u8 => u8, u16 => u16, u32 => u32, u64 => u64);
+integers!(Signed, from_i128: i128 => u128);
+integers!(Unsigned, from_u128: u128 => u128);
+
+impl Simd for i128 {}
+impl Simd for u128 {}
 
 macro_rules! floats {
-    ($($ty:ty, $bits:literal, $via:ident;)*) => {$(
+    ($($ty:ty, $bits:ty, $via:ident;)*) => {$(
         impl Primitive for $ty {
-            common!(Scalar::Float($bits), $via, |value| value as Self);
+            type Bits = $bits;
+            common!(Scalar::Float(<$bits>::BITS), $via, |value| value as Self);
             define! {
                 add(a, b) => a + b;
                 sub(a, b) => a - b;
@@ -209,11 +222,12 @@ macro_rules! floats {
 }
 
 floats! {
-    f32, 32, from_f32;
-    f64, 64, from_f64;
+    f32, u32, from_f32;
+    f64, u64, from_f64;
 }
 
 impl Primitive for bool {
+    type Bits = u8;
     common!(Scalar::Bool, from_u64, |value| value as u8 != 0);
     define! {
         and(a, b) => a & b;
@@ -229,6 +243,7 @@ pub struct NotScalar;
 
 impl Primitive for NotScalar {
     const SCALAR: Option<Scalar> = None;
+    type Bits = u8;
 
     fn convert<P: Primitive>(self) -> P {
         unreachable!()

@@ -4,8 +4,10 @@ use std::mem::MaybeUninit;
 
 use skel_runtime::ir::Type;
 
+use super::words::{canonical, each_word};
 use super::{LANES, Mask, Simd, arch};
 use crate::Element;
+use crate::element::Variants;
 
 /// Sixteen values, stored scalar by scalar: the scalar at byte `n` of a `T` has
 /// its sixteen copies side by side from byte `16 * n`. So a field of a
@@ -38,6 +40,12 @@ pub struct Aligned<T>(pub T);
 /// An operation on each scalar of an element.
 pub trait Leaves {
     unsafe fn leaf<P: Simd>(&self, offset: usize);
+
+    /// An enum that has fields. Whatever reads ordinary memory must override this.
+    #[inline(always)]
+    unsafe fn variants<E: Variants>(&self, offset: usize) {
+        each_word::<E>(self, offset);
+    }
 }
 
 /// Consecutive items that run together. Lanes beyond `count` repeat the last
@@ -104,6 +112,17 @@ impl<P: Simd> Lanes<P> {
         for (lane, slot) in lanes.iter_mut().enumerate() {
             slot.write(value(lane));
         }
+        if const { size_of::<P>() == 16 } {
+            let (from, mut halves) = (lanes.as_ptr().cast::<u64>(), Self::uninit());
+            for word in 0..2 * LANES {
+                // SAFETY: such an integer is two words, and each has sixteen copies side by side.
+                unsafe {
+                    *halves.bytes().cast::<u64>().add(word) =
+                        *from.add(word % LANES * 2 + word / LANES)
+                };
+            }
+            return halves;
+        }
         // SAFETY: the lanes of a scalar are a plain array.
         unsafe { lanes.as_ptr().cast::<Self>().read() }
     }
@@ -118,6 +137,13 @@ impl<P: Simd> Lanes<P> {
     /// `lane` is below [`LANES`], and has been written.
     #[inline(always)]
     pub unsafe fn lane(&self, lane: usize) -> P {
+        if const { size_of::<P>() == 16 } {
+            let word = self.0.as_ptr().cast::<u64>().add(lane);
+            return [*word, *word.add(LANES)]
+                .as_ptr()
+                .cast::<P>()
+                .read_unaligned();
+        }
         self.0.as_ptr().cast::<P>().add(lane).read()
     }
 }
@@ -143,6 +169,13 @@ impl<T: Element> Lanes<T> {
             unsafe fn leaf<P: Simd>(&self, offset: usize) {
                 *leaf_at(self.1, offset) = P::splat(*self.0.add(offset).cast());
             }
+
+            #[inline(always)]
+            unsafe fn variants<E: Variants>(&self, offset: usize) {
+                let mut whole = MaybeUninit::<E>::uninit();
+                canonical(self.0.add(offset).cast(), whole.as_mut_ptr());
+                each_word::<E>(&Splat(whole.as_ptr().cast(), self.1.add(offset * LANES)), 0);
+            }
         }
         let mut lanes = Self::uninit();
         T::leaves(&Splat(value.cast(), lanes.bytes()), 0);
@@ -160,6 +193,21 @@ impl<T: Element> Lanes<T> {
                     #[inline(always)]
                     |lane| *(self.0)(lane).byte_add(offset).cast(),
                 );
+            }
+
+            #[inline(always)]
+            unsafe fn variants<E: Variants>(&self, offset: usize) {
+                let mut all = MaybeUninit::<[E; LANES]>::uninit();
+                let first = all.as_mut_ptr().cast::<E>();
+                for lane in 0..LANES {
+                    canonical((self.0)(lane).byte_add(offset).cast(), first.add(lane));
+                }
+                let words = Gather(
+                    #[inline(always)]
+                    |lane| first.add(lane).cast_const(),
+                    self.1.add(offset * LANES),
+                );
+                each_word::<E>(&words, 0);
             }
         }
         let mut lanes = Self::uninit();
@@ -266,8 +314,9 @@ impl<T: Element> Lanes<T> {
     }
 }
 
+/// Whether the lanes of a `T` are a plain array.
 pub(super) const fn is_scalar<T: Element>() -> bool {
-    <T::Primitive as super::Primitive>::SCALAR.is_some()
+    matches!(T::TYPE, Type::Scalar(_))
 }
 
 /// Whether each byte of a `T` belongs to a scalar of this size.
@@ -275,7 +324,7 @@ pub(super) const fn is_made_of<T: Element>(size: usize) -> bool {
     const fn bytes(ty: &Type, size: usize) -> usize {
         match ty {
             Type::Scalar(_) if ty.size() == size => size,
-            Type::Scalar(_) => 0,
+            Type::Scalar(_) | Type::Enum(_) => 0,
             Type::Array(item, len) => bytes(item, size) * *len,
             Type::Record { fields, .. } => {
                 let (mut total, mut field) = (0, 0);

@@ -16,6 +16,12 @@ pub fn exp2<T: Float>(x: T) -> T {
     x.exp2()
 }
 
+/// `exp(x) - 1`, within 2 ULP even where `x` is near zero.
+#[kernel_fn]
+pub fn exp_m1<T: Float>(x: T) -> T {
+    x.exp_m1()
+}
+
 /// The natural logarithm, within 2 ULP.
 #[kernel_fn]
 pub fn ln<T: Float>(x: T) -> T {
@@ -32,6 +38,12 @@ pub fn log2<T: Float>(x: T) -> T {
 #[kernel_fn]
 pub fn log10<T: Float>(x: T) -> T {
     x.log10()
+}
+
+/// `ln(1 + x)`, within 2 ULP even where `x` is near zero.
+#[kernel_fn]
+pub fn ln_1p<T: Float>(x: T) -> T {
+    x.ln_1p()
 }
 
 /// The sine of `x` radians, within 2 ULP.
@@ -70,10 +82,59 @@ pub fn atan<T: Float>(x: T) -> T {
     x.atan()
 }
 
+/// The hyperbolic sine, within 2 ULP.
+#[kernel_fn]
+pub fn sinh<T: Float>(x: T) -> T {
+    x.sinh()
+}
+
+/// The hyperbolic cosine, within 2 ULP.
+#[kernel_fn]
+pub fn cosh<T: Float>(x: T) -> T {
+    x.cosh()
+}
+
 /// The hyperbolic tangent, within 2 ULP.
 #[kernel_fn]
 pub fn tanh<T: Float>(x: T) -> T {
     x.tanh()
+}
+
+/// The inverse hyperbolic sine, within 2 ULP.
+#[kernel_fn]
+pub fn asinh<T: Float>(x: T) -> T {
+    x.asinh()
+}
+
+/// The inverse hyperbolic cosine, within 2 ULP.
+#[kernel_fn]
+pub fn acosh<T: Float>(x: T) -> T {
+    x.acosh()
+}
+
+/// The inverse hyperbolic tangent, within 2 ULP.
+#[kernel_fn]
+pub fn atanh<T: Float>(x: T) -> T {
+    x.atanh()
+}
+
+/// The cube root, within 1 ULP, and exact at perfect cubes.
+#[kernel_fn]
+pub fn cbrt<T: Float>(x: T) -> T {
+    x.cbrt()
+}
+
+/// The error function, within 2 ULP. A `Float` other than `f32` and `f64` goes through `f64`.
+#[kernel_fn]
+pub fn erf<T: Float>(x: T) -> T {
+    x.skel_erf()
+}
+
+/// `1 - erf(x)`, within 2 ULP even where it is tiny. A `Float` other than `f32` and `f64` goes
+/// through `f64`.
+#[kernel_fn]
+pub fn erfc<T: Float>(x: T) -> T {
+    x.skel_erfc()
 }
 
 /// The angle of the point `(x, y)`, in radians, within 2 ULP.

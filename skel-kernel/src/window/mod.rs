@@ -103,7 +103,10 @@ macro_rules! window {
 
         #[doc(hidden)]
         #[diagnostic::do_not_recommend]
-        impl<T: Element> Indexable for $name<T> {}
+        impl<T: Element> Indexable for $name<T> {
+            type View = Self;
+    type Indexer = ();
+        }
 
         #[doc(hidden)]
         impl<const NAME: u64, T: Element> Method<NAME, takes::Ref> for $name<T> {}
@@ -115,10 +118,7 @@ macro_rules! window {
                 axis: Axis::TYPE,
                 locate: <locate as Marker>::callee,
             });
-            type Target = Self;
-            type Depth = ();
-            type Shared = WideWindow<T, $offset>;
-            type Part<F: Element> = F;
+            crate::table_value!(WideWindow<T, $offset>);
 
             fn skel_share(&self) -> Self::Shared {
                 unreachable!("each lane has a window of its own")

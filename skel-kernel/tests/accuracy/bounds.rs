@@ -2,7 +2,7 @@
 
 use std::array::from_fn;
 use std::f64::consts::FRAC_PI_2;
-use std::thread;
+use std::{env, thread};
 
 use crate::functions::{FUNCTIONS, Function, is_special};
 use crate::reference::nearest_to_axes;
@@ -91,6 +91,15 @@ fn worst_in_block(function: &Function, block: u32) -> [f32; 2] {
     [worst(positives, expected), worst(negatives, mirrored)]
 }
 
+/// The functions that the variable `FUNCTIONS` names, with spaces between them, or else all.
+fn chosen() -> impl Iterator<Item = &'static Function> {
+    let Ok(names) = env::var("FUNCTIONS") else {
+        return Vec::from_iter(&FUNCTIONS).into_iter();
+    };
+    let find = |name| FUNCTIONS.iter().find(|f| f.name == name).expect(name);
+    Vec::from_iter(names.split_whitespace().map(find)).into_iter()
+}
+
 /// Prints every result, then fails if any is over its bound.
 fn assert_within_bounds(results: impl Iterator<Item = Worst>) {
     let mut over = Vec::new();
@@ -102,7 +111,7 @@ fn assert_within_bounds(results: impl Iterator<Item = Worst>) {
     } in results
     {
         println!(
-            "{format:?} {:5} {error:.4} ULP at {arguments:?}",
+            "{format:?} {:6} {error:.4} ULP at {arguments:?}",
             function.name
         );
         if error > function.bound {
@@ -164,7 +173,7 @@ fn the_reference_agrees_with_std() {
 #[test]
 #[ignore = "takes minutes in a release build"]
 fn every_f32() {
-    let unary = FUNCTIONS.iter().filter(|f| f.unary);
+    let unary = chosen().filter(|f| f.unary);
     assert_within_bounds(unary.map(|function| {
         Worst::in_parts(|part| {
             let blocks = (0..(1 << 31) / BLOCK as u32)
@@ -179,10 +188,8 @@ fn every_f32() {
 #[test]
 #[ignore = "takes minutes in a release build"]
 fn dense_sample() {
-    let binary = FUNCTIONS.iter().filter(|f| !f.unary);
+    let binary = chosen().filter(|f| !f.unary);
     let single = binary.map(|f| Worst::of_sample(f, Format::F32, 200_000_000));
-    let double = FUNCTIONS
-        .iter()
-        .map(|f| Worst::of_sample(f, Format::F64, 10_000_000));
+    let double = chosen().map(|f| Worst::of_sample(f, Format::F64, 10_000_000));
     assert_within_bounds(single.chain(double));
 }

@@ -4,7 +4,7 @@ use skel_kernel::math::{double, single};
 
 use crate::reference::{self, Exact};
 use crate::sampler::{Format, Sampler};
-use crate::ulps;
+use crate::{c_library, ulps};
 
 /// A function in all its forms. One of a single argument ignores the second.
 pub struct Function {
@@ -16,6 +16,7 @@ pub struct Function {
     /// A loop of `single` over first arguments, in place, which the compiler can vectorise.
     pub single_each: fn(&mut [f32]),
     pub double: fn(f64, f64) -> f64,
+    /// std's function, or the C library's.
     pub std: fn(f64, f64) -> f64,
     pub exact: fn(f64, f64) -> Exact,
     pub sample: fn(&mut Sampler) -> (f64, f64),
@@ -23,6 +24,9 @@ pub struct Function {
 
 macro_rules! unary {
     ($name:ident, $bound:literal, $sample:ident) => {
+        unary!($name, $bound, $sample, f64)
+    };
+    ($name:ident, $bound:literal, $sample:ident, $library:ident) => {
         Function {
             name: stringify!($name),
             unary: true,
@@ -30,7 +34,7 @@ macro_rules! unary {
             single: |x, _| single::$name(x),
             single_each: |xs| xs.iter_mut().for_each(|x| *x = single::$name(*x)),
             double: |x, _| double::$name(x),
-            std: |x, _| x.$name(),
+            std: |x, _| $library::$name(x),
             exact: |x, _| reference::$name(x),
             sample: |sampler| (sampler.$sample(), 1.0),
         }
@@ -53,19 +57,29 @@ macro_rules! binary {
     };
 }
 
-pub static FUNCTIONS: [Function; 15] = [
+pub static FUNCTIONS: [Function; 25] = [
     unary!(exp, 2.0, exp),
     unary!(exp2, 2.0, exp2),
+    unary!(exp_m1, 2.0, growth),
     unary!(ln, 2.0, logarithm),
     unary!(log2, 2.0, logarithm),
     unary!(log10, 2.0, logarithm),
+    unary!(ln_1p, 2.0, excess),
     unary!(sin, 2.0, angle),
     unary!(cos, 2.0, angle),
     unary!(tan, 4.0, angle),
     unary!(asin, 2.0, sine),
     unary!(acos, 2.0, sine),
     unary!(atan, 2.0, slope),
+    unary!(sinh, 2.0, growth),
+    unary!(cosh, 2.0, growth),
     unary!(tanh, 2.0, slope),
+    unary!(asinh, 2.0, hyperbolic_sine, c_library),
+    unary!(acosh, 2.0, hyperbolic_cosine, c_library),
+    unary!(atanh, 2.0, sine, c_library),
+    unary!(cbrt, 1.0, cube),
+    unary!(erf, 2.0, deviation, c_library),
+    unary!(erfc, 2.0, deviation, c_library),
     binary!(atan2, 2.0, point),
     binary!(hypot, 2.0, point),
     binary!(powf, 4.0, power),
@@ -102,7 +116,8 @@ impl Function {
     /// The magnitude that no result may exceed, however small its error.
     pub fn peak(&self) -> f64 {
         match self.name {
-            "sin" | "cos" | "tanh" => 1.0,
+            "sin" | "cos" | "tanh" | "erf" => 1.0,
+            "erfc" => 2.0,
             _ => f64::INFINITY,
         }
     }
@@ -110,8 +125,9 @@ impl Function {
     /// `f(-x) / f(x)`, if the function is odd or even.
     pub fn parity(&self) -> Option<f64> {
         match self.name {
-            "sin" | "tan" | "asin" | "atan" | "tanh" => Some(-1.0),
-            "cos" => Some(1.0),
+            "sin" | "tan" | "asin" | "atan" | "cbrt" | "erf" => Some(-1.0),
+            "sinh" | "tanh" | "asinh" | "atanh" => Some(-1.0),
+            "cos" | "cosh" => Some(1.0),
             _ => None,
         }
     }

@@ -67,6 +67,68 @@ impl Sampler {
         }
     }
 
+    /// Up to where `exp(x)` and then `exp(x) / 2` overflow, and where one is lost beside them.
+    pub fn growth(&mut self) -> f64 {
+        let (top, precision) = (f64::from(self.max_exponent), f64::from(self.precision));
+        match self.below(6) {
+            0 => self.exp(),
+            1 => self.near(&[top, top + 1.0, -top - 1.0]) * LN_2,
+            2 => self.between(-precision - 4.0, precision + 4.0) * LN_2,
+            3 => self.near(&[-1.0, 1.0, 2f64.asinh(), 4f64.asinh()]),
+            4 => self.small(),
+            _ => self.between(-3.0, 3.0),
+        }
+    }
+
+    /// What `ln_1p` adds to one.
+    pub fn excess(&mut self) -> f64 {
+        match self.below(5) {
+            0 => self.any(),
+            1 => self.small(),
+            2 => self.near(&[-1.0, FRAC_1_SQRT_2 - 1.0, SQRT_2 - 1.0, 1.0]),
+            3 => self.binades(0, self.precision + 2).abs(),
+            _ => self.between(-1.0, 2.0),
+        }
+    }
+
+    /// On both sides of the limit of the fast path, and where one is lost beside the square.
+    pub fn hyperbolic_sine(&mut self) -> f64 {
+        match self.below(5) {
+            0 => self.any(),
+            1 => self.small(),
+            2 => self.near(&[scale(1.0, self.max_exponent / 2 - 2)]),
+            3 => self.binades(0, self.precision),
+            _ => self.between(-2.0, 2.0),
+        }
+    }
+
+    pub fn hyperbolic_cosine(&mut self) -> f64 {
+        match self.below(4) {
+            0 => self.between(1.0, 1.2),
+            _ => 1.0 + self.hyperbolic_sine().abs(),
+        }
+    }
+
+    pub fn cube(&mut self) -> f64 {
+        match self.below(2) {
+            0 => self.any(),
+            _ => -self.logarithm(),
+        }
+    }
+
+    /// Past the point where `erf` rounds to one, and through the subnormal results of `erfc`.
+    pub fn deviation(&mut self) -> f64 {
+        let underflow = (-f64::from(self.min_exponent()) * LN_2).sqrt();
+        match self.below(7) {
+            0 => self.any(),
+            1 => self.small(),
+            2 => self.near(&[-1.0, 0.5, 1.0, underflow]),
+            3 => self.between(0.0, underflow + 0.5),
+            4 => self.between(-6.5, 6.5),
+            _ => self.between(-2.0, 2.0),
+        }
+    }
+
     /// On both sides of the limit of the fast reduction, and next to zeros and poles.
     pub fn angle(&mut self) -> f64 {
         match self.below(6) {
@@ -144,6 +206,11 @@ impl Sampler {
         let exponent = low + self.below((high - low) as usize) as i32;
         let sign = [1.0, -1.0][self.below(2)];
         scale(sign * self.between(1.0, 2.0), exponent)
+    }
+
+    /// Below one, down to what is lost beside it.
+    fn small(&mut self) -> f64 {
+        self.binades(-self.precision - 4, 0)
     }
 
     fn any(&mut self) -> f64 {

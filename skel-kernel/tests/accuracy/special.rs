@@ -100,6 +100,24 @@ fn powers_of_ten_have_whole_logarithms() {
 }
 
 #[test]
+fn perfect_cubes_have_exact_roots() {
+    // A root's odd part has at most a third of the bits.
+    for (odd, n) in (1..1 << 8)
+        .step_by(2)
+        .flat_map(|odd| (-49..35).map(move |n| (odd, n)))
+    {
+        let root = scale(odd.into(), n) as f32;
+        assert_eq!(single::cbrt(root * root * root), root);
+    }
+    for odd in (1..208_064).step_by(2) {
+        for n in [-358, 0, 323, odd % 680 - 358] {
+            let root = scale((-odd).into(), n);
+            assert_eq!(double::cbrt(root * root * root), root);
+        }
+    }
+}
+
+#[test]
 fn powi_is_exact_where_the_power_fits() {
     for (base, n) in (-7i32..=7).flat_map(|base| (0..=8).map(move |n| (base, n))) {
         let power = base.pow(n as u32);

@@ -2,14 +2,16 @@
 
 use proc_macro2::{Ident, Span, TokenStream, TokenTree};
 use quote::ToTokens;
+use syn::visit_mut::{self, VisitMut};
 use syn::{
     Attribute, Block, Error, FnArg, GenericParam, Generics, Result, ReturnType, Signature, Type,
 };
 
 use super::attributes::{self, has};
-use super::expression;
+use super::{closures, expression};
+use crate::generate::Returns;
 use crate::names::{self, code};
-use crate::signature::{Parameter, translate};
+use crate::signature::{Parameter, bare, translate, with_lifetimes};
 use crate::tree::{Body, Kind};
 
 /// A function in which `Self` has been spelled out.
@@ -19,7 +21,14 @@ pub(super) struct Definition {
     /// The generics of the `impl` and of the function, with each type bounded by `Element`.
     pub(super) generics: Generics,
     pub(super) parameters: Vec<Parameter>,
-    pub(super) result: TokenStream,
+    /// The function's own generic arguments, with function pointers for its closures.
+    pub(super) arguments: Vec<TokenStream>,
+    /// The same generics, as parameters.
+    pub(super) own_generics: Generics,
+    pub(super) written_result: Type,
+    /// The result, with every lifetime `'static`.
+    pub(super) result: Type,
+    pub(super) returns: Returns,
     pub(super) body: Body,
     pub(super) cold: bool,
     pub(super) track_caller: bool,
@@ -62,7 +71,6 @@ pub(super) fn arguments_of(generics: &Generics) -> Vec<&Ident> {
 
 fn check(signature: &Signature) -> Result<()> {
     let qualifier = [
-        signature.constness.map(|token| token.span),
         signature.asyncness.map(|token| token.span),
         signature.unsafety.map(|token| token.span),
     ];
@@ -72,15 +80,37 @@ fn check(signature: &Signature) -> Result<()> {
             "a `#[kernel_fn]` is a plain function; move this one to an `impl` without the attribute, or drop the qualifier",
         ));
     }
-    if let ReturnType::Type(_, ty) = &signature.output
-        && let Type::Reference(_) | Type::ImplTrait(_) = **ty
-    {
-        return Err(Error::new_spanned(
-            ty,
-            "a `#[kernel_fn]` returns an element; return a copy, or an index",
-        ));
-    }
     Ok(())
+}
+
+/// Whether the type has a reference or an `impl Trait` inside.
+fn borrows(ty: &Type) -> bool {
+    struct Find(bool);
+    impl VisitMut for Find {
+        fn visit_type_mut(&mut self, ty: &mut Type) {
+            self.0 |= matches!(ty, Type::Reference(_) | Type::ImplTrait(_));
+            visit_mut::visit_type_mut(self, ty);
+        }
+    }
+    let mut find = Find(false);
+    find.visit_type_mut(&mut ty.clone());
+    find.0
+}
+
+fn returns(result: &Type) -> Result<Returns> {
+    match bare(result) {
+        Type::Reference(to) if to.mutability.is_none() && !borrows(&to.elem) => {
+            Ok(match bare(&to.elem) {
+                Type::Slice(_) => Returns::Slice,
+                _ => Returns::Reference,
+            })
+        }
+        other if borrows(other) => Err(Error::new_spanned(
+            other,
+            "a `#[kernel_fn]` returns an element, a `&T` or a `&[T]`; return a copy, an index or a slice",
+        )),
+        _ => Ok(Returns::Element),
+    }
 }
 
 impl Definition {
@@ -93,6 +123,12 @@ impl Definition {
     ) -> Result<Self> {
         check(signature)?;
         attributes::check(attributes)?;
+        let (signature, arguments) = closures::with_pointers(signature)?;
+        let (signature, span) = (&signature, Span::call_site());
+        let written_result = syn::parse2(match &signature.output {
+            ReturnType::Default => code!(span => ()),
+            ReturnType::Type(_, ty) => names::quiet(ty.to_token_stream()),
+        })?;
         let parameter = |input: &FnArg| match input {
             FnArg::Typed(typed) if matches!(*typed.ty, Type::ImplTrait(_)) => {
                 Err(Error::new_spanned(
@@ -158,10 +194,11 @@ impl Definition {
             function: signature.ident.clone(),
             generics: of_elements(generics),
             parameters,
-            result: match &signature.output {
-                ReturnType::Default => code!(Span::call_site() => ()),
-                ReturnType::Type(_, ty) => names::quiet(ty.to_token_stream()),
-            },
+            arguments,
+            own_generics: of_elements(signature.generics.clone()),
+            result: with_lifetimes(&written_result, syn::parse_quote!('static)),
+            returns: returns(&written_result)?,
+            written_result,
             body,
             cold: has(attributes, "cold") || attributes.iter().any(never_inlined),
             track_caller: has(attributes, "track_caller"),

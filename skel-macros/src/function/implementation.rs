@@ -1,30 +1,81 @@
 //! `#[kernel_fn]` on an `impl`: methods, constructors and operators.
 
-use proc_macro2::{Ident, Span, TokenStream};
+use proc_macro2::{Span, TokenStream};
 use quote::{ToTokens, format_ident};
-use syn::spanned::Spanned;
-use syn::{Error, FnArg, ImplItem, ImplItemFn, ItemImpl, PathArguments, Result, Type};
+use syn::{Error, FnArg, ImplItem, ImplItemFn, ItemImpl, Result, Type};
 
 use super::attributes::{self, allowances};
 use super::definition::Definition;
+use super::operators::{conversion, indexing, operator};
 use super::spelling::{brace_constructors, spell_self};
-use super::twins::{Takes, twins};
-use super::{make_scalar, rewrite};
-use crate::generate::alike;
+use super::twins::{guards, implementor, importable, twins};
+use super::{make_scalar, name_impl_traits, rewrite, traits};
 use crate::names::{self, code};
-use crate::tree::Operator;
 
 pub(super) fn expand(mut block: ItemImpl) -> Result<TokenStream> {
     attributes::check(&block.attrs)?;
-    let original = block.clone();
-    let mut markers = TokenStream::new();
+    for item in &mut block.items {
+        if let (ImplItem::Fn(function), None) = (item, &block.trait_) {
+            name_impl_traits(&mut function.sig);
+        }
+    }
+    let (span, original, imports) = (Span::call_site(), block.clone(), names::imports());
+    let mut all = Method::default();
     for item in &mut block.items {
         if let ImplItem::Fn(function) = item {
-            markers.extend(method(&original, function)?);
+            let own = method(&original, function)?;
+            all.marker.extend(own.marker);
+            all.lookup.extend(own.lookup);
+            all.hidden.extend(own.hidden);
             make_scalar(&mut function.attrs, &function.sig, &mut function.block)?;
         }
     }
-    Ok(code!(Span::call_site() => #block #markers))
+    let Method {
+        marker,
+        lookup,
+        hidden,
+    } = all;
+    let allowances = allowances(&block.attrs);
+    let (Some((_, path, _)), false) = (&original.trait_, hidden.is_empty() && !lookup.is_empty())
+    else {
+        return Ok(code!(span => #block #allowances const _: () = { #imports #marker #lookup };));
+    };
+
+    // A trait with `#[kernel_fn]` has a macro of its name, which then hides the outer one. Each `use`
+    // has a block of its own, as rustc resolves none beside a macro that it has yet to expand.
+    let (import, required, [generics, ty, conditions]) =
+        (importable(path), traits::required(), implementor(&original));
+    let kind = if is_nominal(&block.self_ty) {
+        code!(span => nominal)
+    } else {
+        code!(span => other)
+    };
+    block.items.push(syn::parse2(
+        code!(span => __Trait! { items { #required = (); #hidden } }),
+    )?);
+    Ok(code!(span => #allowances const _: () = {
+        use ::skel::__private::unmarked_trait as __Trait;
+        const _: () = {
+            use #import as __Trait;
+            const _: () = {
+                #imports
+                #block
+                #marker
+                __Trait! { beside { #lookup } #kind [#generics] [#ty] [#conditions] }
+            };
+        };
+    };))
+}
+
+/// What a function adds to its `impl`.
+#[derive(Default)]
+struct Method {
+    /// The marker, and the way to find it.
+    marker: TokenStream,
+    /// What the `impl` needs unless its trait has `#[kernel_fn]`.
+    lookup: TokenStream,
+    /// The items that such a trait asks for.
+    hidden: TokenStream,
 }
 
 /// Whether `ty` can have an inherent `impl`, which twins need.
@@ -37,7 +88,7 @@ fn is_nominal(ty: &Type) -> bool {
 }
 
 /// The marker of one function, and the way to find it.
-fn method(block: &ItemImpl, function: &ImplItemFn) -> Result<TokenStream> {
+fn method(block: &ItemImpl, function: &ImplItemFn) -> Result<Method> {
     let (span, name) = (Span::call_site(), &function.sig.ident);
     // The messages of `assert!` quote the source, so they are made before `Self` is spelled out.
     let mut expanded = function.clone();
@@ -47,24 +98,17 @@ fn method(block: &ItemImpl, function: &ImplItemFn) -> Result<TokenStream> {
     if let Some(FnArg::Receiver(receiver)) = spelled.sig.inputs.first_mut() {
         receiver.ty = syn::parse2(spell_self(receiver.ty.to_token_stream(), block))?;
     }
-    let is_reserved = names::is_reserved(name);
-    if is_reserved && Takes::of(&function.sig) == Some(Takes::Mut) {
-        return Err(Error::new_spanned(
-            function.sig.receiver(),
-            format!(
-                "`{name}` is also a built-in method, so in a kernel it cannot take `&mut self`; rename it"
-            ),
-        ));
-    }
+    let is_reserved = super::check_name(&function.sig)?;
     let operator = operator(block, function)?;
     let definition = Definition::new(
-        Ident::new("__Marker", span),
+        format_ident!("__Marker_{name}", span = span),
         &block.generics,
         &function.attrs,
         &spelled.sig,
         &spelled.block,
     )?;
-    let lookup = match &operator {
+    let mut lookup = TokenStream::new();
+    let twins = match &operator {
         Some((operator, proof)) => {
             let ((generics, _, conditions), ty, marker) = (
                 definition.generics.split_for_impl(),
@@ -77,73 +121,33 @@ fn method(block: &ItemImpl, function: &ImplItemFn) -> Result<TokenStream> {
             )
         }
         None if !is_nominal(&block.self_ty) => {
-            return Err(Error::new_spanned(
-                &block.self_ty,
-                "in a kernel, only the structs and enums of this crate can gain methods; write a free `#[kernel_fn]`",
-            ));
+            let message = "only the structs and enums of this crate can gain methods in this way; put `#[kernel_fn]` on the trait too, or write a free `#[kernel_fn]`";
+            lookup = Error::new_spanned(&block.self_ty, message).into_compile_error();
+            TokenStream::new()
         }
-        None => twins(block, function, &spelled, &definition),
+        None => {
+            lookup = guards(&implementor(block), &function.sig, block.trait_.is_some());
+            let mut twins = twins(block, function, &spelled, &definition);
+            twins.extend(conversion(block, &definition));
+            twins.extend(indexing(block, &definition));
+            twins
+        }
     };
-    let (imports, declaration) = (
-        names::imports(),
+    let (declaration, implementations) = (
         definition.declaration(&syn::parse_quote!(pub)),
+        definition.implementations(operator.is_some() || is_reserved),
     );
-    let implementations = definition.implementations(operator.is_some() || is_reserved);
-    let (outer, own) = (allowances(&block.attrs), allowances(&function.attrs));
     let conditions = function
         .attrs
         .iter()
         .filter(|attribute| attribute.path().is_ident("cfg"));
-    Ok(
-        code!(span => #(#conditions)* #outer #own const _: () = { #imports #declaration #lookup #implementations };),
-    )
-}
-
-/// If the `impl` is of an operator's trait: the `Operator<..>` to implement, and the proof that the
-/// trait is std's.
-fn operator(block: &ItemImpl, function: &ImplItemFn) -> Result<Option<(TokenStream, TokenStream)>> {
-    let Some((_, path, _)) = &block.trait_ else {
-        return Ok(None);
-    };
-    let last = path.segments.last().expect("a path has a segment");
-    let (name, span) = (last.ident.to_string(), last.span());
-    if ["PartialOrd", "Ord", "Index", "IndexMut", "Deref"].contains(&name.as_str())
-        || (name == "PartialEq" && function.sig.ident != "eq")
-    {
-        return Err(Error::new(
-            span,
-            "a kernel can use the arithmetic and bit operators and `PartialEq::eq`; write this as a method",
-        ));
-    }
-    let Some(operator) = Operator::named(
-        name.trim_start_matches("Partial")
-            .trim_end_matches("Assign"),
-    ) else {
-        return Ok(None);
-    };
-    let operation = format_ident!("{}", operator.name);
-    let mut operation = code!(span => __skel::op::#operation);
-    if name.ends_with("Assign") {
-        operation = code!(span => __skel::Assign<#operation>);
-    }
-    let right = match &last.arguments {
-        PathArguments::AngleBracketed(list) => spell_self(list.args.to_token_stream(), block),
-        _ => block.self_ty.to_token_stream(),
-    };
-    let (ty, method) = (&block.self_ty, &function.sig.ident);
-    let module = if operator.compares() {
-        code!(span => cmp)
-    } else {
-        code!(span => ops)
-    };
-    let [written, of_std] = [
-        path.to_token_stream(),
-        code!(span => ::core::#module::#last),
-    ]
-    .map(|path| names::quiet(spell_self(code!(span => <#ty as #path>::#method), block)));
-    let alike = alike(&written, &of_std, span);
-    Ok(Some((
-        code!(span => __skel::Operator<#operation, #right>),
-        code!(span => __skel::builtin((#alike,));),
-    )))
+    let (conditions, allowances) = (code!(span => #(#conditions)*), allowances(&function.attrs));
+    let may_be_marked = block.trait_.is_some() && operator.is_none();
+    let hidden = may_be_marked
+        .then(|| traits::hidden_items(&definition, Some(definition.marker()), &conditions));
+    Ok(Method {
+        marker: code!(span => #conditions #[allow(non_camel_case_types)] #declaration #conditions #allowances const _: () = { #twins #implementations };),
+        lookup: code!(span => #conditions #allowances const _: () = { #lookup };),
+        hidden: hidden.unwrap_or_default(),
+    })
 }

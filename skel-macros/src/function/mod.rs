@@ -2,27 +2,32 @@
 //! code and its description, and a *twin*, whose return type names the marker.
 
 mod attributes;
+mod closures;
 mod definition;
 mod implementation;
 mod marker;
+mod operators;
 mod spelling;
+mod traits;
 mod twins;
 
 use attributes::{allowances, has};
+use closures::name_impl_traits;
 use definition::Definition;
 use proc_macro2::{Span, TokenStream};
 use quote::ToTokens;
 use syn::{Attribute, Block, Error, Expr, Item, ItemFn, Result, Signature};
 
-use crate::names::{self, code};
+use crate::names::{self, Takes, code};
 
 pub fn expand(item: Item) -> Result<TokenStream> {
     match item {
         Item::Fn(function) => free(function),
         Item::Impl(block) => implementation::expand(block),
+        Item::Trait(declared) => traits::expand(declared),
         other => Err(Error::new_spanned(
             other,
-            "`#[kernel_fn]` goes on a function or an `impl`",
+            "`#[kernel_fn]` goes on a function, an `impl` or a trait",
         )),
     }
 }
@@ -35,6 +40,7 @@ fn free(mut function: ItemFn) -> Result<TokenStream> {
             "put `#[kernel_fn]` on the `impl`, not on its methods",
         ));
     }
+    name_impl_traits(&mut function.sig);
     let span = Span::call_site();
     let mut name = function.sig.ident.clone();
     name.set_span(span.located_at(name.span()));
@@ -54,12 +60,11 @@ fn free(mut function: ItemFn) -> Result<TokenStream> {
         definition.marker(),
         definition.implementations(false),
     );
-    let ((generics, _, conditions), result) =
-        (definition.generics.split_for_impl(), &definition.result);
-    let signature = definition.signature(
-        &names::quiet(function.sig.ident.to_token_stream()),
-        &function.sig.generics,
+    let ((generics, _, conditions), result) = (
+        definition.generics.split_for_impl(),
+        &definition.written_result,
     );
+    let signature = definition.signature(&names::quiet(function.sig.ident.to_token_stream()));
     let types = definition
         .parameters
         .iter()
@@ -79,6 +84,18 @@ fn free(mut function: ItemFn) -> Result<TokenStream> {
             #implementations
         };
     ))
+}
+
+/// Whether a method has the name of a built-in one, of which lane code assumes that it changes nothing.
+fn check_name(signature: &Signature) -> Result<bool> {
+    let name = &signature.ident;
+    if names::is_reserved(name) && Takes::of(signature) == Some(Takes::Mut) {
+        let message = format!(
+            "`{name}` is also a built-in method, so in a kernel it cannot take `&mut self`; rename it"
+        );
+        return Err(Error::new_spanned(signature.receiver(), message));
+    }
+    Ok(names::is_reserved(name))
 }
 
 /// The `inline` attribute. It is only a hint in a debug build, which gives every inlined temporary
@@ -112,7 +129,14 @@ fn make_scalar(
     signature: &Signature,
     block: &mut Block,
 ) -> Result<()> {
+    let plain = rewrite(block, |_| {})?;
     *block = rewrite(block, crate::generate::scalar)?;
+    if signature.constness.is_some()
+        && plain.to_token_stream().to_string() != block.to_token_stream().to_string()
+    {
+        let message = "a `const` `#[kernel_fn]` cannot index, assert or divide by a variable, as skel's checks are not `const`; drop the `const`";
+        return Err(Error::new_spanned(signature.constness, message));
+    }
     block.stmts.insert(0, syn::parse2(names::imports())?);
     // The function gets a pass's CPU features only if it is inlined into that pass.
     if !has(attributes, "inline") && !has(attributes, "cold") {

@@ -72,3 +72,17 @@ pub(super) fn spell_self(tokens: TokenStream, block: &ItemImpl) -> TokenStream {
     }
     spelled
 }
+
+/// Replaces each `name` by `tokens`.
+pub(super) fn spell(code: TokenStream, name: &str, tokens: &TokenStream) -> TokenStream {
+    let spelled = code.into_iter().map(|token| match token {
+        TokenTree::Ident(own) if own == name => tokens.clone(),
+        TokenTree::Group(group) => {
+            let mut inner = Group::new(group.delimiter(), spell(group.stream(), name, tokens));
+            inner.set_span(group.span());
+            inner.into_token_stream()
+        }
+        other => other.into(),
+    });
+    spelled.collect()
+}

@@ -4,30 +4,12 @@
 use proc_macro2::{Ident, Span, TokenStream};
 use quote::ToTokens;
 use syn::visit_mut::VisitMut;
-use syn::{FnArg, ImplItemFn, ItemImpl, PathArguments, Signature, Type, Visibility};
+use syn::{FnArg, ImplItemFn, ItemImpl, PathArguments, Visibility};
 
 use super::definition::{Definition, arguments_of, of_elements};
 use super::spelling::spell_self;
 use crate::generate::alike;
-use crate::names::{self, code};
-
-/// How a method takes its receiver. The names are those in `skel_kernel::kernel::takes`.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) enum Takes {
-    Value,
-    Ref,
-    Mut,
-}
-
-impl Takes {
-    pub(super) fn of(signature: &Signature) -> Option<Self> {
-        Some(match &*signature.receiver()?.ty {
-            Type::Reference(reference) if reference.mutability.is_some() => Self::Mut,
-            Type::Reference(_) => Self::Ref,
-            _ => Self::Value,
-        })
-    }
-}
+use crate::names::{self, Takes, code};
 
 pub(super) fn twins(
     block: &ItemImpl,
@@ -42,27 +24,60 @@ pub(super) fn twins(
         Some(_) => syn::parse_quote!(pub),
         None => function.vis.clone(),
     };
-    let (mut inputs, mut arguments) = (Vec::new(), Vec::new());
-    for (number, input) in spelled.sig.inputs.iter().enumerate() {
-        let (argument, ty) = match input {
-            FnArg::Receiver(receiver) => (code!(span => self), &receiver.ty),
-            FnArg::Typed(typed) => (
-                names::numbered("a", number, span).into_token_stream(),
-                &typed.ty,
-            ),
-        };
-        let ty = names::quiet(ty.to_token_stream());
-        inputs.push(code!(span => #argument: #ty));
-        arguments.push(argument);
-    }
-    let (twin, result, marker) = (names::twin(name), &definition.result, definition.marker());
+    // A twin has function pointers for closures, and a replacement has the function's own types.
+    let arguments = Vec::from_iter(
+        spelled
+            .sig
+            .inputs
+            .iter()
+            .enumerate()
+            .map(|(number, input)| match input {
+                FnArg::Receiver(_) => code!(span => self),
+                FnArg::Typed(_) => names::numbered("a", number, span).into_token_stream(),
+            }),
+    );
+    let inputs = |types: Vec<&syn::Type>| {
+        let typed = arguments
+            .iter()
+            .zip(types)
+            .enumerate()
+            .map(|(number, (argument, ty))| {
+                let receiver = function.sig.receiver().filter(|_| number == 0);
+                let ty = names::quiet(
+                    receiver
+                        .map_or(ty, |receiver| &receiver.ty)
+                        .to_token_stream(),
+                );
+                code!(span => #argument: #ty)
+            });
+        Vec::from_iter(typed)
+    };
+    let written = inputs(Vec::from_iter(spelled.sig.inputs.iter().map(
+        |input| match input {
+            FnArg::Receiver(syn::Receiver { ty, .. }) | FnArg::Typed(syn::PatType { ty, .. }) => {
+                &**ty
+            }
+        },
+    )));
+    let inputs = inputs(
+        definition
+            .parameters
+            .iter()
+            .map(|parameter| &parameter.ty)
+            .collect(),
+    );
+    let (twin, result, marker) = (
+        names::twin(name),
+        &definition.written_result,
+        definition.marker(),
+    );
     let (outer, own) = (
         of_elements(block.generics.clone()),
-        of_elements(spelled.sig.generics.clone()),
+        &definition.own_generics,
     );
     let ((generics, _, conditions), own_conditions) = (outer.split_for_impl(), &own.where_clause);
     let receiver = Takes::of(&function.sig);
-    let takes = Ident::new(&format!("{:?}", receiver.unwrap_or(Takes::Value)), span);
+    let takes = receiver.unwrap_or(Takes::Value).name();
     let path = names::quiet(match &implemented {
         Some(implemented) => code!(span => <#ty as #implemented>::#name),
         None => code!(span => <#ty>::#name),
@@ -74,11 +89,9 @@ pub(super) fn twins(
         code!(span => __skel::never()),
     );
     if let (Some(implemented), Some((_, import, _))) = (&implemented, &block.trait_) {
-        let mut import = import.clone();
-        (import.segments.iter_mut()).for_each(|segment| segment.arguments = PathArguments::None);
-        let import = names::quiet(import.into_token_stream());
+        let import = importable(import);
         // A witness could not infer the arguments of a generic method.
-        let unhidden = match arguments_of(&own).is_empty() {
+        let unhidden = match definition.arguments.is_empty() {
             true => alike(
                 &names::quiet(code!(span => <#ty>::#name)),
                 &path,
@@ -90,8 +103,7 @@ pub(super) fn twins(
             .map(|rival| code!(span => (&&__skel::Rival::<Self, #rival>::NEW).__rival()));
         origin = code!(span => __skel::OfTrait<impl #implemented, impl ::core::marker::Sized>);
         body = code!(span => use #import as _; __skel::of_trait(__skel::never::<Self>(), (#unhidden, #unrivalled)));
-        twins.extend(placeholder(block, name));
-        twins.extend(definition.signature(&path, &own));
+        twins.extend(definition.signature(&path));
     }
     twins.extend(code!(span => impl #generics #ty #conditions {
         #[doc(hidden)]
@@ -99,10 +111,6 @@ pub(super) fn twins(
             #body
         }
     }));
-    if receiver.is_some() {
-        let key = names::key(name);
-        twins.extend(code!(span => impl #generics __skel::Method<#key, __skel::takes::#takes> for #ty #conditions {}));
-    }
     if names::is_replaced(name) {
         let (replacement, own) = (
             names::quiet(names::replacement(name).into_token_stream()),
@@ -117,7 +125,7 @@ pub(super) fn twins(
             #[doc(hidden)]
             #[inline(always)]
             #[track_caller]
-            #visibility fn #replacement #own(#(#inputs),*) -> #result #own_conditions {
+            #visibility fn #replacement #own(#(#written),*) -> #result #own_conditions {
                 #path::<#(#own_arguments),*>(#(#arguments),*)
             }
         }));
@@ -125,25 +133,59 @@ pub(super) fn twins(
     twins
 }
 
+/// What the proof of a lookup needs of a function. A trait with `#[kernel_fn]` gives it for all of its own.
+pub(super) fn guards(
+    implementor: &[TokenStream; 3],
+    signature: &syn::Signature,
+    is_of_trait: bool,
+) -> TokenStream {
+    let ([generics, ty, conditions], name) = (implementor, &signature.ident);
+    let method = Takes::of(signature).map(|takes| {
+        let (key, takes) = (names::key(name), takes.name());
+        code!(Span::call_site() => impl #generics __skel::Method<#key, __skel::takes::#takes> for #ty where #conditions {})
+    });
+    method
+        .into_iter()
+        .chain(is_of_trait.then(|| placeholder(implementor, name)))
+        .collect()
+}
+
+/// A trait's path, as a `use` takes it.
+pub(super) fn importable(path: &syn::Path) -> TokenStream {
+    let mut path = path.clone();
+    (path.segments.iter_mut()).for_each(|segment| segment.arguments = PathArguments::None);
+    names::quiet(path.into_token_stream())
+}
+
 /// A function that no lookup finds, but that clashes with any inherent function of this name. An
 /// inherent function that is private to another module could hide the trait's method there, unseen
 /// from here.
-fn placeholder(block: &ItemImpl, name: &Ident) -> TokenStream {
-    let (span, ty, mut generics) = (name.span(), &block.self_ty, block.generics.clone());
-    let unmet =
-        code!(span => for<'__any> __skel::Absent<'__any>: __skel::NoOwnMethodMayHideAMarkedTraits);
-    generics
-        .make_where_clause()
-        .predicates
-        .push(syn::parse_quote!(#unmet));
-    let ((generics, _, conditions), name) = (
-        generics.split_for_impl(),
+fn placeholder(implementor: &[TokenStream; 3], name: &Ident) -> TokenStream {
+    let ([generics, ty, conditions], span, name) = (
+        implementor,
+        name.span(),
         names::quiet(name.to_token_stream()),
     );
     code!(span =>
         #[allow(dead_code, clippy::all, clippy::pedantic)]
-        impl #generics #ty #conditions { fn #name() {} }
+        impl #generics #ty where for<'__any> __skel::Absent<'__any>: __skel::NoOwnMethodMayHideAMarkedTraits, #conditions {
+            fn #name() {}
+        }
     )
+}
+
+/// The generics, the type and the conditions of an `impl`.
+pub(super) fn implementor(block: &ItemImpl) -> [TokenStream; 3] {
+    let conditions = block
+        .generics
+        .where_clause
+        .as_ref()
+        .map(|clause| &clause.predicates);
+    [
+        block.generics.split_for_impl().0.to_token_stream(),
+        block.self_ty.to_token_stream(),
+        conditions.to_token_stream(),
+    ]
 }
 
 /// For an `impl` of `From<u8>`, gives `i32`: the type that rustc picks for a literal argument if

@@ -5,7 +5,7 @@ use quote::{ToTokens, quote_spanned};
 use syn::ExprPath;
 
 use super::rust::Printer;
-use super::{proofs, scalar, slot, twins};
+use super::{local, proofs, scalar, slot, twins};
 use crate::names::{self, code};
 use crate::tree::{Kind, Node, Slot};
 
@@ -65,10 +65,7 @@ impl Printer<'_> {
         let (span, receiver, callee) = (node.span, self.print(receiver), slot(*callee, node.span));
         if !self.typed {
             let arguments = self.values(arguments);
-            let name = match names::is_replaced(name) {
-                true => names::replacement(name),
-                false => name.clone(),
-            };
+            let name = names::in_scalar_code(name, arguments.len());
             // `#[track_caller]` reports the user's line only if the parentheses have its span.
             return quote_spanned!(span=> #receiver.#name #generics(#(#arguments),*));
         }
@@ -82,7 +79,12 @@ impl Printer<'_> {
             shared,
         } = self.arguments(node, arguments);
         let twin = (self.generator).method_twin(node, &code!(span => (*__on)), &values);
-        let lookup = proofs::lookup(self.generator.body, name, values.len());
+        let mut lookup = proofs::lookup(self.generator.body, name, values.len());
+        if names::is_conversion(name) {
+            lookup = TokenStream::new();
+        } else if values.len() == 1 && names::among("cmp partial_cmp", name) {
+            lookup.extend(proofs::order_method(name));
+        }
         let callable = shared.map(|shared| {
             code!(span => __skel::callable(#callee, (__skel::received(#callee, __skel::shared(__on)), #(#shared,)*));)
         });
@@ -97,11 +99,17 @@ impl Printer<'_> {
         }))
     }
 
-    /// The whole slice that `method`, which is `iter` or `iter_mut`, goes through.
-    pub(super) fn iterated(self, slice: &Node, method: &Ident) -> TokenStream {
+    /// The whole slice that is the receiver of a method which the parser has expanded.
+    pub(super) fn iterated(
+        self,
+        slice: &Node,
+        (method, arguments): &(Ident, usize),
+        mutable: bool,
+    ) -> TokenStream {
         let (span, items) = (slice.span, self.print(slice.children()[0]));
-        let twin = twins::method(&code!(span => __items), method, &[]);
-        let lookup = proofs::lookup(self.generator.body, method, 0);
+        let like = Ident::new(if mutable { "iter_mut" } else { "iter" }, span);
+        let twin = twins::method(&code!(span => __items), &like, &[]);
+        let lookup = proofs::lookup(self.generator.body, method, *arguments);
         code!(span => (*{
             let __on = __skel::again(&#items);
             let __items = __skel::again(&(*__skel::indexable(__on))[..]);
@@ -116,6 +124,7 @@ impl Printer<'_> {
             path,
             callee,
             naming,
+            captured,
             arguments,
             ..
         } = &node.kind
@@ -125,6 +134,14 @@ impl Printer<'_> {
         let (span, callee) = (node.span, slot(*callee, node.span));
         if !self.typed {
             let arguments = self.values(arguments);
+            if let Some(captured) = captured {
+                let (capture, method) = (
+                    local(*captured, span),
+                    names::numbered("of", arguments.len(), span),
+                );
+                let callee = code!(span => #capture.#method());
+                return quote_spanned!(span=> (#callee)(#(#arguments),*));
+            }
             return match names::associated(path).is_some_and(names::is_replaced) {
                 true => scalar::replaced_call(path, &arguments),
                 false => quote_spanned!(span=> #path(#(#arguments),*)),
@@ -145,11 +162,19 @@ impl Printer<'_> {
             shared,
         } = self.arguments(node, arguments);
         let (twin, naming) = (
-            twins::function(path, values.len(), span),
+            twins::function(path, values.len(), captured.is_some(), span),
             slot(*naming, span),
         );
-        let function = names::quiet(path.to_token_stream());
-        let link = names::associated(path).map(|_| proofs::link(&twin, values.len(), span));
+        let function = match captured.map(|captured| local(captured, span)) {
+            Some(capture) => code!(span => #capture.__named()),
+            None => names::quiet(path.to_token_stream()),
+        };
+        let of_std = names::std_function(path, values.len());
+        let mut link = (names::associated(path).is_some() || of_std.is_some())
+            .then(|| proofs::link(&twin, values.len(), span));
+        if let (Some(link), Some((module, takes))) = (&mut link, of_std) {
+            link.extend(proofs::std_function(path, module, takes));
+        }
         let callable =
             shared.map(|shared| code!(span => __skel::callable(#callee, (#(#shared,)*));));
         code!(span => ({

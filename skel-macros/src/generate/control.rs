@@ -6,8 +6,8 @@
 
 use proc_macro2::{Ident, Span, TokenStream};
 
-use super::label;
 use super::writer::{Exit, Writer, emit};
+use super::{label, variants};
 use crate::names::{self, code};
 use crate::tree::{Kind, Label, Node};
 
@@ -20,6 +20,7 @@ pub(super) fn is_test(node: &Node) -> bool {
         Kind::Operator {
             operator, operands, ..
         } => operator.compares() || (operator.name == "Not" && is_test(&operands[0])),
+        Kind::Is { .. } => true,
         Kind::Method { name, .. } => names::is_test(name),
         Kind::If(_, then, otherwise) => {
             [then, otherwise]
@@ -46,6 +47,9 @@ impl Writer<'_> {
             | Kind::Slice(..)
             | Kind::Call { .. }
             | Kind::Evaluated { .. }
+            | Kind::Apply(..)
+            | Kind::Payload { .. }
+            | Kind::Report { .. }
             | Kind::Loop(_)
             | Kind::Fault(_) => safe = false,
             _ => {}
@@ -54,7 +58,7 @@ impl Writer<'_> {
     }
 
     /// What `write` emits, to be placed in braces.
-    fn nested<R>(&mut self, write: impl FnOnce(&mut Self) -> R) -> (TokenStream, R) {
+    pub(super) fn nested<R>(&mut self, write: impl FnOnce(&mut Self) -> R) -> (TokenStream, R) {
         let outer = std::mem::take(&mut self.statements);
         let result = write(self);
         (std::mem::replace(&mut self.statements, outer), result)
@@ -86,7 +90,7 @@ impl Writer<'_> {
         let Some(result) = result else {
             return self.statement(node);
         };
-        let value = self.value(node)?;
+        let value = self.stored(node)?;
         match merge {
             true => {
                 emit!(self, node.span => __skel::store(__skel::Ref::local(&raw mut #result), #value, __mask);)
@@ -114,6 +118,16 @@ impl Writer<'_> {
                 emit!(self, span => loop { #inside });
             }
             Kind::Break(number, value) => self.leave(*number, value, span)?,
+            Kind::Report {
+                text, arguments, ..
+            } => {
+                let (a, b, site) = (
+                    self.stored(&arguments[0])?,
+                    self.stored(&arguments[1])?,
+                    self.generator.site(span),
+                );
+                emit!(self, span => __skel::report_lanes((#a, #b), #text, __mask, #site););
+            }
             _ => unreachable!("the other nodes are plain, or values"),
         }
         (!node.diverges()).then_some(name)
@@ -147,7 +161,7 @@ impl Writer<'_> {
                 return this.statement(otherwise);
             };
             // What idle lanes get does not matter, so the result need not wait for the mask.
-            let value = this.value(otherwise)?;
+            let value = this.stored(otherwise)?;
             let others = code!(span => __skel::Mask::without(__skel::Mask::all(), #holds));
             emit!(this, span => __skel::store(__skel::Ref::local(&raw mut #result), #value, #others););
             Some(())
@@ -225,6 +239,10 @@ impl Writer<'_> {
             } if operator.name == "Not" && is_test(node) => {
                 let inner = self.condition(&operands[0])?;
                 code!(span => __skel::Mask::without(__skel::Mask::all(), #inner))
+            }
+            Kind::Is { place, path, .. } => {
+                let (place, found) = (self.place(place, false)?, variants::found(path, [], span));
+                code!(span => __skel::is(#place, #found))
             }
             Kind::If(first, then, otherwise) if is_test(node) => {
                 return self.lazy(first, [then, otherwise], span);

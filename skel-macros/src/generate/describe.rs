@@ -3,36 +3,42 @@
 use proc_macro2::{Span, TokenStream};
 
 use super::calls::evaluation;
-use super::{Generator, slot};
+use super::{Generator, Returns, slot, variants};
 use crate::names::{self, code};
-use crate::tree::{Kind, Node, Target};
+use crate::tree::{Borrows, Kind, Node, Target};
 
 impl Generator<'_> {
     /// Statements that complete the `Builder` in `__function`.
     pub fn describe(self, name: &str, cold: bool) -> TokenStream {
         let mut facts = Facts {
+            borrows: &self.body.borrows,
             statements: Vec::new(),
             track_caller: self.track_caller,
         };
-        let (tree, locals) = (
-            facts.node(&self.body.root),
-            self.body.locals.iter().map(|local| &local.name),
-        );
+        let tree = match self.returns {
+            Returns::Reference => facts.copy(&self.body.root),
+            _ => facts.node(&self.body.root),
+        };
+        let locals = self.body.locals.iter().map(|local| &local.name);
+        let returns = (self.returns == Returns::Slice)
+            .then(|| code!(Span::call_site() => __function.returns_slice();));
         let statements = facts.statements;
         code!(Span::call_site() =>
             const __BODY: &__skel::Expr = &#tree;
             __function.define(#name, #cold, &[#(#locals),*], __BODY);
+            #returns
             #(#statements)*
         )
     }
 }
 
-struct Facts {
+struct Facts<'a> {
+    borrows: &'a Borrows,
     statements: Vec<TokenStream>,
     track_caller: bool,
 }
 
-impl Facts {
+impl Facts<'_> {
     fn add(&mut self, span: Span, call: TokenStream) -> usize {
         self.statements.push(code!(span => __function.#call;));
         self.statements.len() - 1
@@ -55,6 +61,37 @@ impl Facts {
         self.add(span, code!(span => ty(#slot)))
     }
 
+    fn variant(&mut self, number: usize, path: &syn::Path, span: Span) -> usize {
+        let (slot, found) = (slot(number, span), variants::found(path, [], span));
+        self.add(span, code!(span => variant(#slot, #found)))
+    }
+
+    /// A copy of what a node is or refers to.
+    fn copy(&mut self, node: &Node) -> TokenStream {
+        let (span, value) = (node.span, self.node(node));
+        code!(span => __skel::Expr::Sequence(&[__skel::Expr::Deref(&#value)]))
+    }
+
+    /// What a shared reference to `place` refers to: see [`Borrows::may_be_overwritten`].
+    fn lasting(&mut self, place: &Node) -> TokenStream {
+        let Kind::Slice(base, start, end) = &place.kind else {
+            return self.copy(place);
+        };
+        let base = self.lasting(base);
+        let slice = self.slice(base, [start, end].map(Option::as_deref), place.span);
+        code!(place.span => __skel::Expr::#slice)
+    }
+
+    fn slice(
+        &mut self,
+        base: TokenStream,
+        [start, end]: [Option<&Node>; 2],
+        span: Span,
+    ) -> TokenStream {
+        let (start, end, site) = (self.optional(start), self.optional(end), self.site(span));
+        code!(span => Slice(&#base, #start, #end, #site))
+    }
+
     fn optional(&mut self, node: Option<&Node>) -> TokenStream {
         let span = Span::call_site();
         node.map(|node| self.node(node)).map_or(
@@ -64,7 +101,12 @@ impl Facts {
     }
 
     fn nodes(&mut self, nodes: &[Node]) -> TokenStream {
-        let nodes = nodes.iter().map(|node| self.node(node));
+        let is_needed = |(at, node): &(usize, &Node)| !node.is_proof() || at + 1 == nodes.len();
+        let nodes = nodes
+            .iter()
+            .enumerate()
+            .filter(is_needed)
+            .map(|node| self.node(node.1));
         code!(Span::call_site() => &[#(#nodes),*])
     }
 
@@ -127,20 +169,65 @@ impl Facts {
                 let (base, name) = (self.node(base), names::member_name(member));
                 code!(span => Field(&#base, #name))
             }
-            Kind::Index(base, index) => {
-                let (base, index, site) = (self.node(base), self.node(index), self.site(span));
+            Kind::Index(base, index, indexer) => {
+                let (base, index, here) = (self.node(base), self.node(index), names::site(span));
+                let site = match (indexer.map(|it| slot(it, span)), self.track_caller) {
+                    (Some(indexer), true) => {
+                        self.add(span, code!(span => index(#indexer, __skel::None)))
+                    }
+                    (Some(indexer), false) => {
+                        self.add(span, code!(span => index(#indexer, __skel::Some(#here))))
+                    }
+                    (None, _) => self.site(span),
+                };
                 code!(span => Index(&#base, &#index, #site))
             }
             Kind::Slice(base, start, end) => {
-                let (base, start, end, site) = (
-                    self.node(base),
-                    self.optional(start.as_deref()),
-                    self.optional(end.as_deref()),
-                    self.site(span),
-                );
-                code!(span => Slice(&#base, #start, #end, #site))
+                let base = self.node(base);
+                self.slice(base, [start, end].map(Option::as_deref), span)
             }
             Kind::Deref(reference) => self.simple(code!(span => Deref), None, &[reference]),
+            Kind::Is { place, path, whole } => {
+                let (place, variant) = (self.node(place), self.variant(*whole, path, span));
+                code!(span => Is(&#place, #variant))
+            }
+            Kind::Payload {
+                place,
+                path,
+                member,
+                whole,
+                ..
+            } => {
+                let (place, variant, name) = (
+                    self.node(place),
+                    self.variant(*whole, path, span),
+                    names::member_name(member),
+                );
+                code!(span => Payload(&#place, #variant, #name))
+            }
+            Kind::Lent(_, value) | Kind::Seen(_, value) => return self.node(value),
+            Kind::Closure(parameters, body, _) => {
+                let (locals, types): (Vec<_>, Vec<_>) = parameters
+                    .iter()
+                    .map(|it| (it.0, self.ty(it.1, span)))
+                    .unzip();
+                let body = self.node(body);
+                code!(span => Closure(&[#((#locals, #types)),*], &#body))
+            }
+            Kind::Apply(closure, arguments, result) => {
+                let (arguments, result) = (self.nodes(arguments), self.ty(*result, span));
+                code!(span => Apply(#closure, #arguments, #result))
+            }
+            Kind::Owned(value) => return self.copy(value),
+            Kind::Proof(..) | Kind::Lookup { .. } => code!(span => Sequence(&[])),
+            Kind::Borrow {
+                mutable: false,
+                place,
+                ..
+            } if self.borrows.may_be_overwritten(place) => {
+                let place = self.lasting(place);
+                code!(span => Borrow(&#place))
+            }
             Kind::Borrow { place, .. } => self.simple(code!(span => Borrow), None, &[place]),
             Kind::Part(whole, part) => self.simple(code!(span => Part), Some(*whole), &[part]),
             Kind::Operator {
@@ -154,6 +241,7 @@ impl Facts {
             Kind::Call {
                 callee,
                 naming,
+                captured,
                 arguments,
                 ..
             } => {
@@ -162,7 +250,8 @@ impl Facts {
                 // `naming` adds no fact, so it joins the statement that adds the callee.
                 if let (Some(naming), Some(callee)) = (naming, self.statements.last_mut()) {
                     let (naming, site) = (slot(*naming, span), names::site(span));
-                    callee.extend(code!(span => __function.naming(#naming, #site);));
+                    let captured = captured.iter();
+                    callee.extend(code!(span => #(__function.captures_in(#captured);)* __function.naming(#naming, #site);));
                 }
                 call
             }
@@ -200,9 +289,17 @@ impl Facts {
                 code!(span => Convert(&#value, #ty))
             }
             Kind::Record {
-                slot, fields, rest, ..
+                path,
+                slot,
+                fields,
+                rest,
+                ..
             } => {
-                let (ty, rest) = (self.ty(*slot, span), self.optional(rest.as_deref()));
+                let ty = match (path, rest) {
+                    (Some(path), None) => self.variant(*slot, path, span),
+                    _ => self.ty(*slot, span),
+                };
+                let rest = self.optional(rest.as_deref());
                 let (names, values) = (
                     fields.iter().map(|field| names::member_name(&field.0)),
                     fields.iter().map(|field| self.node(&field.1)),
@@ -216,6 +313,10 @@ impl Facts {
             Kind::Repeat(slot, item, _) => {
                 let ty = self.ty(*slot, span);
                 self.simple(code!(span => Repeat), Some(ty), &[item])
+            }
+            Kind::Let { local, value, .. } if self.borrows.keeps_a_copy(*local) => {
+                let value = self.copy(value);
+                code!(span => Let(#local, &#value))
             }
             Kind::Let { local, value, .. } => {
                 self.simple(code!(span => Let), Some(*local), &[value])
@@ -240,6 +341,19 @@ impl Facts {
             Kind::Fault(message) => {
                 let site = self.site(span);
                 code!(span => Fault(#message, #site))
+            }
+            Kind::Report {
+                text,
+                arguments,
+                slots,
+            } => {
+                let [a, b] = slots.map(|it| slot(it, span));
+                let (message, site) = (
+                    self.add(span, code!(span => message(#a, #b, #text))),
+                    self.site(span),
+                );
+                let arguments = arguments.iter().map(|argument| self.node(argument));
+                code!(span => Report(#message, #site, #(&#arguments),*))
             }
         };
         code!(span => __skel::Expr::#variant)

@@ -9,7 +9,7 @@ use quote::ToTokens;
 
 use super::control::is_test;
 use super::writer::{Writer, emit};
-use super::{Generator, local, slot};
+use super::{Generator, Returns, local, slot, variants};
 use crate::names::{self, code};
 use crate::tree::{Kind, Node, Role};
 
@@ -29,30 +29,49 @@ impl Generator<'_> {
             let name = local(number, span);
             emit!(writer, span => let mut #name = __skel::Place::read(#name););
         }
-        let (result, statements) = (writer.value(&self.body.root), writer.statements);
-        match result {
-            Some(result) => code!(span => #statements #result),
-            // The `if` keeps rustc from calling the result unreachable.
-            None => code!(span => if true { #statements } __skel::never()),
-        }
+        let result = match self.returns {
+            Returns::Element => writer.value(&self.body.root),
+            Returns::Reference => writer.copy(&self.body.root),
+            Returns::Slice => (writer.value(&self.body.root))
+                .map(|items| writer.temporary(span, code!(span => __skel::returned(#items)))),
+        };
+        ending(writer.statements, result)
+    }
+}
+
+/// Statements, and their result if any lane gets to it.
+pub(super) fn ending(statements: TokenStream, result: Option<Ident>) -> TokenStream {
+    let span = Span::call_site();
+    match result {
+        Some(result) => code!(span => #statements #result),
+        // The `if` keeps rustc from calling the result unreachable.
+        None => code!(span => if true { #statements } __skel::never()),
     }
 }
 
 impl Writer<'_> {
-    fn read(&mut self, span: Span, place: Ident) -> Ident {
+    pub(super) fn read(&mut self, span: Span, place: impl ToTokens) -> Ident {
         self.temporary(span, code!(span => __skel::Place::read(#place)))
+    }
+
+    /// Whether the local is a parameter that is read where it lies, and so has a place for its value.
+    fn is_in_place(&self, local: usize) -> bool {
+        let variable = &self.generator.body.locals[local];
+        variable.role == Role::Element && !variable.mutable
     }
 
     /// Runs a plain node once, and gives the place of its value.
     fn share(&mut self, node: &Node) -> Option<Ident> {
-        let value = self.temporary(node.span, self.generator.plain(node));
+        let value = self.flat(node, self.generator.plain(node));
         (!node.diverges())
             .then(|| self.temporary(node.span, code!(node.span => __skel::share(&#value))))
     }
 
     /// An argument: lanes, or a place if it is a reference or all lanes share it.
-    fn argument(&mut self, node: &Node) -> Option<Ident> {
-        if self.varying.is_plain(node) {
+    pub(super) fn argument(&mut self, node: &Node) -> Option<Ident> {
+        if let Kind::Lent(_, view) = &node.kind {
+            self.argument(view)
+        } else if self.varying.is_plain(node) {
             self.share(node)
         } else {
             self.value(node)
@@ -64,47 +83,17 @@ impl Writer<'_> {
         let (Kind::Local(number), span) = (&place.root().kind, assignment.span) else {
             return None;
         };
-        let name = local(*number, span);
+        let name = self.variable(*number, span);
         (self.varying.varies(*number) && !self.varying.is_masked(assignment))
             .then(|| code!(span => __skel::spare(&raw const #name, __mask)))
-    }
-
-    /// A varying index. `terms` gets the uniform terms that are added to it, the last first.
-    fn index(&mut self, node: &Node, terms: &mut Vec<TokenStream>) -> Option<Ident> {
-        let Kind::Operator {
-            operator,
-            callee,
-            operands,
-        } = &node.kind
-        else {
-            return self.value(node);
-        };
-        let shared = match operator.name {
-            "Add" | "Sub" if self.varying.is_plain(&operands[1]) => 1,
-            "Add" if self.varying.is_plain(&operands[0]) => 0,
-            _ => return self.value(node),
-        };
-        let mut values = Vec::new();
-        for (number, operand) in operands.iter().enumerate() {
-            values.push(match number == shared {
-                true => self.argument(operand)?,
-                false => self.index(operand, terms)?,
-            });
-        }
-        let (span, term) = (node.span, &values[shared]);
-        let sign = Ident::new(operator.name, span);
-        terms.insert(
-            0,
-            code!(span => __skel::Term::#sign(__skel::Wide::as_index(#term))),
-        );
-        Some(self.call(*callee, values, span))
     }
 
     /// A node whose value is not needed.
     pub(super) fn statement(&mut self, node: &Node) -> Option<()> {
         let span = node.span;
         if self.varying.is_plain(node) {
-            if !matches!(&node.kind, Kind::Sequence(nodes) if nodes.is_empty()) {
+            if !node.is_proof() && !matches!(&node.kind, Kind::Sequence(nodes) if nodes.is_empty())
+            {
                 let plain = self.generator.plain(node);
                 emit!(self, span => #plain;);
             }
@@ -116,7 +105,11 @@ impl Writer<'_> {
                 value,
                 ..
             } => {
-                let (name, value) = (local(*number, span), self.value(value)?);
+                let value = match self.generator.body.borrows.keeps_a_copy(*number) {
+                    true => self.copy(value)?,
+                    false => self.value(value)?,
+                };
+                let name = local(*number, span);
                 emit!(self, span => let mut #name = #value;);
             }
             Kind::Declare {
@@ -129,7 +122,7 @@ impl Writer<'_> {
             }
             Kind::Assign(place, value) => {
                 let mask = self.spare(node, place).unwrap_or(code!(span => __mask));
-                let (value, place) = (self.value(value)?, self.place(place, true)?);
+                let (value, place) = (self.stored(value)?, self.place(place, true)?);
                 emit!(self, span => __skel::store(#place, #value, #mask););
             }
             Kind::Update {
@@ -173,20 +166,36 @@ impl Writer<'_> {
         }
         let value = match &node.kind {
             Kind::Local(number) => {
-                let (name, variable) = (local(*number, span), &self.generator.body.locals[*number]);
-                if variable.role == Role::Element && !variable.mutable {
+                let name = self.variable(*number, span);
+                if self.is_in_place(*number) {
                     return Some(self.read(span, name));
                 }
-                name.into_token_stream()
+                name
             }
-            Kind::Field(..) | Kind::Index(..) | Kind::Slice(..) | Kind::Deref(_) => {
+            Kind::Lent(_, value) | Kind::Seen(_, value) => return self.value(value),
+            Kind::Closure(..) | Kind::Apply(..) => return self.closure(node),
+            Kind::Owned(value) => return self.stored(value),
+            Kind::Borrow {
+                mutable: false,
+                place,
+                ..
+            } if self.generator.body.borrows.may_be_overwritten(place) => {
+                return self.lasting(place);
+            }
+            Kind::Field(..)
+            | Kind::Payload { .. }
+            | Kind::Index(..)
+            | Kind::Slice(..)
+            | Kind::Deref(_) => {
                 return self.place(node, false).map(|place| self.read(span, place));
             }
             Kind::Borrow { mutable, place, .. } => return self.place(place, *mutable),
             // Nothing can write to what all lanes share, so a copy serves for a reference too.
-            Kind::Part(whole, part) if !self.varying.varies(*whole) => return self.value(part),
+            Kind::Part(whole, part) if !self.varying.varies(*whole) || self.is_in_place(*whole) => {
+                return self.value(part);
+            }
             Kind::Part(whole, part) => {
-                let (whole, part) = (local(*whole, span), self.place(part, false)?);
+                let (whole, part) = (self.variable(*whole, span), self.place(part, false)?);
                 code!(span => __skel::part(&raw const #whole, #part))
             }
             _ if is_test(node) => {
@@ -202,7 +211,7 @@ impl Writer<'_> {
             }
             Kind::Record { .. } | Kind::Array(..) => return self.aggregate(node),
             Kind::Repeat(ty, item, _) => {
-                let (item, ty) = (self.value(item)?, slot(*ty, span));
+                let (item, ty) = (self.stored(item)?, slot(*ty, span));
                 code!(span => __skel::repeat(#ty, #item))
             }
             Kind::Sequence(nodes) => {
@@ -215,65 +224,6 @@ impl Writer<'_> {
             _ => return self.control(node, true),
         };
         Some(self.temporary(span, value))
-    }
-
-    /// The place that a node names or refers to. If it may be written, a
-    /// temporary that all lanes share is first copied to each.
-    fn place(&mut self, node: &Node, written: bool) -> Option<Ident> {
-        let (span, site) = (node.span, self.generator.site(node.span));
-        if self.varying.is_plain(node)
-            && (!written || matches!(node.root().kind, Kind::Local(_) | Kind::Constant(_)))
-        {
-            let plain = self.generator.plain_place(node);
-            let reference = self.temporary(span, code!(span => &#plain));
-            return Some(self.temporary(span, code!(span => __skel::share(&#reference))));
-        }
-        let holder = match &node.kind {
-            Kind::Local(number) => local(*number, span),
-            Kind::Deref(reference) => return self.place(reference, written),
-            Kind::Field(base, member) => {
-                let (base, key) = (self.place(base, written)?, names::field_key(member));
-                return Some(
-                    self.temporary(span, code!(span => __skel::field::<#key, _, _, _>(#base))),
-                );
-            }
-            Kind::Index(base, index) => {
-                let base = self.place(base, written)?;
-                let mut terms = Vec::new();
-                let (method, index) = match self.varying.is_plain(index) {
-                    true if matches!(index.kind, Kind::Literal(..)) => {
-                        (code!(span => fixed), self.generator.plain(index))
-                    }
-                    true => (code!(span => same), self.generator.plain(index)),
-                    false => match self.index(index, &mut terms)? {
-                        index if terms.is_empty() => (code!(span => each), code!(span => #index)),
-                        index => (code!(span => sum), code!(span => #index, [#(#terms),*])),
-                    },
-                };
-                self.temporary(
-                    span,
-                    code!(span => __skel::Index::#method(#base, #index, __mask, #site)),
-                )
-            }
-            Kind::Slice(base, start, end) => {
-                let base = self.place(base, written)?;
-                let mut items = code!(span => __skel::whole(#base));
-                if start.is_some() || end.is_some() {
-                    let start = start
-                        .as_ref()
-                        .map_or(Some(code!(span => __skel::Lanes::zeroed())), |start| {
-                            Some(self.value(start)?.into_token_stream())
-                        })?;
-                    let end = end.as_ref().map_or(Some(code!(span => None)), |end| {
-                        self.value(end).map(|end| code!(span => Some(#end)))
-                    })?;
-                    items = code!(span => __skel::range(#items, #start, ::core::option::Option::#end, __mask, #site));
-                }
-                return Some(self.temporary(span, items));
-            }
-            _ => self.value(node)?,
-        };
-        Some(self.temporary(span, code!(span => __skel::Wide::place(&raw mut #holder))))
     }
 
     /// An operator, a method or a function.
@@ -302,16 +252,22 @@ impl Writer<'_> {
         }
         if let Kind::Call {
             naming: Some(naming),
+            captured,
             ..
         } = node.kind
         {
             let (naming, site) = (slot(naming, span), self.generator.site(span));
             emit!(self, span => __skel::check_naming(#naming, #site););
+            if let Some(captured) = captured {
+                let (capture, callee) = (local(captured, span), slot(*callee, span));
+                let call = code!(span => __skel::Dispatch::dispatch(#capture, #callee, (#(#values,)*), __mask, #site));
+                return Some(self.temporary(span, call));
+            }
         }
         Some(self.call(*callee, values, span))
     }
 
-    fn call(&mut self, callee: usize, arguments: Vec<Ident>, span: Span) -> Ident {
+    pub(super) fn call(&mut self, callee: usize, arguments: Vec<Ident>, span: Span) -> Ident {
         let (callee, site) = (slot(callee, span), self.generator.site(span));
         self.temporary(
             span,
@@ -319,15 +275,32 @@ impl Writer<'_> {
         )
     }
 
-    /// A struct, a tuple or an array, from its parts.
+    /// A struct, a variant, a tuple or an array, from its parts.
     fn aggregate(&mut self, node: &Node) -> Option<Ident> {
         let span = node.span;
         let mut parts = node
             .children()
             .into_iter()
-            .map(|part| self.value(part))
+            .map(|part| self.stored(part))
             .collect::<Option<Vec<_>>>()?;
         let ty = slot(node.slots()[0], span);
+        if let Kind::Record {
+            path: Some(path),
+            fields,
+            rest: None,
+            ..
+        } = &node.kind
+        {
+            let found = self.temporary(
+                span,
+                variants::found(path, fields.iter().map(|field| &field.0), span),
+            );
+            let whole = self.temporary(span, code!(span => __skel::start(#ty, #found)));
+            for (index, part) in parts.iter().enumerate() {
+                emit!(self, span => __skel::set_field(&raw mut #whole, #found, #index, #part););
+            }
+            return Some(whole);
+        }
         let whole = match node.kind {
             Kind::Record { rest: Some(_), .. } => parts.pop()?,
             _ => self.temporary(span, code!(span => __skel::blank(#ty))),

@@ -1,15 +1,20 @@
 //! From the tree to code.
 
 mod calls;
+mod closures;
 mod control;
+mod copies;
 mod describe;
 mod lanes;
 mod mentions;
 mod operators;
+mod places;
 mod proofs;
 mod rust;
 mod scalar;
+mod statements;
 mod twins;
+mod variants;
 mod varying;
 mod writer;
 
@@ -18,9 +23,10 @@ use std::collections::BTreeSet;
 use proc_macro2::{Ident, Span, TokenStream};
 pub use proofs::alike;
 pub use scalar::scalar;
+pub use twins::twin_or;
 
-use crate::names::{self, code, slot};
-use crate::tree::{Body, Kind, Label, Local};
+use crate::names::{self, code, local, slot};
+use crate::tree::{Body, Kind, Label};
 
 /// Generates the forms of one body.
 #[derive(Clone, Copy)]
@@ -28,10 +34,16 @@ pub struct Generator<'a> {
     pub body: &'a Body,
     /// Whether faults are reported at the call, which lane code has in `__site`.
     pub track_caller: bool,
+    pub returns: Returns,
 }
 
-pub fn local(local: Local, span: Span) -> Ident {
-    names::numbered("v", local, span)
+/// What kind of value a body gives.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Returns {
+    Element,
+    /// A shared reference to an element, for which lanes and devices have a copy.
+    Reference,
+    Slice,
 }
 
 fn label(label: Label, span: Span) -> syn::Lifetime {

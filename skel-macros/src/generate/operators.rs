@@ -89,7 +89,7 @@ impl Printer<'_> {
         operands: &[Node],
         span: Span,
     ) -> TokenStream {
-        let is_literal = |node: &Node| matches!(node.kind, Kind::Literal(..));
+        let is_literal = |node: &Node| matches!(node.kind, Kind::Literal(..) | Kind::Array(..));
         let depths =
             (self.proving.is_some() && operator.compares() && !operands.iter().any(is_literal))
                 .then(|| code!(span => __skel::equally_deep(&__a, &__b);));

@@ -11,7 +11,7 @@ use quote::ToTokens;
 use syn::{ExprPath, Item, Member};
 
 use super::slot;
-use crate::names::{self, code, quiet};
+use crate::names::{self, Takes, code, quiet};
 use crate::tree::{Body, Operator, Slot};
 
 /// Statements whose types rustc checks, but not their borrows.
@@ -41,6 +41,10 @@ pub(super) fn names(body: &Body) -> TokenStream {
         Item::Const(syn::ItemConst { attrs, ident, .. }) => {
             Some(quiet(code!(span => #(#attrs)* const #ident: () = ();)))
         }
+        Item::Fn(syn::ItemFn {
+            sig: syn::Signature { ident, .. },
+            ..
+        }) => Some(quiet(code!(span => const #ident: () = ();))),
         import => Some(quiet(import.to_token_stream())),
     });
     let items = TokenStream::from_iter(items);
@@ -79,6 +83,65 @@ pub(super) fn lookup(body: &Body, name: &Ident, arguments: usize) -> TokenStream
         #scope
     );
     types_only(statements, span)
+}
+
+/// Proves that `__on.cmp(..)` or `__on.partial_cmp(..)` is not a method that hides std's.
+pub(super) fn order_method(name: &Ident) -> TokenStream {
+    let (span, own) = (name.span(), names::order_proof(name));
+    let (name, decoy) = (
+        quiet(name.to_token_stream()),
+        code!(span => AKernelCannotCallTheOtherCandidate),
+    );
+    let statements = code!(span =>
+        trait #decoy: ::core::marker::Sized {
+            fn #name(self, _: ()) -> __skel::Decoyed { __skel::Decoyed }
+        }
+        impl<__T> #decoy for __T {}
+        let __target = (*__on).__target();
+        __skel::decoyed(__twin.unhidden((*__target).#own(), __target).#name(__skel::never()));
+    );
+    types_only(statements, span)
+}
+
+/// Proves that `__function` is the function of std that `__twin` may stand for.
+pub(super) fn std_function(path: &ExprPath, module: &str, takes: &[Takes]) -> TokenStream {
+    let name = names::last(&path.path);
+    let (span, name) = (name.span(), quiet(name.to_token_stream()));
+    let module = Ident::new(module, names::generated(span));
+    let borrows = takes
+        .iter()
+        .map(|takes| (*takes == Takes::Mut).then(|| code!(span => &mut)));
+    let alike = alike(&code!(span => __function), &code!(span => __known), span);
+    let statements = code!(span =>
+        let __known = ::core::#module::#name;
+        let _ = __known(#(#borrows __twin.operand()),*);
+        __twin.accepts((#alike,));
+    );
+    types_only(statements, span)
+}
+
+/// `receiver`, with the proof that no method that takes `self` or `&self` hides the one of this name
+/// that iterators have. Only scalar code has the iterator's type.
+pub(super) fn iterator_method(
+    receiver: &impl ToTokens,
+    name: &Ident,
+    arguments: usize,
+) -> TokenStream {
+    let (span, name) = (name.span(), quiet(name.to_token_stream()));
+    let (decoy, arguments) = (
+        code!(span => AKernelCannotCallTheOtherCandidate),
+        any_arguments(arguments, span),
+    );
+    let parameters = arguments.iter().map(|_| code!(span => _: ()));
+    let proof = code!(span =>
+        trait #decoy {
+            fn #name(&self, #(#parameters),*) -> __skel::Decoyed { __skel::Decoyed }
+        }
+        impl<__T: ::core::iter::Iterator> #decoy for __T {}
+        __skel::decoyed(__skel::reuse(&__items).#name(#(#arguments),*));
+    );
+    let proof = types_only(proof, span);
+    code!(span => (match (#receiver,) { (__items,) => { #proof __items } }))
 }
 
 /// Gives `__function` the generic arguments of `__twin`, which is a call of `twin`.
@@ -150,9 +213,9 @@ pub(super) fn conversion(path: &ExprPath, fallible: bool, result: Slot, span: Sp
 }
 
 /// Proves that `path(..)` makes a tuple struct, and calls no function of that name.
-pub(super) fn constructor(path: &TokenStream, result: Slot, span: Span) -> TokenStream {
-    let (path, result) = (quiet(path.clone()), slot(result, span));
-    code!(span => let #path(..) = #result.make();)
+pub(super) fn constructor(path: &syn::Path, result: Slot, span: Span) -> TokenStream {
+    let (path, result) = (quiet(path.to_token_stream()), slot(result, span));
+    code!(span => let (#path(..) | _) = #result.make();)
 }
 
 /// `base.member`, which must not come through `Deref`.

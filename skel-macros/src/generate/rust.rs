@@ -8,7 +8,7 @@ use quote::ToTokens;
 
 use super::scalar::{self, Base};
 use super::varying::Varying;
-use super::{Generator, label, local, proofs, slot};
+use super::{Generator, Returns, local, proofs, slot, variants};
 use crate::names::{self, code};
 use crate::tree::{Kind, Node, Role, Target};
 
@@ -34,10 +34,14 @@ impl Generator<'_> {
             typed: true,
             proving,
         };
-        let (stand_ins, result) = (self.stand_ins(), printer.result(&self.body.root));
+        let result = match self.returns {
+            Returns::Element => printer.result(&self.body.root, false),
+            _ => printer.value(&self.body.root),
+        };
+        let stand_ins = self.stand_ins();
         match self.body.root.diverges() {
             true => code!(self.body.root.span => #stand_ins #result;),
-            false => code!(self.body.root.span => #stand_ins __output.see(#result);),
+            false => code!(self.body.root.span => #stand_ins let _ = __output.see(#result);),
         }
     }
 
@@ -90,13 +94,70 @@ impl<'a> Printer<'a> {
         nodes.iter().map(|node| self.value(node)).collect()
     }
 
-    /// A value that lanes may have to merge, and so must be an element.
-    fn result(self, node: &Node) -> TokenStream {
-        let value = self.value(node);
-        if self.typed && !node.diverges() && !node.is_unit() {
-            code!(node.span => __skel::element(#value))
-        } else {
-            value
+    pub(super) fn may_borrow(self, node: &Node) -> bool {
+        self.generator.body.borrows.may_borrow(node)
+    }
+
+    /// Passes a value through a slot. Plain code takes the slot's type, but not its lifetimes, which
+    /// would outlast lane code.
+    fn see(self, node: &Node, number: usize, value: TokenStream) -> TokenStream {
+        let (span, slot) = (node.span, slot(number, node.span));
+        match (self.may_borrow(node), self.typed) {
+            (false, _) => code!(span => #slot.see(#value)),
+            // With no type expected, rustc coerces no reference inside.
+            (true, true) => code!(span => #slot.see({ let __value = #value; __value })),
+            (true, false) => code!(span => (if false { #slot.make() } else { #value })),
+        }
+    }
+
+    /// What a pattern binds for a place within `whole`. A reference on the way makes it one too.
+    fn part(self, whole: usize, place: &Node) -> TokenStream {
+        let (span, name) = (place.span, local(whole, place.span));
+        let around = match place.children().first() {
+            Some(around)
+                if self.generator.body.borrows.has_references_inside(whole)
+                    && !matches!(around.kind, Kind::Local(_)) =>
+            {
+                self.part(whole, around)
+            }
+            _ => name.into_token_stream(),
+        };
+        let part = self.print(place);
+        // SAFETY: the parser builds the part from fields and items of the whole.
+        code!(span => (unsafe { __skel::part_of(&#around, &#part) }))
+    }
+
+    /// A struct, a variant or a tuple.
+    fn record(self, node: &Node) -> TokenStream {
+        let Kind::Record {
+            path,
+            called,
+            slot,
+            fields,
+            rest,
+        } = &node.kind
+        else {
+            unreachable!("only a record has fields")
+        };
+        let span = node.span;
+        let takes_references = path.as_ref().is_none_or(variants::may_hold_a_reference);
+        let values = fields.iter().map(|field| match self.value(&field.1) {
+            value if self.typed && !takes_references && self.may_borrow(&field.1) => {
+                code!(span => __skel::element({ let __value = #value; __value }))
+            }
+            value => value,
+        });
+        let (members, rest) = (
+            fields.iter().map(|field| &field.0),
+            rest.iter().map(|rest| self.value(rest)),
+        );
+        match path {
+            Some(path) if *called && self.proving.is_some() => {
+                let proof = proofs::constructor(path, *slot, span);
+                code!(span => ({ let __value = #path { #(#members: #values,)* }; #proof __value }))
+            }
+            Some(path) => code!(span => #path { #(#members: #values,)* #(..#rest)* }),
+            None => code!(span => (#(#values,)*)),
         }
     }
 
@@ -115,10 +176,7 @@ impl<'a> Printer<'a> {
     /// An expression that binds as tightly as a name does, or a `let`.
     pub(super) fn print(self, node: &Node) -> TokenStream {
         let span = node.span;
-        let see = |number: &usize, value: TokenStream| {
-            let slot = slot(*number, span);
-            code!(span => #slot.see(#value))
-        };
+        let see = |number: &usize, value: TokenStream| self.see(node, *number, value);
         match &node.kind {
             Kind::Bool(value) => code!(span => #value),
             Kind::Literal(tokens, number) => see(number, tokens.clone()),
@@ -139,7 +197,7 @@ impl<'a> Printer<'a> {
                     None => code!(span => (#base.#member)),
                 }
             }
-            Kind::Index(base, index) => self.index(node, base, self.value(index)),
+            Kind::Index(base, index, _) => self.index(node, base, self.value(index)),
             Kind::Slice(base, start, end) => {
                 let [start, end] = [start, end].map(|end| end.as_ref().map(|end| self.value(end)));
                 self.index(node, base, code!(span => #start..#end))
@@ -157,7 +215,9 @@ impl<'a> Printer<'a> {
                 method,
             } => {
                 let place = match method {
-                    Some(method) if self.proving.is_some() => self.iterated(place, method),
+                    Some(method) if self.proving.is_some() => {
+                        self.iterated(place, method, *mutable)
+                    }
                     _ => self.print(place),
                 };
                 match (mutable, self.typed) {
@@ -169,19 +229,36 @@ impl<'a> Printer<'a> {
                     (false, false) => code!(span => (&#place)),
                 }
             }
-            Kind::Part(whole, part) => {
-                let (whole, part) = (local(*whole, span), self.print(part));
-                // SAFETY: the parser builds the part from fields and items of the whole.
-                code!(span => (unsafe { __skel::part_of(&#whole, &#part) }))
+            Kind::Part(whole, part) => self.part(*whole, part),
+            Kind::Is { .. } | Kind::Payload { .. } => self.variant(node),
+            Kind::Lent(owner, view) => {
+                let (owner, view) = (local(*owner, span), self.value(view));
+                code!(span => #owner.__pass(#view))
             }
+            Kind::Owned(value) => match (self.value(value), self.typed) {
+                (value, true) => code!(span => (*#value.__target()).__owned()),
+                (value, false) => code!(span => __skel::owned(#value)),
+            },
+            Kind::Seen(number, value) => see(number, self.value(value)),
             Kind::Operator {
                 operator,
                 callee,
                 operands,
             } => self.operator(*operator, *callee, operands, span),
             Kind::Update { .. } => self.update(node),
-            Kind::Method { .. } => self.method(node),
-            Kind::Call { result, .. } => see(result, self.call(node)),
+            Kind::Method { .. } => self.with_closures(node, self.method(node)),
+            Kind::Call { result, .. } => see(result, self.with_closures(node, self.call(node))),
+            Kind::Closure(.., pointer) => {
+                let pointer = slot(*pointer, span);
+                code!(span => #pointer.make())
+            }
+            Kind::Apply(closure, arguments, result) => {
+                let (closure, arguments) = (local(*closure, span), self.values(arguments));
+                see(
+                    result,
+                    code!(span => __skel::reuse(&#closure)(#(#arguments),*)),
+                )
+            }
             Kind::Cast(value, target, number) => {
                 let (value, slot) = (self.value(value), slot(*number, span));
                 let pin = match target {
@@ -202,7 +279,9 @@ impl<'a> Printer<'a> {
                             .map(|_| code!(span => (&&__skel::source(#source)).__convertible();));
                         return code!(span => ({ let __value = #value; #source.peek(&__value); #proof #is_number #slot.convert(__value) }));
                     }
-                    Target::Usize => code!(span => let _: ::core::primitive::usize = #slot.make();),
+                    Target::Usize => {
+                        return code!(span => ({ let _: ::core::primitive::usize = #slot.make(); #slot.convert(__skel::countable(#value)) }));
+                    }
                     Target::Like(other) => {
                         let other = local(*other, span);
                         code!(span => #slot.peek(&#other);)
@@ -210,29 +289,10 @@ impl<'a> Printer<'a> {
                 };
                 code!(span => ({ #pin #slot.convert(#value) }))
             }
-            Kind::Record {
-                path,
-                called,
-                slot,
-                fields,
-                rest,
-            } => {
-                let (members, values) = (
-                    fields.iter().map(|field| &field.0),
-                    fields.iter().map(|field| self.value(&field.1)),
-                );
-                let rest = rest.iter().map(|rest| self.value(rest));
-                see(
-                    slot,
-                    match path {
-                        Some(path) if *called && self.proving.is_some() => {
-                            let proof = proofs::constructor(path, *slot, span);
-                            code!(span => ({ let __value = #path { #(#members: #values,)* }; #proof __value }))
-                        }
-                        Some(path) => code!(span => #path { #(#members: #values,)* #(..#rest)* }),
-                        None => code!(span => (#(#values,)*)),
-                    },
-                )
+            Kind::Record { slot, .. } => see(slot, self.record(node)),
+            Kind::Array(slot, items) if self.typed && self.may_borrow(node) => {
+                let items = items.iter().map(|item| self.result(item, true));
+                see(slot, code!(span => __skel::each_merged([#(#items),*])))
             }
             Kind::Array(slot, items) => {
                 let items = self.values(items);
@@ -246,92 +306,15 @@ impl<'a> Printer<'a> {
         }
     }
 
-    fn control(self, node: &Node) -> TokenStream {
-        let span = node.span;
-        match &node.kind {
-            Kind::Let {
-                local: number,
-                ty,
-                value,
-                reuse,
-            } => {
-                let (name, may_coerce) =
-                    (local(*number, span), value.may_refer() && !value.diverges());
-                let value = self.value(value);
-                if let (Some(ty), true, Some(_)) = (ty, may_coerce, self.proving) {
-                    return code!(span =>
-                        let __value = __skel::again(&#value);
-                        let mut #name: #ty = #value;
-                        __skel::uncoerced(__value, &#name)
-                    );
-                }
-                let ty = ty.iter();
-                let value = if *reuse && self.typed {
-                    code!(span => __skel::reuse(&#value))
-                } else {
-                    value
-                };
-                code!(span => let mut #name #(: #ty)* = #value)
-            }
-            Kind::Declare {
-                local: number,
-                ty,
-                slot: type_slot,
-            } => {
-                let (name, ty, slot) = (local(*number, span), ty.iter(), slot(*type_slot, span));
-                code!(span => let mut #name #(: #ty)* = #slot.make())
-            }
-            Kind::Assign(place, value) => {
-                let (place, value) = (self.print(place), self.result(value));
-                code!(span => (#place = #value))
-            }
-            Kind::Sequence(nodes) => {
-                let statements = self.values(nodes);
-                if node.diverges() {
-                    // Clippy warns of a nested block whose first statement diverges.
-                    return code!(span => ({ {} #(#statements;)* }));
-                }
-                code!(span => ({ #(#statements);* }))
-            }
-            Kind::Block(number, inside) => {
-                let (label, inside) = (label(*number, span), self.result(inside));
-                code!(span => (#label: { #inside }))
-            }
-            Kind::Loop(inside) => {
-                let inside = self.value(inside);
-                code!(span => (loop { #inside; }))
-            }
-            Kind::If(condition, then, otherwise) => {
-                let (condition, then, otherwise) = (
-                    self.value(condition),
-                    self.result(then),
-                    self.result(otherwise),
-                );
-                code!(span => (if (#condition) { #then } else { #otherwise }))
-            }
-            Kind::Break(number, value) => {
-                let (label, value) = (label(*number, span), self.result(value));
-                code!(span => (break #label #value))
-            }
-            Kind::Fault(message) => {
-                let site = if self.typed {
-                    names::site(span)
-                } else {
-                    self.generator.site(span)
-                };
-                code!(span => __skel::fail(#message, #site))
-            }
-            _ => unreachable!("`print` handles the other nodes"),
-        }
-    }
-
     fn index(self, node: &Node, base: &Node, index: TokenStream) -> TokenStream {
         let (printed, span) = (self.print(base), node.span);
-        if self.proving.is_some() {
-            return code!(span => (*__skel::indexable(&#printed))[#index]);
-        }
-        if self.typed {
-            return code!(span => #printed[#index]);
+        match (&node.kind, self.typed) {
+            (Kind::Index(.., Some(indexer)), true) => {
+                let indexer = slot(*indexer, span);
+                return code!(span => (*#indexer.indexable(&#printed))[#index]);
+            }
+            (_, true) => return code!(span => (*__skel::indexable(&#printed))[#index]),
+            _ => {}
         }
         let is_range = |node: &Node| matches!(node.kind, Kind::Slice(..));
         let form = match () {

@@ -5,14 +5,17 @@ use proc_macro2::{Ident, Span, TokenStream};
 use quote::ToTokens;
 use syn::spanned::Spanned;
 use syn::visit_mut::{self, VisitMut};
-use syn::{BinOp, Expr, Lit};
+use syn::{BinOp, Expr, Lit, Pat};
 
+use super::proofs;
 use crate::names::{self, code};
-use crate::parse::{FAULT, bare, capture_number, unwrapped};
+use crate::parse::{
+    BORROWING_TERMINALS, FAULT, REPORT, bare, capture_number, is_iterator, report_text, unwrapped,
+};
 
 /// Rewrites a normalised body. Captures become fields of `__env`.
 pub fn scalar(body: &mut Expr) {
-    Checks.visit_expr_mut(body);
+    Checks::default().visit_expr_mut(body);
 }
 
 /// How the check of `base[index]` can learn the length.
@@ -99,7 +102,38 @@ pub(super) fn replaced_call(path: &syn::ExprPath, arguments: &[TokenStream]) -> 
     quote::quote_spanned!(name.span()=> #receiver.#name(#(#others),*))
 }
 
-struct Checks;
+#[derive(Default)]
+struct Checks {
+    /// The names that have been bound to ranges. The check of a range takes any other index too.
+    ranges: Vec<Ident>,
+}
+
+impl Checks {
+    fn range_names(&self, pattern: &Pat, value: &Expr) -> Vec<Ident> {
+        match (pattern, bare(value)) {
+            (Pat::Type(typed), _) => self.range_names(&typed.pat, value),
+            (Pat::Ident(name), _) if self.may_be_range(value) => vec![name.ident.clone()],
+            (Pat::Tuple(patterns), Expr::Tuple(values)) => {
+                (patterns.elems.iter().zip(&values.elems))
+                    .flat_map(|(pattern, value)| self.range_names(pattern, value))
+                    .collect()
+            }
+            _ => Vec::new(),
+        }
+    }
+
+    fn may_be_range(&self, expr: &Expr) -> bool {
+        match bare(expr) {
+            Expr::Range(_) => true,
+            Expr::MethodCall(call) => call.method == "clone" && self.may_be_range(&call.receiver),
+            Expr::Path(path) => path
+                .path
+                .get_ident()
+                .is_some_and(|name| self.ranges.contains(name)),
+            _ => false,
+        }
+    }
+}
 
 /// Whether computing `expr` twice is the same as computing it once.
 fn is_pure(expr: &Expr) -> bool {
@@ -169,11 +203,13 @@ impl VisitMut for Checks {
         let form = match &*expr {
             Expr::Const(_) => return,
             // A range goes through `IndexMut`, which borrows the base before the check could.
-            Expr::Index(index) if matches!(bare(&index.index), Expr::Range(_)) => Base::Other,
+            Expr::Index(index) if self.may_be_range(&index.index) => Base::Other,
             Expr::Index(index) if is_item(&index.expr) && !is_pure(expr) => Base::Item,
             Expr::Index(index) if is_pure(&index.expr) => Base::Steady,
             _ => Base::Other,
         };
+        let is_of_iterator =
+            matches!(&*expr, Expr::MethodCall(call) if is_iterator(&call.receiver, &|_| false));
         match expr {
             Expr::Repeat(repeat) => self.visit_expr_mut(&mut repeat.expr),
             _ => visit_mut::visit_expr_mut(self, expr),
@@ -211,9 +247,6 @@ impl VisitMut for Checks {
                 let (message, site) = (names::OUT_OF_RANGE, names::site(span));
                 *expr = parsed(code!(span => __skel::unwrap(#converted, #message, #site)));
             }
-            Expr::MethodCall(call) if names::is_replaced(&call.method) => {
-                call.method = names::replacement(&call.method)
-            }
             Expr::MethodCall(call) if call.method == "step_by" && call.args.len() == 1 => {
                 let (step, message, site) = (
                     bare(&call.args[0]),
@@ -223,7 +256,27 @@ impl VisitMut for Checks {
                 call.args[0] =
                     parsed(code!(call.method.span() => __skel::check_step(#step, #message, #site)));
             }
+            Expr::MethodCall(call) => {
+                if names::among(BORROWING_TERMINALS, &call.method) && is_of_iterator {
+                    *call.receiver = parsed(proofs::iterator_method(
+                        bare(&call.receiver),
+                        &call.method,
+                        call.args.len(),
+                    ));
+                }
+                call.method = names::in_scalar_code(&call.method, call.args.len());
+            }
             Expr::Call(call) => match bare(&call.func) {
+                Expr::Path(path) if path.path.is_ident(REPORT) => {
+                    let (a, b, text, site) = (
+                        &call.args[0],
+                        &call.args[1],
+                        report_text(call),
+                        names::site(path.span()),
+                    );
+                    *expr =
+                        parsed(code!(path.span() => __skel::report(&(#a), &(#b), #text, #site)));
+                }
                 Expr::Path(path)
                     if path
                         .path
@@ -241,6 +294,15 @@ impl VisitMut for Checks {
             },
             _ => {}
         }
+    }
+
+    fn visit_local_mut(&mut self, local: &mut syn::Local) {
+        let before = local
+            .init
+            .as_ref()
+            .map(|init| self.range_names(&local.pat, &init.expr));
+        visit_mut::visit_local_mut(self, local);
+        self.ranges.extend(before.into_iter().flatten());
     }
 
     // Items, types and paths hold only constants.

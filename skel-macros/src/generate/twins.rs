@@ -22,25 +22,49 @@ pub(super) fn method(
     code!(name.span() => (*(*#receiver.__target()).__unsize()).#twin(#(#arguments),*))
 }
 
-/// The twin of a function, free or associated, that takes `count` arguments.
-pub(super) fn function(path: &ExprPath, count: usize, span: Span) -> TokenStream {
-    let is_generic = path
-        .path
-        .segments
-        .iter()
-        .any(|segment| !segment.arguments.is_none());
+/// The twin of a function, free or associated, that takes `count` arguments. If it `is_captured`, its
+/// name may be a variable's.
+pub(super) fn function(
+    path: &ExprPath,
+    count: usize,
+    is_captured: bool,
+    span: Span,
+) -> TokenStream {
+    let name = names::quiet(names::last(&path.path).to_token_stream());
+    let stand_in = match names::std_function(path, count) {
+        _ if count > MOST_PARAMETERS => None,
+        Some(_) => Some(code!(span => __skel::std_functions::#name)),
+        None => Some(code!(span => __skel::Unmarked<#count>)),
+    };
+    twin_or(path, stand_in, is_captured, span)
+}
+
+/// The twin of a function. A free one that has none gets that of the type `stand_in`.
+pub fn twin_or(
+    path: &ExprPath,
+    stand_in: Option<TokenStream>,
+    is_captured: bool,
+    span: Span,
+) -> TokenStream {
     if names::associated(path).is_some() {
-        names::renamed(path, names::twin).into_token_stream()
-    } else if is_generic || count > MOST_PARAMETERS {
-        code!(span => #path::__kernel_fn)
-    } else {
-        // `use` hides the alias only if the name is a type too, as a `#[kernel_fn]`'s is.
-        let path = names::quiet(path.to_token_stream());
-        code!(span => ({
-            type __Callee = __skel::Unmarked<#count>;
-            { use #path as __Callee; __Callee::__kernel_fn }
-        }))
+        return names::renamed(path, names::twin).into_token_stream();
     }
+    let Some(stand_in) = stand_in.filter(|_| !names::has_generics(&path.path)) else {
+        return code!(span => #path::__kernel_fn);
+    };
+    // `use` hides the alias only if the name is a type too, as a `#[kernel_fn]`'s is. It cannot name a
+    // variable, so it gets a function to find.
+    let path = names::quiet(path.to_token_stream());
+    let function = is_captured.then(|| code!(span => fn #path() {}));
+    code!(span => ({
+        type __Callee = #stand_in;
+        { #function use #path as __Callee; __Callee::__kernel_fn }
+    }))
+}
+
+/// Whether the twin is looked up on the receiver as it stands, and so has no stand-in.
+fn is_direct(name: &Ident, generics: &TokenStream) -> bool {
+    !generics.is_empty() || names::is_test(name) || names::is_conversion(name)
 }
 
 impl Generator<'_> {
@@ -60,7 +84,7 @@ impl Generator<'_> {
         else {
             unreachable!("only a method has a receiver");
         };
-        let twin = if generics.is_empty() && !names::is_test(name) {
+        let twin = if !is_direct(name, generics) {
             method(printed, name, arguments)
         } else {
             let twin = names::twin(name);
@@ -85,7 +109,7 @@ impl Generator<'_> {
                 arguments,
                 ..
             } => {
-                if generics.is_empty() && !names::is_test(name) {
+                if !is_direct(name, generics) {
                     methods.insert(name.clone(), arguments.len());
                 } else {
                     direct.push(name.clone());

@@ -77,6 +77,7 @@ impl<'a> Varying<'a> {
                 self.locals[local]
             }
             Kind::Borrow { mutable, .. } => mutable,
+            Kind::Closure(..) | Kind::Apply(..) => true,
             _ => false,
         };
         !node.any(varies) && !node.escapes()
@@ -130,6 +131,13 @@ impl<'a> Varying<'a> {
             }
             Kind::Block(label, inside) => {
                 return self.inside(inside, Some(*label), self.is_divergent(*label), false);
+            }
+            // The callee may call it again and again, in any lanes.
+            Kind::Closure(parameters, body, _) => {
+                parameters
+                    .iter()
+                    .for_each(|parameter| self.mark(parameter.0));
+                return self.inside(body, None, true, true);
             }
             Kind::Loop(inside) => return self.inside(inside, None, false, true),
             Kind::Break(label, _) => {

@@ -1,11 +1,12 @@
 //! Lane code as it is written: its statements so far, and what is open around them.
 
 use proc_macro2::{Ident, Span, TokenStream};
+use quote::ToTokens;
 
 use super::Generator;
 use super::varying::Varying;
-use crate::names;
-use crate::tree::Label;
+use crate::names::{self, code};
+use crate::tree::{Label, Local};
 
 pub(super) struct Writer<'a> {
     pub(super) generator: Generator<'a>,
@@ -15,6 +16,8 @@ pub(super) struct Writer<'a> {
     pub(super) exits: Vec<Exit>,
     /// The open regions of divergent control flow, innermost last.
     pub(super) regions: Vec<syn::Lifetime>,
+    /// The variables that the open closures reach through pointers.
+    pub(super) pointers: Vec<(Local, Ident)>,
     names: usize,
 }
 
@@ -43,6 +46,7 @@ impl<'a> Writer<'a> {
             statements: TokenStream::new(),
             exits: Vec::new(),
             regions: Vec::new(),
+            pointers: Vec::new(),
             names: 0,
         }
     }
@@ -50,6 +54,14 @@ impl<'a> Writer<'a> {
     pub(super) fn name(&mut self, span: Span) -> Ident {
         self.names += 1;
         names::numbered("t", self.names, span)
+    }
+
+    /// A variable, as a place.
+    pub(super) fn variable(&self, number: Local, span: Span) -> TokenStream {
+        match self.pointers.iter().rfind(|it| it.0 == number) {
+            Some((_, pointer)) => code!(span => (*#pointer)),
+            None => super::local(number, span).into_token_stream(),
+        }
     }
 
     pub(super) fn temporary(&mut self, span: Span, value: TokenStream) -> Ident {

@@ -3,9 +3,12 @@
 use syn::spanned::Spanned;
 use syn::{Expr, Pat, PatIdent, Result, Type};
 
-use super::pattern::Case;
-use super::{Parser, and, branch, refuse, sequence};
+use super::pattern::{Case, is_rest};
+use super::{Parser, Term, and, branch, or, refuse, sequence};
+use crate::names::code;
 use crate::tree::{Kind, Node, Role};
+
+type Binder = fn(&mut Parser, &Pat, Term, &mut Vec<Node>) -> Result<()>;
 
 /// The name, if that is all there is to a pattern.
 pub(super) fn simple_name(pattern: &Pat) -> Option<&PatIdent> {
@@ -22,35 +25,140 @@ impl Parser {
         &mut self,
         pattern: &Pat,
         ty: Option<&Type>,
-        value: Node,
+        value: Term,
         statements: &mut Vec<Node>,
     ) -> Result<()> {
-        if let Some(name) = simple_name(pattern) {
-            let local = self.bind_name(name, Role::Let);
-            statements.push(self.initialise(local, ty, value, false).at(name.span()));
-            return Ok(());
+        match (simple_name(pattern), ty, value) {
+            (_, None, value) if self.template.is_some() => self.pass(pattern, value, statements),
+            (Some(name), _, Term::Node(value)) => {
+                let local = self.bind_name(name, Role::Let);
+                statements.push(self.initialise(local, ty, value, false).at(name.span()));
+                Ok(())
+            }
+            (_, Some(ty), value) => {
+                let value = self.with_type(value, ty, statements)?;
+                self.pass(pattern, value, statements)
+            }
+            (_, None, value) => self.take_apart(pattern, value, Self::bind_untyped, statements),
         }
-        // Never building the tuple lets it hold references.
-        if let (
-            Pat::Tuple(parts),
-            None,
-            Kind::Record {
-                path: None, fields, ..
-            },
-        ) = (pattern, ty, &value.kind)
-            && parts.elems.len() == fields.len()
-            && !parts.elems.iter().any(|part| matches!(part, Pat::Rest(_)))
-        {
-            return parts
-                .elems
-                .iter()
-                .zip(fields)
-                .try_for_each(|(part, field)| self.bind(part, None, field.1.clone(), statements));
+    }
+
+    fn bind_untyped(
+        &mut self,
+        pattern: &Pat,
+        value: Term,
+        statements: &mut Vec<Node>,
+    ) -> Result<()> {
+        self.bind(pattern, None, value, statements)
+    }
+
+    /// The same for a closure's parameter or in a template, where a name may stand for another's local.
+    pub(super) fn pass(
+        &mut self,
+        pattern: &Pat,
+        value: Term,
+        statements: &mut Vec<Node>,
+    ) -> Result<()> {
+        match (simple_name(pattern), &value) {
+            (Some(name), Term::Node(node)) if name.mutability.is_none() && self.is_steady(node) => {
+                self.name(&name.ident, value);
+                Ok(())
+            }
+            _ => self.take_apart(pattern, value, Self::pass, statements),
         }
-        let whole = self.keep_as("whole", ty, value, statements);
-        let case = self.only_case(pattern, whole, false)?;
-        self.bind_case(&case, statements);
+    }
+
+    /// `bind_part` binds each part of a tuple, which then need never be built.
+    fn take_apart(
+        &mut self,
+        pattern: &Pat,
+        value: Term,
+        bind_part: Binder,
+        statements: &mut Vec<Node>,
+    ) -> Result<()> {
+        match (simple_name(pattern), pattern, value) {
+            (Some(name), _, value) => self.bind_term(name, value, statements),
+            (_, Pat::Tuple(patterns), Term::Tuple(parts, _))
+                if patterns.elems.len() == parts.len()
+                    && !patterns.elems.iter().any(|it| matches!(it, Pat::Rest(_))) =>
+            {
+                (patterns.elems.iter().zip(parts))
+                    .try_for_each(|(pattern, part)| bind_part(self, pattern, part, statements))
+            }
+            (_, _, value) => {
+                let whole = self.scrutinee(value, statements);
+                // The pattern may be what gives an array its length.
+                if let (Pat::Slice(items), Some(typed)) = (pattern, self.typed(&whole))
+                    && !items.elems.iter().any(is_rest)
+                {
+                    let (span, blanks) = (
+                        pattern.span(),
+                        items.elems.iter().map(|_| syn::Token![_](pattern.span())),
+                    );
+                    statements.push(
+                        Kind::Proof(code!(span => let [#(#blanks),*] = #typed;), Vec::new())
+                            .at(span),
+                    );
+                }
+                let case = self.only_case(pattern, whole, false)?;
+                self.bind_case(&case, statements)
+            }
+        }
+    }
+
+    fn bind_term(
+        &mut self,
+        name: &PatIdent,
+        value: Term,
+        statements: &mut Vec<Node>,
+    ) -> Result<()> {
+        let mutable = name.mutability.is_some();
+        let term = match value {
+            Term::Range(range) => self.keep_range(*range, mutable, statements),
+            Term::Iterator(items) if mutable && self.template.is_none() => {
+                Term::Iterator(self.resumable(*items, statements)?.into())
+            }
+            Term::Closure(ref closure) => {
+                self.tie_calls(closure);
+                value
+            }
+            Term::Node(_) | Term::Tuple(..) | Term::Ref(_) | Term::Maybe(..)
+                if mutable || matches!(value, Term::Node(_)) =>
+            {
+                let value = self.node(value)?;
+                let (local, reuse) = (
+                    self.bind_name(name, Role::Let),
+                    matches!(value.kind, Kind::Local(_)),
+                );
+                statements.push(self.initialise(local, None, value, reuse).at(name.span()));
+                return Ok(());
+            }
+            other => self.settle(other, statements),
+        };
+        self.name(&name.ident, term);
         Ok(())
+    }
+
+    /// Settles a term, and gives it the type that the user wrote.
+    pub(super) fn with_type(
+        &mut self,
+        value: Term,
+        ty: &Type,
+        statements: &mut Vec<Node>,
+    ) -> Result<Term> {
+        match value {
+            Term::Node(value) => Ok(self.keep_as("whole", Some(ty), value, statements).into()),
+            other => self.annotate(other, ty, statements),
+        }
+    }
+
+    fn scrutinee(&mut self, value: Term, statements: &mut Vec<Node>) -> Term {
+        match value {
+            Term::Node(value) if !self.is_steady(&value) => {
+                self.keep("whole", value, statements).into()
+            }
+            other => self.settle(other, statements),
+        }
     }
 
     /// Binds a pattern that may fail. `guard` makes a statement that diverges if its test does not
@@ -58,19 +166,18 @@ impl Parser {
     pub(super) fn bind_or(
         &mut self,
         pattern: &Pat,
-        value: Node,
+        value: Term,
         guard: impl FnOnce(Node) -> Node,
         statements: &mut Vec<Node>,
     ) -> Result<()> {
-        let whole = self.keep("whole", value, statements);
+        let whole = self.scrutinee(value, statements);
         let case = self.only_case(pattern, whole, true)?;
         statements.push(guard(
             case.test
                 .clone()
                 .unwrap_or(Kind::Bool(true).at(pattern.span())),
         ));
-        self.bind_case(&case, statements);
-        Ok(())
+        self.bind_case(&case, statements)
     }
 
     /// `let pattern;`
@@ -110,9 +217,9 @@ impl Parser {
     }
 
     pub(super) fn choice(&mut self, choice: &syn::ExprMatch) -> Result<Node> {
-        let (value, span, mut statements) =
-            (self.expression(&choice.expr)?, choice.span(), Vec::new());
-        let whole = self.keep("whole", value, &mut statements);
+        let (span, mut statements) = (choice.span(), Vec::new());
+        let value = self.term(&choice.expr, &mut statements)?;
+        let whole = self.scrutinee(value, &mut statements);
         let mut arms = Vec::new();
         for arm in &choice.arms {
             for case in self.cases_of(&arm.pat, whole.clone(), true)? {
@@ -142,32 +249,36 @@ impl Parser {
     fn under(&mut self, case: &Case, expr: &Expr) -> Result<Node> {
         self.scoped(|this| {
             let mut statements = Vec::new();
-            this.bind_case(case, &mut statements);
+            this.bind_case(case, &mut statements)?;
             statements.push(this.expression(expr)?);
             Ok(sequence(statements, expr.span()))
         })
     }
 
-    fn bind_case(&mut self, case: &Case, statements: &mut Vec<Node>) {
-        for (name, value) in &case.bindings {
-            let (local, reuse) = (
-                self.bind_name(name, Role::Let),
-                matches!(value.kind, Kind::Local(_)),
-            );
-            statements.push(
-                self.initialise(local, None, value.clone(), reuse)
-                    .at(name.span()),
-            );
-        }
+    fn bind_case(&mut self, case: &Case, statements: &mut Vec<Node>) -> Result<()> {
+        (case.bindings.iter())
+            .try_for_each(|(name, value)| self.bind_term(name, value.clone(), statements))
     }
 
-    fn only_case(&mut self, pattern: &Pat, whole: Node, refutable: bool) -> Result<Case> {
-        match &self.cases_of(pattern, whole, refutable)?[..] {
-            [case] => Ok(case.clone()),
-            _ => refuse(
-                pattern,
-                "in a kernel, alternatives that bind names need a `match`",
-            ),
+    /// Outside a `match`, each name chooses its value among the alternatives.
+    fn only_case(&mut self, pattern: &Pat, whole: Term, refutable: bool) -> Result<Case> {
+        let mut cases = self.cases_of(pattern, whole, refutable)?;
+        let mut all = cases.pop().expect("a pattern has a case");
+        for case in cases.into_iter().rev() {
+            let test = case.test.unwrap_or(Kind::Bool(true).at(pattern.span()));
+            for (name, value) in &mut all.bindings {
+                let Some(own) = case.bindings.iter().find(|own| own.0.ident == name.ident) else {
+                    return refuse(name, "each alternative must bind this name");
+                };
+                *value = branch(
+                    test.clone(),
+                    self.node(own.1.clone())?,
+                    self.node(value.clone())?,
+                )
+                .into();
+            }
+            all.test = all.test.map(|others| or(test, others));
         }
+        Ok(all)
     }
 }

@@ -1,11 +1,13 @@
 //! Blocks, statements, branches, loops and jumps.
 
 use proc_macro2::Span;
+use quote::ToTokens;
 use syn::spanned::Spanned;
 use syn::{BinOp, Block, Expr, Item, Lifetime, Pat, Result, Stmt};
 
+use super::binding::simple_name;
 use super::scope::is_same;
-use super::{Exit, ExitKind, Parser, bare, block, branch, refuse, require, sequence};
+use super::{Exit, ExitKind, Parser, Term, bare, block, branch, refuse, require, sequence};
 use crate::tree::{Kind, Label, Node};
 
 impl Parser {
@@ -115,6 +117,7 @@ impl Parser {
         let (leave, span, mut statements) = (self.label(), body.span(), Vec::new());
         // A `continue` in the condition leaves the whole round.
         let round = self.label();
+        self.loops += 1;
         self.scoped(|this| {
             if let Some(condition) = condition {
                 this.within(name, leave, ExitKind::Loop(round), |this| {
@@ -124,6 +127,7 @@ impl Parser {
             this.loop_body(name, leave, body)
                 .map(|body| statements.push(body))
         })?;
+        self.loops -= 1;
         let round = block(round, sequence(statements, span));
         Ok(block(leave, Kind::Loop(round.into()).at(span)))
     }
@@ -141,7 +145,7 @@ impl Parser {
                 self.require_all(&both.right, label, statements)
             }
             Expr::Let(test) => {
-                let value = self.expression(&test.expr)?;
+                let value = self.base(&test.expr, statements)?;
                 self.bind_or(&test.pat, value, |test| require(test, label), statements)
             }
             _ => self
@@ -199,10 +203,48 @@ impl Parser {
         Ok(sequence(nodes, span))
     }
 
+    /// A block whose statements join `nodes`, so that its value may be any term.
+    pub(super) fn open_block(&mut self, block: &Block, nodes: &mut Vec<Node>) -> Result<Term> {
+        let (statements, last) = match &block.stmts[..] {
+            [statements @ .., Stmt::Expr(last, None)] => (statements, Some(last.clone())),
+            [statements @ .., Stmt::Macro(last)] if last.semi_token.is_none() => {
+                let (attrs, mac) = (Vec::new(), last.mac.clone());
+                (statements, Some(syn::ExprMacro { attrs, mac }.into()))
+            }
+            all => (all, None),
+        };
+        self.scoped(|this| {
+            statements
+                .iter()
+                .try_for_each(|statement| this.statement(statement, nodes))?;
+            last.map_or(Ok(Node::unit(block.span()).into()), |last| {
+                this.term(&last, nodes)
+            })
+        })
+    }
+
     fn statement(&mut self, statement: &Stmt, nodes: &mut Vec<Node>) -> Result<()> {
         match statement {
-            Stmt::Expr(expr, _) => nodes.push(self.expression(expr)?),
-            Stmt::Item(item @ (Item::Const(_) | Item::Use(_))) => self.items.push(item.clone()),
+            Stmt::Expr(expr, None) => nodes.push(self.expression(expr)?),
+            Stmt::Expr(expr, Some(_)) => {
+                let unused = self.base(expr, nodes)?;
+                self.discard(unused, nodes);
+            }
+            Stmt::Macro(call) => {
+                let unused = self.intrinsic(&call.mac, nodes)?;
+                self.discard(unused, nodes);
+            }
+            // A closure's body is parsed for each call.
+            Stmt::Item(item @ (Item::Const(_) | Item::Fn(_) | Item::Use(_))) => {
+                let text = item.to_token_stream().to_string();
+                if !self
+                    .items
+                    .iter()
+                    .any(|known| known.to_token_stream().to_string() == text)
+                {
+                    self.items.push(item.clone());
+                }
+            }
             Stmt::Local(local) => {
                 let (pattern, ty) = match &local.pat {
                     Pat::Type(typed) => (&*typed.pat, Some(&*typed.ty)),
@@ -211,14 +253,18 @@ impl Parser {
                 let Some(init) = &local.init else {
                     return self.declare(pattern, ty, nodes);
                 };
-                let value = self.expression(&init.expr)?;
+                let is_whole = ty.is_some() || simple_name(pattern).is_some();
+                let mut value = match bare(&init.expr) {
+                    Expr::Tuple(_) if is_whole => self.expression(&init.expr)?.into(),
+                    other => self.term(other, nodes)?,
+                };
                 let Some((_, otherwise)) = &init.diverge else {
                     return self.bind(pattern, ty, value, nodes);
                 };
-                let (value, otherwise) = (
-                    self.keep_as("whole", ty, value, nodes),
-                    self.expression(otherwise)?,
-                );
+                if let Some(ty) = ty {
+                    value = self.with_type(value, ty, nodes)?;
+                }
+                let otherwise = self.expression(otherwise)?;
                 self.bind_or(
                     pattern,
                     value,
@@ -229,11 +275,18 @@ impl Parser {
             _ => {
                 return refuse(
                     statement,
-                    "only `const` and `use` items can stand inside a kernel; move this one outside",
+                    "only `const`, `fn` and `use` items can stand inside a kernel; move this one outside",
                 );
             }
         }
         Ok(())
+    }
+
+    fn discard(&mut self, unused: Term, nodes: &mut Vec<Node>) {
+        match unused {
+            Term::Node(node) => nodes.push(node),
+            other => _ = self.settle(other, nodes),
+        }
     }
 }
 

@@ -1,11 +1,11 @@
-//! Expressions other than calls and control flow.
+//! Expressions whose values are nodes, other than calls and control flow.
 
-use proc_macro2::{Span, TokenStream};
+use proc_macro2::Span;
 use quote::{ToTokens, quote};
 use syn::spanned::Spanned;
-use syn::{Expr, Lit, Member, RangeLimits, Result, UnOp};
+use syn::{Expr, Lit, Member, Result, UnOp};
 
-use super::{Parser, and, bare, capture_number, or, refuse, sequence};
+use super::{Parser, Term, and, bare, borrow, capture_number, or, refuse, sequence};
 use crate::names;
 use crate::tree::{Kind, Node, Operator, Role, Target};
 
@@ -38,60 +38,44 @@ impl Parser {
         Kind::Literal(names::quiet(syntax.to_token_stream()), self.slot()).at(syntax.span())
     }
 
-    pub(super) fn expression(&mut self, expr: &Expr) -> Result<Node> {
+    /// An expression that [`Self::term`] has no case for.
+    pub(super) fn simple(&mut self, expr: &Expr) -> Result<Node> {
         let (expr, span) = (bare(expr), expr.span());
         let kind = match expr {
             _ if is_literal(expr) => return Ok(self.literal(expr)),
             Expr::Cast(cast) if is_literal(&cast.expr) => return Ok(self.literal(expr)),
             Expr::Lit(literal) => match &literal.lit {
                 Lit::Bool(value) => Kind::Bool(value.value),
+                Lit::Char(_) => return Ok(self.literal(expr)),
+                Lit::ByteStr(_) => Kind::Constant(expr.to_token_stream()),
                 _ => {
                     return refuse(
                         expr,
-                        "a kernel has no text; use numbers, or an enum with `#[derive(Element)]`",
+                        "a kernel has no text; use bytes as in `b\"abc\"`, or an enum with `#[derive(Element)]`",
                     );
                 }
             },
             Expr::Const(_) => Kind::Constant(expr.to_token_stream()),
-            Expr::Path(path) => {
-                let bound = path.path.get_ident().and_then(|name| self.variable(name));
-                match capture_number(expr).or(bound) {
-                    Some(local) => Kind::Local(local),
-                    None => Kind::Constant(path.to_token_stream()),
+            Expr::Path(path) => match (capture_number(expr), names::last(&path.path)) {
+                (Some(local), _) => Kind::Local(local),
+                (_, name) if name == "None" => {
+                    return Ok(self.record(Some(path.path.clone()), Vec::new(), span));
                 }
-            }
-            Expr::Field(field) => match (self.expression(&field.base)?, &field.member) {
-                (
-                    Node {
-                        kind: Kind::Constant(whole),
-                        ..
-                    },
-                    member,
-                ) => Kind::Constant(quote!(#whole.#member)),
-                (base, member) => Kind::Field(base.into(), member.clone()),
+                // The type arguments of a variant may follow from its use.
+                (_, name) if names::is_camel_case(name) => {
+                    Kind::Literal(names::quiet(quote!(const { #path })), self.slot())
+                }
+                _ => Kind::Constant(path.to_token_stream()),
             },
             Expr::Index(index) => return self.index(index),
-            Expr::Reference(reference) => {
-                let (mutable, place) = (
-                    reference.mutability.is_some(),
-                    self.expression(&reference.expr)?,
-                );
-                if mutable {
-                    self.check_writable(&place)?;
-                }
-                Kind::Borrow {
-                    mutable,
-                    place: place.into(),
-                    method: None,
-                }
-            }
             Expr::Unary(unary) => {
                 let operand = self.expression(&unary.expr)?;
-                match unary.op {
-                    UnOp::Deref(_) => Kind::Deref(operand.into()),
-                    UnOp::Not(token) => return Ok(self.operator("Not", vec![operand], token.span)),
-                    other => return Ok(self.operator("Neg", vec![operand], other.span())),
-                }
+                let name = if let UnOp::Not(_) = unary.op {
+                    "Not"
+                } else {
+                    "Neg"
+                };
+                return Ok(self.operator(name, vec![operand], unary.op.span()));
             }
             Expr::Binary(binary) => return self.binary(binary),
             Expr::Assign(assign) => {
@@ -105,11 +89,7 @@ impl Parser {
                 Target::Written(cast.ty.clone()),
                 self.slot(),
             ),
-            Expr::Tuple(tuple) if tuple.elems.is_empty() => Kind::Sequence(Vec::new()),
-            Expr::Tuple(tuple) => {
-                let fields = self.expressions(&tuple.elems)?;
-                return Ok(self.record(None, fields, span));
-            }
+            Expr::Tuple(_) => Kind::Sequence(Vec::new()),
             // `Name {}` may be an enum's variant, which is not made of fields.
             Expr::Struct(record) if record.fields.is_empty() && record.rest.is_none() => {
                 return Ok(self.literal(expr));
@@ -127,7 +107,7 @@ impl Parser {
                     .transpose()?
                     .map(Box::new);
                 Kind::Record {
-                    path: Some(record.path.to_token_stream()),
+                    path: Some(record.path.clone()),
                     called: false,
                     slot: self.slot(),
                     fields,
@@ -140,26 +120,6 @@ impl Parser {
                 self.expression(&repeat.expr)?.into(),
                 repeat.len.to_token_stream(),
             ),
-            Expr::Call(call) => return self.call(call),
-            Expr::MethodCall(call) => return self.method_call(call),
-            Expr::Closure(_) => {
-                return refuse(
-                    expr,
-                    "a kernel cannot contain a closure; write a loop, or a `#[kernel_fn]`",
-                );
-            }
-            Expr::Range(_) => {
-                return refuse(
-                    expr,
-                    "in a kernel, a range can only drive a `for` loop, take a slice or be a pattern",
-                );
-            }
-            Expr::Try(_) => {
-                return refuse(
-                    expr,
-                    "a kernel has no `?`; use `assert!`, or return a flag with the value",
-                );
-            }
             Expr::Unsafe(_) | Expr::RawAddr(_) => {
                 return refuse(
                     expr,
@@ -171,20 +131,20 @@ impl Parser {
         Ok(kind.at(span))
     }
 
-    /// A tuple, or a tuple struct.
+    /// A tuple, or a struct or a variant that is written as a call.
     pub(super) fn record(
         &mut self,
-        path: Option<TokenStream>,
+        path: Option<syn::Path>,
         fields: Vec<Node>,
         span: Span,
     ) -> Node {
-        let fields = fields
+        let fields: Vec<_> = fields
             .into_iter()
             .enumerate()
             .map(|(index, field)| (Member::from(index), field))
             .collect();
         Kind::Record {
-            called: path.is_some(),
+            called: path.is_some() && !fields.is_empty(),
             path,
             slot: self.slot(),
             fields,
@@ -196,28 +156,28 @@ impl Parser {
     fn index(&mut self, index: &syn::ExprIndex) -> Result<Node> {
         let (base, span) = (
             self.expression(&index.expr)?,
-            index.bracket_token.span.open(),
+            self.template.unwrap_or(index.bracket_token.span.open()),
         );
-        let kind = match (&base.kind, bare(&index.index)) {
-            (Kind::Constant(table), Expr::Lit(position)) => {
-                Kind::Constant(quote!(#table[#position]))
-            }
-            (_, Expr::Range(range)) => {
-                let [start, end] = [&range.start, &range.end]
-                    .map(|end| end.as_ref().map(|end| self.expression(end)).transpose());
-                let (start, mut end) = (
-                    start?.map(|start| self.position(start)),
-                    end?.map(|end| self.position(end)),
-                );
-                if let RangeLimits::Closed(_) = range.limits {
-                    let one = self.number(1, span);
-                    end = end.map(|last| self.method(last, "saturating_add", Some(one)));
-                }
-                Kind::Slice(base.into(), start.map(Box::new), end.map(Box::new))
-            }
-            (_, position) => Kind::Index(base.into(), self.expression(position)?.into()),
+        if let (Kind::Constant(table), Expr::Lit(position)) = (&base.kind, bare(&index.index)) {
+            return Ok(Kind::Constant(quote!(#table[#position])).at(span));
+        }
+        if !self.is_range(&index.index) {
+            return Ok(Kind::Index(
+                base.into(),
+                self.expression(&index.index)?.into(),
+                self.template.is_none().then(|| self.slot()),
+            )
+            .at(span));
+        }
+        let mut range = bare(&index.index);
+        while let Expr::MethodCall(clone) = range {
+            range = bare(&clone.receiver);
+        }
+        let Term::Range(range) = self.term(range, &mut Vec::new())? else {
+            unreachable!("it is a range")
         };
-        Ok(kind.at(span))
+        let [start, end] = self.bounds(*range).map(|bound| bound.map(Box::new));
+        Ok(Kind::Slice(base.into(), start, end).at(span))
     }
 
     /// Tells rustc that `value` is a `usize`.
@@ -234,11 +194,18 @@ impl Parser {
     }
 
     fn binary(&mut self, binary: &syn::ExprBinary) -> Result<Node> {
-        let (left, right) = (
+        let (mut left, mut right) = (
             self.expression(&binary.left)?,
             self.expression(&binary.right)?,
         );
         let (symbol, span) = (binary.op.to_token_stream().to_string(), binary.op.span());
+        // A slice has no size, so the typed copy can hold only a reference to it.
+        if [&left, &right]
+            .iter()
+            .any(|side| matches!(side.kind, Kind::Slice(..)))
+        {
+            (left, right) = (borrow(false, left), borrow(false, right));
+        }
         Ok(match (symbol.as_str(), Operator::binary(&symbol)) {
             ("&&", _) => and(left, right),
             ("||", _) => or(left, right),
@@ -275,6 +242,15 @@ impl Parser {
                 .map(|field| (Some(field.member.clone()), &field.expr))
                 .collect(),
             Expr::Array(array) => array.elems.iter().map(|part| (None, part)).collect(),
+            name if self
+                .binding(name)
+                .is_some_and(|bound| !matches!(bound.term, Term::Node(_))) =>
+            {
+                return refuse(
+                    name,
+                    "a kernel cannot assign to a range, an iterator or a closure; bind a new one by `let`",
+                );
+            }
             place => {
                 let place = self.expression(place)?;
                 self.check_writable(&place)?;
@@ -295,10 +271,10 @@ impl Parser {
                     let len = self.method(whole.clone(), "skel_len", None);
                     let from_end = self.number(count - index, span);
                     let position = self.operator("Sub", vec![len, from_end], span);
-                    Kind::Index(whole.clone().into(), position.into())
+                    Kind::Index(whole.clone().into(), position.into(), None)
                 }
                 Some(member) => Kind::Field(whole.clone().into(), member),
-                None => Kind::Index(whole.clone().into(), self.number(index, span).into()),
+                None => Kind::Index(whole.clone().into(), self.number(index, span).into(), None),
             };
             self.assign(part, value.at(span), statements)?;
         }

@@ -1,7 +1,7 @@
 //! The macros that a kernel may use, as plain expressions.
 
 use proc_macro2::{Ident, Span};
-use quote::{ToTokens, quote_spanned};
+use quote::ToTokens;
 use syn::parse::ParseStream;
 use syn::punctuated::Punctuated;
 use syn::{Expr, Macro, Pat, Result, Stmt, Token};
@@ -12,8 +12,8 @@ use crate::names::{self, code};
 /// `FAULT("message")` stands for a failed check.
 pub const FAULT: &str = "__fault";
 
-const UNKNOWN: &str = "a kernel can use only std's macros `assert!`, `assert_eq!`, `assert_ne!`, `panic!`, \
-    `unreachable!` and `matches!`; write a `#[kernel_fn]` in place of this one";
+const UNKNOWN: &str = "a kernel can use only std's macros `assert!`, `debug_assert!`, `panic!` and their kin, \
+    `matches!` and `cfg!`; write a `#[kernel_fn]` in place of this one";
 
 /// An item that compiles only if these names are those of std's macros.
 pub(super) fn are_of_std(macros: &[Ident]) -> Stmt {
@@ -24,14 +24,17 @@ pub(super) fn are_of_std(macros: &[Ident]) -> Stmt {
         );
         match name.to_string().as_str() {
             "matches" => code!(span => let _ = #name!((), ())),
-            "assert" => code!(span => #name!(true)),
-            "assert_eq" | "assert_ne" => code!(span => #name!((), ())),
+            "cfg" => code!(span => let _ = #name!(test)),
+            "assert" | "debug_assert" => code!(span => #name!(true)),
+            "assert_eq" | "assert_ne" | "debug_assert_eq" | "debug_assert_ne" => {
+                code!(span => #name!((), ()))
+            }
             _ => code!(span => #name!()),
         }
     };
     let calls = macros.iter().map(call);
     let item = code!(Span::call_site() => const _: fn() = || {
-        use ::skel::__private::std_macros::*;
+        use ::skel::__private::std_names::macros::*;
         #(if false { #calls; })*
     };);
     syn::parse2(item).expect("generated code parses")
@@ -59,8 +62,17 @@ pub(super) fn expand(mac: &Macro) -> Result<Expr> {
             )
         });
     }
-    let operands = match name.to_string().as_str() {
-        "panic" | "unreachable" => 0,
+    if name == "cfg" {
+        let condition = &mac.tokens;
+        return syn::parse2(code!(span => const { ::core::cfg!(#condition) }));
+    }
+    let text = name.to_string();
+    let (plain_name, is_for_debugging) = (
+        text.trim_start_matches("debug_"),
+        text.starts_with("debug_"),
+    );
+    let operands = match plain_name {
+        "panic" | "unreachable" | "todo" | "unimplemented" if !is_for_debugging => 0,
         "assert" => 1,
         "assert_eq" | "assert_ne" => 2,
         "print" | "println" | "eprint" | "eprintln" | "dbg" | "write" | "writeln" => {
@@ -88,7 +100,7 @@ pub(super) fn expand(mac: &Macro) -> Result<Expr> {
             format!("assertion failed: {}", source(mac, operands)[0]),
         ),
         [a, b, ..] => {
-            let (symbol, test) = if name == "assert_eq" {
+            let (symbol, test) = if plain_name == "assert_eq" {
                 (" == ", code!(span => (#a) == (#b)))
             } else {
                 (" != ", code!(span => (#a) != (#b)))
@@ -97,11 +109,18 @@ pub(super) fn expand(mac: &Macro) -> Result<Expr> {
             (Some(test), format!("assertion failed: {text}"))
         }
     };
-    let fault = fault(&message_text(message)?.unwrap_or(text), span);
-    syn::parse2(condition.map_or(
-        fault.clone(),
-        |condition| code!(span => if (#condition) {} else { #fault }),
-    ))
+    let mut check = super::message::fault(message, &text, span)?;
+    if let Some(condition) = condition {
+        check = code!(span => if (#condition) {} else { #check });
+    }
+    if is_for_debugging {
+        check = code!(span => if const { ::core::cfg!(debug_assertions) } { #check });
+    }
+    syn::parse2(check)
+}
+
+pub(super) fn fault_name(span: Span) -> Ident {
+    Ident::new(FAULT, span)
 }
 
 /// The text of a macro's first arguments. Only its unparsed tokens remember their spacing.
@@ -117,25 +136,4 @@ fn source(mac: &Macro, operands: &[Expr]) -> Vec<String> {
             .to_owned()
     };
     operands.iter().map(operand).collect()
-}
-
-fn fault(message: &str, span: Span) -> proc_macro2::TokenStream {
-    let name = Ident::new(FAULT, span);
-    quote_spanned!(span=> #name(#message))
-}
-
-fn message_text(arguments: &[Expr]) -> Result<Option<String>> {
-    match arguments {
-        [] => Ok(None),
-        [
-            Expr::Lit(syn::ExprLit {
-                lit: syn::Lit::Str(text),
-                ..
-            }),
-        ] if !text.value().contains(['{', '}']) => Ok(Some(text.value())),
-        [first, ..] => refuse(
-            first,
-            "a kernel cannot format a message; give a plain string",
-        ),
-    }
 }

@@ -1,44 +1,74 @@
 //! From syntax to the tree. What is not in the kernel language is refused here, with a way forward.
 
+mod adaptors;
 mod binding;
 mod call;
+mod captures;
+mod closure;
+mod combinators;
 mod control;
 mod conversion;
 mod expression;
+mod indexed;
 mod iteration;
+mod iterator;
 mod macros;
+mod message;
+mod method;
 mod normalise;
 mod pattern;
+mod range;
 mod scope;
+mod slices;
+mod template;
+mod term;
+mod term_pattern;
+mod terminals;
 mod update;
+mod vocabulary;
 
+use std::cell::Cell;
+use std::collections::BTreeMap;
+use std::rc::Rc;
+
+pub use captures::{Capture, capture_number};
 pub use conversion::unwrapped;
 pub use macros::FAULT;
-pub use normalise::{capture_number, cfg_attr_contents, normalise};
+pub use message::{REPORT, report_text};
+pub use normalise::{cfg_attr_contents, normalise};
 use proc_macro2::{Ident, Span};
 use quote::ToTokens;
+use scope::Binding;
 use syn::spanned::Spanned;
-use syn::{Error, Expr, Pat, Result};
+use syn::{Error, Expr, ExprPath, Pat, Result};
+use term::Term;
+pub use vocabulary::{BORROWING_TERMINALS, is_iterator};
 
-use crate::tree::{Body, Kind, Label, Local, Node, Operator, Role, Slot, Variable};
+use crate::tree::{Body, Borrows, Kind, Label, Local, Node, Operator, Role, Slot, Variable};
 
 const ALLOCATES: &str = "a kernel cannot allocate; use an array of a fixed size";
 
 /// Parses a normalised body.
-pub fn body(captures: &[Expr], parameters: &[(&Pat, Role)], body: &Expr) -> Result<Body> {
+pub fn body(captures: &[Capture], parameters: &[(&Pat, Role)], body: &Expr) -> Result<Body> {
     let has_inner_use = scope::check_items(body)?;
     let mut parser = Parser::default();
     for capture in captures {
-        let words = capture.to_token_stream().to_string();
+        let words = capture.path().to_token_stream().to_string();
         let words: Vec<_> = words
             .split(|c: char| !c.is_alphanumeric())
             .filter(|word| !word.is_empty())
             .collect();
-        parser.local(&words.join("_"), false, Role::Capture);
+        let local = parser.local(&words.join("_"), false, Role::Capture);
+        if let Capture::Callee(Expr::Path(path)) = capture {
+            parser.callees.insert(local, path.clone());
+        }
     }
     let mut patterns = Vec::new();
     for &(pattern, role) in parameters {
         match binding::simple_name(pattern) {
+            Some(name) if matches!(role, Role::Closure(_)) => {
+                parser.closure_parameter(name, role)?
+            }
             Some(name) => _ = parser.bind_name(name, role),
             None => patterns.push((pattern, parser.local("argument", false, role))),
         }
@@ -48,12 +78,12 @@ pub fn body(captures: &[Expr], parameters: &[(&Pat, Role)], body: &Expr) -> Resu
         parser.bind(
             pattern,
             None,
-            Kind::Local(local).at(pattern.span()),
+            Kind::Local(local).at(pattern.span()).into(),
             &mut statements,
         )?;
     }
-    let parameters = parser.scope.iter().map(|bound| &bound.0);
-    let outer_names = (captures.iter().filter_map(scope::root))
+    let parameters = parser.scope.iter().map(|bound| &bound.name);
+    let outer_names = (captures.iter().filter_map(Capture::variable))
         .chain(parameters)
         .cloned()
         .collect();
@@ -65,7 +95,14 @@ pub fn body(captures: &[Expr], parameters: &[(&Pat, Role)], body: &Expr) -> Resu
     });
     statements.push(parser.expression(body)?);
     let root = block(label, sequence(statements, body.span()));
+    if let Some((span, _)) = parser.closures.iter().find(|closure| !closure.1.get()) {
+        return Err(Error::new(
+            *span,
+            "nothing in the kernel calls this closure; remove it",
+        ));
+    }
     Ok(Body {
+        borrows: Borrows::of(&root, &parser.locals),
         locals: parser.locals,
         items: parser.items,
         has_inner_use,
@@ -79,9 +116,17 @@ pub fn body(captures: &[Expr], parameters: &[(&Pat, Role)], body: &Expr) -> Resu
 struct Parser {
     locals: Vec<Variable>,
     /// The names in scope, innermost last.
-    scope: Vec<(Ident, Local)>,
+    scope: Vec<Binding>,
     /// What `break`, `continue` and `return` can leave, innermost last.
     exits: Vec<Exit>,
+    /// The user's expression that a template stands for, while one is parsed.
+    template: Option<Span>,
+    /// How many loops are open.
+    loops: usize,
+    /// The paths of the captures that are called.
+    callees: BTreeMap<Local, ExprPath>,
+    /// Each closure, and whether it has been called. One that is not would still tell rustc of types.
+    closures: Vec<(Span, Rc<Cell<bool>>)>,
     items: Vec<syn::Item>,
     pattern_names: Vec<Ident>,
     references: update::References,
@@ -89,6 +134,7 @@ struct Parser {
     labels: usize,
 }
 
+#[derive(Clone)]
 struct Exit {
     name: Option<Ident>,
     leave: Label,
@@ -113,6 +159,26 @@ fn sequence(mut nodes: Vec<Node>, span: Span) -> Node {
         nodes.truncate(last + 1);
     }
     Kind::Sequence(nodes).at(span)
+}
+
+/// `value`, after any statements.
+fn after(mut statements: Vec<Node>, value: Node) -> Node {
+    if statements.is_empty() {
+        return value;
+    }
+    let span = value.span;
+    statements.push(value);
+    sequence(statements, span)
+}
+
+fn borrow(mutable: bool, place: Node) -> Node {
+    let (span, place, method) = (place.span, place.into(), None);
+    Kind::Borrow {
+        mutable,
+        place,
+        method,
+    }
+    .at(span)
 }
 
 /// A block, if anything breaks to it.
@@ -180,7 +246,7 @@ impl Parser {
 
     fn bind_name(&mut self, name: &syn::PatIdent, role: Role) -> Local {
         let local = self.local(&name.ident.to_string(), name.mutability.is_some(), role);
-        self.scope.push((name.ident.clone(), local));
+        self.name(&name.ident, Kind::Local(local).at(name.ident.span()).into());
         local
     }
 
@@ -195,6 +261,13 @@ impl Parser {
     /// Keeps `value` in a local of the macro's own.
     fn keep(&mut self, name: &str, value: Node, statements: &mut Vec<Node>) -> Node {
         self.keep_as(name, None, value, statements)
+    }
+
+    /// The same for a local that the macro assigns to.
+    fn keep_mutable(&mut self, name: &str, value: Node, statements: &mut Vec<Node>) -> Node {
+        let kept = self.keep(name, value, statements);
+        self.locals[kept.local()].mutable = true;
+        kept
     }
 
     fn keep_as(

@@ -1,25 +1,29 @@
 //! The rewrites that scalar code and the tree have in common: macros are
-//! expanded, and captures get numbers. `#[cfg]` is refused here.
+//! expanded, captures get numbers, and a function that stands for a closure becomes one.
+//! `#[cfg]` is refused here.
 
 use proc_macro2::{Ident, TokenTree};
-use quote::ToTokens;
 use syn::parse::ParseStream;
 use syn::punctuated::Punctuated;
 use syn::spanned::Spanned;
 use syn::visit_mut::{self, VisitMut};
 use syn::{Error, Expr, Macro, Meta, Pat, Result, Stmt, Token};
 
-use super::scope::{is_same, root};
+use super::captures::{Capture, Captures, capture_number, iterable};
+use super::scope::{imported, is_same, root};
+use super::vocabulary::{closure_parameters, is_iterator, iterator_function};
 use super::{bare, macros, refuse};
 use crate::names;
 
 /// Rewrites `body`. If it is a closure's, gives the paths that it captures.
-pub fn normalise(parameters: &[&Pat], body: &mut Expr, is_closure: bool) -> Result<Vec<Expr>> {
+pub fn normalise(parameters: &[&Pat], body: &mut Expr, is_closure: bool) -> Result<Vec<Capture>> {
     check_cfg(body)?;
     let mut rewriter = Rewriter {
         is_closure,
         bound: Vec::new(),
-        captures: Vec::new(),
+        functions: Vec::new(),
+        has_glob: false,
+        captures: Captures::default(),
         macros: Vec::new(),
         error: None,
     };
@@ -34,7 +38,7 @@ pub fn normalise(parameters: &[&Pat], body: &mut Expr, is_closure: bool) -> Resu
             None => *body = syn::parse2(names::code!(body.span() => { #check #body }))?,
         }
     }
-    rewriter.error.map_or(Ok(rewriter.captures), Err)
+    rewriter.error.map_or(Ok(rewriter.captures.0), Err)
 }
 
 fn top_block(body: &mut Expr) -> Option<&mut syn::Block> {
@@ -45,17 +49,6 @@ fn top_block(body: &mut Expr) -> Option<&mut syn::Block> {
         Expr::Block(block) => Some(&mut block.block),
         _ => None,
     }
-}
-
-/// Which capture a normalised expression names.
-pub fn capture_number(expr: &Expr) -> Option<usize> {
-    let Expr::Path(path) = expr else { return None };
-    path.path
-        .get_ident()?
-        .to_string()
-        .strip_prefix("__capture")?
-        .parse()
-        .ok()
 }
 
 /// Whether `attribute` is a `cfg`, or a `cfg_attr` that holds one.
@@ -105,37 +98,145 @@ fn check_cfg(expr: &mut Expr) -> Result<()> {
     find.0
 }
 
+#[derive(Clone, Copy, PartialEq)]
+enum Holds {
+    Value,
+    Iterator,
+    Closure,
+}
+
 struct Rewriter {
     is_closure: bool,
-    bound: Vec<Ident>,
-    captures: Vec<Expr>,
+    /// The variables in scope.
+    bound: Vec<(Ident, Holds)>,
+    /// The names that items of the body bring, and whether a glob may bring more.
+    functions: Vec<Ident>,
+    has_glob: bool,
+    captures: Captures,
     /// The macros that have been expanded, and that were named with no path.
     macros: Vec<Ident>,
     error: Option<Error>,
 }
 
 impl Rewriter {
-    /// Whether `expr` is a variable from outside, or a field of one.
-    fn is_capture(&self, expr: &Expr) -> bool {
-        root(expr).is_some_and(|name| {
-            !names::is_capitalised(name) && !self.bound.iter().any(|bound| is_same(bound, name))
-        })
+    /// If `expr` is a variable of the body or a field of one: what that holds.
+    fn bound(&self, expr: &Expr) -> Option<Holds> {
+        let name = root(expr)?;
+        self.bound
+            .iter()
+            .rfind(|bound| is_same(&bound.0, name))
+            .map(|bound| bound.1)
     }
 
-    fn capture(&mut self, expr: &mut Expr) {
-        let text = |expr: &Expr| bare(expr).to_token_stream().to_string();
-        let matches = |known: &Expr| {
-            text(known) == text(expr)
-                && root(known)
-                    .zip(root(expr))
-                    .is_some_and(|(a, b)| is_same(a, b))
+    /// Whether `expr` is a variable from outside, or a field of one.
+    fn is_capture(&self, expr: &Expr) -> bool {
+        self.is_closure
+            && root(expr).is_some_and(|name| !names::is_capitalised(name))
+            && self.bound(expr).is_none()
+    }
+
+    fn is_iterator(&self, expr: &Expr) -> bool {
+        is_iterator(expr, &|name| self.bound(name) == Some(Holds::Iterator))
+    }
+
+    fn holds(&self, expr: &Expr) -> Holds {
+        match bare(expr) {
+            Expr::Closure(_) => Holds::Closure,
+            Expr::Reference(reference) => self.holds(&reference.expr),
+            _ if self.is_iterator(expr) => Holds::Iterator,
+            name => self.bound(name).unwrap_or(Holds::Value),
+        }
+    }
+
+    fn call(&mut self, call: &mut syn::ExprCall) {
+        call.args
+            .iter_mut()
+            .for_each(|argument| self.visit_expr_mut(argument));
+        if iterator_function(call) == Some("zip") {
+            call.args.iter_mut().for_each(iterable);
+        }
+        let (Expr::Path(path), count) = (bare(&call.func), call.args.len()) else {
+            return self.visit_expr_mut(&mut call.func);
         };
-        let number = self.captures.iter().position(matches).unwrap_or_else(|| {
-            self.captures.push(bare(expr).clone());
-            self.captures.len() - 1
-        });
-        let name = names::numbered("capture", number, expr.span());
-        *expr = syn::parse_quote!(#name);
+        let name = names::last(&path.path);
+        let is_of_std = iterator_function(call).is_some()
+            || names::std_function(path, count).is_some()
+            || names::path_method(path, count).is_some()
+            || names::among("from try_from from_fn", name);
+        if is_of_std
+            || names::is_capitalised(name)
+            || name.to_string().starts_with("__")
+            || self.bound(&call.func).is_some()
+        {
+            return;
+        }
+        let may_be_kernel = self.is_capture(&call.func)
+            && (1..=7).contains(&count)
+            && !self.has_glob
+            && !self.functions.contains(name);
+        // A kernel takes no closure, and for a function the typed copy has another type in its place.
+        if may_be_kernel
+            && call
+                .args
+                .iter()
+                .all(|argument| self.holds(argument) != Holds::Closure)
+        {
+            self.captures.callee(&mut call.func, count);
+        }
+        call.args
+            .iter_mut()
+            .for_each(|argument| self.captures.lend(argument));
+    }
+
+    fn method_call(&mut self, call: &mut syn::ExprMethodCall) {
+        let is_iterator = self.is_iterator(&call.receiver);
+        if let (Some(count), Some(last)) =
+            (closure_parameters(call, is_iterator), call.args.last_mut())
+            && let Expr::Path(path) = bare(last)
+            && (names::is_camel_case(names::last(&path.path))
+                || !names::is_capitalised(names::last(&path.path)))
+            && self.bound(last).is_none()
+        {
+            let span = last.span();
+            let parameters =
+                Vec::from_iter((0..count).map(|number| names::numbered("x", number, span)));
+            let called = quote::quote_spanned!(span=> #path(#(#parameters),*));
+            *last = syn::parse2(names::code!(span => |#(#parameters),*| #called))
+                .expect("generated code parses");
+        }
+        visit_mut::visit_expr_method_call_mut(self, call);
+        if is_iterator && names::among("zip chain", &call.method) {
+            call.args.iter_mut().for_each(iterable);
+        }
+        if !is_iterator && !names::is_reserved(&call.method) && !names::is_replaced(&call.method) {
+            call.args
+                .iter_mut()
+                .for_each(|argument| self.captures.lend(argument));
+        }
+    }
+
+    /// A function inside a kernel is marked for the user.
+    fn item(&mut self, item: &mut syn::Item) {
+        match item {
+            syn::Item::Fn(function) => {
+                if !function
+                    .attrs
+                    .iter()
+                    .any(|it| names::last(it.path()) == "kernel_fn")
+                {
+                    function
+                        .attrs
+                        .insert(0, syn::parse_quote!(#[::skel::kernel_fn]));
+                }
+                self.functions.push(function.sig.ident.clone());
+            }
+            syn::Item::Use(import) => {
+                let names = imported(&import.tree);
+                self.has_glob |= names.contains(&None);
+                self.functions.extend(names.into_iter().flatten().cloned());
+            }
+            _ => {}
+        }
     }
 
     fn scoped(&mut self, visit: impl FnOnce(&mut Self)) {
@@ -165,19 +266,20 @@ impl VisitMut for Rewriter {
         if let Expr::Macro(call) = expr {
             *expr = self.expand(&call.mac);
         }
-        if self.is_closure && self.is_capture(expr) {
-            return self.capture(expr);
+        if self.is_capture(expr) {
+            return self.captures.value(expr);
         }
         match expr {
-            // What is called is an item, or else is refused later.
-            Expr::Call(call) => call
-                .args
-                .iter_mut()
-                .for_each(|argument| self.visit_expr_mut(argument)),
+            Expr::Call(call) => self.call(call),
+            Expr::MethodCall(call) => self.method_call(call),
             Expr::Repeat(repeat) => self.visit_expr_mut(&mut repeat.expr),
-            Expr::Const(_) | Expr::Closure(_) => {}
+            Expr::Const(_) => {}
+            Expr::Closure(closure) => {
+                self.scoped(|this| visit_mut::visit_expr_closure_mut(this, closure))
+            }
             Expr::ForLoop(repeat) => self.scoped(|this| {
                 this.visit_expr_mut(&mut repeat.expr);
+                iterable(&mut repeat.expr);
                 this.visit_pat_mut(&mut repeat.pat);
                 this.visit_block_mut(&mut repeat.body);
             }),
@@ -210,6 +312,11 @@ impl VisitMut for Rewriter {
     }
 
     fn visit_block_mut(&mut self, block: &mut syn::Block) {
+        for statement in &mut block.stmts {
+            if let Stmt::Item(item) = statement {
+                self.item(item);
+            }
+        }
         self.scoped(|this| visit_mut::visit_block_mut(this, block));
     }
 
@@ -223,11 +330,19 @@ impl VisitMut for Rewriter {
         }
         match statement {
             Stmt::Local(local) => {
+                let holds = local
+                    .init
+                    .as_ref()
+                    .map_or(Holds::Value, |init| self.holds(&init.expr));
                 local
                     .init
                     .iter_mut()
                     .for_each(|init| self.visit_local_init_mut(init));
+                let first = self.bound.len();
                 self.visit_pat_mut(&mut local.pat);
+                self.bound[first..]
+                    .iter_mut()
+                    .for_each(|bound| bound.1 = holds);
             }
             Stmt::Expr(expr, _) => self.visit_expr_mut(expr),
             Stmt::Item(_) | Stmt::Macro(_) => {}
@@ -235,7 +350,7 @@ impl VisitMut for Rewriter {
     }
 
     fn visit_pat_ident_mut(&mut self, name: &mut syn::PatIdent) {
-        self.bound.push(name.ident.clone());
+        self.bound.push((name.ident.clone(), Holds::Value));
         visit_mut::visit_pat_ident_mut(self, name);
     }
 

@@ -1,12 +1,12 @@
 //! Patterns, as tests and bindings of places.
 
 use proc_macro2::Span;
-use quote::{ToTokens, quote};
+use quote::ToTokens;
 use syn::punctuated::Punctuated;
 use syn::spanned::Spanned;
 use syn::{Expr, Member, Pat, PatIdent, RangeLimits, Result, Token};
 
-use super::{Parser, and, or, refuse};
+use super::{Parser, Term, and, borrow, or, refuse};
 use crate::names;
 use crate::tree::{Kind, Local, Node};
 
@@ -14,17 +14,27 @@ use crate::tree::{Kind, Local, Node};
 #[derive(Clone, Default)]
 pub(super) struct Case {
     pub(super) test: Option<Node>,
-    pub(super) bindings: Vec<(PatIdent, Node)>,
+    pub(super) bindings: Vec<(PatIdent, Term)>,
+}
+
+/// How the names in a pattern bind.
+#[derive(Clone, Copy)]
+pub(super) enum Mode {
+    /// By reference if this local is one.
+    Like(Local),
+    Copy,
+    Borrow {
+        mutable: bool,
+    },
 }
 
 /// A place that a pattern looks at.
 #[derive(Clone)]
-struct Subject {
-    place: Node,
-    /// The local that decides whether names bind by reference. `None` behind a `&` pattern.
-    whole: Option<Local>,
-    /// Whether a capitalised name is a constant, and not a new variable.
-    refutable: bool,
+pub(super) struct Subject {
+    pub(super) place: Node,
+    pub(super) mode: Mode,
+    /// Whether the pattern may fail, so that a path may name a constant or a variant.
+    pub(super) refutable: bool,
 }
 
 impl Subject {
@@ -36,38 +46,41 @@ impl Subject {
     }
 
     fn value(&self) -> Node {
-        match self.whole {
-            Some(whole) if !matches!(self.place.kind, Kind::Local(_)) => {
+        match self.mode {
+            Mode::Like(whole) if !matches!(self.place.kind, Kind::Local(_)) => {
                 Kind::Part(whole, self.place.clone().into()).at(self.place.span)
             }
+            Mode::Borrow { mutable } => borrow(mutable, self.place.clone()),
             _ => self.place.clone(),
         }
     }
 }
 
-/// Whether `path` has the form `Enum::Variant`.
-fn is_variant(path: &syn::Path) -> bool {
-    names::owner(path).is_some_and(names::is_capitalised)
-}
-
-/// Whether `pattern` has the form `Name { .. }` or `Name(..)`, with or without the dots.
-fn names_no_field(pattern: &Pat) -> bool {
-    match pattern {
-        Pat::Struct(record) => record.fields.is_empty(),
-        Pat::TupleStruct(record) => record.elems.iter().all(|part| matches!(part, Pat::Rest(_))),
-        _ => false,
-    }
-}
-
-fn tested(test: Node) -> Vec<Case> {
+pub(super) fn tested(test: Node) -> Vec<Case> {
     vec![Case {
         test: Some(test),
         bindings: Vec::new(),
     }]
 }
 
+pub(super) fn binding(name: &PatIdent, value: Term) -> Vec<Case> {
+    vec![Case {
+        test: None,
+        bindings: vec![(name.clone(), value)],
+    }]
+}
+
+/// The ways for one of several patterns to match.
+pub(super) fn either(cases: Vec<Case>) -> Vec<Case> {
+    if cases.iter().any(|case| !case.bindings.is_empty()) {
+        return cases;
+    }
+    let tests: Option<Vec<_>> = cases.into_iter().map(|case| case.test).collect();
+    (tests.and_then(|tests| tests.into_iter().reduce(or))).map_or(vec![Case::default()], tested)
+}
+
 /// The ways for two patterns to match together.
-fn both(first: &[Case], second: &[Case]) -> Vec<Case> {
+pub(super) fn both(first: &[Case], second: &[Case]) -> Vec<Case> {
     let join = |a: &Case, b: &Case| Case {
         test: [&a.test, &b.test]
             .into_iter()
@@ -83,22 +96,7 @@ fn both(first: &[Case], second: &[Case]) -> Vec<Case> {
 }
 
 impl Parser {
-    /// The ways for `pattern` to match the local `whole`.
-    pub(super) fn cases_of(
-        &mut self,
-        pattern: &Pat,
-        whole: Node,
-        refutable: bool,
-    ) -> Result<Vec<Case>> {
-        let subject = Subject {
-            whole: Some(whole.local()),
-            place: whole,
-            refutable,
-        };
-        self.cases(pattern, &subject)
-    }
-
-    fn cases(&mut self, pattern: &Pat, subject: &Subject) -> Result<Vec<Case>> {
+    pub(super) fn cases(&mut self, pattern: &Pat, subject: &Subject) -> Result<Vec<Case>> {
         let any = vec![Case::default()];
         let mut compare =
             |method, other: Node| self.method(subject.place.clone(), method, Some(other));
@@ -106,20 +104,12 @@ impl Parser {
             |tokens: &dyn ToTokens| Kind::Constant(tokens.to_token_stream()).at(pattern.span());
         Ok(match pattern {
             Pat::Wild(_) => any,
+            Pat::Path(path) if names::last(&path.path) == "None" => {
+                self.variant(&path.path, subject)
+            }
             Pat::Path(path) => tested(compare("skel_is", constant(path))),
-            Pat::Struct(syn::PatStruct { path, fields, .. })
-                if fields.is_empty() && is_variant(path) =>
-            {
-                tested(compare("skel_is", constant(&quote!(#path {}))))
-            }
-            Pat::TupleStruct(syn::PatTupleStruct { path, .. }) if is_variant(path) => {
-                tested(compare("skel_is", constant(&quote!(#path {}))))
-            }
-            _ if subject.refutable && names_no_field(pattern) => {
-                return refuse(
-                    pattern,
-                    "a kernel cannot tell whether this is a struct or a variant; write `_`, or `Enum::Variant`",
-                );
+            Pat::Ident(name) if name.ident == "None" => {
+                self.variant(&name.ident.clone().into(), subject)
             }
             Pat::Ident(name) if subject.refutable && names::is_capitalised(&name.ident) => {
                 tested(compare("skel_is", constant(&name.ident)))
@@ -138,13 +128,7 @@ impl Parser {
                     .subpat
                     .as_ref()
                     .map_or(Ok(any), |inner| self.cases(&inner.1, subject))?;
-                both(
-                    &[Case {
-                        test: None,
-                        bindings: vec![(name.clone(), subject.value())],
-                    }],
-                    &inner,
-                )
+                both(&binding(name, subject.value().into()), &inner)
             }
             Pat::Lit(literal) => {
                 let value = self.expression(&Expr::Lit(literal.clone()))?;
@@ -169,55 +153,40 @@ impl Parser {
                 cases
             }
             Pat::Or(alternatives) => {
+                let subject = Subject {
+                    refutable: true,
+                    ..subject.clone()
+                };
                 let cases = alternatives
                     .cases
                     .iter()
-                    .map(|case| self.cases(case, subject))
-                    .collect::<Result<Vec<_>>>()?
-                    .concat();
-                if cases.iter().any(|case| !case.bindings.is_empty()) {
-                    return Ok(cases);
-                }
-                let tests = cases
-                    .into_iter()
-                    .map(|case| case.test)
-                    .collect::<Option<Vec<_>>>();
-                tests
-                    .and_then(|tests| tests.into_iter().reduce(or))
-                    .map_or(any, tested)
+                    .map(|case| self.cases(case, &subject));
+                either(cases.collect::<Result<Vec<_>>>()?.concat())
             }
             Pat::Paren(inner) => self.cases(&inner.pat, subject)?,
             Pat::Reference(inner) => self.cases(
                 &inner.pat,
                 &Subject {
-                    whole: None,
+                    mode: Mode::Copy,
                     ..subject.part(Kind::Deref)
                 },
             )?,
-            Pat::Tuple(syn::PatTuple { elems, .. })
-            | Pat::TupleStruct(syn::PatTupleStruct { elems, .. }) => {
-                let mut parts: Vec<_> = elems.iter().collect();
-                parts.pop_if(|last| matches!(last, Pat::Rest(_)));
-                self.fields(
-                    parts
-                        .into_iter()
-                        .enumerate()
-                        .map(|(index, part)| (index.into(), part)),
-                    subject,
-                )?
+            Pat::Tuple(tuple) => self.fields(None, numbered(&tuple.elems), subject)?,
+            Pat::TupleStruct(record) => {
+                self.fields(Some(&record.path), numbered(&record.elems), subject)?
             }
-            Pat::Struct(record) => self.fields(
-                record
+            Pat::Struct(record) => {
+                let fields = record
                     .fields
                     .iter()
-                    .map(|field| (field.member.clone(), &*field.pat)),
-                subject,
-            )?,
+                    .map(|field| (field.member.clone(), &*field.pat));
+                self.fields(Some(&record.path), fields.collect(), subject)?
+            }
             Pat::Slice(items) => self.items(&items.elems, subject, pattern.span())?,
             Pat::Rest(_) => {
                 return refuse(
                     pattern,
-                    "in a kernel, `..` must end a tuple pattern and cannot be named; write `_` for each field",
+                    "in a kernel, `..` must end a tuple pattern; write `_` for each field",
                 );
             }
             _ => {
@@ -229,17 +198,41 @@ impl Parser {
         })
     }
 
-    fn fields<'a>(
+    fn variant(&mut self, path: &syn::Path, subject: &Subject) -> Vec<Case> {
+        let (place, whole) = (subject.place.clone().into(), self.slot());
+        tested(
+            Kind::Is {
+                place,
+                path: path.clone(),
+                whole,
+            }
+            .at(names::last(path).span()),
+        )
+    }
+
+    /// Where the pattern cannot fail, its path is a struct's.
+    fn fields(
         &mut self,
-        mut fields: impl Iterator<Item = (Member, &'a Pat)>,
+        path: Option<&syn::Path>,
+        fields: Vec<(Member, &Pat)>,
         subject: &Subject,
     ) -> Result<Vec<Case>> {
-        fields.try_fold(vec![Case::default()], |cases, (member, pattern)| {
-            Ok(both(
-                &cases,
-                &self.cases(pattern, &subject.part(|whole| Kind::Field(whole, member)))?,
-            ))
-        })
+        let path = path.filter(|_| subject.refutable);
+        let mut cases = path.map_or(vec![Case::default()], |path| self.variant(path, subject));
+        for (member, pattern) in fields {
+            let part = subject.part(|place| match path.cloned() {
+                Some(path) => Kind::Payload {
+                    place,
+                    path,
+                    member,
+                    whole: self.slot(),
+                    field: self.slot(),
+                },
+                None => Kind::Field(place, member),
+            });
+            cases = both(&cases, &self.cases(pattern, &part)?);
+        }
+        Ok(cases)
     }
 
     /// An array or slice pattern. Items after `..` count from the end.
@@ -249,7 +242,7 @@ impl Parser {
         subject: &Subject,
         span: Span,
     ) -> Result<Vec<Case>> {
-        let rest = items.iter().position(|item| matches!(item, Pat::Rest(_)));
+        let rest = items.iter().position(is_rest);
         let len = self.method(subject.place.clone(), "skel_len", None);
         let least = self.number(items.len() - usize::from(rest.is_some()), span);
         let mut cases = tested(self.method(
@@ -261,6 +254,22 @@ impl Parser {
             },
             Some(least),
         ));
+        if let Some((at, Pat::Ident(name))) = rest.map(|at| (at, &items[at])) {
+            if name.mutability.is_some() || name.by_ref.is_some() {
+                return refuse(
+                    name,
+                    "in a kernel, the rest of a pattern can only be read; slice it in the arm",
+                );
+            }
+            let (start, after) = (
+                self.number(at, span),
+                self.number(items.len() - at - 1, span),
+            );
+            let end = self.operator("Sub", vec![len.clone(), after], span);
+            let slice =
+                subject.part(|whole| Kind::Slice(whole, Some(start.into()), Some(end.into())));
+            cases = both(&cases, &binding(name, borrow(false, slice.place).into()));
+        }
         for (index, pattern) in items.iter().enumerate().filter(|item| Some(item.0) != rest) {
             let position = if rest.is_some_and(|rest| index > rest) {
                 let from_end = self.number(items.len() - index, span);
@@ -272,10 +281,25 @@ impl Parser {
                 &cases,
                 &self.cases(
                     pattern,
-                    &subject.part(|whole| Kind::Index(whole, position.into())),
+                    &subject.part(|whole| Kind::Index(whole, position.into(), None)),
                 )?,
             );
         }
         Ok(cases)
+    }
+}
+
+/// The fields of a tuple pattern, without a last `..`.
+fn numbered(parts: &Punctuated<Pat, Token![,]>) -> Vec<(Member, &Pat)> {
+    let mut parts = Vec::from_iter(parts);
+    parts.pop_if(|last| matches!(last, Pat::Rest(_)));
+    (0_usize..).map(Member::from).zip(parts).collect()
+}
+
+/// Whether the pattern is `..` or `name @ ..`.
+pub(super) fn is_rest(pattern: &Pat) -> bool {
+    match pattern {
+        Pat::Ident(name) => name.subpat.as_ref().is_some_and(|inner| is_rest(&inner.1)),
+        other => matches!(other, Pat::Rest(_)),
     }
 }

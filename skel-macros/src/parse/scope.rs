@@ -1,12 +1,15 @@
 //! What a name means.
 
+use std::cell::Cell;
+use std::rc::Rc;
+
 use proc_macro2::{Ident, Spacing, TokenStream, TokenTree};
 use quote::ToTokens;
+use syn::spanned::Spanned;
 use syn::visit_mut::{self, VisitMut};
 use syn::{Block, Expr, Item, Result, Stmt, UnOp, UseTree};
 
-use super::{Parser, bare, refuse};
-use crate::tree::Local;
+use super::{Parser, Term, bare, refuse};
 
 /// Whether two names are the same to rustc. A name in a `macro_rules!` is not its caller's.
 pub(super) fn is_same(a: &Ident, b: &Ident) -> bool {
@@ -24,13 +27,58 @@ pub(super) fn root(capture: &Expr) -> Option<&Ident> {
     }
 }
 
+#[derive(Clone)]
+pub(super) struct Binding {
+    pub(super) name: Ident,
+    pub(super) term: Term,
+    /// How many loops were open when it was bound.
+    loops: usize,
+    /// Whether it is an iterator that has been run in part, to where the parser cannot follow.
+    is_spent: Rc<Cell<bool>>,
+}
+
+const SPENT: &str =
+    "a kernel cannot go on with this iterator after a part of it; make a new one, or use an index";
+
 impl Parser {
-    /// The local that `name` means. Another macro may have made `name` or its binding, so a binding
-    /// of the same name but other hygiene is the second choice.
-    pub(super) fn variable(&self, name: &Ident) -> Option<Local> {
-        let own = self.scope.iter().rfind(|bound| is_same(&bound.0, name));
-        own.or_else(|| self.scope.iter().rfind(|bound| bound.0 == *name))
-            .map(|bound| bound.1)
+    pub(super) fn name(&mut self, name: &Ident, term: Term) {
+        self.scope.push(Binding {
+            name: name.clone(),
+            term,
+            loops: self.loops,
+            is_spent: Rc::default(),
+        });
+    }
+
+    /// What `expr` is bound to, if it is a name. Another macro may have made the name or its binding,
+    /// so a binding of the same name but other hygiene is the second choice.
+    pub(super) fn binding(&self, expr: &Expr) -> Option<&Binding> {
+        let Expr::Path(path) = bare(expr) else {
+            return None;
+        };
+        let name = path.path.get_ident()?;
+        let own = self.scope.iter().rfind(|bound| is_same(&bound.name, name));
+        own.or_else(|| self.scope.iter().rfind(|bound| bound.name == *name))
+    }
+
+    pub(super) fn variable(&self, expr: &Expr) -> Result<Option<Term>> {
+        match self.binding(expr) {
+            Some(bound) if bound.is_spent.get() => refuse(expr, SPENT),
+            bound => Ok(bound.map(|bound| match &bound.term {
+                Term::Node(node) => node.kind.clone().at(expr.span()).into(),
+                other => other.clone(),
+            })),
+        }
+    }
+
+    /// Notes that a part of an iterator is run. If it has a name, that is its last use.
+    pub(super) fn spend(&self, iterator: &Expr) -> Result<()> {
+        match self.binding(iterator) {
+            Some(bound) if bound.loops < self.loops => return refuse(iterator, SPENT),
+            Some(bound) => bound.is_spent.set(true),
+            None => {}
+        }
+        Ok(())
     }
 }
 
@@ -62,6 +110,7 @@ impl VisitMut for Items {
         for statement in &block.stmts {
             let names = match statement {
                 Stmt::Item(Item::Const(item)) => vec![Some(&item.ident)],
+                Stmt::Item(Item::Fn(item)) => vec![Some(&item.sig.ident)],
                 Stmt::Item(Item::Use(item)) => imported(&item.tree),
                 _ => continue,
             };
@@ -86,7 +135,7 @@ impl VisitMut for Items {
 }
 
 /// The names that a `use` imports. `None` stands for a glob.
-fn imported(tree: &UseTree) -> Vec<Option<&Ident>> {
+pub(super) fn imported(tree: &UseTree) -> Vec<Option<&Ident>> {
     match tree {
         UseTree::Path(path) => (imported(&path.tree).into_iter())
             .map(|name| name.map(|name| if name == "self" { &path.ident } else { name }))
@@ -99,7 +148,7 @@ fn imported(tree: &UseTree) -> Vec<Option<&Ident>> {
 }
 
 /// How often `name` stands in `tokens`, other than after `::`.
-fn mentions(tokens: TokenStream, name: &Ident) -> usize {
+pub(super) fn mentions(tokens: TokenStream, name: &Ident) -> usize {
     let tokens: Vec<_> = tokens.into_iter().collect();
     let count = |at: usize| match &tokens[..=at] {
         [.., TokenTree::Group(group)] => mentions(group.stream(), name),

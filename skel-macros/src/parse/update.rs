@@ -8,7 +8,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use syn::spanned::Spanned;
 use syn::{ExprBinary, Result};
 
-use super::{Parser, branch, sequence};
+use super::{Parser, borrow, branch, sequence};
 use crate::names::{self, code};
 use crate::tree::{Kind, Local, Node, Operator, Role, Slot};
 
@@ -31,13 +31,8 @@ impl Parser {
             return Ok(value_first);
         };
 
-        let (place, mut statements) = (self.expression(&written.left)?.into(), Vec::new());
-        let borrow = Kind::Borrow {
-            mutable: true,
-            place,
-            method: None,
-        };
-        let reference = self.keep("place", borrow.at(span), &mut statements);
+        let (place, mut statements) = (self.expression(&written.left)?, Vec::new());
+        let reference = self.keep("place", borrow(true, place), &mut statements);
         let (place, value) = (
             Kind::Deref(reference.into()).at(span),
             self.expression(&written.right)?,
@@ -124,7 +119,7 @@ impl Parser {
     }
 
     /// The locals that `node` may write to.
-    fn writes(&self, node: &Node) -> BTreeSet<Local> {
+    pub(super) fn writes(&self, node: &Node) -> BTreeSet<Local> {
         let mut locals = BTreeSet::new();
         node.walk(&mut |node| {
             let written = match &node.kind {

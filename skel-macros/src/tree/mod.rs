@@ -1,7 +1,9 @@
 //! The small tree that a body is parsed into.
 
+mod borrows;
 mod node;
 
+pub use borrows::{Borrows, Refers};
 use proc_macro2::{Ident, Span, TokenStream};
 use syn::{ExprPath, Member, Type};
 
@@ -13,7 +15,7 @@ pub type Slot = usize;
 pub struct Body {
     /// Captures come first, then parameters.
     pub locals: Vec<Variable>,
-    /// The `const` and `use` items among the statements.
+    /// The `const`, `fn` and `use` items among the statements.
     pub items: Vec<syn::Item>,
     /// Whether a `use` among them stood in an inner block.
     pub has_inner_use: bool,
@@ -21,6 +23,7 @@ pub struct Body {
     pub outer_names: Vec<Ident>,
     /// The names that refutable patterns bind, unless they are those of constants.
     pub pattern_names: Vec<Ident>,
+    pub borrows: Borrows,
     pub root: Node,
 }
 
@@ -39,6 +42,8 @@ pub enum Role {
     Handle {
         mutable: bool,
     },
+    /// A parameter that is a closure, with so many of its own.
+    Closure(usize),
     Let,
 }
 
@@ -66,14 +71,30 @@ pub enum Kind {
     Constant(TokenStream),
     Local(Local),
     Field(Child, Member),
-    Index(Child, Child),
+    /// Whether a place holds the variant, or the struct, that `path` names. The slot gets its type.
+    Is {
+        place: Child,
+        path: syn::Path,
+        whole: Slot,
+    },
+    /// A field of the variant that a place is known to hold.
+    Payload {
+        place: Child,
+        path: syn::Path,
+        member: Member,
+        whole: Slot,
+        field: Slot,
+    },
+    /// The slot says whether the user wrote the index, and gets how its base is indexed.
+    Index(Child, Child, Option<Slot>),
     Slice(Child, Option<Child>, Option<Child>),
     Deref(Child),
     Borrow {
         mutable: bool,
         place: Child,
-        /// The `iter` or `iter_mut` that this borrow stands for. The place is then a whole slice.
-        method: Option<Ident>,
+        /// The method of slices that this borrow stands for, and how many arguments it has. The
+        /// place is then a whole slice.
+        method: Option<(Ident, usize)>,
     },
     /// What a pattern binds for a place within a local.
     Part(Local, Child),
@@ -106,12 +127,33 @@ pub enum Kind {
         result: Slot,
         /// The slot that gets the function that the path names, unless that is a number's method.
         naming: Option<Slot>,
+        /// The capture that has what the path names, which may be a kernel.
+        captured: Option<Local>,
         arguments: Vec<Node>,
     },
+    /// A closure that is an argument: its parameters with their types, its body, and the type of the
+    /// function pointer that stands for it in the typed copy.
+    Closure(Vec<(Local, Slot)>, Child, Slot),
+    /// A call of a parameter that is a closure, and the type of its result.
+    Apply(Local, Vec<Node>, Slot),
     Cast(Child, Target, Slot),
-    /// A struct, or with no path a tuple.
+    /// An argument that is a capture, and the capture that has its owner.
+    Lent(Local, Child),
+    /// A value with a copy in the place of each reference.
+    Owned(Child),
+    /// A value whose type follows from its use, and so needs a slot.
+    Seen(Slot, Child),
+    /// Statements for the typed copy alone, and the slots that they name.
+    Proof(TokenStream, Vec<Slot>),
+    /// The proof that a method of a local, which the parser has expanded, is std's.
+    Lookup {
+        receiver: Local,
+        name: Ident,
+        arguments: usize,
+    },
+    /// A struct or a variant, or with no path a tuple.
     Record {
-        path: Option<TokenStream>,
+        path: Option<syn::Path>,
         /// Whether it was written as a call.
         called: bool,
         slot: Slot,
@@ -140,6 +182,12 @@ pub enum Kind {
     If(Child, Child, Child),
     Break(Label, Child),
     Fault(String),
+    /// A fault with two arguments. `text` is a closure that makes the message of them.
+    Report {
+        text: TokenStream,
+        arguments: Vec<Node>,
+        slots: [Slot; 2],
+    },
 }
 
 #[derive(Clone)]

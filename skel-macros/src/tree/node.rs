@@ -18,8 +18,16 @@ impl Node {
             | Kind::Constant(_)
             | Kind::Local(_)
             | Kind::Declare { .. }
+            | Kind::Proof(..)
+            | Kind::Lookup { .. }
             | Kind::Fault(_) => Vec::new(),
             Kind::Field(only, _)
+            | Kind::Is { place: only, .. }
+            | Kind::Payload { place: only, .. }
+            | Kind::Lent(_, only)
+            | Kind::Closure(_, only, _)
+            | Kind::Owned(only)
+            | Kind::Seen(_, only)
             | Kind::Deref(only)
             | Kind::Borrow { place: only, .. }
             | Kind::Part(_, only)
@@ -29,7 +37,7 @@ impl Node {
             | Kind::Block(_, only)
             | Kind::Loop(only)
             | Kind::Break(_, only) => vec![only],
-            Kind::Index(first, second)
+            Kind::Index(first, second, _)
             | Kind::Assign(second, first)
             | Kind::Update {
                 value: first,
@@ -43,6 +51,8 @@ impl Node {
                 .collect(),
             Kind::Operator { operands: all, .. }
             | Kind::Call { arguments: all, .. }
+            | Kind::Report { arguments: all, .. }
+            | Kind::Apply(_, all, _)
             | Kind::Array(_, all)
             | Kind::Sequence(all) => all.iter().collect(),
             Kind::Method {
@@ -87,8 +97,8 @@ impl Node {
     /// Whether control never gets past the node.
     pub fn diverges(&self) -> bool {
         match &self.kind {
-            Kind::Break(..) | Kind::Fault(_) | Kind::Loop(_) => true,
-            Kind::Block(..) => false,
+            Kind::Break(..) | Kind::Fault(_) | Kind::Report { .. } | Kind::Loop(_) => true,
+            Kind::Block(..) | Kind::Closure(..) => false,
             Kind::If(condition, then, otherwise) => {
                 condition.diverges() || (then.diverges() && otherwise.diverges())
             }
@@ -101,6 +111,7 @@ impl Node {
         match &self.kind {
             Kind::Sequence(nodes) => nodes.last().is_none_or(Self::is_unit),
             Kind::If(_, then, otherwise) => then.is_unit() || otherwise.is_unit(),
+            _ if self.is_proof() => true,
             kind => matches!(
                 kind,
                 Kind::Let { .. } | Kind::Declare { .. } | Kind::Assign(..) | Kind::Update { .. }
@@ -108,10 +119,16 @@ impl Node {
         }
     }
 
-    /// Whether its value may be a reference. Branches, fields, items and operators give elements.
+    /// Whether only the typed copy has the node.
+    pub fn is_proof(&self) -> bool {
+        matches!(self.kind, Kind::Proof(..) | Kind::Lookup { .. })
+    }
+
+    /// Whether its value may be a reference that can be written through, or a view.
     pub fn may_refer(&self) -> bool {
         match &self.kind {
             Kind::Sequence(nodes) => nodes.last().is_some_and(Self::may_refer),
+            Kind::Lent(_, view) => view.may_refer(),
             Kind::Method { name, .. } => name == "row",
             Kind::Call { path, .. } => crate::names::last(&path.path) == "row",
             kind => matches!(
@@ -129,7 +146,8 @@ impl Node {
     pub fn root(&self) -> &Self {
         match &self.kind {
             Kind::Field(base, _)
-            | Kind::Index(base, _)
+            | Kind::Payload { place: base, .. }
+            | Kind::Index(base, ..)
             | Kind::Slice(base, ..)
             | Kind::Deref(base) => base.root(),
             _ => self,
@@ -146,7 +164,17 @@ impl Node {
             } => [callee, result].into_iter().chain(naming).collect(),
             Kind::Update { callee, order, .. } => [callee].into_iter().chain(order).collect(),
             Kind::Cast(_, Target::From { source, .. }, slot) => vec![slot, source],
+            Kind::Index(.., indexer) => Vec::from_iter(indexer),
+            Kind::Payload { whole, field, .. } => vec![whole, field],
+            Kind::Proof(_, ref slots) => slots.clone(),
+            Kind::Closure(ref parameters, _, slot) => {
+                parameters.iter().map(|it| it.1).chain([slot]).collect()
+            }
+            Kind::Report { slots, .. } => slots.into(),
             Kind::Literal(_, slot)
+            | Kind::Is { whole: slot, .. }
+            | Kind::Apply(.., slot)
+            | Kind::Seen(slot, _)
             | Kind::Evaluated { slot, .. }
             | Kind::Operator { callee: slot, .. }
             | Kind::Method { callee: slot, .. }

@@ -73,6 +73,14 @@ impl Rounds {
         })
     }
 
+    /// Whether the body runs at most once, as that of an `Option`'s `map` does.
+    pub(super) fn is_single(&self) -> bool {
+        self.is_exact
+            && self
+                .count(&|_| f64::NAN)
+                .is_some_and(|rounds| rounds <= 1.0)
+    }
+
     fn formulas(&self) -> [&Formula; 3] {
         [&self.start, &self.bound, &self.step]
     }

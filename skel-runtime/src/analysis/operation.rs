@@ -68,8 +68,12 @@ impl<'a> Analysis<'a> {
         for (call, table) in &self.kernels {
             let kinds = (call.function.describe)().inputs;
             let mut inputs = Vec::from_iter(kinds.iter().copied().map(Value::unknown));
-            for (input, operand) in inputs.iter_mut().zip(call.captures.clone()) {
-                *input = Value::input(input.kind, operand);
+            let mut operands = call.captures.clone();
+            for input in &mut inputs {
+                let own = Vec::from_iter(operands.by_ref().take(input.kind.operands().len()));
+                if let [operand] = own[..] {
+                    *input = Value::input(input.kind, operand);
+                }
             }
             if let (Some(last), Some(table)) = (inputs.last_mut(), table) {
                 last.known = table.known.clone();

@@ -44,6 +44,7 @@ impl Value {
         };
         let known = match kind {
             Kind::Element(ty) | Kind::Reference(ty) => Known::within(ty, input, 0),
+            Kind::Bundle(_) => Known::Nothing,
             _ => Known::Lengths([axis(0), axis(1)]),
         };
         Self { kind, known }
@@ -90,6 +91,10 @@ impl Value {
     }
 
     pub(super) fn field(&self, name: &str) -> Self {
+        if let Kind::Bundle(members) = self.kind {
+            let member = members.0().into_iter().find(|member| member.0 == name);
+            return member.map_or(Self::WORD, |member| Self::unknown(member.1));
+        }
         let Some(field) = self.kind.item().field(name) else {
             return Self::WORD;
         };

@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use super::tree::{Expr, Intrinsic};
 use super::types::Type;
-use crate::fault::Site;
+use crate::fault::{Message, Site};
 
 /// The type of a parameter or a capture.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -18,18 +18,55 @@ pub enum Kind {
     Matrix(&'static Type),
     Tensor(&'static Type),
     Window(&'static WindowType),
+    /// A captured struct that holds tables, or the captures of a captured kernel. Each member that
+    /// is no bundle itself is one operand. A closure is a bundle with no members.
+    Bundle(Members),
+}
+
+/// Gives the names and the kinds of a bundle's members.
+#[derive(Clone, Copy)]
+pub struct Members(pub fn() -> Vec<(&'static str, Kind)>);
+
+impl PartialEq for Members {
+    fn eq(&self, other: &Self) -> bool {
+        self.0() == other.0()
+    }
+}
+
+impl Eq for Members {}
+
+impl Hash for Members {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.0().hash(state);
+    }
+}
+
+impl fmt::Debug for Members {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0().fmt(f)
+    }
 }
 
 impl Kind {
     /// The element type that a value of this kind is, refers to or holds.
     pub fn item(self) -> &'static Type {
-        let (Self::Element(ty)
-        | Self::Reference(ty)
-        | Self::Slice(ty)
-        | Self::Matrix(ty)
-        | Self::Tensor(ty)
-        | Self::Window(&WindowType { item: ty, .. })) = self;
-        ty
+        match self {
+            Self::Element(ty)
+            | Self::Reference(ty)
+            | Self::Slice(ty)
+            | Self::Matrix(ty)
+            | Self::Tensor(ty)
+            | Self::Window(&WindowType { item: ty, .. }) => ty,
+            Self::Bundle(_) => Type::UNIT,
+        }
+    }
+
+    /// The kind of each operand of a capture of this kind.
+    pub fn operands(self) -> Vec<Self> {
+        match self {
+            Self::Bundle(members) => members.0().iter().flat_map(|it| it.1.operands()).collect(),
+            other => vec![other],
+        }
     }
 }
 
@@ -78,6 +115,8 @@ pub enum Callee {
     Assign(Intrinsic),
     /// A scalar's bits, as this type of the same width.
     Transmute(&'static Type),
+    /// An `as` cast to this type.
+    Convert(&'static Type),
     Function(FunctionRef),
 }
 
@@ -118,7 +157,15 @@ impl fmt::Debug for Assumption {
 pub enum Fact {
     Type(&'static Type),
     Constant(Constant),
+    /// A variant of this type, by its number. A struct has one.
+    Variant(&'static Type, usize),
     Callee(Callee),
+    /// A callee that is a captured kernel, and the local that has its captures.
+    Kernel(FunctionRef, usize),
+    /// In place of the site of an index: the function that a type has for `Index`.
+    Indexer(Callee, Site),
+    /// What a fault with arguments says.
+    Message(Message),
     /// A callee that is a table.
     Table(TruthTable),
     /// A fault in place of a constant or a callee that cannot be had.
@@ -133,6 +180,8 @@ pub enum Fact {
 pub struct Function {
     pub name: &'static str,
     pub cold: bool,
+    /// Whether the function takes a closure or returns a slice, which no dialect's can.
+    pub is_inlined: bool,
     pub captures: usize,
     /// The captures, then the parameters.
     pub inputs: Vec<Kind>,

@@ -13,6 +13,10 @@ pub enum Expr {
     Constant(Fact),
     Local(Local),
     Field(Child, &'static str),
+    /// Whether a place holds a variant. For an enum with no fields, the fact is a constant.
+    Is(Child, Fact),
+    /// A field of the variant that a place is known to hold.
+    Payload(Child, Fact, &'static str),
     /// A sequence, an index and the site.
     Index(Child, Child, Fact),
     /// A sequence, the start and end of a range of it, and the site.
@@ -28,6 +32,10 @@ pub enum Expr {
         receiver: Option<Child>,
         arguments: &'static [Expr],
     },
+    /// A closure that is an argument: its parameters with their types, and its body.
+    Closure(&'static [(Local, Fact)], Child),
+    /// A call of the closure in a local, and the type of its result.
+    Apply(Local, &'static [Expr], Fact),
     /// A compound assignment. The value is computed first.
     Update {
         callee: Fact,
@@ -37,7 +45,7 @@ pub enum Expr {
     },
     /// An `as` cast to a type.
     Convert(Child, Fact),
-    /// A struct or a tuple: its type, its fields, and where the other fields come from.
+    /// A struct, a variant or a tuple: its type, its fields, and where the other fields come from.
     Record(Fact, &'static [(&'static str, Expr)], Option<Child>),
     Array(Fact, &'static [Expr]),
     Repeat(Fact, Child),
@@ -55,6 +63,8 @@ pub enum Expr {
     Break(Label, Child),
     /// A failed check: its message and site.
     Fault(&'static str, Fact),
+    /// The same with two numbers: the message, the site, and the bits of each number.
+    Report(Fact, Fact, Child, Child),
 }
 
 impl Expr {
@@ -64,6 +74,7 @@ impl Expr {
             Self::Constant(_)
                 | Self::Local(_)
                 | Self::Field(..)
+                | Self::Payload(..)
                 | Self::Index(..)
                 | Self::Slice(..)
                 | Self::Deref(_)

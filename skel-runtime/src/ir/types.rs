@@ -1,6 +1,10 @@
 //! The layouts of elements.
 
-/// A number or a `bool`. `usize`, `isize` and enums are their integers.
+use std::slice;
+
+use super::enums::Enum;
+
+/// A number or a `bool`. `usize`, `isize`, `char` and enums with no fields are their integers.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Scalar {
     Bool,
@@ -47,11 +51,17 @@ impl Scalar {
     }
 
     /// An integer type's least and greatest values.
-    pub const fn range(self) -> (i128, i128) {
+    pub const fn limits(self) -> (i128, u128) {
+        let unused = 128 - self.bits();
         match self {
-            Self::Signed(bits) => (-(1 << (bits - 1)), (1 << (bits - 1)) - 1),
-            _ => (0, (1 << self.bits()) - 1),
+            Self::Signed(_) => (i128::MIN >> unused, u128::MAX >> 1 >> unused),
+            _ => (0, u128::MAX >> unused),
         }
+    }
+
+    /// The same, for up to 64 bits.
+    pub const fn range(self) -> (i128, i128) {
+        (self.limits().0, self.limits().1 as i128)
     }
 }
 
@@ -66,6 +76,7 @@ pub enum Type {
         size: usize,
         fields: &'static [Field],
     },
+    Enum(&'static Enum),
 }
 
 #[derive(Debug, PartialEq, Eq, Hash)]
@@ -86,6 +97,35 @@ impl Type {
         size: 0,
         fields: &[],
     };
+
+    /// An integer of 128 bits is a record of its halves, under a name that no struct can have.
+    pub const U128: &Self = &Self::halves("128 bits");
+    pub const I128: &Self = &Self::halves("128 bits, signed");
+
+    const fn halves(name: &'static str) -> Self {
+        const IS_LITTLE: usize = cfg!(target_endian = "little") as usize;
+        const HALVES: &[Field] = &[
+            Field {
+                name: "high",
+                offset: 8 * IS_LITTLE,
+                ty: Type::U64,
+            },
+            Field {
+                name: "low",
+                offset: 8 - 8 * IS_LITTLE,
+                ty: Type::U64,
+            },
+        ];
+        Self::Record {
+            name,
+            size: 16,
+            fields: HALVES,
+        }
+    }
+
+    pub const fn is_wide(&self) -> bool {
+        matches!(self, Self::Record { name, .. } if matches!(name.as_bytes(), [b'1', ..]))
+    }
 
     /// The type of an index or a shape of this rank: a `usize`, or a tuple of them.
     pub fn index(rank: usize) -> &'static Self {
@@ -109,11 +149,34 @@ impl Type {
         }
     }
 
-    /// A record's field.
-    pub fn field(&self, name: &str) -> Option<&'static Field> {
+    /// A record's fields, or an enum's variants.
+    pub const fn fields(&self) -> &'static [Field] {
         match self {
-            Self::Record { fields, .. } => fields.iter().find(|field| field.name == name),
-            _ => None,
+            Self::Record { fields, .. } => fields,
+            Self::Enum(layout) => layout.variants,
+            _ => &[],
+        }
+    }
+
+    pub fn field(&self, name: &str) -> Option<&'static Field> {
+        self.fields().iter().find(|field| field.name == name)
+    }
+
+    /// The bytes of the largest scalar inside, or zero.
+    pub const fn largest_scalar(&self) -> usize {
+        match self {
+            Self::Scalar(_) => self.size(),
+            Self::Array(item, _) => item.largest_scalar(),
+            Self::Enum(layout) => layout.word(),
+            Self::Record { fields, .. } => {
+                let (mut largest, mut field) = (0, 0);
+                while field < fields.len() {
+                    let own = fields[field].ty.largest_scalar();
+                    largest = if own > largest { own } else { largest };
+                    field += 1;
+                }
+                largest
+            }
         }
     }
 
@@ -123,6 +186,7 @@ impl Type {
             Self::Scalar(scalar) => scalar.bits() as usize / 8,
             Self::Array(item, len) => item.size() * *len,
             Self::Record { size, .. } => *size,
+            Self::Enum(layout) => layout.size,
         }
     }
 
@@ -131,7 +195,7 @@ impl Type {
         match self {
             Self::Scalar(own) => *own == scalar,
             Self::Array(item, _) => item.holds(scalar),
-            Self::Record { fields, .. } => fields.iter().any(|field| field.ty.holds(scalar)),
+            _ => self.fields().iter().any(|field| field.ty.holds(scalar)),
         }
     }
 
@@ -141,23 +205,29 @@ impl Type {
     /// `value` points to a value of this type.
     pub unsafe fn bytes(&self, value: *const u8) -> Vec<u8> {
         let mut bytes = vec![0; self.size()];
-        self.each_scalar(0, &mut |offset, size| {
-            // SAFETY: a scalar of the value lies here, and scalars are initialised.
-            let scalar = unsafe { std::slice::from_raw_parts(value.add(offset), size) };
-            bytes[offset..][..size].copy_from_slice(scalar);
-        });
+        // SAFETY: by the caller's promise.
+        unsafe { self.copy(value, &mut bytes) };
         bytes
     }
 
-    fn each_scalar(&self, offset: usize, visit: &mut dyn FnMut(usize, usize)) {
-        match self {
-            Self::Scalar(_) => visit(offset, self.size()),
-            Self::Array(item, len) => {
-                (0..*len).for_each(|i| item.each_scalar(offset + i * item.size(), visit));
-            }
-            Self::Record { fields, .. } => {
-                for field in *fields {
-                    field.ty.each_scalar(offset + field.offset, visit);
+    /// # Safety
+    /// `from` points to a value of this type.
+    unsafe fn copy(&self, from: *const u8, to: &mut [u8]) {
+        // SAFETY: each part of the value lies at its offset, and scalars are initialised.
+        unsafe {
+            let mut part = |ty: &Self, offset: usize| ty.copy(from.add(offset), &mut to[offset..]);
+            match self {
+                Self::Scalar(_) => {
+                    to[..self.size()].copy_from_slice(slice::from_raw_parts(from, self.size()))
+                }
+                Self::Array(item, len) => (0..*len).for_each(|i| part(item, i * item.size())),
+                Self::Record { fields, .. } => fields.iter().for_each(|it| part(it.ty, it.offset)),
+                Self::Enum(layout) => {
+                    let variant = layout.variant(from);
+                    if layout.is_tagged(variant) {
+                        part(&Self::Scalar(layout.tag.scalar), layout.tag.offset);
+                    }
+                    part(layout.variants[variant].ty, 0);
                 }
             }
         }

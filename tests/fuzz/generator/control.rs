@@ -6,6 +6,14 @@ use crate::writer::{Access, Exit, Writer};
 impl Writer {
     /// Control flow that has a value.
     pub fn control(&mut self, ty: Type, depth: usize) -> String {
+        if self.is_pure {
+            let test = self.condition(1);
+            return format!(
+                "if {test} {{ {} }} else {{ {} }}",
+                self.expression(ty, depth),
+                self.expression(ty, depth)
+            );
+        }
         match self.dice.below(8) {
             0 => self.block(Some(ty), depth),
             1 => self.labelled(Some(ty), depth),
@@ -45,7 +53,7 @@ impl Writer {
 
     pub fn jump(&mut self) -> String {
         if self.exits.is_empty() || self.dice.one_in(8) {
-            return "return trace".into();
+            return format!("return {}", self.returned);
         }
         let innermost = self.exits.len() - 1;
         let at = self.dice.below(innermost + 2).min(innermost);
@@ -102,7 +110,7 @@ impl Writer {
     }
 
     /// `write` gives what follows the label.
-    fn with_exit(
+    pub fn with_exit(
         &mut self,
         is_loop: bool,
         value: Option<Type>,

@@ -10,8 +10,11 @@ impl Writer {
             return self.leaf(ty);
         }
         let depth = depth - 1;
-        let code = self.sometimes_uniform(8, |this| match (this.dice.below(10), ty) {
+        let code = self.sometimes_uniform(8, |this| match (this.dice.below(13), ty) {
             (0..=2, _) if depth > 0 => this.control(ty, depth),
+            (10, Type::Integer(_) | Type::Float(_)) => this.folded(ty, depth),
+            (11, _) => this.unwrapped(ty, depth),
+            (12, Type::Bool | Type::Integer(_) | Type::Float(_)) => this.std_method(ty, depth),
             (5, Type::Bool | Type::Integer(_) | Type::Float(_)) | (3..=6, PAIR | TURN) => {
                 this.namesake(ty, depth)
             }
@@ -76,6 +79,12 @@ impl Writer {
                 )
             }
             Type::Float(_) => format!("({}{ty})", self.dice.word("0.0 -0.0 1.0 0.3 -2.5 7.0 3e9")),
+            Type::Token => self
+                .dice
+                .word("Token::End Token::Byte(7) Token::Real(-0.0) Token::Real(2.5)")
+                .into(),
+            Type::Option(inner) if self.dice.one_in(3) => format!("None::<{inner}>"),
+            Type::Option(inner) => format!("Some({})", self.literal(*inner)),
             Type::Array(item, len @ 5..) => format!("[{}; {len}]", self.literal(*item)),
             _ => {
                 let parts: Vec<_> = ty
@@ -90,6 +99,21 @@ impl Writer {
 
     fn aggregate(&mut self, ty: Type, depth: usize) -> String {
         match ty {
+            Type::Token => self.token(depth),
+            Type::Option(inner) => self.option(*inner, depth),
+            Type::Array(item, len @ ..5) if depth > 0 && self.dice.one_in(4) => {
+                match self.dice.one_in(2) {
+                    true => format!(
+                        "std::array::from_fn::<_, {len}, _>({})",
+                        self.closure(&[("$", USIZE)], *item, depth)
+                    ),
+                    false => format!(
+                        "{}.map({})",
+                        self.expression(ty, 0),
+                        self.closure(&[("$", *item)], *item, depth)
+                    ),
+                }
+            }
             Type::Array(item, len) if len > 4 || self.dice.one_in(3) => {
                 format!("[{}; {len}]", self.expression(*item, depth))
             }

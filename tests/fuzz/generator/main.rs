@@ -4,13 +4,17 @@
 //! `SKEL_FUZZ_COUNT` of them. A kernel depends on nothing but its own seed.
 
 mod case;
+mod chains;
+mod closures;
 mod control;
 mod dice;
 mod expression;
 mod generic;
 mod namesakes;
+mod options;
 mod place;
 mod statement;
+mod std_methods;
 mod types;
 mod writer;
 

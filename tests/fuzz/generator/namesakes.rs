@@ -53,7 +53,11 @@ impl Writer {
             ],
         };
         let (form, operands) = self.dice.pick(forms);
-        let form = form.replace('#', &ty.to_string());
+        self.fill(&form.replace('#', &ty.to_string()), operands, depth)
+    }
+
+    /// `form`, with an expression of each type for its `$`s.
+    pub fn fill(&mut self, form: &str, operands: &[Type], depth: usize) -> String {
         let mut pieces = form.split('$');
         let mut code = String::from(pieces.next().unwrap_or_default());
         // A comparison borrows a place while the other side runs, so each operand is a copy.

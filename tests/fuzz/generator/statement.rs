@@ -35,7 +35,11 @@ impl Writer {
         }
         let nests = depth > 0 && !self.dice.one_in(3);
         let inner = depth.saturating_sub(1);
-        match (nests, self.dice.below(10)) {
+        match (nests, self.dice.below(13)) {
+            (true, 10) => self.chain_loop(inner),
+            (true, 11) => self.named_closure(inner),
+            (true, 12) => self.matching(inner),
+            (false, 12) => self.slice_statement(),
             (true, 0 | 1) => self.branch(None, inner),
             (true, 2) => self.choice(None, inner),
             (true, 3 | 4) => self.range_loop(inner),
@@ -65,6 +69,11 @@ impl Writer {
             Type::Array(item, _) => format!(
                 "for part in {code} {{\n{}}}\n",
                 Self::observe_all("part", *item)
+            ),
+            Type::Token => format!("trace = mix_token(trace, {code});\n"),
+            Type::Option(inner) => format!(
+                "if let Some(inner) = {code} {{\n{}}} else {{ trace ^= 3; }}\n",
+                Self::observe_all("inner", *inner)
             ),
             _ if ty.is_scalar() => observe(code, ty),
             _ => ty
@@ -96,7 +105,7 @@ impl Writer {
                     this.declare(&name, ty, Access::Write);
                     format!("let (true, mut {name}) = ({test}, {value}) else {{ {jump} }};")
                 }
-                2 | 3 if !ty.is_scalar() => format!("let {} = {value};", this.pattern(ty)),
+                2 | 3 if ty.has_parts() => format!("let {} = {value};", this.pattern(ty)),
                 _ => {
                     let name = this.name();
                     this.declare(&name, ty, Access::Write);
@@ -116,7 +125,7 @@ impl Writer {
     fn pattern(&mut self, ty: Type) -> String {
         let mut part = |part: Type| match self.dice.below(4) {
             0 => "_".into(),
-            1 if !part.is_scalar() => self.pattern(part),
+            1 if part.has_parts() => self.pattern(part),
             _ => {
                 let name = self.fresh("v");
                 self.declare(&name, part, Access::Write);

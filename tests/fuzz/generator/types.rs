@@ -9,6 +9,9 @@ pub enum Type {
     Float(&'static str),
     /// With the names of its variants.
     Enum(&'static str, &'static str),
+    /// An enum with fields.
+    Token,
+    Option(&'static Type),
     Tuple(&'static [Type]),
     Array(&'static Type, usize),
     Slice(&'static Type),
@@ -36,7 +39,13 @@ pub const NEST: Type = Type::Struct(
         ("pair", PAIR),
     ],
 );
-pub const AGGREGATES: [Type; 9] = [
+pub const CHOICES: [Type; 4] = [
+    Type::Token,
+    Type::Option(&I32),
+    Type::Option(&F32),
+    Type::Option(&Type::Token),
+];
+pub const AGGREGATES: [Type; 11] = [
     PAIR,
     NEST,
     Type::Tuple(&[I32, F32]),
@@ -46,6 +55,8 @@ pub const AGGREGATES: [Type; 9] = [
     Type::Array(&F32, 2),
     Type::Array(&PAIR, 2),
     Type::Array(&Type::Array(&U8, 2), 2),
+    Type::Array(&Type::Token, 2),
+    Type::Array(&Type::Option(&I32), 3),
 ];
 
 /// Up to the most that a variable may take.
@@ -62,6 +73,11 @@ impl Type {
             self,
             Self::Bool | Self::Integer(_) | Self::Float(_) | Self::Enum(..)
         )
+    }
+
+    /// Whether it is a tuple, an array or a struct.
+    pub fn has_parts(self) -> bool {
+        !self.parts().is_empty()
     }
 
     pub fn item(self) -> Option<Self> {
@@ -118,6 +134,8 @@ impl fmt::Display for Type {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Bool => f.write_str("bool"),
+            Self::Token => f.write_str("Token"),
+            Self::Option(inner) => write!(f, "Option<{inner}>"),
             Self::Integer(name)
             | Self::Float(name)
             | Self::Struct(name, _)

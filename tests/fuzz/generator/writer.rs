@@ -3,7 +3,7 @@
 //! Every body folds values into a `u64` called `trace`, and returns it.
 
 use crate::dice::Dice;
-use crate::types::{AGGREGATES, F32, F64, I32, INTEGERS, MODE, TURN, Type};
+use crate::types::{AGGREGATES, CHOICES, F32, F64, I32, INTEGERS, MODE, TURN, Type};
 
 /// Stands before the name of a float method that plain Rust takes from `skel::math`.
 pub const OWN_MATH: char = '§';
@@ -44,6 +44,10 @@ pub struct Writer {
     pub has_generic: bool,
     /// Whether to use only what is the same in all lanes.
     pub uniform: bool,
+    /// Whether to leave `trace` alone, as a closure must beside another.
+    pub is_pure: bool,
+    /// What a `return` gives.
+    pub returned: String,
     /// How many more operations to write before winding up.
     pub fuel: usize,
     /// The scalars that this kernel favours, so that its variables meet.
@@ -63,6 +67,8 @@ impl Writer {
             helper: None,
             has_generic: false,
             uniform: false,
+            is_pure: false,
+            returned: "trace".into(),
             fuel: 0,
             names: 0,
         }
@@ -86,6 +92,7 @@ impl Writer {
         match self.dice.below(10) {
             0 => self.dice.pick(&[Type::Bool, Type::Bool, MODE, TURN]),
             1..=3 => self.dice.pick(&AGGREGATES),
+            4 => self.dice.pick(&CHOICES),
             _ => self.number_type(),
         }
     }

@@ -114,11 +114,23 @@ fn min_and_max_give_the_second_of_two_zeros() {
 
 #[test]
 fn a_choice_by_comparison_with_zero_keeps_the_sign_of_zero() {
-    agree!(
-        [0.0_f32, -0.0, 1.0, -1.0].repeat(9),
-        |x: f32| larger(larger(0.0, x), 0.0).to_bits(),
-        |x: f32| (if x < 0.0 { x } else { 0.0 }).to_bits(),
-        |x: f32| (if x >= 0.0 { 0.0 } else { x }).to_bits(),
-        |x: f32| (if x as f64 <= 0.0 { x as f64 } else { 0.0 }).to_bits(),
+    // Plain Rust cannot be the reference: the optimiser of Rust 1.95 gets two of these wrong.
+    let chosen = kernel!(|x: f32| [
+        larger(larger(0.0, x), 0.0) as f64,
+        (if x < 0.0 { x } else { 0.0 }) as f64,
+        (if x >= 0.0 { 0.0 } else { x }) as f64,
+        if x as f64 <= 0.0 { x as f64 } else { 0.0 },
+    ]);
+    let inputs = [0.0_f32, -0.0, 1.0, -1.0].repeat(9);
+    let expected = [
+        [0.0; 4],
+        [0.0, 0.0, 0.0, -0.0],
+        [1.0, 0.0, 0.0, 0.0],
+        [0.0, -1.0, -1.0, -1.0],
+    ];
+    assert_same(
+        &inputs,
+        &run(&inputs, chosen),
+        expected.repeat(9).into_iter(),
     );
 }

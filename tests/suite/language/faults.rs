@@ -2,24 +2,9 @@
 
 use std::ops::Div;
 
-use skel::ErrorKind;
 use skel::prelude::*;
 
-use super::{agree, numbers};
-use crate::support::assert_error;
-
-/// Checks the fault against the first line of this file that has `code`.
-#[track_caller]
-fn assert_fault<T: Element>(result: skel::Result<Vector<T>>, code: &str, cause: &str) {
-    let mut lines = include_str!("faults.rs").lines();
-    let line = lines.position(|line| line.contains(code)).unwrap() + 1;
-    let place = format!("{}:{line}:", file!());
-    assert_error(
-        result.and_then(Vector::into_vec),
-        ErrorKind::Fault,
-        &[&place, cause],
-    );
-}
+use super::{agree, assert_fault, numbers};
 
 #[kernel_fn]
 fn look_up(items: &[i32], at: usize) -> i32 {
@@ -115,7 +100,7 @@ fn each_fault_names_its_cause_and_line() {
         for faulty in [21..22, 50..51, 0..51] {
             let mut cases = sound.clone();
             cases[faulty].fill((case, 0));
-            assert_fault(risky(&table, &grid, cases), code, cause);
+            assert_fault!(risky(&table, &grid, cases), code, cause);
         }
     }
     let after = risky(&table, &grid, sound).and_then(Vector::into_vec);
@@ -134,10 +119,10 @@ fn values_that_all_lanes_share_fault_alike() {
         });
         items.map(kernel).collect()
     };
-    assert_fault(run(3, 1, 1), "item = table[at]", "index 3");
-    assert_fault(run(0, 0, 1), "item / divisor", "division by zero");
-    assert_fault(run(0, 1, -1), "quotient.clamp", "minimum above");
-    assert_fault(run(0, 1, 0), "i32::rem_euclid(", "division by zero");
+    assert_fault!(run(3, 1, 1), "item = table[at]", "index 3");
+    assert_fault!(run(0, 0, 1), "item / divisor", "division by zero");
+    assert_fault!(run(0, 1, -1), "quotient.clamp", "minimum above");
+    assert_fault!(run(0, 1, 0), "i32::rem_euclid(", "division by zero");
 }
 
 #[test]
@@ -145,12 +130,12 @@ fn a_window_ends_at_its_radius() {
     let (items, image) = (Vector::from(numbers()), Matrix::filled((3, 40), 2));
     let reach = kernel!(|w: Window1<i32>| w[if w[0] == 12 { -2 } else { 1 }]);
     let result = items.stencil(1, Edge::Clamp, reach).collect();
-    assert_fault(result, "w[if w[0]", "offset -2 is past the radius 1");
+    assert_fault!(result, "w[if w[0]", "offset -2 is past the radius 1");
 
     let reach = kernel!(|w: Window2<i32>| w[(0, w[(0, 0)] as isize)]);
     let result = image.stencil((2, 1), Edge::Wrap, reach).collect();
     let result = result.and_then(|image| image.into_vec()).map(Vector::from);
-    assert_fault(result, "w[(0, w[", "offset 2 is past the radius 1");
+    assert_fault!(result, "w[(0, w[", "offset 2 is past the radius 1");
 }
 
 #[derive(Clone, Copy, Debug, Element)]
@@ -223,6 +208,6 @@ fn seldom(divisor: i32) -> i32 {
 fn a_cold_function_gives_its_result_or_its_fault() -> skel::Result<()> {
     let shares = |items: [i32; 2]| view(&items).map(kernel!(|n: i32| 1 + seldom(n))).collect();
     assert_eq!(shares([10, -4])?.as_slice()?, [101, -249]);
-    assert_fault(shares([10, 0]), "1000 / divisor", "by zero");
+    assert_fault!(shares([10, 0]), "1000 / divisor", "by zero");
     Ok(())
 }

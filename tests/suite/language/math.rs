@@ -33,6 +33,17 @@ macro_rules! table {
                 math::powf(x, y), math::powi(x, y as i32),
             ];
             assert_same(&inputs, &run(&inputs, kernel), inputs.iter().map(plain));
+
+            let kernel = kernel!(|x: $ty, y: $ty| [
+                x.exp_m1(), $ty::ln_1p(x), x.sinh(), x.cosh(), x.asinh(), x.acosh(), x.atanh(),
+                x.cbrt(), math::erf(x), math::erfc(x), math::erfc(y), x.log(y),
+            ]);
+            let plain = |&(x, y): &($ty, $ty)| [
+                math::exp_m1(x), math::ln_1p(x), math::sinh(x), math::cosh(x), math::asinh(x),
+                math::acosh(x), math::atanh(x), math::cbrt(x), math::erf(x), math::erfc(x),
+                math::erfc(y), math::ln(x) / math::ln(y),
+            ];
+            assert_same(&inputs, &run(&inputs, kernel), inputs.iter().map(plain));
         }
     )*};
 }

@@ -1,27 +1,39 @@
 //! The kernel language: each test compares kernels with the same code as plain Rust.
 
+mod abstraction;
 mod bindings;
 mod captures;
 mod casts;
+mod characters;
+mod checked;
+mod closures;
 mod comparisons;
 mod constants;
 mod control;
 mod conversions;
 mod division;
+mod enums;
+mod everyday;
 mod faults;
 mod floats;
 mod functions;
 mod idle_lanes;
 mod inference;
 mod integers;
+mod iterators;
 mod look_ups;
 mod loops;
 mod math;
 mod names;
+mod options;
 mod order;
 mod references;
+mod slices;
+mod std_faults;
+mod stored_references;
 mod traps;
 mod types;
+mod wide;
 
 use std::fmt::Debug;
 
@@ -95,3 +107,17 @@ macro_rules! float_values {
     }};
 }
 use float_values;
+
+/// Checks a fault's cause, and that its place is the first line of the calling file that has `code`.
+macro_rules! assert_fault {
+    ($result:expr, $code:expr, $cause:expr $(,)?) => {{
+        let mut lines = include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/", file!())).lines();
+        let line = lines.position(|line| line.contains($code)).unwrap() + 1;
+        $crate::support::assert_error(
+            $result.and_then(Vector::into_vec),
+            skel::ErrorKind::Fault,
+            &[&format!("{}:{line}:", file!()), $cause],
+        )
+    }};
+}
+use assert_fault;

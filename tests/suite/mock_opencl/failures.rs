@@ -201,7 +201,8 @@ fn watching_commands_takes_no_wait_and_keeps_few_events() {
         }
         assert_eq!(mock.calls(c"wait"), waits);
         assert_eq!((x.sum()?, x[0]), (5005, 1001));
-        assert_eq!(mock.calls(c"wait"), waits + 2, "one for each download");
+        // A download that has ended by the time it is polled takes none.
+        assert!(mock.calls(c"wait") <= waits + 2, "one for each download");
 
         // Reading an early result waits for the device, but needs no later outcome.
         let idle = Vector::filled(1, 0_u64);

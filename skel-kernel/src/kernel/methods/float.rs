@@ -1,8 +1,14 @@
 //! The exact methods of floats.
 
+use std::cmp::Ordering;
+use std::num::FpCategory;
+
 use num_traits::Float;
 use skel_macros::built_in_methods;
 
+use super::float_bits::{classify, is_normal};
+use super::ordering::{Order, partial_cmp};
+use crate::kernel::never;
 use crate::lanes::{Builtin, Transmute, op};
 use crate::{Element, kernel_fn};
 
@@ -30,8 +36,15 @@ built_in_methods! {
         fn is_finite(self) -> bool = is_finite<Self>;
         fn is_infinite(self) -> bool = is_infinite<Self>;
         fn is_subnormal(self) -> bool = is_subnormal<Self>;
+        fn is_normal(self) -> bool = is_normal<Self>;
+        fn classify(self) -> FpCategory = classify<Self>;
         fn is_sign_negative(self) -> bool = is_sign_negative<Self>;
         fn is_sign_positive(self) -> bool = is_sign_positive<Self>;
+
+        /// Generic code does not know that its floats have [`super::ordering::DerivedOrder`]'s.
+        fn __kernel_fn_partial_cmp(self, _: &Self) -> Order<Option<Ordering>, partial_cmp<Self>> {
+            never()
+        }
     }
 
     /// The methods that `Float` lacks.

@@ -9,114 +9,43 @@
 //!
 //! A type has a twin only for a method that it has in Rust too. Otherwise the name would be
 //! that of a user's trait. Methods that only skel's own kernels call start with `skel_`.
+//!
+//! A twin takes what rustc has, references and all. Its marker takes what lanes and devices have:
+//! the `SkelOwned` types.
 
-pub mod equality;
+// Public, as for most of their functions only the marker is used.
+pub mod character;
+mod conversions;
 pub mod float;
+pub mod float_bits;
 pub mod integer;
+pub mod option;
+pub mod ordering;
+pub mod result;
+mod scalar;
+pub mod slice;
 mod transcendental;
+mod unicode;
 
-pub use float::{FloatMethods, PrimitiveFloat, RunFloat};
-pub use integer::{IntegerMethods, RunInteger, SignedMethods, UnsignedMethods};
-use skel_macros::built_in_methods;
-pub use transcendental::{RunTranscendental, TranscendentalMethods};
-
-use super::slot::{number, primitive};
-use super::{OfSlice, Typed, never, takes};
-use crate::lanes::{Builtin, Primitive, op};
-use crate::{Element, kernel_fn};
-
-/// The twin of a slice's method.
-type OnSlice<R, M, Takes = takes::Ref> = Typed<R, M, Takes, OfSlice>;
-
-pub trait SliceMethods<T: Element>: AsRef<[T]> {
-    fn __kernel_fn_len(&self) -> OnSlice<usize, Builtin<op::Len, T>> {
-        never()
-    }
-
-    fn __kernel_fn_is_empty(&self) -> OnSlice<bool, is_empty<T>> {
-        never()
-    }
-
-    /// The macros turn the loop into indexing. This twin only proves which method is meant.
-    fn __kernel_fn_iter(&self) -> OnSlice<(), ()> {
-        never()
-    }
-
-    fn __kernel_fn_iter_mut(&self) -> OnSlice<(), (), takes::Mut> {
-        never()
-    }
-
-    fn __kernel_fn_skel_len(&self) -> OnSlice<usize, Builtin<op::Len, T>> {
-        never()
-    }
-
-    /// `len` for loops and patterns, which no user's trait can hide.
-    #[inline(always)]
-    fn skel_len(&self) -> usize {
-        self.as_ref().len()
-    }
+/// What generated code brings into scope.
+pub mod traits {
+    pub use super::character::{CharMethods as _, LetterMethods as _, RunChar as _};
+    pub use super::conversions::Conversions as _;
+    pub use super::float::{FloatMethods as _, PrimitiveFloat as _, RunFloat as _};
+    pub use super::float_bits::FloatBits as _;
+    pub use super::integer::{
+        ByteMethods as _, IntegerMethods as _, RunInteger as _, SignedMethods as _,
+        UnsignedMethods as _,
+    };
+    pub use super::option::{
+        BoolMethods as _, NestedOption as _, OptionMethods as _, OptionOfPair as _,
+        OptionOfReference as _, OptionProtocol as _, RunOption as _,
+    };
+    pub use super::ordering::{Bounded as _, DerivedOrder as _, OrderingMethods as _};
+    pub use super::result::{
+        ResultMethods as _, ResultOfReference as _, ResultProtocol as _, RunResult as _,
+    };
+    pub use super::scalar::ScalarMethods as _;
+    pub use super::slice::{AsciiMethods as _, RunSlice as _, SliceMethods as _};
+    pub use super::transcendental::{RunTranscendental as _, TranscendentalMethods as _};
 }
-
-impl<T: Element> SliceMethods<T> for [T] {}
-
-#[kernel_fn]
-pub fn is_empty<T>(items: &[T]) -> bool {
-    0 == items.len()
-}
-
-built_in_methods! {
-    /// The tests that patterns make, which look through references and need no
-    /// `PartialEq`, and the arithmetic of `sum` and `product`.
-    pub trait ScalarMethods: Element {
-        fn skel_is(self, other: Self) -> bool = Builtin<op::Eq, Self>;
-        fn skel_at_least(self, other: Self) -> bool = Builtin<op::Ge, Self>;
-        fn skel_at_most(self, other: Self) -> bool = Builtin<op::Le, Self>;
-        fn skel_below(self, other: Self) -> bool = Builtin<op::Lt, Self>;
-        fn skel_plus(self, other: Self) -> Self = Builtin<op::Add, Self>;
-        fn skel_times(self, other: Self) -> Self = Builtin<op::Mul, Self>;
-
-        #[inline(always)]
-        fn skel_plus(self, other: Self) -> Self {
-            const {
-                assert!(
-                    Self::Primitive::SCALAR.is_some(),
-                    "`sum` adds integers and floats"
-                )
-            };
-            number(Primitive::add(primitive(self), primitive(other)))
-        }
-
-        #[inline(always)]
-        fn skel_times(self, other: Self) -> Self {
-            const {
-                assert!(
-                    Self::Primitive::SCALAR.is_some(),
-                    "`product` multiplies integers and floats"
-                )
-            };
-            number(Primitive::mul(primitive(self), primitive(other)))
-        }
-
-        #[inline(always)]
-        fn skel_is(self, other: Self) -> bool {
-            Primitive::equal(primitive(self), primitive(other))
-        }
-
-        #[inline(always)]
-        fn skel_at_least(self, other: Self) -> bool {
-            Primitive::at_most(primitive(other), primitive(self))
-        }
-
-        #[inline(always)]
-        fn skel_at_most(self, other: Self) -> bool {
-            other.skel_at_least(self)
-        }
-
-        #[inline(always)]
-        fn skel_below(self, other: Self) -> bool {
-            Primitive::less(primitive(self), primitive(other))
-        }
-    }
-}
-
-impl<T: Element> ScalarMethods for T {}

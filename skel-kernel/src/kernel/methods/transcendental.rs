@@ -65,6 +65,19 @@ fn same<A, B: Copy>(value: A) -> B {
     as_type(&value).expect("the types are the same")
 }
 
+/// A function that `Float` lacks, for any `Float`: all but `f32` go through `f64`.
+#[inline(always)]
+fn in_nearest_width<T: Float>(x: T, single: impl Fn(f32) -> f32, double: impl Fn(f64) -> f64) -> T {
+    match as_type(&x) {
+        Some(x) => same(single(x)),
+        None => x
+            .to_f64()
+            .map(double)
+            .and_then(T::from)
+            .unwrap_or_else(T::nan),
+    }
+}
+
 macro_rules! functions {
     ($($name:ident($($operand:ident: $ty:ty)?) $second:ty;)*) => {
         built_in_methods! {
@@ -82,6 +95,13 @@ macro_rules! functions {
                     }
                 })*
                 fn sin_cos(self) -> (Self, Self) = sin_cos<Self>;
+                fn log(self, base: Self) -> Self = log<Self>;
+                fn skel_erf(self) -> Self = ByWidth<Self, (), single::erf, double::erf> {
+                    in_nearest_width(self, single::erf, double::erf)
+                }
+                fn skel_erfc(self) -> Self = ByWidth<Self, (), single::erfc, double::erfc> {
+                    in_nearest_width(self, single::erfc, double::erfc)
+                }
             }
         }
     };
@@ -90,16 +110,24 @@ macro_rules! functions {
 functions! {
     exp() ();
     exp2() ();
+    exp_m1() ();
     ln() ();
     log2() ();
     log10() ();
+    ln_1p() ();
     sin() ();
     cos() ();
     tan() ();
     asin() ();
     acos() ();
     atan() ();
+    sinh() ();
+    cosh() ();
     tanh() ();
+    asinh() ();
+    acosh() ();
+    atanh() ();
+    cbrt() ();
     atan2(other: Self) [Self; 1];
     hypot(other: Self) [Self; 1];
     powf(exponent: Self) [Self; 1];
@@ -112,4 +140,9 @@ impl<T: Float> RunTranscendental for T {}
 #[kernel_fn]
 pub fn sin_cos<T: Float>(x: T) -> (T, T) {
     (x.sin(), x.cos())
+}
+
+#[kernel_fn]
+pub fn log<T: Float>(x: T, base: T) -> T {
+    x.ln() / base.ln()
 }

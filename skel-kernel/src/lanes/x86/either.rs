@@ -159,6 +159,8 @@ pub unsafe fn convert<A: Simd, B: Simd>(from: Lanes<A>) -> Lanes<B> {
     }
     if const { size_of::<A>() == size_of::<B>() && is_float::<A>() == is_float::<B>() } {
         from.cast()
+    } else if const { size_of::<A>() == 16 || size_of::<B>() == 16 } {
+        crate::lanes::primitive::convert_each(from)
     } else if const { size_of::<A>() < 4 } {
         let whole = vectors::<A, i32>(from);
         if const { size_of::<B>() == 4 && !is_float::<B>() } {

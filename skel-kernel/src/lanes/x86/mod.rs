@@ -54,7 +54,7 @@ unsafe fn join<V, P, const N: usize>(registers: [V; N]) -> Lanes<P> {
 /// registers.
 #[cfg_attr(not(debug_assertions), inline(always))]
 pub(super) unsafe fn copied<P: Primitive>(lanes: Lanes<P>) -> Lanes<P> {
-    if const { size_of::<P>() == 0 } {
+    if const { size_of::<P>() == 0 || size_of::<P>() == 16 } {
         lanes
     } else if const { size_of::<P>() == 1 } {
         join::<__m128i, _, 1>([register(&lanes, 0)])

@@ -7,6 +7,10 @@ mod own;
 mod bits;
 #[path = "../common/circular.rs"]
 mod circular;
+#[path = "../common/cube_root.rs"]
+mod cube_root;
+#[path = "../common/error_function.rs"]
+mod error_function;
 #[path = "../common/exponential.rs"]
 mod exponential;
 #[path = "../common/hyperbolic.rs"]
@@ -15,6 +19,10 @@ mod hyperbolic;
 mod hypotenuse;
 #[path = "../common/inverse_circular.rs"]
 mod inverse_circular;
+#[path = "../common/inverse_hyperbolic.rs"]
+mod inverse_hyperbolic;
+#[path = "../common/logarithm.rs"]
+mod logarithm;
 #[path = "../common/power.rs"]
 mod power;
 #[path = "../common/split.rs"]
@@ -23,10 +31,14 @@ mod split;
 use std::f64::consts;
 
 pub use circular::{cos, sin};
-pub use exponential::{exp, exp2};
-pub use hyperbolic::tanh;
+pub use cube_root::cbrt;
+pub use error_function::{erf, erfc};
+pub use exponential::{exp, exp_m1, exp2};
+pub use hyperbolic::{cosh, sinh, tanh};
 pub use hypotenuse::hypot;
 pub use inverse_circular::{acos, asin, atan, atan2};
+pub use inverse_hyperbolic::{acosh, asinh, atanh};
+pub use logarithm::ln_1p;
 pub(crate) use own::ln_of_split;
 pub use own::{ln, log2, log10, tan};
 pub use power::{powf, powi};

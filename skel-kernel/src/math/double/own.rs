@@ -13,6 +13,10 @@ pub(super) const EXP_LIMIT: f64 = 746.0;
 pub(super) const EXP2_LIMIT: f64 = 1076.0;
 /// From here `tanh` rounds to one.
 pub(super) const SATURATION: f64 = 20.0;
+/// From here `erf` rounds to one.
+pub(super) const ERF_SATURATION: f64 = 6.0;
+/// From here `erfc` rounds to zero.
+pub(super) const ERFC_LIMIT: f64 = 27.3;
 /// The exponent of `UP`.
 pub(super) const UP_EXPONENT: u64 = 600;
 /// The unit of [`rest_of_turn`], in quadrants. The rest converts exactly in three pieces of 42
@@ -45,7 +49,7 @@ pub fn ln(x: f64) -> f64 {
 #[kernel_fn]
 pub fn log2(x: f64) -> f64 {
     let (exponent, f) = split(x);
-    let (s, cofactor) = series(f);
+    let (s, cofactor) = ln_factors(f);
     let small = (s * LOG2_E[0]).mul_add(cofactor, f * LOG2_E[1]);
     exponent + f.mul_add(LOG2_E[0], small)
 }
@@ -54,7 +58,7 @@ pub fn log2(x: f64) -> f64 {
 #[kernel_fn]
 pub fn log10(x: f64) -> f64 {
     let (exponent, f) = split(x);
-    let (s, cofactor) = series(f);
+    let (s, cofactor) = ln_factors(f);
     let least = f.mul_add(LOG10_E[1], exponent * LOG10_2[1]);
     let small = (s * LOG10_E[0]).mul_add(cofactor, least);
     exponent.mul_add(LOG10_2[0], f.mul_add(LOG10_E[0], small))
@@ -63,13 +67,13 @@ pub fn log10(x: f64) -> f64 {
 /// The natural logarithm of `2^exponent * (1 + f)`.
 #[kernel_fn]
 pub(crate) fn ln_of_split(exponent: f64, f: f64) -> f64 {
-    let (s, cofactor) = series(f);
+    let (s, cofactor) = ln_factors(f);
     exponent.mul_add(LN_2[0], f + s.mul_add(cofactor, exponent * LN_2[1]))
 }
 
 /// Two factors of `ln(1 + f) - f`. The first, `2f / (2 + f)`, makes the series odd and short.
 #[kernel_fn]
-fn series(f: f64) -> (f64, f64) {
+pub(super) fn ln_factors(f: f64) -> (f64, f64) {
     let s = f / f.mul_add(0.5, 1.0);
     let z = s * s;
     let p = ln_series(z);

@@ -31,6 +31,12 @@ pub(super) const LOG10_E: [f32; 2] = [
     f32::from_bits(0xb22d_91af), // -1.010304995e-08
 ];
 
+/// The cube roots of 2 and ½.
+pub(super) const CUBE_ROOTS: [f32; 2] = [
+    f32::from_bits(0x3fa1_4518), // +1.259921074e+00
+    f32::from_bits(0x3f4b_2ff5), // +7.937005162e-01
+];
+
 /// `exp(r) = 1 + r + r² P(r)`.
 /// `P` on `[-0.3467, 0.3467]`, highest degree first; error 2^-28.3.
 pub(super) const EXP: [f32; 5] = [
@@ -138,3 +144,77 @@ pub(super) const TANH: [f32; 4] = [
     f32::from_bits(0xbeaa_aa29), // -3.333294690e-01
 ];
 crate::math::horner!(tanh_series, f32, TANH, 1 2 3);
+
+/// `sinh(x) = x + x³ P(x²)`.
+/// `P` on `[0.0000, 1.0000]`, highest degree first; error 2^-25.3.
+pub(super) const SINH: [f32; 3] = [
+    f32::from_bits(0x3955_9fe8), // +2.037283266e-04
+    f32::from_bits(0x3c08_7bb4), // +8.330274373e-03
+    f32::from_bits(0x3e2a_aacc), // +1.666671634e-01
+];
+crate::math::horner!(sinh_series, f32, SINH, 1 2);
+
+/// `atanh(x) = x + x³ P(x²)`.
+/// `P` on `[0.0000, 0.2500]`, highest degree first; error 2^-25.4.
+pub(super) const ATANH: [f32; 5] = [
+    f32::from_bits(0x3e3a_1de9), // +1.817547232e-01
+    f32::from_bits(0x3da8_cfb9), // +8.242744952e-02
+    f32::from_bits(0x3e16_36dc), // +1.466936469e-01
+    f32::from_bits(0x3e4c_93a4), // +1.997819543e-01
+    f32::from_bits(0x3eaa_ab30), // +3.333373070e-01
+];
+crate::math::horner!(atanh_series, f32, ATANH, 1 2 3 4);
+
+/// `1 / cbrt(1 + f) = P(f)`.
+/// `P` on `[-0.2929, 0.4142]`, highest degree first; error 2^-17.4.
+pub(super) const INVERSE_CBRT: [f32; 6] = [
+    f32::from_bits(0xbddd_4219), // -1.080362275e-01
+    f32::from_bits(0x3e24_40ff), // +1.604041904e-01
+    f32::from_bits(0xbe34_0a80), // -1.758213043e-01
+    f32::from_bits(0x3e62_ecd4), // +2.216065526e-01
+    f32::from_bits(0xbeaa_a12d), // -3.332609236e-01
+    f32::from_bits(0x3f80_0020), // +1.000003815e+00
+];
+crate::math::horner!(inverse_cbrt_series, f32, INVERSE_CBRT, 1 2 3 4 5);
+
+/// `erf(x) = x + x P(x²)`.
+/// `P` on `[0.0000, 1.0000]`, highest degree first; error 2^-29.3.
+pub(super) const ERF: [f32; 7] = [
+    f32::from_bits(0x38a4_8bd2), // +7.846172957e-05
+    f32::from_bits(0xba51_ec09), // -8.007889264e-04
+    f32::from_bits(0x3baa_00b9), // +5.188074429e-03
+    f32::from_bits(0xbcdb_fc46), // -2.685369179e-02
+    f32::from_bits(0x3de7_1679), // +1.128358319e-01
+    f32::from_bits(0xbec0_939f), // -3.761262596e-01
+    f32::from_bits(0x3e03_75d4), // +1.283791661e-01
+];
+crate::math::horner!(erf_series, f32, ERF, 1 2 3 4 5 6);
+
+/// `erf(1 + t) = 1 - exp(P(t))`.
+/// `P` on `[0.0000, 3.0000]`, highest degree first; error 2^-26.9.
+pub(super) const ERF_TAIL: [f32; 7] = [
+    f32::from_bits(0x392b_3988), // +1.632926287e-04
+    f32::from_bits(0xbae4_990c), // -1.744063105e-03
+    f32::from_bits(0x3c20_45f4), // +9.782303125e-03
+    f32::from_bits(0xbd29_b9c0), // -4.143691063e-02
+    f32::from_bits(0xbf57_d7b2), // -8.431349993e-01
+    f32::from_bits(0xc028_e4ce), // -2.638965130e+00
+    f32::from_bits(0xbfec_bfe0), // -1.849605560e+00
+];
+crate::math::horner!(erf_tail_series, f32, ERF_TAIL, 1 2 3 4 5 6);
+
+/// `(1 + 2x) exp(x²) erfc(x) = 1 + t P(t - ½), t = x / (x + 4)`.
+/// `P` on `[-0.5000, 0.2163]`, highest degree first; error 2^-26.0.
+pub(super) const ERFC: [f32; 10] = [
+    f32::from_bits(0x3f70_abde), // +9.401224852e-01
+    f32::from_bits(0x404a_f851), // +3.171406031e+00
+    f32::from_bits(0xc0b4_67ee), // -5.637686729e+00
+    f32::from_bits(0x40ef_5555), // +7.479166508e+00
+    f32::from_bits(0xc100_19a0), // -8.006256104e+00
+    f32::from_bits(0x40e0_2a95), // +7.005198002e+00
+    f32::from_bits(0xc0a3_c9d0), // -5.118385315e+00
+    f32::from_bits(0x4046_a712), // +3.103947163e+00
+    f32::from_bits(0xbfbe_c78e), // -1.490464926e+00
+    f32::from_bits(0x3eee_9647), // +4.659902751e-01
+];
+crate::math::horner!(erfc_series, f32, ERFC, 1 2 3 4 5 6 7 8 9);

@@ -13,6 +13,10 @@ pub(super) const EXP_LIMIT: f32 = 104.0;
 pub(super) const EXP2_LIMIT: f32 = 151.0;
 /// From here `tanh` rounds to one.
 pub(super) const SATURATION: f32 = 10.0;
+/// From here `erf` rounds to one.
+pub(super) const ERF_SATURATION: f32 = 4.0;
+/// From here `erfc` rounds to zero.
+pub(super) const ERFC_LIMIT: f32 = 10.1;
 /// The exponent of `UP`.
 pub(super) const UP_EXPONENT: u32 = 100;
 /// The unit of [`rest_of_turn`], in quadrants.
@@ -56,6 +60,12 @@ pub fn log10(x: f32) -> f32 {
     let slope = (f * LOG10_E[0]).mul_add(ln_series(f), LOG10_E[1]);
     let small = f.mul_add(slope, exponent * LOG10_2[1]);
     exponent.mul_add(LOG10_2[0], f.mul_add(LOG10_E[0], small))
+}
+
+/// Two factors of `ln(1 + f) - f`.
+#[kernel_fn]
+pub(super) fn ln_factors(f: f32) -> (f32, f32) {
+    (f * f, ln_series(f))
 }
 
 /// The logarithm of `2^exponent * (1 + f)` as a sum of two floats, because the exponential

@@ -3,8 +3,14 @@
 use skel::prelude::*;
 use std::ops::{Add, Mul, Not};
 
-#[derive(Clone, Copy, PartialEq, Element)]
+#[derive(Clone, Copy, Element)]
 struct Level(f32);
+
+impl PartialEq for Level {
+    fn eq(&self, other: &Self) -> bool {
+        self.0.abs() == other.0.abs()
+    }
+}
 
 impl Level {
     fn new(x: f32) -> Self {
@@ -63,8 +69,32 @@ fn function() {
 }
 
 #[kernel_fn]
-fn function_of_std(a: u32, b: u32) -> u32 {
-    std::cmp::max(a, b)
+fn function_of_std(x: u32) -> u32 {
+    std::hint::black_box(x)
+}
+
+fn function_of_another_crate() {
+    let _ = kernel!(|x: f32| num_traits::clamp(x, 0.0, 1.0));
+    let _ = kernel!(half);
+}
+
+trait Loudness {
+    fn loudness(&self) -> f32;
+}
+
+impl Loudness for Level {
+    fn loudness(&self) -> f32 {
+        self.0
+    }
+}
+
+fn method_of_a_trait() {
+    let _ = kernel!(|level: Level| level.loudness());
+}
+
+fn captured_closure() {
+    let double = |x: f32| 2.0 * x;
+    let _ = kernel!(|x: f32| double(x));
 }
 
 fn constructor() {
@@ -76,16 +106,14 @@ fn method() {
 }
 
 fn methods_of_std() {
-    let _ = kernel!(|x: f32| x.exp_m1());
-    let _ = kernel!(|x: f32| f32::ln_1p(x));
-    let _ = kernel!(|x: [u32; 4]| x.is_sorted());
+    let _ = kernel!(|x: u32| x.to_string().len());
+    let _ = kernel!(|x: char| x.to_uppercase().len());
 }
 
 fn operators() {
     let _ = kernel!(|a: Level, b: Level| a + b);
     let _ = kernel!(|a: Level, b: Level| a == b);
     let _ = kernel!(|a: f32, b: Level| a * b);
-    let _ = kernel!(|a: (u8, u8), b: (u8, u8)| a < b);
     let _ = kernel!(|side: Side| !side);
 }
 

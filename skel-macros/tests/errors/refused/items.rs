@@ -8,18 +8,13 @@ fn factorial(n: u32) -> u32 {
 }
 
 #[kernel_fn]
-fn first(items: &[f32]) -> &f32 {
-    &items[0]
+fn first(items: &mut [f32]) -> &mut f32 {
+    &mut items[0]
 }
 
 #[kernel_fn]
-fn apply(f: impl Fn(f32) -> f32) -> f32 {
-    f(1.0)
-}
-
-#[kernel_fn]
-const fn two() -> u32 {
-    2
+fn squares(n: u32) -> impl Iterator<Item = u32> {
+    (0..n).map(|i| i * i)
 }
 
 #[kernel_fn]
@@ -42,15 +37,6 @@ impl Level {
     }
 }
 
-#[kernel_fn]
-impl std::ops::Index<usize> for Level {
-    type Output = f32;
-
-    fn index(&self, _: usize) -> &f32 {
-        &self.0
-    }
-}
-
 trait Double {
     fn double(self) -> Self;
 }
@@ -65,17 +51,6 @@ impl Double for f32 {
 #[derive(Clone, Copy, Element)]
 #[repr(C, packed)]
 struct Packed(u8, u32);
-
-#[derive(Clone, Copy, Element)]
-enum NoRepr {
-    Only,
-}
-
-#[derive(Clone, Copy, Element)]
-#[repr(u8)]
-enum Shape {
-    Circle(f32),
-}
 
 #[derive(Clone, Copy, Element)]
 union Bits {

@@ -10,7 +10,6 @@ fn allocation() {
 
 fn input_and_output() {
     let _ = kernel!(|x: f32| println!("{x}"));
-    let _ = kernel!(|x: f32| assert!(x > 0.0, "{x} is negative"));
     let _ = kernel!(|x: usize| x + "text".len());
 }
 
@@ -24,26 +23,24 @@ fn writes_to_captures(total: f32, table: [f32; 4]) {
 }
 
 fn expressions() {
-    let _ = kernel!(|x: f32| {
-        let square = |y: f32| y * y;
-        square(x)
-    });
-    let _ = kernel!(|x: [f32; 2]| x.iter().sum::<f32>());
-    let _ = kernel!(|x: u32| (1..5).contains(&x));
-    let _ = kernel!(|x: u32| Some(x));
-    let _ = kernel!(|x: u32| x.checked_add(1)?);
-    let _ = kernel!(|x: u32| -> u64 { x.into() });
     let _ = kernel!(|x: u32| unsafe { x.unchecked_add(1) });
     let _ = kernel!(|x: u32| x + line!());
 }
 
-fn statements() {
-    let _ = kernel!(|x: u32| for _ in (0..x).map(|i| i + 1) {});
+fn iterators() {
+    let _ = kernel!(|x: u32| (0..x).collect::<Vec<_>>().len());
+    let _ = kernel!(|x: u32| (0..x).map(|i| i + 1));
     let _ = kernel!(|x: u32| {
-        fn one() -> u32 {
-            1
-        }
-        x + one()
+        let mut calls = 0;
+        let count = |i| {
+            calls += 1;
+            i
+        };
+        (0..x).map(count).zip(0..3).count() + calls
+    });
+    let _ = kernel!(|x: u32| {
+        let step = if x > 0 { |i: u32| i + 1 } else { |i: u32| i - 1 };
+        step(x)
     });
 }
 
@@ -68,7 +65,6 @@ fn what_only_scalar_code_would_obey() {
         };
         x * half
     });
-    let _ = kernel!(|x: Mode| matches!(x, Fast { .. }));
 }
 
 fn rayon_s_habits() {

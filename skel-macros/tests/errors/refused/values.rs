@@ -24,22 +24,34 @@ fn result() {
     let _ = kernel!(|x: f32| &x);
 }
 
-fn wide_integer() {
-    let _ = kernel!(|x: u64| x as u128);
+/// As ndarray's.
+struct Array2(Vec<f32>, usize);
+
+impl std::ops::Index<[usize; 2]> for Array2 {
+    type Output = f32;
+
+    fn index(&self, [row, col]: [usize; 2]) -> &f32 {
+        &self.0[row * self.1 + col]
+    }
 }
 
-fn reference_out_of_a_branch() {
-    let _ = kernel!(|a: f32, b: f32| {
-        let larger = if a > b { &a } else { &b };
-        *larger
+fn foreign_container(grid: Array2) {
+    let _ = kernel!(|i: usize| grid[[i, 0]] + 1.0);
+}
+
+fn slice_out_of_a_branch(even: &[f32], odd: &[f32]) {
+    let _ = kernel!(|i: usize| {
+        let chosen = if i % 2 == 0 { even } else { odd };
+        chosen[0]
     });
 }
 
-fn reference_assigned() {
-    let _ = kernel!(|a: f32, b: f32| {
-        let mut chosen = &a;
-        chosen = &b;
-        *chosen
+fn mutable_reference_assigned() {
+    let _ = kernel!(|mut a: f32, mut b: f32| {
+        let mut chosen = &mut a;
+        chosen = &mut b;
+        *chosen = 0.0;
+        a + b
     });
 }
 
@@ -50,7 +62,7 @@ fn function_parameter(_plain: Plain) -> f32 {
 
 #[derive(Clone, Copy, Element)]
 struct Named {
-    name: char,
+    name: &'static str,
 }
 
 fn bare_closure(x: Vector<f32>) {

@@ -3,7 +3,7 @@
 use super::Walk;
 use crate::analysis::formula::Formula;
 use crate::analysis::value::{Known, Value};
-use crate::ir::{Callee, Expr, Fact, Intrinsic};
+use crate::ir::{Callee, Expr, Fact, FunctionRef, Intrinsic};
 
 /// A division or a root takes as long as this many other operations.
 const SLOW: f64 = 6.0;
@@ -41,16 +41,20 @@ impl Walk<'_> {
             Fact::Callee(Callee::Intrinsic(op) | Callee::Assign(op)) => {
                 Some(self.intrinsic(op, inputs))
             }
-            Fact::Callee(Callee::Function(function)) => {
-                let summary = (self.callees)(function);
-                self.frame.call(summary.frame);
-                self.code.add(summary.code);
-                let substitute = |probe: &_| Value::probe(inputs, probe);
-                self.cost.add_call(&summary.cost, self.chance, &substitute);
-                Some(summary.result.as_ref()?.returned(inputs))
-            }
+            Fact::Kernel(function, _) => self.call_function(function, &[]),
+            Fact::Callee(Callee::Function(function))
+            | Fact::Indexer(Callee::Function(function), _) => self.call_function(function, inputs),
             _ => Some(Value::WORD),
         }
+    }
+
+    fn call_function(&mut self, function: FunctionRef, inputs: &[Value]) -> Option<Value> {
+        let summary = (self.callees)(function);
+        self.frame.call(summary.frame);
+        self.code.add(summary.code);
+        let substitute = |probe: &_| Value::probe(inputs, probe);
+        self.cost.add_call(&summary.cost, self.chance, &substitute);
+        Some(summary.result.as_ref()?.returned(inputs))
     }
 
     fn intrinsic(&mut self, op: Intrinsic, inputs: &[Value]) -> Value {

@@ -3,7 +3,7 @@
 use std::mem;
 
 use super::Walk;
-use crate::analysis::cost::{Cost, Loop};
+use crate::analysis::cost::{Cost, Loop, Rounds};
 use crate::analysis::formula::Formula;
 use crate::analysis::rounds::LoopFacts;
 use crate::analysis::value::{Known, Value};
@@ -21,7 +21,7 @@ impl Walk<'_> {
     pub(super) fn assign(&mut self, place: &Expr, step: Option<Formula>) {
         match *place {
             Expr::Local(local) => self.change(local, step),
-            Expr::Field(whole, _) => self.assign(whole, None),
+            Expr::Field(whole, _) | Expr::Payload(whole, ..) => self.assign(whole, None),
             Expr::Index(..) | Expr::Deref(_) => {
                 self.compute(0.0);
                 self.cost.once.writes += self.chance;
@@ -90,7 +90,7 @@ impl Walk<'_> {
         }
         let (facts, body) = self.round(body);
         (facts.changes.iter()).for_each(|change| self.change(change.0, None));
-        self.code.has_loops = true;
+        self.code.has_loops |= !rounds.as_ref().is_some_and(Rounds::is_single);
         self.cost.add_loop(Loop {
             chance: self.chance,
             rounds,

@@ -70,11 +70,13 @@ pub(super) fn walk<'a>(function: &'a Function, callees: Callees<'a>) -> Summary 
 /// Whether the function itself has an `f64`.
 fn uses_f64(function: &Function) -> bool {
     let of_facts = function.facts.iter().filter_map(|fact| match fact {
-        Fact::Type(ty) | Fact::Callee(Callee::Transmute(ty)) => Some(*ty),
+        Fact::Type(ty)
+        | Fact::Variant(ty, _)
+        | Fact::Callee(Callee::Transmute(ty) | Callee::Convert(ty)) => Some(*ty),
         Fact::Constant(constant) => Some(constant.kind.item()),
         _ => None,
     });
-    let of_inputs = function.inputs.iter().map(|kind| kind.item());
+    let of_inputs = (function.inputs.iter().flat_map(|kind| kind.operands())).map(Kind::item);
     (of_inputs.chain(of_facts)).any(|ty| ty.holds(Scalar::Float(64)))
 }
 
@@ -116,7 +118,7 @@ impl Walk<'_> {
 
     fn fact(&mut self, fact: usize) -> Option<Value> {
         match &self.function.facts[fact] {
-            Fact::Type(ty) => Some(Value::unknown(Kind::Element(ty))),
+            Fact::Type(ty) | Fact::Variant(ty, _) => Some(Value::unknown(Kind::Element(ty))),
             Fact::Constant(constant) => {
                 self.frame.constant(constant.bytes.len());
                 Some(Value::constant(constant))
@@ -132,6 +134,25 @@ impl Walk<'_> {
             Expr::Constant(fact) => self.fact(fact)?,
             Expr::Local(local) => self.locals[local].clone()?.through(Some(local)),
             Expr::Field(base, name) => self.base(base)?.field(name),
+            Expr::Is(base, _) => {
+                self.base(base)?;
+                self.compute(1.0);
+                Value::WORD
+            }
+            Expr::Payload(base, variant, name) => {
+                let (whole, fact) = (self.base(base)?, &self.function.facts[variant]);
+                match *fact {
+                    Fact::Variant(Type::Enum(layout), variant) => {
+                        Value::unknown(Kind::Element(layout.variants[variant].ty)).field(name)
+                    }
+                    _ => whole.field(name),
+                }
+            }
+            Expr::Index(base, index, site)
+                if matches!(self.function.facts[site], Fact::Indexer(..)) =>
+            {
+                self.method(site, Some(base), std::slice::from_ref(index))?
+            }
             Expr::Index(base, index, _) => self.index(base, index)?,
             Expr::Slice(base, start, end, _) => self.slice(base, start, end)?,
             Expr::Deref(reference) => match self.base(reference)? {
@@ -161,6 +182,15 @@ impl Walk<'_> {
                 arguments,
                 ..
             } => self.method(callee, receiver, arguments)?,
+            // The callee may call it any number of times, and it counts once.
+            Expr::Closure(parameters, body) => {
+                for &(local, ty) in parameters {
+                    self.fact(ty).map(|value| self.bind(local, value))?;
+                }
+                self.value(body);
+                Value::UNIT
+            }
+            Expr::Apply(_, arguments, ty) => self.values(arguments).and_then(|_| self.fact(ty))?,
             Expr::Update {
                 callee,
                 place,
@@ -198,7 +228,7 @@ impl Walk<'_> {
                 self.leave(label, kind);
                 return None;
             }
-            Expr::Fault(..) => return None,
+            Expr::Fault(..) | Expr::Report(..) => return None,
         })
     }
 

@@ -38,6 +38,52 @@ pub struct Nest {
     pub pair: Pair,
 }
 
+#[derive(Clone, Copy, Debug, PartialEq, PartialOrd, Element)]
+pub enum Token {
+    End,
+    Byte(u8),
+    Span { value: i64, is_open: bool },
+    Real(f32),
+}
+
+#[kernel_fn]
+pub trait Heavy {
+    fn mass(&self) -> u64;
+
+    fn doubled(&self) -> u64 {
+        self.mass() << 1
+    }
+}
+
+#[kernel_fn]
+impl Heavy for Pair {
+    fn mass(&self) -> u64 {
+        self.tag.into()
+    }
+}
+
+#[kernel_fn]
+impl Heavy for Token {
+    fn mass(&self) -> u64 {
+        mix_token(0, *self) & 255
+    }
+
+    fn doubled(&self) -> u64 {
+        self.mass() * 3
+    }
+}
+
+#[kernel_fn]
+pub fn heavier(a: impl Heavy, b: impl Heavy) -> u64 {
+    a.doubled().max(b.doubled())
+}
+
+#[kernel_fn]
+pub fn twice<T>(mut f: impl FnMut(T) -> T, x: T) -> T {
+    let once = f(x);
+    f(once)
+}
+
 #[kernel_fn]
 impl Pair {
     pub fn weight(&self) -> i64 {
@@ -102,11 +148,23 @@ pub fn mix_float(trace: u64, value: f64) -> u64 {
     mix(trace, if value.is_nan() { 7 } else { value.to_bits() })
 }
 
+#[kernel_fn]
+pub fn mix_token(trace: u64, token: Token) -> u64 {
+    match token {
+        Token::End => mix(trace, 1),
+        Token::Byte(byte) => mix(trace, 256 + byte as u64),
+        Token::Span { value, is_open } => mix(mix(trace, value as u64), is_open as u64),
+        Token::Real(value) => mix_float(trace, value as f64),
+    }
+}
+
 /// What the plain closures call in place of std's methods.
 pub trait OwnMath {
     fn skel_exp(self) -> Self;
     fn skel_ln(self) -> Self;
     fn skel_sin(self) -> Self;
+    fn skel_ln_1p(self) -> Self;
+    fn skel_cbrt(self) -> Self;
     fn skel_min(self, other: Self) -> Self;
     fn skel_max(self, other: Self) -> Self;
 }
@@ -124,6 +182,14 @@ macro_rules! own_math {
 
             fn skel_sin(self) -> Self {
                 skel::math::sin(self)
+            }
+
+            fn skel_ln_1p(self) -> Self {
+                skel::math::ln_1p(self)
+            }
+
+            fn skel_cbrt(self) -> Self {
+                skel::math::cbrt(self)
             }
 
             // Rust may give either of two zeros, and skel gives the second.

@@ -5,7 +5,7 @@ use super::arithmetic::{saturating_neg, signum};
 use crate::kernel_fn;
 
 #[kernel_fn]
-fn is_minus_one<T: Integer>(x: T) -> bool {
+pub fn is_minus_one<T: Integer>(x: T) -> bool {
     x < T::ZERO && x == !T::ZERO
 }
 
@@ -95,4 +95,39 @@ pub fn div_ceil<T: Integer>(x: T, divisor: T) -> T {
 #[kernel_fn]
 pub fn is_multiple_of<T: Integer>(x: T, divisor: T) -> bool {
     (if divisor == T::ZERO { x } else { x % divisor }) == T::ZERO
+}
+
+/// What `x` lacks of a multiple.
+#[kernel_fn]
+#[track_caller]
+fn shortfall<T: Integer>(x: T, divisor: T) -> T {
+    let rest = x % divisor;
+    if rest == T::ZERO {
+        rest
+    } else {
+        divisor - rest
+    }
+}
+
+#[kernel_fn]
+#[track_caller]
+pub fn next_multiple_of<T: Integer>(x: T, divisor: T) -> T {
+    x + shortfall(x, divisor)
+}
+
+#[kernel_fn]
+pub fn checked_next_multiple_of<T: Integer>(x: T, divisor: T) -> Option<T> {
+    let next = next_multiple_of(x, divisor.max(T::ONE));
+    (divisor != T::ZERO && next >= x).then_some(next)
+}
+
+/// It rounds towards zero.
+#[kernel_fn]
+pub fn midpoint<T: Integer>(a: T, b: T) -> T {
+    let floor = ((a ^ b) >> 1) + (a & b);
+    if floor < T::ZERO {
+        floor + ((a ^ b) & T::ONE)
+    } else {
+        floor
+    }
 }

@@ -6,10 +6,14 @@
 // Public, as for most of their functions only the marker is used.
 pub mod arithmetic;
 pub mod bits;
+pub mod bytes;
+pub mod checked;
 pub mod division;
+pub mod logarithms;
 pub mod mixed_signs;
 mod table;
 
+pub use bytes::ByteMethods;
 use num_traits::PrimInt;
 pub use table::{IntegerMethods, RunInteger, SignedMethods, UnsignedMethods};
 
@@ -25,6 +29,7 @@ pub trait Integer: PrimInt + Element {
     const MAX: Self;
 
     fn wrapping_neg(self) -> Self;
+    fn skel_root(self) -> Self;
     fn skel_unsigned(self) -> Self::Unsigned;
     fn skel_from_unsigned(bits: Self::Unsigned) -> Self;
     fn skel_from_signed(bits: Self::Signed) -> Self;
@@ -45,6 +50,11 @@ macro_rules! integers {
                 self.wrapping_neg()
             }
 
+            #[inline]
+            fn skel_root(self) -> Self {
+                self.isqrt()
+            }
+
             fn skel_unsigned(self) -> $unsigned {
                 self as $unsigned
             }
@@ -61,6 +71,6 @@ macro_rules! integers {
 }
 
 integers!(
-    i8 => u8, i8; i16 => u16, i16; i32 => u32, i32; i64 => u64, i64; isize => usize, isize;
-    u8 => u8, i8; u16 => u16, i16; u32 => u32, i32; u64 => u64, i64; usize => usize, isize
+    i8 => u8, i8; i16 => u16, i16; i32 => u32, i32; i64 => u64, i64; i128 => u128, i128; isize => usize, isize;
+    u8 => u8, i8; u16 => u16, i16; u32 => u32, i32; u64 => u64, i64; u128 => u128, i128; usize => usize, isize
 );

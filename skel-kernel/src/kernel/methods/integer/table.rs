@@ -2,13 +2,16 @@
 
 use std::cmp::{max, min};
 
-use num_traits::{Signed, Unsigned};
+use num_traits::{PrimInt, Signed, Unsigned};
 use skel_macros::built_in_methods;
 
 use super::Integer;
 use super::arithmetic::*;
 use super::bits::*;
+use super::bytes::{reorder, try_from};
+use super::checked::*;
 use super::division::*;
+use super::logarithms::*;
 use super::mixed_signs::*;
 use crate::kernel::methods::float::clamp;
 use crate::lanes::{Builtin, Transmute, op};
@@ -40,8 +43,8 @@ built_in_methods! {
         fn abs_diff(self, other: Self) -> Self::Unsigned = abs_diff<Self>;
         fn rem_euclid(self, other: Self) -> Self = rem_euclid<Self>;
         fn div_euclid(self, other: Self) -> Self = div_euclid<Self>;
-        fn rotate_left(self, n: u32) -> Self = rotate_left<Self>;
-        fn rotate_right(self, n: u32) -> Self = rotate_right<Self>;
+        fn rotate_left(self, n: u32) -> Self = rotate_left<Self> { PrimInt::rotate_left(self, n) }
+        fn rotate_right(self, n: u32) -> Self = rotate_right<Self> { PrimInt::rotate_right(self, n) }
         fn count_ones(self) -> u32 = Builtin<op::CountOnes, Self>;
         fn count_zeros(self) -> u32 = count_zeros<Self>;
         fn leading_zeros(self) -> u32 = Builtin<op::LeadingZeros, Self>;
@@ -50,6 +53,44 @@ built_in_methods! {
         fn trailing_ones(self) -> u32 = trailing_ones<Self>;
         fn reverse_bits(self) -> Self = reverse_bits<Self>;
         fn swap_bytes(self) -> Self = swap_bytes<Self>;
+        fn checked_add(self, other: Self) -> Option<Self> = checked_add<Self>;
+        fn checked_sub(self, other: Self) -> Option<Self> = checked_sub<Self>;
+        fn checked_mul(self, other: Self) -> Option<Self> = checked_mul<Self>;
+        fn checked_div(self, other: Self) -> Option<Self> = checked_div<Self>;
+        fn checked_rem(self, other: Self) -> Option<Self> = checked_rem<Self>;
+        fn checked_div_euclid(self, other: Self) -> Option<Self> = checked_div_euclid<Self>;
+        fn checked_rem_euclid(self, other: Self) -> Option<Self> = checked_rem_euclid<Self>;
+        fn checked_pow(self, n: u32) -> Option<Self> = checked_pow<Self>;
+        fn checked_shl(self, n: u32) -> Option<Self> = checked_shl<Self>;
+        fn checked_shr(self, n: u32) -> Option<Self> = checked_shr<Self>;
+        fn checked_neg(self) -> Option<Self> = checked_neg<Self>;
+        fn overflowing_add(self, other: Self) -> (Self, bool) = overflowing_add<Self>;
+        fn overflowing_sub(self, other: Self) -> (Self, bool) = overflowing_sub<Self>;
+        fn overflowing_mul(self, other: Self) -> (Self, bool) = overflowing_mul<Self>;
+        fn overflowing_div(self, other: Self) -> (Self, bool) = overflowing_div<Self>;
+        fn overflowing_rem(self, other: Self) -> (Self, bool) = overflowing_rem<Self>;
+        fn overflowing_div_euclid(self, other: Self) -> (Self, bool) = overflowing_div_euclid<Self>;
+        fn overflowing_rem_euclid(self, other: Self) -> (Self, bool) = overflowing_rem_euclid<Self>;
+        fn overflowing_pow(self, n: u32) -> (Self, bool) = overflowing_pow<Self>;
+        fn overflowing_shl(self, n: u32) -> (Self, bool) = overflowing_shl<Self>;
+        fn overflowing_shr(self, n: u32) -> (Self, bool) = overflowing_shr<Self>;
+        fn overflowing_neg(self) -> (Self, bool) = overflowing_neg<Self>;
+        fn unbounded_shl(self, n: u32) -> Self = unbounded_shl<Self>;
+        fn unbounded_shr(self, n: u32) -> Self = unbounded_shr<Self>;
+        fn ilog(self, base: Self) -> u32 = ilog<Self>;
+        fn ilog2(self) -> u32 = ilog2<Self>;
+        fn ilog10(self) -> u32 = ilog10<Self>;
+        fn checked_ilog(self, base: Self) -> Option<u32> = checked_ilog<Self>;
+        fn checked_ilog2(self) -> Option<u32> = checked_ilog2<Self>;
+        fn checked_ilog10(self) -> Option<u32> = checked_ilog10<Self>;
+        fn isqrt(self) -> Self = isqrt<Self>;
+        fn midpoint(self, other: Self) -> Self = midpoint<Self>;
+        fn to_le(self) -> Self = reorder<Self, false>;
+        fn to_be(self) -> Self = reorder<Self, true>;
+        fn from_le(x: Self) -> Self = reorder<Self, false>;
+        fn from_be(x: Self) -> Self = reorder<Self, true>;
+        fn try_from<A: Integer>(x: A) -> Result<Self, <Self as TryFrom<A>>::Error> where Self: TryFrom<A> = try_from<A, Self>;
+        fn skel_root(self) -> Self = root<Self>;
         fn skel_unsigned(self) -> Self::Unsigned = Transmute<Self, Self::Unsigned>;
         fn skel_from_signed(bits: Self::Signed) -> Self = Transmute<Self::Signed, Self>;
         fn skel_from_unsigned(bits: Self::Unsigned) -> Self = Transmute<Self::Unsigned, Self>;
@@ -68,6 +109,13 @@ built_in_methods! {
         fn wrapping_sub_unsigned(self, other: Self::Unsigned) -> Self = wrapping_sub_unsigned<Self>;
         fn saturating_add_unsigned(self, other: Self::Unsigned) -> Self = saturating_add_unsigned<Self>;
         fn saturating_sub_unsigned(self, other: Self::Unsigned) -> Self = saturating_sub_unsigned<Self>;
+        fn checked_abs(self) -> Option<Self> = checked_abs<Self>;
+        fn checked_isqrt(self) -> Option<Self> = checked_isqrt<Self>;
+        fn checked_add_unsigned(self, other: Self::Unsigned) -> Option<Self> = checked_add_unsigned<Self>;
+        fn checked_sub_unsigned(self, other: Self::Unsigned) -> Option<Self> = checked_sub_unsigned<Self>;
+        fn overflowing_abs(self) -> (Self, bool) = overflowing_abs<Self>;
+        fn overflowing_add_unsigned(self, other: Self::Unsigned) -> (Self, bool) = overflowing_add_unsigned<Self>;
+        fn overflowing_sub_unsigned(self, other: Self::Unsigned) -> (Self, bool) = overflowing_sub_unsigned<Self>;
         fn cast_unsigned(self) -> Self::Unsigned = Transmute<Self, Self::Unsigned>;
     }
 
@@ -77,6 +125,12 @@ built_in_methods! {
         fn div_ceil(self, other: Self) -> Self = div_ceil<Self>;
         fn is_multiple_of(self, other: Self) -> bool = is_multiple_of<Self>;
         fn is_power_of_two(self) -> bool = is_power_of_two<Self>;
+        fn checked_add_signed(self, other: Self::Signed) -> Option<Self> = checked_add_signed<Self>;
+        fn overflowing_add_signed(self, other: Self::Signed) -> (Self, bool) = overflowing_add_signed<Self>;
+        fn next_multiple_of(self, other: Self) -> Self = next_multiple_of<Self>;
+        fn checked_next_multiple_of(self, other: Self) -> Option<Self> = checked_next_multiple_of<Self>;
+        fn next_power_of_two(self) -> Self = next_power_of_two<Self>;
+        fn checked_next_power_of_two(self) -> Option<Self> = checked_next_power_of_two<Self>;
         fn cast_signed(self) -> Self::Signed = Transmute<Self, Self::Signed>;
     }
 }

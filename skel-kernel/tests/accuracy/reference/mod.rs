@@ -1,13 +1,18 @@
 //! The functions to about 90 bits, for finite nonzero arguments in their domains.
 //!
 //! They share no constant or method with the functions under test: they are Taylor series,
-//! Newton steps from std's results, and a reduction by π in big integers.
+//! a continued fraction, Newton steps from std's results, and a reduction by π in big integers.
+
+mod error_function;
+mod hyperbolic;
 
 use std::sync::LazyLock;
 
 use num_bigint::BigInt;
 use num_traits::{Float, FromPrimitive, ToPrimitive, Zero};
 
+pub use self::error_function::{erf, erfc};
+pub use self::hyperbolic::{acosh, asinh, atanh, cosh, exp_m1, ln_1p, sinh, tanh};
 use crate::sampler::Format;
 use crate::wide::{Wide, binade, scale};
 
@@ -91,15 +96,14 @@ pub fn atan2(y: f64, x: f64) -> Exact {
     angle(scale(y, -larger).into(), scale(x, -larger).into()).into()
 }
 
-pub fn tanh(x: f64) -> Exact {
-    let doubled = (2.0 * x).clamp(-100.0, 100.0).into();
-    let excess = if x.abs() < 0.25 {
-        exp_minus_one(doubled)
-    } else {
-        let power = wide_exp(doubled);
-        power.value.scale(power.exponent) - 1.0
-    };
-    (excess / (excess + 2.0)).into()
+pub fn cbrt(x: f64) -> Exact {
+    let exponent = binade(x) / 3;
+    let cube = scale(x, -3 * exponent);
+    let step = |root: Wide| (root * 2.0 + Wide::from(cube) / (root * root)) / 3.0;
+    Exact {
+        value: step(cube.cbrt().into()),
+        exponent,
+    }
 }
 
 pub fn hypot(x: f64, y: f64) -> Exact {

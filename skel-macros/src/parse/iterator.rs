@@ -1,0 +1,151 @@
+//! An iterator as a term: its source, its adaptors, and what follows from those.
+
+use proc_macro2::Span;
+
+use super::Term;
+use super::indexed::Indexed;
+use super::range::Range;
+use crate::tree::Node;
+
+#[derive(Clone)]
+pub(super) struct Iter {
+    pub(super) source: Source,
+    pub(super) span: Span,
+}
+
+#[derive(Clone)]
+pub(super) enum Source {
+    Range(Range),
+    /// The items of the array or the slice in a local.
+    Items(Node),
+    /// An adaptor, or with no `inner` a function such as `repeat`. Its arguments are settled.
+    Adapted {
+        name: &'static str,
+        inner: Option<Box<Iter>>,
+        arguments: Vec<Term>,
+    },
+    /// An iterator in a `let mut`, whose `next` changes `state.any` and `front`.
+    Resumable {
+        state: Indexed,
+        front: Node,
+        whole: Box<Iter>,
+    },
+}
+
+pub(super) fn allow_skipping(term: &Term) {
+    match term.clone().target() {
+        Term::Closure(closure) => closure.may_be_skipped.set(true),
+        Term::Iterator(items) => items.arguments().iter().for_each(allow_skipping),
+        _ => {}
+    }
+}
+
+impl Iter {
+    pub(super) fn made_by(name: &'static str, arguments: Vec<Term>, span: Span) -> Self {
+        Self {
+            source: Source::Adapted {
+                name,
+                inner: None,
+                arguments,
+            },
+            span,
+        }
+    }
+
+    pub(super) fn adapted(self, name: &'static str, arguments: Vec<Term>, span: Span) -> Self {
+        Self {
+            source: Source::Adapted {
+                name,
+                inner: Some(self.into()),
+                arguments,
+            },
+            span,
+        }
+    }
+
+    /// Whether the iterator, or one that it is made of, passes the test.
+    fn any(&self, test: &impl Fn(&Source) -> bool) -> bool {
+        let Source::Adapted {
+            inner, arguments, ..
+        } = &self.source
+        else {
+            return test(&self.source);
+        };
+        test(&self.source)
+            || inner.as_ref().is_some_and(|inner| inner.any(test))
+            || (arguments.iter()).any(|it| matches!(it, Term::Iterator(other) if other.any(test)))
+    }
+
+    pub(super) fn has(&self, names: &str) -> bool {
+        self.any(&|source| matches!(source, Source::Adapted { name, .. } if names.split(' ').any(|it| it == *name)))
+    }
+
+    /// The arguments of all its adaptors.
+    pub(super) fn arguments(&self) -> Vec<Term> {
+        match &self.source {
+            Source::Adapted {
+                inner, arguments, ..
+            } => inner
+                .iter()
+                .flat_map(|it| it.arguments())
+                .chain(arguments.clone())
+                .collect(),
+            _ => Vec::new(),
+        }
+    }
+
+    pub(super) fn can_be_indexed(&self) -> bool {
+        !self.has("filter filter_map flat_map flatten take_while skip_while map_while scan inspect chain successors from_fn split")
+    }
+
+    /// Whether its items follow from their numbers, with no closure to call.
+    pub(super) fn is_indexed(&self) -> bool {
+        self.can_be_indexed() && !self.has("map")
+    }
+
+    /// Whether a loop over it counts through the numbers of its items.
+    pub(super) fn is_counted(&self) -> bool {
+        match self.source {
+            Source::Adapted {
+                name: "rev" | "cycle",
+                ..
+            } => true,
+            Source::Adapted { name: "zip", .. } => self.can_be_indexed(),
+            _ => self.is_indexed(),
+        }
+    }
+
+    pub(super) fn has_state(&self) -> bool {
+        let is_stateful =
+            |term: &Term| matches!(term.clone().target(), Term::Closure(it) if it.has_state());
+        self.any(&|source| match source {
+            Source::Adapted { arguments, .. } => arguments.iter().any(is_stateful),
+            other => matches!(other, Source::Resumable { .. }),
+        })
+    }
+
+    /// What treats each item alike can adapt the reversed iterator instead.
+    pub(super) fn reversed(self, span: Span) -> Self {
+        let Source::Adapted {
+            name,
+            inner: Some(inner),
+            arguments,
+        } = self.source.clone()
+        else {
+            return self.adapted("rev", Vec::new(), span);
+        };
+        match (name, &arguments[..]) {
+            ("map" | "filter" | "filter_map" | "inspect" | "copied", _) => {
+                inner.reversed(span).adapted(name, arguments, self.span)
+            }
+            ("chain", [Term::Iterator(other)]) => {
+                let first = Term::Iterator(inner.reversed(span).into());
+                other
+                    .clone()
+                    .reversed(span)
+                    .adapted(name, vec![first], self.span)
+            }
+            _ => self.adapted("rev", Vec::new(), span),
+        }
+    }
+}
