@@ -52,8 +52,7 @@ pub mod __private {
     };
 
     pub use crate::element::{
-        EnumInteger, IntegerType, Search, Variants, field_leaves, field_sample, field_type,
-        offset_in, tag, tags,
+        EnumInteger, HasLeaves, IntegerType, Search, Variants, field_facts, offset_in, tag, tags,
     };
     pub use crate::kernel::*;
     pub use crate::lanes::*;

@@ -8,7 +8,7 @@ mod tag;
 mod variants;
 pub mod wrapping;
 
-pub use field::{field_leaves, field_sample, field_type};
+pub use field::{HasLeaves, field_facts};
 use skel_runtime::ir::Type;
 pub use tag::{offset_in, tag, tags};
 pub use variants::{Found, Integer as EnumInteger, IntegerType, Search, Variants};

@@ -145,15 +145,15 @@ impl Record {
         let (span, name) = (Span::call_site(), name.to_string());
         let members = Vec::from_iter(fields.members());
         let types = Vec::from_iter(fields.iter().map(|field| &field.ty));
-        let sample = code!(span => #path { #(#members: __skel::field_sample::<#types>()),* });
+        let sample = code!(span => #path { #(#members: __skel::field_facts::<#types>().sample),* });
         let (offsets, names) = (
             Vec::from_iter(members.iter().map(|member| offset(member, &sample))),
             members.iter().map(names::member_name),
         );
-        let fields = code!(span => &[#(__skel::FieldLayout { name: #names, offset: #offsets, ty: __skel::field_type::<#types>() }),*]);
+        let fields = code!(span => &[#(__skel::FieldLayout { name: #names, offset: #offsets, ty: __skel::field_facts::<#types>().ty }),*]);
         Self {
             ty: code!(span => &__skel::Type::Record { name: #name, size: ::core::mem::size_of::<Self>(), fields: #fields }),
-            leaves: code!(span => #(__skel::field_leaves::<#types, _>(__visitor, __offset + #offsets);)*),
+            leaves: code!(span => #(__skel::HasLeaves::leaves(const { __skel::field_facts::<#types>().scalars }, __visitor, __offset + #offsets);)*),
             sample,
         }
     }
