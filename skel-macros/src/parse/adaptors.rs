@@ -15,6 +15,9 @@ use super::{Parser, Term};
 use crate::names::{self, code};
 use crate::tree::Node;
 
+pub(super) const NO_COPY: &str =
+    "a kernel cannot copy an iterator that is `mut`, or that has a `move` closure; make a new one";
+
 impl Parser {
     /// What `IntoIterator` makes of a term.
     pub(super) fn iterator(
@@ -31,26 +34,26 @@ impl Parser {
                 Source::Items(self.keep("items", items, statements))
             }
         };
-        Ok(Iter { source, span })
+        Ok(Iter::new(source, span))
     }
 
     /// Gives an iterator in a `let mut` the variables that `next` needs.
     pub(super) fn resumable(&mut self, whole: Iter, statements: &mut Vec<Node>) -> Result<Iter> {
-        if !whole.is_indexed() {
+        if whole.is_lent || !whole.is_indexed() {
             return Ok(whole);
         }
         let (span, mut state) = (whole.span, self.indexed(&whole, statements)?);
         let zero = self.number(0, span);
         state.any = self.keep_mutable("any", state.any, statements);
         let (front, whole) = (self.keep_mutable("front", zero, statements), whole.into());
-        Ok(Iter {
-            source: Source::Resumable {
+        Ok(Iter::new(
+            Source::Resumable {
                 state,
                 front,
                 whole,
             },
             span,
-        })
+        ))
     }
 
     pub(super) fn adaptor(
@@ -83,10 +86,7 @@ impl Parser {
             "rev" => return Ok(items.reversed(span)),
             "cloned" => return Ok(items.adapted("copied", arguments, span)),
             "clone" | "cycle" if items.has_state() => {
-                return Err(Error::new(
-                    span,
-                    "a kernel cannot copy an iterator that is `mut`, or that has a `move` closure; make a new one",
-                ));
+                return Err(Error::new(span, NO_COPY));
             }
             "peekable" => {
                 items.arguments().iter().for_each(allow_skipping);

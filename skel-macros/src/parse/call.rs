@@ -4,6 +4,7 @@ use quote::ToTokens;
 use syn::spanned::Spanned;
 use syn::{Expr, ExprCall, ExprPath, Lit, Result};
 
+use super::adaptors::NO_COPY;
 use super::iterator::Iter;
 use super::vocabulary::iterator_function;
 use super::{
@@ -21,7 +22,7 @@ impl Parser {
         let callee = match (self.variable(&call.func)?, bare(&call.func)) {
             (Some(named), _) => named,
             (None, Expr::Path(path)) => return self.path_call(call, path, statements),
-            (None, other) => self.term(other, statements)?,
+            (None, other) => self.in_place(other, statements)?,
         };
         let arguments = self.terms(&call.args, statements)?;
         self.apply(callee, arguments, call.func.span(), statements)
@@ -116,6 +117,11 @@ impl Parser {
         statements.push(is_of_std(path, code!(span => iterators)));
         let arguments = self.terms(&call.args, statements)?;
         let mut arguments = self.settle_all(arguments, statements);
+        if name.starts_with("repeat")
+            && matches!(&arguments[0], Term::Iterator(items) if items.has_state())
+        {
+            return refuse(path, NO_COPY);
+        }
         let iterator = match name {
             "zip" => {
                 let first = self.iterator(arguments.remove(0), span, statements)?;

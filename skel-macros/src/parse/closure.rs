@@ -55,7 +55,15 @@ impl Parser {
         }
         let is_copied = |&at: &usize| {
             let bound = &self.scope[at];
-            let is_mutable = matches!(&bound.term, Term::Node(node) if !self.is_steady(node));
+            let is_mutable = match &bound.term {
+                Term::Node(node) => !self.is_steady(node),
+                Term::Range(range) => range
+                    .start
+                    .iter()
+                    .chain(&range.end)
+                    .any(|end| !self.is_steady(end)),
+                other => other.has_state(),
+            };
             syntax.capture.is_some()
                 && is_mutable
                 && self.scope[at + 1..]
@@ -76,27 +84,40 @@ impl Parser {
         Ok(self.copy_closure(closure.into(), statements))
     }
 
-    pub(super) fn copy_closure(
-        &mut self,
-        closure: Rc<Closure>,
-        statements: &mut Vec<Node>,
-    ) -> Term {
+    fn copy_closure(&mut self, closure: Rc<Closure>, statements: &mut Vec<Node>) -> Term {
         let mut copy = Rc::unwrap_or_clone(closure);
         for &at in &copy.state {
             let bound = &mut copy.context.scope[at];
-            if let Term::Node(variable) = &mut bound.term {
-                *variable =
-                    self.keep_mutable(&bound.name.to_string(), variable.clone(), statements);
-            }
+            bound.term = match bound.term.clone() {
+                Term::Node(variable) => self
+                    .keep_mutable(&bound.name.to_string(), variable, statements)
+                    .into(),
+                Term::Range(range) => self.keep_range(*range, true, statements),
+                other => self.copy_closures(other, statements),
+            };
         }
         Term::Closure(copy.into())
+    }
+
+    /// Gives each closure in a term its own copy of its state.
+    pub(super) fn copy_closures(&mut self, term: Term, statements: &mut Vec<Node>) -> Term {
+        match term {
+            Term::Closure(closure) => self.copy_closure(closure, statements),
+            Term::Tuple(parts, span) => {
+                let parts = parts
+                    .into_iter()
+                    .map(|part| self.copy_closures(part, statements));
+                Term::Tuple(parts.collect(), span)
+            }
+            other => other,
+        }
     }
 
     /// Binds a function's parameter that is a closure to a closure that calls it.
     pub(super) fn closure_parameter(&mut self, name: &syn::PatIdent, role: Role) -> Result<()> {
         let (span, local) = (
             name.ident.span(),
-            self.local(&name.ident.to_string(), false, role),
+            self.local(&name.ident.to_string(), name.mutability.is_some(), role),
         );
         let count = if let Role::Closure(count) = role {
             count
@@ -156,10 +177,10 @@ impl Parser {
     }
 
     /// Prepares a closure that gets a name for several calls.
-    pub(super) fn tie_calls(&mut self, closure: &Closure) {
+    pub(super) fn tie_calls<'a>(&mut self, closure: &'a Closure) -> &'a [Slot] {
         closure
             .ties
-            .get_or_init(|| (0..=closure.parameters()).map(|_| self.slot()).collect());
+            .get_or_init(|| (0..=closure.parameters()).map(|_| self.slot()).collect())
     }
 
     /// Whether `expr` is a closure, its name, or a reference to either.

@@ -7,8 +7,8 @@ use proc_macro2::TokenStream;
 use syn::{Expr, ExprMethodCall, ExprTry, Result};
 
 use super::macros::fault_name;
-use super::{Parser, Term, bare};
-use crate::names::code;
+use super::{Parser, Term, bare, refuse};
+use crate::names::{self, code};
 use crate::tree::{Kind, Node};
 
 impl Parser {
@@ -85,6 +85,8 @@ impl Parser {
         call: &ExprMethodCall,
         statements: &mut Vec<Node>,
     ) -> Result<Term> {
+        // No part of a place is a `&mut`.
+        let is_part = matches!(&receiver, Term::Node(node) if node.is_place() && !matches!(node.kind, Kind::Local(_)));
         let (span, it) = (call.method.span(), self.settle(receiver, statements));
         if let Term::Node(local) = &it {
             let (receiver, name, arguments) = (local.local(), call.method.clone(), call.args.len());
@@ -102,13 +104,31 @@ impl Parser {
             let template = code!(span => let __skel::Some(value) = it.skel_option() else { #fault(#message) }; value);
             return self.expand_method(template, it, Vec::new(), span, statements);
         }
+        let (first_statement, first_local) = (statements.len(), self.locals.len());
+        let is_lent =
+            !is_part && matches!(&it, Term::Node(node) if self.refers_mutably(node.local()));
         let arguments = self.settled_arguments(call, statements)?;
         let parameters = match arguments[0].clone().target() {
             Term::Closure(first) => first.parameters(),
             _ => 0,
         };
         let template = template(call, parameters).expect("it is a combinator");
-        self.expand_method(template, it, arguments, span, statements)
+        let result = self.expand_method(template, it, arguments, span, statements)?;
+        // Rust copies the receiver first. These two templates read it after the user's code has run.
+        if is_lent && names::among("map map_or", &call.method) {
+            let writes = |node| {
+                self.writes(node)
+                    .first()
+                    .is_some_and(|&local| local < first_local)
+            };
+            if statements[first_statement..].iter().any(writes) {
+                return refuse(
+                    &call.method,
+                    "a kernel cannot change a variable here, as the receiver is a `&mut`; copy that first, as in `(*items).map(..)`",
+                );
+            }
+        }
+        Ok(result)
     }
 }
 

@@ -28,10 +28,7 @@ impl Parser {
             })
         });
         let items = match items {
-            Term::Range(range) => Iter {
-                source: Source::Range(*range),
-                span,
-            },
+            Term::Range(range) => Iter::new(Source::Range(*range), span),
             other => self.iterator(other, span, &mut statements)?,
         };
         self.drive(items, body, leave, &mut statements)?;

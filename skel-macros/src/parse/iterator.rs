@@ -11,6 +11,8 @@ use crate::tree::Node;
 pub(super) struct Iter {
     pub(super) source: Source,
     pub(super) span: Span,
+    /// Whether it is a `&mut` to an iterator. Rust can use that again, and goes on where it stopped.
+    pub(super) is_lent: bool,
 }
 
 #[derive(Clone)]
@@ -41,43 +43,76 @@ pub(super) fn allow_skipping(term: &Term) {
 }
 
 impl Iter {
-    pub(super) fn made_by(name: &'static str, arguments: Vec<Term>, span: Span) -> Self {
+    pub(super) fn new(source: Source, span: Span) -> Self {
         Self {
-            source: Source::Adapted {
+            source,
+            span,
+            is_lent: false,
+        }
+    }
+
+    pub(super) fn made_by(name: &'static str, arguments: Vec<Term>, span: Span) -> Self {
+        Self::new(
+            Source::Adapted {
                 name,
                 inner: None,
                 arguments,
             },
             span,
-        }
+        )
     }
 
     pub(super) fn adapted(self, name: &'static str, arguments: Vec<Term>, span: Span) -> Self {
-        Self {
-            source: Source::Adapted {
+        let inner = Some(self.into());
+        Self::new(
+            Source::Adapted {
                 name,
-                inner: Some(self.into()),
+                inner,
                 arguments,
             },
             span,
-        }
+        )
+    }
+
+    pub(super) fn lent(self) -> Term {
+        Term::Iterator(Box::new(Self {
+            is_lent: true,
+            ..self
+        }))
     }
 
     /// Whether the iterator, or one that it is made of, passes the test.
     fn any(&self, test: &impl Fn(&Source) -> bool) -> bool {
         let Source::Adapted {
-            inner, arguments, ..
+            inner: Some(inner),
+            arguments,
+            ..
         } = &self.source
         else {
             return test(&self.source);
         };
         test(&self.source)
-            || inner.as_ref().is_some_and(|inner| inner.any(test))
+            || inner.any(test)
             || (arguments.iter()).any(|it| matches!(it, Term::Iterator(other) if other.any(test)))
     }
 
     pub(super) fn has(&self, names: &str) -> bool {
         self.any(&|source| matches!(source, Source::Adapted { name, .. } if names.split(' ').any(|it| it == *name)))
+    }
+
+    /// The terms that it is made of.
+    pub(super) fn parts(&self) -> Vec<Term> {
+        match &self.source {
+            Source::Range(range) => vec![Term::Range(range.clone().into())],
+            Source::Items(items) => vec![items.clone().into()],
+            Source::Adapted {
+                inner, arguments, ..
+            } => {
+                let inner = inner.iter().flat_map(|inner| inner.parts());
+                inner.chain(arguments.clone()).collect()
+            }
+            Source::Resumable { whole, .. } => whole.parts(),
+        }
     }
 
     /// The arguments of all its adaptors.
@@ -116,10 +151,8 @@ impl Iter {
     }
 
     pub(super) fn has_state(&self) -> bool {
-        let is_stateful =
-            |term: &Term| matches!(term.clone().target(), Term::Closure(it) if it.has_state());
         self.any(&|source| match source {
-            Source::Adapted { arguments, .. } => arguments.iter().any(is_stateful),
+            Source::Adapted { arguments, .. } => arguments.iter().any(Term::has_state),
             other => matches!(other, Source::Resumable { .. }),
         })
     }

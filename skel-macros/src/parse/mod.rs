@@ -23,6 +23,7 @@ mod slices;
 mod template;
 mod term;
 mod term_pattern;
+mod term_type;
 mod terminals;
 mod update;
 mod vocabulary;

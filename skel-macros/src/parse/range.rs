@@ -25,10 +25,6 @@ impl Range {
         }
     }
 
-    pub(super) fn has_only_locals(&self) -> bool {
-        (self.start.iter().chain(&self.end)).all(|end| matches!(end.kind, Kind::Local(_)))
-    }
-
     pub(super) fn end_named(&self, name: &Ident) -> Option<Node> {
         match name.to_string().as_str() {
             "start" => self.start.clone(),

@@ -62,13 +62,23 @@ impl Parser {
     }
 
     pub(super) fn variable(&self, expr: &Expr) -> Result<Option<Term>> {
-        match self.binding(expr) {
-            Some(bound) if bound.is_spent.get() => refuse(expr, SPENT),
-            bound => Ok(bound.map(|bound| match &bound.term {
-                Term::Node(node) => node.kind.clone().at(expr.span()).into(),
-                other => other.clone(),
-            })),
+        let Some(bound) = self.binding(expr) else {
+            return Ok(None);
+        };
+        if bound.is_spent.get() {
+            return refuse(expr, SPENT);
         }
+        if self.template.is_none()
+            && bound
+                .term
+                .any(&|it| matches!(it, Term::Iterator(items) if items.is_lent))
+        {
+            self.spend(expr)?;
+        }
+        Ok(Some(match &bound.term {
+            Term::Node(node) => node.kind.clone().at(expr.span()).into(),
+            other => other.clone(),
+        }))
     }
 
     /// Notes that a part of an iterator is run. If it has a name, that is its last use.

@@ -67,10 +67,7 @@ impl Parser {
             ]);
         }
         let iterator = match self.expansion(call).expect("it is a slice's method") {
-            Expansion::Items => Iter {
-                source: Source::Items(items),
-                span,
-            },
+            Expansion::Items => Iter::new(Source::Items(items), span),
             Expansion::Split => {
                 Iter::made_by("split", vec![items.into(), arguments.remove(0)], span)
             }

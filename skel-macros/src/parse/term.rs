@@ -5,16 +5,17 @@
 
 use std::rc::Rc;
 
-use proc_macro2::{Span, TokenStream};
+use proc_macro2::Span;
 use syn::spanned::Spanned;
 use syn::{Error, Expr, Member, Result, UnOp};
 
 use super::closure::Closure;
 use super::iterator::Iter;
 use super::range::Range;
-use super::{Parser, after, bare, borrow, branch, refuse};
-use crate::names::{self, code};
-use crate::tree::{Kind, Node, Role, Slot};
+use super::scope::root;
+use super::{Parser, after, bare, borrow, branch, sequence};
+use crate::names::code;
+use crate::tree::{Kind, Node, Role};
 
 /// A function of the macro's own, which takes one argument and may add statements.
 pub(super) type Step = Rc<dyn Fn(&mut Parser, Term, &mut Vec<Node>) -> Result<Term>>;
@@ -48,6 +49,24 @@ impl Term {
         }
     }
 
+    /// Whether the term passes the test, or one that it holds or refers to.
+    pub(super) fn any(&self, test: &impl Fn(&Self) -> bool) -> bool {
+        match self {
+            Self::Tuple(parts, _) => parts.iter().any(|part| part.any(test)),
+            Self::Ref(inner) | Self::Maybe(_, inner) => inner.any(test),
+            other => test(other),
+        }
+    }
+
+    /// Whether it has variables that its uses change, and that a copy must not share.
+    pub(super) fn has_state(&self) -> bool {
+        self.any(&|term| match term {
+            Self::Closure(closure) => closure.has_state(),
+            Self::Iterator(items) => items.has_state(),
+            _ => false,
+        })
+    }
+
     /// What is left behind all references to terms.
     pub(super) fn target(self) -> Self {
         match self {
@@ -66,10 +85,29 @@ impl Parser {
 
     /// `statements` gets what must run before the term's nodes.
     pub(super) fn term(&mut self, expr: &Expr, statements: &mut Vec<Node>) -> Result<Term> {
+        let term = self.in_place(expr, statements)?;
+        Ok(match is_place(expr) {
+            true => self.copy_closures(term, statements),
+            false => term,
+        })
+    }
+
+    /// As [`Self::term`], but a closure is not copied out of its variable.
+    pub(super) fn in_place(&mut self, expr: &Expr, statements: &mut Vec<Node>) -> Result<Term> {
+        Ok(match self.expanded(expr, statements)? {
+            // What was expanded may end in a variable, which `&mut` or a method must not reach.
+            Term::Node(node) if self.template.is_none() && !is_place(expr) && node.is_place() => {
+                let span = node.span;
+                sequence(vec![node], span).into()
+            }
+            term => term,
+        })
+    }
+
+    fn expanded(&mut self, expr: &Expr, statements: &mut Vec<Node>) -> Result<Term> {
         let (expr, span) = (bare(expr), expr.span());
         match expr {
             Expr::Path(_) => match self.variable(expr)? {
-                Some(Term::Closure(closure)) => Ok(self.copy_closure(closure, statements)),
                 Some(term) => Ok(term),
                 None => self.simple(expr).map(Term::Node),
             },
@@ -78,7 +116,8 @@ impl Parser {
             }
             Expr::Field(field) => {
                 let base = self.base(&field.base, statements)?;
-                self.field(base, &field.member, span, statements)
+                let is_temporary = self.template.is_none() && root(&field.base).is_none();
+                self.field(base, is_temporary, &field.member, span, statements)
             }
             Expr::Unary(unary) if matches!(unary.op, UnOp::Deref(_)) => {
                 let reference = self.base(&unary.expr, statements)?;
@@ -197,6 +236,7 @@ impl Parser {
     fn field(
         &mut self,
         base: Term,
+        is_temporary: bool,
         member: &Member,
         span: Span,
         statements: &mut Vec<Node>,
@@ -204,17 +244,22 @@ impl Parser {
         let base = match base.target() {
             Term::Node(node) => node.into(),
             // The ends of a named range may be assigned to.
-            Term::Range(range) if range.has_only_locals() => Term::Range(range),
+            Term::Range(range) if !is_temporary => Term::Range(range),
             other => self.settle(other, statements),
+        };
+        let part = |part| match part {
+            // A temporary's part is settled, and so may be another's variable.
+            Term::Node(node) if is_temporary => sequence(vec![node], span).into(),
+            other => other,
         };
         Ok(match (base, member) {
             (Term::Tuple(mut parts, _), Member::Unnamed(at))
                 if (at.index as usize) < parts.len() =>
             {
-                parts.swap_remove(at.index as usize)
+                part(parts.swap_remove(at.index as usize))
             }
             (Term::Range(range), Member::Named(name)) if range.end_named(name).is_some() => {
-                range.end_named(name).expect("it has that end").into()
+                part(range.end_named(name).expect("it has that end").into())
             }
             (base, _) => match self.node(base)? {
                 Node {
@@ -242,13 +287,18 @@ impl Parser {
         statements: &mut Vec<Node>,
     ) -> Result<Term> {
         let mutable = reference.mutability.is_some();
-        let target = match self.variable(&reference.expr)? {
-            Some(named) => named,
-            None => self.base(&reference.expr, statements)?,
+        let mut own = Vec::new();
+        let target = match self.in_place(&reference.expr, &mut own)? {
+            Term::Node(node) => after(own, node).into(),
+            other => {
+                statements.extend(own);
+                other
+            }
         };
         let place = match target {
             Term::Iterator(_) | Term::Range(_) if mutable => {
-                return self.spend(&reference.expr).map(|()| target);
+                self.spend(&reference.expr)?;
+                return Ok(self.iterator(target, span, statements)?.lent());
             }
             Term::Node(_) | Term::Tuple(..) | Term::Maybe(..) if mutable => self.node(target)?,
             Term::Node(place) => place,
@@ -259,77 +309,12 @@ impl Parser {
         }
         Ok(borrow(mutable, place).kind.at(span).into())
     }
+}
 
-    /// An expression of the typed copy that has the type of a settled term.
-    pub(super) fn typed(&self, term: &Term) -> Option<TokenStream> {
-        let span = Span::call_site();
-        let node = |node: &Node| match node.kind {
-            Kind::Local(local) => {
-                let name = names::local(local, node.span);
-                Some(code!(node.span => __skel::reuse(&#name)))
-            }
-            _ => None,
-        };
-        match term {
-            Term::Node(value) => node(value),
-            Term::Tuple(parts, _) => {
-                let parts = parts
-                    .iter()
-                    .map(|part| self.typed(part))
-                    .collect::<Option<Vec<_>>>()?;
-                Some(code!(span => (#(#parts,)*)))
-            }
-            Term::Ref(inner) => self
-                .typed(inner)
-                .map(|inner| code!(span => (&*__skel::again(&#inner)))),
-            Term::Maybe(_, value) => self
-                .typed(value)
-                .map(|value| code!(span => __skel::Some(#value))),
-            Term::Range(range) => {
-                let [start, end] =
-                    [&range.start, &range.end].map(|end| end.as_ref().and_then(node));
-                Some(match range.is_closed {
-                    true => code!(span => (#start..=#end)),
-                    false => code!(span => (#start..#end)),
-                })
-            }
-            _ => None,
-        }
-    }
-
-    /// Settles a term, and gives it the type of all others that are tied to this slot.
-    pub(super) fn tie(
-        &mut self,
-        slot: Slot,
-        term: Term,
-        span: Span,
-        statements: &mut Vec<Node>,
-    ) -> Term {
-        let (term, name) = (self.settle(term, statements), names::slot(slot, span));
-        if let Some(typed) = self.typed(&term) {
-            statements.push(Kind::Proof(code!(span => #name.peek(&#typed);), vec![slot]).at(span));
-        }
-        term
-    }
-
-    /// Settles a term that is no node, and gives it the type that the user wrote.
-    pub(super) fn annotate(
-        &mut self,
-        term: Term,
-        ty: &syn::Type,
-        statements: &mut Vec<Node>,
-    ) -> Result<Term> {
-        let (term, span) = (self.settle(term, statements), ty.span());
-        let Some(typed) = self.typed(&term) else {
-            return refuse(ty, "a kernel cannot give this value a type; leave it out");
-        };
-        statements.push(
-            Kind::Proof(
-                code!(span => let __value = [#typed]; let _: [#ty; 1] = __value;),
-                Vec::new(),
-            )
-            .at(span),
-        );
-        Ok(term)
+/// Whether rustc takes `expr` for a place, and not for a value.
+fn is_place(expr: &Expr) -> bool {
+    match bare(expr) {
+        Expr::Unary(unary) => matches!(unary.op, UnOp::Deref(_)),
+        other => matches!(other, Expr::Path(_) | Expr::Field(_) | Expr::Index(_)),
     }
 }

@@ -55,9 +55,7 @@ impl Parser {
                 }
             }
             ("by_ref", _) => {
-                return self
-                    .spend(&call.receiver)
-                    .map(|()| Term::Iterator(items.into()));
+                return self.spend(&call.receiver).map(|()| items.lent());
             }
             _ => {}
         }

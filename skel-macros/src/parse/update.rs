@@ -101,7 +101,7 @@ impl Parser {
             || self.references.contains_key(&local)
     }
 
-    fn refers_mutably(&self, local: Local) -> bool {
+    pub(super) fn refers_mutably(&self, local: Local) -> bool {
         self.locals[local].role == Role::Handle { mutable: true }
             || self.references.get(&local).is_some_and(|to| to.1)
     }
@@ -141,6 +141,11 @@ impl Parser {
                 }
                 _ => None,
             };
+            if let Kind::Apply(closure, ..) = node.kind
+                && self.locals[closure].mutable
+            {
+                locals.insert(closure);
+            }
             locals.extend(written.into_iter().flat_map(|root| self.mentions(root)));
             if let Kind::Call { .. }
             | Kind::Method { .. }

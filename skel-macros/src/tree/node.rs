@@ -142,6 +142,10 @@ impl Node {
         }
     }
 
+    pub fn is_place(&self) -> bool {
+        matches!(self.kind, Kind::Local(_)) || !std::ptr::eq(self.root(), self)
+    }
+
     /// What is left of a place without its fields, indices and derefs.
     pub fn root(&self) -> &Self {
         match &self.kind {

@@ -1,6 +1,7 @@
 //! The kernel language: each test compares kernels with the same code as plain Rust.
 
 mod abstraction;
+mod aliasing;
 mod bindings;
 mod captures;
 mod casts;
