@@ -133,7 +133,10 @@ inline int __ffs(int x) { return __builtin_ffs(x); }
 inline int __popc(unsigned x) { return __builtin_popcount(x); }
 inline int __popcll(unsigned long long x) { return __builtin_popcountll(x); }
 inline unsigned __umulhi(unsigned a, unsigned b) { return 1ull * a * b >> 32; }
-inline unsigned long long __umul64hi(unsigned long long a, unsigned long long b) { return __uint128_t{a} * b >> 64; }
+inline unsigned long long __umul64hi(unsigned long long a, unsigned long long b) {
+    // cppcheck-suppress shiftTooManyBits ; the product has 128
+    return __uint128_t{a} * b >> 64;
+}
 
 inline unsigned long long __brevll(unsigned long long x) {
     x = (x & 0x5555555555555555) << 1 | (x >> 1 & 0x5555555555555555);

@@ -2,7 +2,7 @@
 
 #![allow(
     clippy::redundant_closure_call,
-    clippy::explicit_auto_deref,
+    clippy::needless_borrow,
     reason = "kernels must take these forms too"
 )]
 

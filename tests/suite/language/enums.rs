@@ -2,6 +2,7 @@
 
 #![allow(
     clippy::double_ended_iterator_last,
+    clippy::unneeded_struct_pattern,
     reason = "kernels must take these forms too"
 )]
 
