@@ -69,7 +69,12 @@ impl Printer<'_> {
                 let may_borrow = !is_handle
                     && !value.diverges()
                     && (self.may_borrow(value) || self.may_borrow(place));
-                let (place, value) = (self.print(place), self.result(value, may_borrow));
+                let is_operator = matches!(value.kind, Kind::Operator { .. });
+                let (place, mut value) = (self.print(place), self.result(value, may_borrow));
+                // Clippy would ask the user to write `+=` in the expansion of `sum`.
+                if is_operator && !self.typed {
+                    value = code!(span => ::core::convert::identity(#value));
+                }
                 match self.typed && may_borrow {
                     true => {
                         code!(span => (match #value { __value => __skel::assign(&#place, __value) }))

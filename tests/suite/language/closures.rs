@@ -1,10 +1,5 @@
 //! Closures and functions inside a kernel.
 
-#![allow(
-    clippy::assign_op_pattern,
-    reason = "kernels must take these forms too"
-)]
-
 use skel::prelude::*;
 
 use super::{agree, numbers};

@@ -1,7 +1,6 @@
 //! Iterator chains and ranges.
 
 #![allow(
-    clippy::assign_op_pattern,
     clippy::double_ended_iterator_last,
     clippy::filter_map_bool_then,
     clippy::iter_nth,
