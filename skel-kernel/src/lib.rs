@@ -72,8 +72,9 @@ pub mod __private {
             ConvertComposite as _, ConvertOther as _, EqualAlike as _, EqualUnlike as _,
             FlatTable as _, IfCapturable as _, OrderOther as _, OrderPrimitive as _,
             OwnedNumber as _, OwnedOther as _, ResolveBuiltin as _, ResolveMarked as _,
-            ResolveUnmarked as _, RivalAbsent as _, RivalPresent as _, StdOrders as _, Target as _,
-            UnsizeArray as _, UnsizeOther as _, VecOwner as _, ViewItem as _, ViewKernel as _,
+            ResolveUnmarked as _, Returned as _, RivalAbsent as _, RivalPresent as _,
+            StdOrders as _, Target as _, UnsizeArray as _, UnsizeOther as _, VecOwner as _,
+            ViewItem as _, ViewKernel as _,
         };
     }
 }

@@ -8,6 +8,7 @@ use crate::generate::{Generator, Returns, twin_or};
 use crate::names::{self, code, local};
 use crate::parse::Capture;
 use crate::signature::{Parameter, Passing, parameter_slots, translate};
+use crate::tree::{Kind, Node};
 
 pub fn expand(input: Expr) -> Result<TokenStream> {
     let mut closure = match crate::parse::bare(&input) {
@@ -45,8 +46,22 @@ pub fn expand(input: Expr) -> Result<TokenStream> {
 
     let span = Span::call_site();
     let (imports, declarations) = (names::imports(), generator.declarations());
+    // A result that may be a reference is checked once, ahead of the typed copy.
+    let may_borrow = tree.borrows.may_borrow(&tree.root);
+    let check = may_borrow.then(
+        || code!(result(&tree.root).span => let __kernel = __output.__returned_by(__kernel);),
+    );
+    let returns = if may_borrow {
+        Returns::Reference
+    } else {
+        Returns::Element
+    };
     let (typed, lanes, describe) = (
-        generator.proved(),
+        Generator {
+            returns,
+            ..generator
+        }
+        .proved(),
         generator.lanes(),
         generator.describe("kernel", false),
     );
@@ -99,6 +114,7 @@ pub fn expand(input: Expr) -> Result<TokenStream> {
             #[inline(always)] #mover #bar __captures #bar #views,
             #[inline(always)] |__env, #pattern: #written| #output #scalar,
         );
+        #check
         #declared
         {
             #declarations
@@ -126,6 +142,15 @@ pub fn expand(input: Expr) -> Result<TokenStream> {
             )
         }
     }))
+}
+
+/// The expression that ends a body.
+fn result(node: &Node) -> &Node {
+    match &node.kind {
+        Kind::Sequence(nodes) => nodes.last().map_or(node, result),
+        Kind::Block(_, inside) => result(inside),
+        _ => node,
+    }
 }
 
 /// `kernel!(name)`.

@@ -54,30 +54,21 @@ pub fn kernel_fn(arguments: TokenStream, item: TokenStream) -> TokenStream {
 /// Makes a struct or an enum of elements an `Element`.
 #[proc_macro_derive(Element)]
 pub fn derive_element(input: TokenStream) -> TokenStream {
-    syn::parse(input)
-        .and_then(derive::element)
-        .unwrap_or_else(syn::Error::into_compile_error)
-        .into()
+    derived(input, derive::element)
 }
 
 /// Each field is an element, a container, a `Vec`, a slice or another such struct, or a reference
 /// to one. Kernels cannot read a field with `#[capture(skip)]`, which may have any type.
 #[proc_macro_derive(Capture, attributes(capture))]
 pub fn derive_capture(input: TokenStream) -> TokenStream {
-    syn::parse(input)
-        .and_then(derive::capture)
-        .unwrap_or_else(syn::Error::into_compile_error)
-        .into()
+    derived(input, derive::capture)
 }
 
 /// For skel-kernel: makes a type of std an `Element`, given its declaration.
 #[doc(hidden)]
 #[proc_macro]
 pub fn foreign_element(input: TokenStream) -> TokenStream {
-    syn::parse(input)
-        .and_then(derive::foreign)
-        .unwrap_or_else(syn::Error::into_compile_error)
-        .into()
+    derived(input, derive::foreign)
 }
 
 /// For skel-kernel's tables of the kernel language's methods.
@@ -86,5 +77,15 @@ pub fn foreign_element(input: TokenStream) -> TokenStream {
 pub fn built_in_methods(input: TokenStream) -> TokenStream {
     syn::parse_macro_input!(input as built_in::Tables)
         .expand()
+        .into()
+}
+
+fn derived(
+    input: TokenStream,
+    derive: fn(syn::DeriveInput) -> syn::Result<proc_macro2::TokenStream>,
+) -> TokenStream {
+    let expanded = syn::parse(input).and_then(derive);
+    expanded
+        .unwrap_or_else(syn::Error::into_compile_error)
         .into()
 }

@@ -19,7 +19,7 @@ const ALSO_REPLACED: &str = "exp_m1 ln_1p log sinh cosh asinh acosh atanh cbrt s
     swap rotate_left rotate_right copy_from_slice clone_from_slice swap_with_slice copy_within \
     windows chunks chunks_mut chunks_exact chunks_exact_mut split_at split_at_mut \
     sort_by sort_unstable_by sort_by_key sort_unstable_by_key select_nth_unstable select_nth_unstable_by \
-    partition_point binary_search binary_search_by binary_search_by_key";
+    partition_point binary_search binary_search_by binary_search_by_key zip skip take";
 
 /// Built-in methods that take a few instructions and cannot fault.
 const CHEAP: &str = "abs sqrt floor ceil trunc round round_ties_even fract recip signum min max copysign mul_add \

@@ -28,7 +28,8 @@ pub fn reference<'a, R: Reference>(_: &R) -> &'a mut R {
 #[diagnostic::on_unimplemented(
     message = "a kernel cannot index `{Self}`, or loop over it",
     label = "it is no array, slice, container or window",
-    note = "put `#[kernel_fn]` on its `Index`, or name the field; a kernel does not run `Deref` or `IntoIterator`"
+    note = "put `#[kernel_fn]` on its `Index`, or name the field; a kernel does not run `Deref` or `IntoIterator`",
+    note = "take an `Option` apart with `filter_map` or `if let`"
 )]
 pub trait Indexable {
     /// What the typed copy indexes in its place.

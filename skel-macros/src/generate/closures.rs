@@ -80,7 +80,7 @@ impl Writer<'_> {
                     local(*closure, span),
                     arguments
                         .iter()
-                        .map(|it| self.stored(it))
+                        .map(|it| self.passed(it))
                         .collect::<Option<Vec<_>>>()?,
                 );
                 code!(span => __skel::Applies::apply(#closure, (#(#arguments,)*), __mask))

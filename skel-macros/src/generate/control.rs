@@ -122,8 +122,8 @@ impl Writer<'_> {
                 text, arguments, ..
             } => {
                 let (a, b, site) = (
-                    self.stored(&arguments[0])?,
-                    self.stored(&arguments[1])?,
+                    self.passed(&arguments[0])?,
+                    self.passed(&arguments[1])?,
                     self.generator.site(span),
                 );
                 emit!(self, span => __skel::report_lanes((#a, #b), #text, __mask, #site););

@@ -18,6 +18,23 @@ impl Writer<'_> {
 
     /// The lanes of a value that is stored or merged.
     pub(super) fn stored(&mut self, node: &Node) -> Option<Ident> {
+        let value = self.passed(node)?;
+        Some(self.storable(node, value))
+    }
+
+    /// `lanes` are those of `node`, or its place. The typed copy refuses a slice there, and this keeps rustc from doing so again.
+    pub(super) fn storable(&mut self, node: &Node, lanes: Ident) -> Ident {
+        match self.generator.body.borrows.may_borrow(node) {
+            true => self.temporary(
+                node.span,
+                code!(node.span => __skel::Storable::storable(#lanes)),
+            ),
+            false => lanes,
+        }
+    }
+
+    /// The lanes of a value, with a copy in the place of a reference.
+    pub(super) fn passed(&mut self, node: &Node) -> Option<Ident> {
         match self.generator.body.borrows.may_borrow(node) {
             true => self.copy(node),
             false => self.value(node),

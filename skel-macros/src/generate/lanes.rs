@@ -122,7 +122,8 @@ impl Writer<'_> {
             }
             Kind::Assign(place, value) => {
                 let mask = self.spare(node, place).unwrap_or(code!(span => __mask));
-                let (value, place) = (self.stored(value)?, self.place(place, true)?);
+                let (value, lanes) = (self.stored(value)?, self.place(place, true)?);
+                let place = self.storable(place, lanes);
                 emit!(self, span => __skel::store(#place, #value, #mask););
             }
             Kind::Update {

@@ -10,7 +10,8 @@ use syn::{BinOp, Expr, Lit, Pat};
 use super::proofs;
 use crate::names::{self, code};
 use crate::parse::{
-    BORROWING_TERMINALS, FAULT, REPORT, bare, capture_number, is_iterator, report_text, unwrapped,
+    BORROWING_TERMINALS, FAULT, REPORT, bare, capture_number, is_iterator, iterator_function,
+    report_text, unwrapped,
 };
 
 /// Rewrites a normalised body. Captures become fields of `__env`.
@@ -265,6 +266,10 @@ impl VisitMut for Checks {
                     ));
                 }
                 call.method = names::in_scalar_code(&call.method, call.args.len());
+            }
+            Expr::Call(call) if iterator_function(call) == Some("zip") => {
+                let (function, sides) = (&call.func, &call.args);
+                *expr = parsed(code!(function.span() => __skel::run_zip(#function, #sides)));
             }
             Expr::Call(call) => match bare(&call.func) {
                 Expr::Path(path) if path.path.is_ident(REPORT) => {

@@ -18,6 +18,8 @@ use crate::tree::Node;
 pub(super) const NO_COPY: &str =
     "a kernel cannot copy an iterator that is `mut`, or that has a `move` closure; make a new one";
 
+const AFTER_THE_END: &str = "Rust may ask this iterator for an item after its end; put `skip` before `step_by`, or write a `for` loop";
+
 impl Parser {
     /// What `IntoIterator` makes of a term.
     pub(super) fn iterator(
@@ -88,8 +90,12 @@ impl Parser {
             "clone" | "cycle" if items.has_state() => {
                 return Err(Error::new(span, NO_COPY));
             }
+            // std's `StepBy::nth` goes on after a first `None`, and these three may then give more.
+            "skip" if items.has_after("step_by", "from_fn scan map_while") => {
+                return Err(Error::new(span, AFTER_THE_END));
+            }
             "peekable" => {
-                items.arguments().iter().for_each(allow_skipping);
+                items.parts().iter().for_each(allow_skipping);
                 return Ok(items);
             }
             "clone" | "into_iter" | "fuse" => return Ok(items),
@@ -110,7 +116,7 @@ impl Parser {
         let skips = name == "zip" || (name == "take" && items.has("skip step_by"));
         let adapted = items.adapted(name, arguments, span);
         if skips {
-            adapted.arguments().iter().for_each(allow_skipping);
+            adapted.parts().iter().for_each(allow_skipping);
         }
         Ok(adapted)
     }
@@ -137,7 +143,7 @@ impl Parser {
         match (name, &mut inner, &arguments[..]) {
             ("zip", Some(pushed), [Term::Iterator(other)]) => {
                 let mut other = other.clone();
-                if !other.can_be_indexed() {
+                if !other.can_follow() && (pushed.can_follow() || !other.can_be_indexed()) {
                     std::mem::swap(pushed, &mut other);
                     name = "zip_second";
                 }

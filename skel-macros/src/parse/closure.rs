@@ -215,6 +215,10 @@ impl Parser {
             }
         };
         closure.is_called.set(true);
+        // What computes the arguments is no part of the closure.
+        if closure.may_be_skipped.get() {
+            arguments = self.settle_all(arguments, statements);
+        }
         let (first_local, leave, mut context) =
             (self.locals.len(), self.label(), closure.context.clone());
         context.exits = vec![Exit {

@@ -33,6 +33,29 @@ impl Indexed {
     }
 }
 
+/// How the adaptors after an iterator ask for its items.
+#[derive(Clone, Copy, Default)]
+struct Pull {
+    is_back: bool,
+    /// Whether they drop some on the way to those that they give.
+    drops: bool,
+}
+
+impl Pull {
+    /// How an adaptor that is asked in this way asks what it adapts.
+    fn through(self, adaptor: &str) -> Self {
+        let drops = match adaptor {
+            "map" => false,
+            "step_by" => true,
+            "skip" => self.drops || !self.is_back,
+            "take" | "zip" => self.drops || self.is_back,
+            _ => self.drops,
+        };
+        let is_back = self.is_back != (adaptor == "rev");
+        Self { is_back, drops }
+    }
+}
+
 /// A step that expands a template, in which its argument is `number`.
 fn step(template: TokenStream, terms: Vec<(&'static str, Term)>, span: Span) -> Step {
     Rc::new(move |this, number, inside| {
@@ -52,6 +75,10 @@ fn step(template: TokenStream, terms: Vec<(&'static str, Term)>, span: Span) -> 
 
 impl Parser {
     pub(super) fn indexed(&mut self, items: &Iter, before: &mut Vec<Node>) -> Result<Indexed> {
+        self.pulled(items, Pull::default(), before)
+    }
+
+    fn pulled(&mut self, items: &Iter, pull: Pull, before: &mut Vec<Node>) -> Result<Indexed> {
         let span = items.span;
         let (name, mut terms) = match &items.source {
             Source::Range(range) => return self.indexed_range(range, before),
@@ -68,7 +95,7 @@ impl Parser {
                 let mut terms =
                     Vec::from_iter(["a", "b"].into_iter().zip(arguments.iter().cloned()));
                 if let Some(inner) = inner {
-                    terms.extend(self.indexed(inner, before)?.terms());
+                    terms.extend(self.pulled(inner, pull.through(name), before)?.terms());
                 }
                 (*name, terms)
             }
@@ -76,7 +103,7 @@ impl Parser {
         match (name, &terms[..]) {
             ("map", [(_, closure), ..]) => super::iterator::allow_skipping(closure),
             ("zip", [(_, Term::Iterator(other)), ..]) => {
-                let other = self.indexed(other, before)?.terms();
+                let other = self.pulled(other, pull.through(name), before)?.terms();
                 terms.extend(
                     ["other_any", "other_last", "other"]
                         .into_iter()
@@ -98,11 +125,41 @@ impl Parser {
             .into_iter()
             .map(|bound| self.node(bound).map(|it| self.steady(it, before)));
         let mut next = || bounds.next().expect("the bounds are a pair");
-        Ok(Indexed {
-            any: next()?,
-            last: next()?,
-            item: step(item, terms, span),
-        })
+        let (any, last) = (next()?, next()?);
+        let item = match name {
+            "map" if pull.drops => self.catching_up(terms, pull.is_back, span, before),
+            // At their end these compute items that no number reaches.
+            "skip" | "step_by" if !pull.is_back && items.has("map") => {
+                let message = format!(
+                    "Rust runs the closure of `map` for the items that `{name}` drops, and here a kernel cannot; put `{name}` before `map`"
+                );
+                Rc::new(move |_: &mut Self, _, _: &mut _| Err(Error::new(span, &message)))
+            }
+            _ => step(item, terms, span),
+        };
+        Ok(Indexed { any, last, item })
+    }
+
+    /// The item of a `map` that runs its closure for the dropped items too, as that may fault.
+    fn catching_up(
+        &mut self,
+        mut terms: Vec<(&'static str, Term)>,
+        is_back: bool,
+        span: Span,
+        before: &mut Vec<Node>,
+    ) -> Step {
+        if let Term::Closure(closure) = terms[0].1.clone().target() {
+            self.tie_calls(&closure);
+        }
+        let zero = self.number(0, span);
+        terms.push(("done", self.keep_mutable("done", zero, before).into()));
+        let from = is_back.then(|| code!(span => last -));
+        let template = code!(span =>
+            while done < #from number { let _ = a(item(#from done)); done += 1; }
+            done = done.saturating_add(1);
+            a(item(number))
+        );
+        step(template, terms, span)
     }
 
     fn indexed_range(&mut self, range: &Range, before: &mut Vec<Node>) -> Result<Indexed> {

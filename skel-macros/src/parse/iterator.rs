@@ -34,10 +34,16 @@ pub(super) enum Source {
     },
 }
 
+impl Source {
+    fn is(&self, names: &str) -> bool {
+        matches!(self, Self::Adapted { name, .. } if names.split(' ').any(|it| it == *name))
+    }
+}
+
 pub(super) fn allow_skipping(term: &Term) {
     match term.clone().target() {
         Term::Closure(closure) => closure.may_be_skipped.set(true),
-        Term::Iterator(items) => items.arguments().iter().for_each(allow_skipping),
+        Term::Iterator(items) => items.parts().iter().for_each(allow_skipping),
         _ => {}
     }
 }
@@ -97,7 +103,7 @@ impl Iter {
     }
 
     pub(super) fn has(&self, names: &str) -> bool {
-        self.any(&|source| matches!(source, Source::Adapted { name, .. } if names.split(' ').any(|it| it == *name)))
+        self.any(&|source| source.is(names))
     }
 
     /// The terms that it is made of.
@@ -115,22 +121,20 @@ impl Iter {
         }
     }
 
-    /// The arguments of all its adaptors.
-    pub(super) fn arguments(&self) -> Vec<Term> {
-        match &self.source {
-            Source::Adapted {
-                inner, arguments, ..
-            } => inner
-                .iter()
-                .flat_map(|it| it.arguments())
-                .chain(arguments.clone())
-                .collect(),
-            _ => Vec::new(),
-        }
+    /// Whether it has an adaptor of one of these names, with one of the others before that.
+    pub(super) fn has_after(&self, names: &str, earlier: &str) -> bool {
+        self.any(&|source| {
+            matches!(source, Source::Adapted { inner: Some(inner), .. } if source.is(names) && inner.has(earlier))
+        })
     }
 
     pub(super) fn can_be_indexed(&self) -> bool {
         !self.has("filter filter_map flat_map flatten take_while skip_while map_while scan inspect chain successors from_fn split")
+    }
+
+    /// Whether a `zip` can ask for its items by their numbers. It would miss those that are computed and then dropped.
+    pub(super) fn can_follow(&self) -> bool {
+        self.can_be_indexed() && !self.has_after("skip step_by", "map")
     }
 
     /// Whether its items follow from their numbers, with no closure to call.
@@ -145,7 +149,7 @@ impl Iter {
                 name: "rev" | "cycle",
                 ..
             } => true,
-            Source::Adapted { name: "zip", .. } => self.can_be_indexed(),
+            Source::Adapted { name: "zip", .. } => self.can_follow(),
             _ => self.is_indexed(),
         }
     }

@@ -43,7 +43,7 @@ use scope::Binding;
 use syn::spanned::Spanned;
 use syn::{Error, Expr, ExprPath, Pat, Result};
 use term::Term;
-pub use vocabulary::{BORROWING_TERMINALS, is_iterator};
+pub use vocabulary::{BORROWING_TERMINALS, is_iterator, iterator_function};
 
 use crate::tree::{Body, Borrows, Kind, Label, Local, Node, Operator, Role, Slot, Variable};
 

@@ -49,6 +49,17 @@ impl Term {
         }
     }
 
+    /// Puts the statements that the term needs inside it if it is a node, and in `outer` if not.
+    fn after(self, own: Vec<Node>, outer: &mut Vec<Node>) -> Self {
+        match self {
+            Self::Node(node) => after(own, node).into(),
+            other => {
+                outer.extend(own);
+                other
+            }
+        }
+    }
+
     /// Whether the term passes the test, or one that it holds or refers to.
     pub(super) fn any(&self, test: &impl Fn(&Self) -> bool) -> bool {
         match self {
@@ -137,13 +148,8 @@ impl Parser {
     /// As [`Self::term`], but a node keeps its statements to itself, so that a place stays one.
     pub(super) fn base(&mut self, expr: &Expr, statements: &mut Vec<Node>) -> Result<Term> {
         let mut own = Vec::new();
-        Ok(match self.term(expr, &mut own)? {
-            Term::Node(node) => after(own, node).into(),
-            other => {
-                statements.extend(own);
-                other
-            }
-        })
+        let term = self.term(expr, &mut own)?;
+        Ok(term.after(own, statements))
     }
 
     /// Terms that are computed in order.
@@ -288,13 +294,8 @@ impl Parser {
     ) -> Result<Term> {
         let mutable = reference.mutability.is_some();
         let mut own = Vec::new();
-        let target = match self.in_place(&reference.expr, &mut own)? {
-            Term::Node(node) => after(own, node).into(),
-            other => {
-                statements.extend(own);
-                other
-            }
-        };
+        let target = self.in_place(&reference.expr, &mut own)?;
+        let target = target.after(own, statements);
         let place = match target {
             Term::Iterator(_) | Term::Range(_) if mutable => {
                 self.spend(&reference.expr)?;

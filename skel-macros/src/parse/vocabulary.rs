@@ -41,7 +41,7 @@ pub const BORROWING_TERMINALS: &str =
     "any all find rfind find_map position rposition nth next next_back try_fold";
 
 /// The function of `std::iter` that is called.
-pub(super) fn iterator_function(call: &ExprCall) -> Option<&'static str> {
+pub fn iterator_function(call: &ExprCall) -> Option<&'static str> {
     let Expr::Path(path) = bare(&call.func) else {
         return None;
     };

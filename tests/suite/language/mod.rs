@@ -13,6 +13,7 @@ mod constants;
 mod control;
 mod conversions;
 mod division;
+mod dropped_items;
 mod enums;
 mod everyday;
 mod faults;

@@ -19,6 +19,7 @@ mod conversions;
 pub mod float;
 pub mod float_bits;
 pub mod integer;
+pub mod iterator;
 pub mod option;
 pub mod ordering;
 pub mod result;
@@ -37,6 +38,7 @@ pub mod traits {
         ByteMethods as _, IntegerMethods as _, RunInteger as _, SignedMethods as _,
         UnsignedMethods as _,
     };
+    pub use super::iterator::RunIterator as _;
     pub use super::option::{
         BoolMethods as _, NestedOption as _, OptionMethods as _, OptionOfPair as _,
         OptionOfReference as _, OptionProtocol as _, RunOption as _,

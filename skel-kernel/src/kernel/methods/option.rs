@@ -8,6 +8,8 @@
     clippy::mem_replace_option_with_some
 )]
 
+use std::borrow::BorrowMut;
+
 use skel_macros::built_in_methods;
 use skel_runtime::fault::here;
 
@@ -15,7 +17,7 @@ use crate::kernel::{Ownable, fail};
 use crate::{Element, kernel_fn};
 
 built_in_methods! {
-    pub trait RunOption<T>: Into<Option<T>>;
+    pub trait RunOption<T>: Into<Option<T>> + BorrowMut<Option<T>>;
 
     #[on(impl<T> Option<T>)]
     pub trait OptionMethods<T: Ownable>: Sized {
@@ -35,8 +37,8 @@ built_in_methods! {
         fn and<U: Ownable>(self, other: Option<U>) -> Option<U> = and<T::SkelOwned, U::SkelOwned>;
         fn or(self, other: Option<T>) -> Option<T> = or<T::SkelOwned>;
         fn xor(self, other: Option<T>) -> Option<T> = xor<T::SkelOwned>;
-        fn zip<U: Ownable>(self, other: Option<U>) -> Option<(T, U)> = zip<T::SkelOwned, U::SkelOwned>;
-        fn take(&mut self) -> Option<T> = take<T::SkelOwned>;
+        fn zip<U: Ownable>(self, other: Option<U>) -> Option<(T, U)> = zip<T::SkelOwned, U::SkelOwned> { self.into().zip(other) }
+        fn take(&mut self) -> Option<T> = take<T::SkelOwned> { self.borrow_mut().take() }
         fn replace(&mut self, value: T) -> Option<T> = replace<T::SkelOwned>;
     }
 
@@ -46,6 +48,7 @@ built_in_methods! {
         fn skel_copy(self) -> Option<T> = same<Option<T::SkelOwned>> { self.into() }
         fn skel_failure<U: Ownable>(self) -> Option<U> = failure<T::SkelOwned, U::SkelOwned> { None }
         fn skel_success(self, value: T) -> Option<T> = success<T::SkelOwned>;
+        fn skel_len(self) -> usize = len<T::SkelOwned> { self.into().is_some().into() }
         fn skel_holds(self, _number: usize) -> bool = holds<T::SkelOwned> { self.into().is_some() }
         fn skel_nth(self, _number: usize) -> T = nth<T::SkelOwned> { self.__run_unwrap() }
         fn skel_mapped<U: Ownable>(self, results: [U; 1]) -> Option<U> = mapped<T::SkelOwned, U::SkelOwned>;
@@ -200,4 +203,9 @@ pub fn nth<T: Element>(option: Option<T>, _: usize) -> T {
 #[kernel_fn]
 pub fn mapped<T, U: Copy>(option: Option<T>, results: [U; 1]) -> Option<U> {
     then_some(is_some(option), results[0])
+}
+
+#[kernel_fn]
+pub fn len<T>(option: Option<T>) -> usize {
+    option.is_some() as usize
 }

@@ -43,8 +43,8 @@ built_in_methods! {
     pub trait ResultProtocol<T: Ownable, E: Ownable>: RunResult<T, E> {
         fn skel_option(self) -> Option<T> = ok<Owned<T>, Owned<E>> { self.into().ok() }
         fn skel_copy(self) -> Result<T, E> = same<Result<Owned<T>, Owned<E>>> { self.into() }
-        fn skel_failure<U: Ownable>(self) -> Result<U, E> = failure<Owned<T>, Owned<U>, Owned<E>> {
-            Err(self.__run_unwrap_err())
+        fn skel_failure<U: Ownable, F: SameError<E>>(self) -> Result<U, F> = F::Failure<T, U> {
+            Err(F::same(self.__run_unwrap_err()))
         }
         fn skel_success(self, value: T) -> Result<T, E> = success<Owned<T>, Owned<E>>;
         fn skel_holds(self, _number: usize) -> bool = holds<Owned<T>, Owned<E>> { self.into().is_ok() }
@@ -55,6 +55,27 @@ built_in_methods! {
     pub trait ResultOfReference<T: Ownable, E: Ownable>: Sized {
         fn copied(self) -> Result<T, E> = same<Result<Owned<T>, Owned<E>>>;
         fn cloned(self) -> Result<T, E> = same<Result<Owned<T>, Owned<E>>>;
+    }
+}
+
+#[diagnostic::on_unimplemented(
+    message = "a kernel's `?` cannot convert an error of type `{E}` to `{Self}`",
+    note = "convert it first, as in `result.map_err(|error| Other::from(error))?`"
+)]
+pub trait SameError<E> {
+    /// The marker of `skel_failure`.
+    type Failure<T: Ownable, U: Ownable>;
+
+    fn same(error: E) -> Self;
+}
+
+#[diagnostic::do_not_recommend]
+impl<E: Ownable> SameError<E> for E {
+    type Failure<T: Ownable, U: Ownable> = failure<Owned<T>, Owned<U>, Owned<E>>;
+
+    #[inline(always)]
+    fn same(error: E) -> E {
+        error
     }
 }
 

@@ -41,4 +41,41 @@ fn state_is_cloned() {
     });
 }
 
+fn dropped_items_are_out_of_reach() {
+    let _ = kernel!(|x: i32| (0..x).map(|k| 9 / k).skip(1).cycle().nth(7));
+    let _ = kernel!(|x: i32| (0..x).map_while(|k| k.checked_div(k)).step_by(2).nth(1));
+}
+
+fn a_loop_over_an_option(table: Vec<Option<f32>>) {
+    let _ = kernel!(|x: f32| x * table.iter().flatten().sum::<f32>());
+    let _ = kernel!(|x: Option<u32>| x.iter().sum::<u32>());
+}
+
+fn a_slice_is_kept(table: Vec<f32>) {
+    let _ = kernel!(|x: f32| table.windows(2).find(|pair| pair[0] > x).unwrap()[1]);
+    let _ = kernel!(|k: usize| {
+        let half = if k > 1 { &table[..2] } else { &table[2..] };
+        half[k]
+    });
+}
+
+fn a_reference_is_returned(table: Vec<f32>) {
+    let _ = generate(3, kernel!(|k: usize| table.get(k))).collect();
+}
+
+#[derive(Clone, Copy, Element)]
+struct Fault(u8);
+
+#[kernel_fn]
+impl From<u8> for Fault {
+    fn from(code: u8) -> Self {
+        Self(code)
+    }
+}
+
+#[kernel_fn]
+fn an_error_is_converted(tried: Result<u8, u8>) -> Result<u8, Fault> {
+    Ok(tried? + 1)
+}
+
 fn main() {}
