@@ -58,6 +58,7 @@ impl Printer<'_> {
             callee,
             receiver,
             arguments,
+            ..
         } = &node.kind
         else {
             unreachable!("only a method has a receiver");

@@ -18,8 +18,12 @@ pub(super) fn method(
     name: &Ident,
     arguments: &[TokenStream],
 ) -> TokenStream {
-    let twin = names::twin(name);
-    code!(name.span() => (*(*#receiver.__target()).__unsize()).#twin(#(#arguments),*))
+    let (span, twin) = (name.span(), names::twin(name));
+    // An array has these two itself, and its slice's other methods.
+    match names::among("cmp partial_cmp", name) {
+        true => code!(span => (*#receiver.__target()).#twin(#(#arguments),*)),
+        false => code!(span => (*(*#receiver.__target()).__unsize()).#twin(#(#arguments),*)),
+    }
 }
 
 /// The twin of a function, free or associated, that takes `count` arguments. If it `is_captured`, its
@@ -79,6 +83,7 @@ impl Generator<'_> {
             name,
             generics,
             receiver,
+            only_reads,
             ..
         } = &node.kind
         else {
@@ -90,11 +95,10 @@ impl Generator<'_> {
             let twin = names::twin(name);
             code!(node.span => #printed.#twin #generics(#(#arguments),*))
         };
-        match receiver.root().kind {
-            Kind::Local(local) if self.body.locals[local].role == Role::Capture => {
-                code!(node.span => __skel::on_capture(#twin))
-            }
-            _ => twin,
+        let is_capture = matches!(receiver.root().kind, Kind::Local(local) if self.body.locals[local].role == Role::Capture);
+        match is_capture || *only_reads {
+            true => code!(node.span => __skel::on_capture(#twin)),
+            false => twin,
         }
     }
 

@@ -227,7 +227,14 @@ impl Parser {
             kind: ExitKind::Function,
         }];
         let mut own = Vec::new();
+        let outer = self.skippable;
+        self.skippable = closure
+            .may_be_skipped
+            .get()
+            .then_some(first_local)
+            .or(outer);
         let mut result = self.enter(context, |this| this.inline(&closure, arguments, &mut own))?;
+        self.skippable = outer;
 
         if closure.may_be_skipped.get() {
             result = self.settle(result, &mut own);

@@ -77,8 +77,13 @@ impl Parser {
     /// A call of a method that has a twin.
     fn ordinary(&mut self, receiver: Node, call: &ExprMethodCall) -> Result<Node> {
         let (name, span) = (call.method.clone(), call.method.span());
+        let is_outside = |local| {
+            self.skippable
+                .is_some_and(|first_local| local < first_local)
+        };
         let node = Kind::Method {
             name,
+            only_reads: matches!(receiver.root().kind, Kind::Local(local) if is_outside(local)),
             written: self.template.is_none(),
             generics: call.turbofish.to_token_stream(),
             callee: self.slot(),

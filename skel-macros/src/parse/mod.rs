@@ -124,6 +124,8 @@ struct Parser {
     template: Option<Span>,
     /// How many loops are open.
     loops: usize,
+    /// The first local of the innermost open closure that may be skipped. It cannot change earlier ones.
+    skippable: Option<Local>,
     /// The paths of the captures that are called.
     callees: BTreeMap<Local, ExprPath>,
     /// Each closure, and whether it has been called. One that is not would still tell rustc of types.
@@ -319,6 +321,7 @@ impl Parser {
         Kind::Method {
             name,
             written: false,
+            only_reads: false,
             generics: Default::default(),
             callee: self.slot(),
             receiver: receiver.into(),

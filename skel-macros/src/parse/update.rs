@@ -130,11 +130,16 @@ impl Parser {
                     place,
                     ..
                 } => Some(place.root()),
-                Kind::Method { name, receiver, .. } if !names::is_reserved(name) => {
+                Kind::Method {
+                    name,
+                    receiver,
+                    only_reads: false,
+                    ..
+                } if !names::is_reserved(name) => {
                     let is_writable =
                         |local: Local| self.locals[local].mutable || self.refers_mutably(local);
                     Some(receiver.root()).filter(|root| {
-                        root.any(
+                        root.may_refer() && root.any(
                             |node| matches!(node.kind, Kind::Local(local) if is_writable(local)),
                         )
                     })

@@ -116,6 +116,8 @@ pub enum Kind {
         name: Ident,
         /// Whether the user wrote the call, so that rustc's method lookup says what it means.
         written: bool,
+        /// Whether the typed copy demands that it leave its receiver as it is.
+        only_reads: bool,
         generics: TokenStream,
         callee: Slot,
         receiver: Child,

@@ -7,6 +7,8 @@ use std::iter;
 use skel::ErrorKind;
 use skel::prelude::*;
 
+use super::{agree, numbers};
+
 /// Each chain starts from `$items`, whose closure faults at one of five items. Its range has the items that are computed.
 macro_rules! computed {
     ($items:ident: $($case:literal => $chain:expr, $range:expr;)*) => {
@@ -46,4 +48,13 @@ fn a_dropped_item_faults_on_every_backend_or_on_none() {
         10 => iter::zip(1..3, items.step_by(2)).map(|(a, b)| a * b).sum::<i32>(), 0..3;
         11 => items.enumerate().rev().take(2).rev().map(|(at, a)| at as i32 * a).sum::<i32>(), 0..5;
     }
+}
+
+#[test]
+fn a_closure_that_may_be_skipped_calls_methods_of_a_mutable_variable() {
+    agree!(numbers(), |mut x: i32| {
+        x += 3;
+        let ones = (0..4).map(|k| (k < x).then_some(x.count_ones()).map_or(0, |n| n + 1));
+        ones.zip(1..4).map(|(a, b)| a * b).sum::<u32>()
+    });
 }

@@ -134,6 +134,7 @@ fn orderings() {
             a.partial_cmp(&b),
             a.total_cmp(&b),
             (a, 1).partial_cmp(&(b, 0)),
+            [a, b].partial_cmp(&[b, a]),
             [a, b] <= [b, a],
             (1, a) > (1, b)
         ),

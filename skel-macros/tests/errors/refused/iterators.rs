@@ -78,4 +78,8 @@ fn an_error_is_converted(tried: Result<u8, u8>) -> Result<u8, Fault> {
     Ok(tried? + 1)
 }
 
+fn a_skipped_closure_changes_a_receiver() {
+    let _ = kernel!(|mut x: Option<u8>| (0..3).map(|_| x.take()).zip(0..2).count());
+}
+
 fn main() {}
