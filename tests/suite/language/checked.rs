@@ -45,6 +45,10 @@ fn of_one_signedness() {
         let signed = (
             a.checked_add_signed(b as i16),
             a.overflowing_add_signed(b as i16),
+            a.checked_sub_signed(b as i16),
+            a.overflowing_sub_signed(b as i16),
+            a.wrapping_sub_signed(b as i16),
+            a.saturating_sub_signed(b as i16),
         );
         (
             signed,

@@ -39,3 +39,30 @@ pub fn saturating_sub_unsigned<T: Integer>(x: T, step: T::Unsigned) -> T {
     let difference = wrapping_sub_unsigned(x, step);
     if difference > x { T::MIN } else { difference }
 }
+
+#[kernel_fn]
+pub fn wrapping_sub_signed<T: Integer>(x: T, step: T::Signed) -> T {
+    x - T::skel_from_signed(step)
+}
+
+#[kernel_fn]
+pub fn overflowing_sub_signed<T: Integer>(x: T, step: T::Signed) -> (T, bool) {
+    let difference = wrapping_sub_signed(x, step);
+    (difference, (difference > x) != (step < <T::Signed>::ZERO))
+}
+
+#[kernel_fn]
+pub fn checked_sub_signed<T: Integer>(x: T, step: T::Signed) -> Option<T> {
+    let (difference, overflows) = overflowing_sub_signed(x, step);
+    (!overflows).then_some(difference)
+}
+
+#[kernel_fn]
+pub fn saturating_sub_signed<T: Integer>(x: T, step: T::Signed) -> T {
+    let limit = if step < <T::Signed>::ZERO {
+        T::MAX
+    } else {
+        T::MIN
+    };
+    checked_sub_signed(x, step).unwrap_or(limit)
+}

@@ -127,6 +127,10 @@ built_in_methods! {
         fn is_power_of_two(self) -> bool = is_power_of_two<Self>;
         fn checked_add_signed(self, other: Self::Signed) -> Option<Self> = checked_add_signed<Self>;
         fn overflowing_add_signed(self, other: Self::Signed) -> (Self, bool) = overflowing_add_signed<Self>;
+        fn wrapping_sub_signed(self, other: Self::Signed) -> Self = wrapping_sub_signed<Self>;
+        fn saturating_sub_signed(self, other: Self::Signed) -> Self = saturating_sub_signed<Self>;
+        fn checked_sub_signed(self, other: Self::Signed) -> Option<Self> = checked_sub_signed<Self>;
+        fn overflowing_sub_signed(self, other: Self::Signed) -> (Self, bool) = overflowing_sub_signed<Self>;
         fn next_multiple_of(self, other: Self) -> Self = next_multiple_of<Self>;
         fn checked_next_multiple_of(self, other: Self) -> Option<Self> = checked_next_multiple_of<Self>;
         fn next_power_of_two(self) -> Self = next_power_of_two<Self>;
