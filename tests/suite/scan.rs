@@ -4,7 +4,7 @@ use skel::ErrorKind;
 use skel::prelude::*;
 
 use crate::folds::{FIRST, addition, affine, compose, composition, lengths, to_affine, words};
-use crate::support::{assert_error, assert_same_bits, floats, is_small, on_threads};
+use crate::support::{assert_error, assert_same_bits, floats, is_small, on_cpu, on_threads};
 
 /// The grouping of docs/reductions.md, with `initial` in front.
 fn grouped(initial: f32, items: &[f32]) -> Vec<f32> {
@@ -50,6 +50,12 @@ fn scans_keep_the_order_of_items() -> skel::Result<()> {
         assert_eq!(exclusive.as_slice()?, &expected[..len], "{len}");
     }
     Ok(())
+}
+
+/// Beyond the cache, each lane of CPU code scans a run of segments.
+#[test]
+fn a_long_scan_keeps_the_grouping() -> skel::Result<()> {
+    check_floats(floats(if on_cpu() { (1 << 21) + 40_001 } else { 9001 }, 27))
 }
 
 /// Scalars of each width take a path of their own.

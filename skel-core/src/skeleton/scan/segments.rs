@@ -9,7 +9,7 @@ use skel_kernel::{Element, Kernel};
 use skel_runtime::op::{SCAN_TILE, scan_segment};
 use skel_runtime::plan::Mode;
 
-use crate::chain::{Source, apply, compute, in_scalars};
+use crate::chain::{Source, apply, compute, in_scalars, stored_at};
 
 /// This many segments are scanned in step, so that the core need not wait for each result.
 const IN_STEP: usize = 4;
@@ -46,6 +46,12 @@ impl<'a, T: Element, K: Kernel<(T, T), Output = T>> Segments<'a, T, K> {
         }
     }
 
+    /// Whether the items are likely to come from memory.
+    #[inline(always)]
+    fn is_long(&self) -> bool {
+        self.len > CACHED_BYTES / size_of::<T>()
+    }
+
     pub(super) fn count(&self) -> usize {
         self.len.div_ceil(Self::SIZE)
     }
@@ -73,10 +79,21 @@ impl<'a, T: Element, K: Kernel<(T, T), Output = T>> Segments<'a, T, K> {
     pub(super) unsafe fn scan<S: Source<Item = T>>(
         &self,
         (source, bound): (&S, &mut S::Bound),
-        segments: Range<usize>,
+        mut segments: Range<usize>,
         mode: Mode,
         [output, totals]: [*mut T; 2],
     ) {
+        // Memory streams best if each lane has pages of its own. An odd number of segments keeps the
+        // lanes in different sets of the cache.
+        if S::STORED && Self::IN_LANES && mode == Mode::Lanes && self.is_long() {
+            let most = self.items(segments.clone()).len() / Self::SIZE / LANES;
+            let per_lane = most.saturating_sub(1 - most % 2);
+            for first in segments.start..segments.start + per_lane {
+                // SAFETY: by the caller's promise. These segments are whole.
+                unsafe { self.in_lanes(stored_at(source), first, per_lane, [output, totals]) };
+            }
+            segments.start += LANES * per_lane;
+        }
         for start in segments.clone().step_by(LANES) {
             let segments = start..segments.end.min(start + LANES);
             // SAFETY: by the caller's promise. A chain's items are scanned where they are computed.
@@ -90,10 +107,7 @@ impl<'a, T: Element, K: Kernel<(T, T), Output = T>> Segments<'a, T, K> {
                     && mode == Mode::Lanes
                     && self.items(segments.clone()).len() == LANES * Self::SIZE
                 {
-                    lanes::with_simd(
-                        #[inline(always)]
-                        || self.in_lanes(input, start, [output, totals]),
-                    );
+                    self.in_lanes(input, start, 1, [output, totals]);
                     continue;
                 }
                 for start in segments.clone().step_by(IN_STEP) {
@@ -138,37 +152,48 @@ impl<'a, T: Element, K: Kernel<(T, T), Output = T>> Segments<'a, T, K> {
         }
     }
 
-    /// Scans a whole segment in each lane, from `first` on. The input may be the output.
+    /// Scans a whole segment in each lane, from `first` on and so many `apart`. The input may be the output.
     ///
     /// # Safety
-    /// As for [`Self::scan_stored`], for [`LANES`] whole segments. The contract of lane code holds.
-    #[inline(always)]
-    unsafe fn in_lanes(&self, input: *const T, first: usize, [output, totals]: [*mut T; 2]) {
+    /// As for [`Self::scan_stored`], for those [`LANES`] whole segments. The CPU supports lane code.
+    #[inline(never)]
+    unsafe fn in_lanes(
+        &self,
+        input: *const T,
+        first: usize,
+        apart: usize,
+        [output, totals]: [*mut T; 2],
+    ) {
         let (size, exclusive) = (Self::SIZE, self.exclusive);
         // SAFETY: these items lie in the segments, and each is read before its place is written.
         unsafe {
-            let env = self.operator.bind();
-            let [from, to] =
-                [input, output].map(|items| Strands::evenly(items.add(first * size), size, LANES));
-            let mut running = from.get(0);
-            for at in (0..size).step_by(QUAD) {
-                // The hardware follows one stream in a page, and here several strands share each.
-                if self.len > CACHED_BYTES / size_of::<T>() {
-                    let next = (first + LANES) * size + at * LANES;
-                    lanes::prefetch(input.wrapping_add(next), QUAD * LANES);
-                    lanes::prefetch(output.wrapping_add(next), QUAD * LANES);
-                }
-                let mut quad = from.quad(at);
-                for (n, items) in quad.iter_mut().enumerate() {
-                    let before = running;
-                    if at + n > 0 {
-                        running = apply(self.operator, &env, running, *items);
+            lanes::with_simd(
+                #[inline(always)]
+                || {
+                    let env = self.operator.bind();
+                    let [from, to] = [input, output]
+                        .map(|items| Strands::evenly(items.add(first * size), apart * size, LANES));
+                    let mut running = from.get(0);
+                    for at in (0..size).step_by(QUAD) {
+                        // The hardware follows one stream in a page, and here several strands share each.
+                        if apart == 1 && self.is_long() {
+                            let next = (first + LANES) * size + at * LANES;
+                            lanes::prefetch(input.wrapping_add(next), QUAD * LANES);
+                            lanes::prefetch(output.wrapping_add(next), QUAD * LANES);
+                        }
+                        let mut quad = from.quad(at);
+                        for (n, items) in quad.iter_mut().enumerate() {
+                            let before = running;
+                            if at + n > 0 {
+                                running = apply(self.operator, &env, running, *items);
+                            }
+                            *items = if exclusive { before } else { running };
+                        }
+                        to.set_quad(at, quad);
                     }
-                    *items = if exclusive { before } else { running };
-                }
-                to.set_quad(at, quad);
-            }
-            running.write(totals.wrapping_add(first), LANES);
+                    Strands::evenly(totals.wrapping_add(first), apart, LANES).set(0, running);
+                },
+            );
         }
     }
 
