@@ -30,15 +30,16 @@ mod update;
 
 pub use backend::{Backend, gather};
 pub use skel_core::output::{Output, Outputs, Unzip};
-pub use skel_core::skeleton::{Table, generate, zip};
+pub use skel_core::skeleton::{Lined, Table, generate, zip};
+pub use skel_core::terminal::Matrices;
 pub use skel_core::view::{view, view_mut};
 pub use skel_core::{Container, Matrix, Previous, Region, Skeleton, Tensor, Vector, ViewMut};
 pub use skel_gpu::limit_threads_per_block;
 #[doc(hidden)]
 pub use skel_kernel::__private;
 pub use skel_kernel::{
-    Edge, Edges, Element, Kernel, MatrixRef, Number, Shape, TensorRef, Window1, Window2, Window3,
-    random,
+    Edge, Edges, Element, Kernel, MatrixRef, Number, Shape, Summable, TensorRef, Window1, Window2,
+    Window3, random,
 };
 /// Lets a kernel capture a struct that holds containers, and call its `#[kernel_fn]` methods.
 ///
@@ -100,7 +101,7 @@ pub use skel_macros::kernel_fn;
 pub use skel_runtime::profile::{Event, EventKind, Report, profile};
 pub use skel_runtime::{Error, ErrorKind, Result};
 pub use terminal::Run;
-pub use update::{Iterate, Update, UpdateRows};
+pub use update::{Iterate, Update, UpdateLines, UpdateRows};
 
 pub mod math {
     //! The float functions that kernels use, for `f32` and `f64`.
@@ -121,8 +122,8 @@ pub mod prelude {
     #[doc(no_inline)]
     pub use crate::{
         Backend, Capture, Edge, Element, Iterate as _, Kernel, Matrix, MatrixRef, Run as _,
-        Skeleton, Tensor, TensorRef, Update as _, UpdateRows as _, Vector, Window1, Window2,
-        Window3, generate, kernel, kernel_fn, view, view_mut, zip,
+        Skeleton, Tensor, TensorRef, Update as _, UpdateLines as _, UpdateRows as _, Vector,
+        Window1, Window2, Window3, generate, kernel, kernel_fn, view, view_mut, zip,
     };
 }
 
@@ -130,8 +131,9 @@ pub mod skeletons {
     //! The types of chains. Programs seldom name them: write `impl Skeleton<Item = T, Shape = S>`.
 
     pub use skel_core::skeleton::{
-        Enumerate, Filter, Generate, Map, MapArray, Pairs, ReduceLines, Reshape, Scan, Slide,
-        Stencil, SumLines, Unfold, View, Zip,
+        Broadcast, Chain, Enumerate, Filter, FilterMap, Generate, JoinLines, Map, MapArray,
+        MaxLines, MinLines, Pairs, ReduceLines, Reshape, Scan, ScanLines, Slide, Stencil, SumLines,
+        Unfold, View, Zip,
     };
     pub use skel_core::view::Borrowed;
 }

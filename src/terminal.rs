@@ -3,7 +3,9 @@
 use skel_core::terminal::{self, ToHost};
 
 use crate::backend::executor;
-use crate::{Container, Kernel, Number, Output, Outputs, Result, Skeleton, Unzip, Vector};
+use crate::{
+    Container, Kernel, Number, Output, Outputs, Result, Skeleton, Summable, Unzip, Vector,
+};
 
 /// The terminal calls of every [`Skeleton`].
 ///
@@ -117,18 +119,20 @@ pub trait Run: Skeleton {
     }
 
     /// Adds all items, in an order that suits SIMD lanes and depends on their
-    /// number alone. Integers wrap. With no items, the result is zero.
+    /// number alone. Integers wrap. With no items, the result is zero. Tuples, arrays and complex
+    /// numbers are added part by part.
     ///
     /// ```
     /// use skel::prelude::*;
     ///
     /// assert_eq!(Matrix::filled((2, 3), 0.5).sum()?, 3.0);
+    /// assert_eq!(Vector::filled(3, ([1.0, 2.0], 1)).sum()?, ([3.0, 6.0], 3));
     /// # Ok::<(), skel::Error>(())
     /// ```
     #[track_caller]
-    fn sum(self) -> Result<Self::Item>
+    fn sum<Parts>(self) -> Result<Self::Item>
     where
-        Self::Item: Number,
+        Self::Item: Summable<Parts>,
     {
         terminal::sum(self, ToHost, &*executor()?)
     }
@@ -321,9 +325,9 @@ pub trait Run: Skeleton {
     /// # Ok::<(), skel::Error>(())
     /// ```
     #[track_caller]
-    fn sum_into(self, output: &mut Vector<Self::Item>) -> Result<()>
+    fn sum_into<Parts>(self, output: &mut Vector<Self::Item>) -> Result<()>
     where
-        Self::Item: Number,
+        Self::Item: Summable<Parts>,
     {
         terminal::sum(self, output, &*executor()?)
     }

@@ -1,13 +1,11 @@
 //! The calls that change a container in place, on the current backend.
 
-use skel_core::terminal;
+use skel_core::terminal::{self, Along};
 
 use crate::backend::executor;
-use crate::{
-    Container, Element, Kernel, Matrix, Output, Previous, Result, Shape, Skeleton, ViewMut,
-};
+use crate::{Container, Element, Kernel, Matrices, Output, Previous, Result, Shape, Skeleton};
 
-/// The terminal calls that change a container or a [`ViewMut`] item by item.
+/// The terminal calls that change a container or a [`ViewMut`](crate::ViewMut) item by item.
 /// They fail as those of [`Run`](crate::Run) do.
 ///
 /// ```
@@ -39,10 +37,10 @@ pub trait Update: Output + Sized {
 
 impl<O: Output> Update for O {}
 
-/// The terminal call that changes a matrix, or a [`ViewMut`] of that shape, row by row.
-pub trait UpdateRows: Output {
-    /// Calls `kernel` with each row's index and items. Rows run in parallel, but not in SIMD lanes.
-    /// A view whose rows have gaps, such as a transpose, is an error.
+/// The terminal calls that change a matrix, or a [`ViewMut`](crate::ViewMut) of that shape, line by line.
+/// Lines run in parallel, but not in SIMD lanes.
+pub trait UpdateRows: Output<Shape = (usize, usize)> + Sized {
+    /// Calls `kernel` with each row's index and items.
     ///
     /// ```
     /// use skel::prelude::*;
@@ -52,30 +50,64 @@ pub trait UpdateRows: Output {
     /// assert_eq!(m.as_slice()?, [0, 2, 3, 0]);
     /// # Ok::<(), skel::Error>(())
     /// ```
-    fn update_rows<K>(&mut self, kernel: K) -> Result<()>
-    where
-        K: Kernel<(usize, &'static mut [Self::Item]), Output = ()>;
-}
-
-impl<T: Element> UpdateRows for Matrix<T> {
     #[track_caller]
     fn update_rows<K>(&mut self, kernel: K) -> Result<()>
     where
-        K: Kernel<(usize, &'static mut [T]), Output = ()>,
+        K: Kernel<(usize, &'static mut [Self::Item]), Output = ()>,
     {
-        self.view_mut().update_rows(kernel)
+        (self,).update_rows(kernel)
+    }
+
+    /// Calls `kernel` with each column's index and items. A device takes the memory of a copy.
+    ///
+    /// ```
+    /// use skel::prelude::*;
+    ///
+    /// let mut m = Matrix::from_vec((2, 2), vec![3, 2, 1, 4])?;
+    /// m.update_cols(kernel!(|_index: usize, col: &mut [i32]| col.sort()))?;
+    /// assert_eq!(m.as_slice()?, [1, 2, 3, 4]);
+    /// # Ok::<(), skel::Error>(())
+    /// ```
+    #[track_caller]
+    fn update_cols<K>(&mut self, kernel: K) -> Result<()>
+    where
+        K: Kernel<(usize, &'static mut [Self::Item]), Output = ()>,
+    {
+        (self,).update_cols(kernel)
     }
 }
 
-impl<T: Element> UpdateRows for ViewMut<'_, T, (usize, usize)> {
+impl<O: Output<Shape = (usize, usize)>> UpdateRows for O {}
+
+/// The calls of [`UpdateRows`] for several matrices at once. They must have as many lines, which may
+/// differ in their lengths and their item types. A fault spoils them all.
+///
+/// ```
+/// use skel::prelude::*;
+///
+/// let (mut x, mut sums) = (Matrix::from_vec((2, 2), vec![1.0, 3.0, 2.0, 2.0])?, Matrix::filled((2, 1), 0.0));
+/// (&mut x, &mut sums).update_rows(kernel!(|_index: usize, x: &mut [f32], sum: &mut [f32]| {
+///     sum[0] = x.iter().sum();
+///     x.iter_mut().for_each(|x| *x /= sum[0]);
+/// }))?;
+/// assert_eq!((x.as_slice()?, sums[(1, 0)]), (&[0.25, 0.75, 0.5, 0.5][..], 4.0));
+/// # Ok::<(), skel::Error>(())
+/// ```
+pub trait UpdateLines: Matrices {
+    /// Calls `kernel` with each index of a row, and that row of each matrix.
     #[track_caller]
-    fn update_rows<K>(&mut self, kernel: K) -> Result<()>
-    where
-        K: Kernel<(usize, &'static mut [T]), Output = ()>,
-    {
-        terminal::update_rows(self, kernel, &*executor()?)
+    fn update_rows<K: Kernel<Self::Lines, Output = ()>>(self, kernel: K) -> Result<()> {
+        self.update_lines(Along::Rows, kernel, &*executor()?)
+    }
+
+    /// The same for columns.
+    #[track_caller]
+    fn update_cols<K: Kernel<Self::Lines, Output = ()>>(self, kernel: K) -> Result<()> {
+        self.update_lines(Along::Cols, kernel, &*executor()?)
     }
 }
+
+impl<M: Matrices> UpdateLines for M {}
 
 /// The terminal calls that replace a container's items again and again.
 ///

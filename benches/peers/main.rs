@@ -4,6 +4,7 @@
 //! `cargo test --bench peers` only checks the results, at small sizes and on the current backend.
 
 mod arithmetic;
+mod axes;
 mod chains;
 mod compare;
 mod cpp;
@@ -105,6 +106,9 @@ fn check_results() -> skel::Result<()> {
     chains::fusion(SMALL)?;
     chains::iterate(SMALL / 4)?;
     chains::sliding_sum(8 * SMALL)?;
+    for (_, run) in axes::ROWS {
+        run(SMALL)?;
+    }
     overhead::small_call()?;
     println!("All results agree on {}.", skel::Backend::current()?);
     Ok(())
@@ -167,6 +171,12 @@ fn others(wanted: &impl Fn(&str) -> bool) -> skel::Result<()> {
     let name = "Sliding sum, 2²²: time at width 255 over that at width 15";
     if wanted(name) {
         report::other(name, chains::sliding_sum(1 << 22)?, "×", AtMost(1.3));
+    }
+    for (name, run) in axes::ROWS {
+        let name = format!("{name}, 4096²: against rayon");
+        if wanted(&name) {
+            report::other(&name, run(4096)?, "×", AtLeast(0.95));
+        }
     }
     let name = "Overhead of a 16-item `collect_into`";
     if wanted(name) {

@@ -21,6 +21,7 @@ mod matrix_ref;
 pub mod number;
 pub mod random;
 mod shape;
+mod summable;
 mod tensor_ref;
 #[doc(hidden)]
 pub mod window;
@@ -32,6 +33,7 @@ pub use matrix_ref::MatrixRef;
 pub use number::Number;
 pub use shape::Shape;
 pub use skel_macros::{Capture, Element, kernel, kernel_fn};
+pub use summable::Summable;
 pub use tensor_ref::TensorRef;
 pub use window::{Edge, Edges, Window1, Window2, Window3};
 

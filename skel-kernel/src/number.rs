@@ -6,7 +6,7 @@ use skel_runtime::ir::Scalar;
 use crate::lanes::Primitive;
 use crate::{Element, Kernel, kernel};
 
-/// The integers and floats, which `sum`, `product`, `min` and `max` take.
+/// The integers and floats, which `product`, `min` and `max` take.
 ///
 /// It is written in the traits of num-traits 0.2, so that `T: Float + Element` implies it.
 #[diagnostic::on_unimplemented(

@@ -6,6 +6,7 @@
 
 mod allocations;
 mod auto;
+mod axes;
 mod backends;
 mod blocks;
 mod cache;

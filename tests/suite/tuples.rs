@@ -128,8 +128,6 @@ fn rows_of_a_view_change_and_nothing_else() -> skel::Result<()> {
     }
 
     let mut m = Matrix::filled((2, 3), 7);
-    let outcome = m.view_mut().transpose().update_rows(mark);
-    assert_error(outcome, ErrorKind::Shape, &["side by side"]);
     m.slice_mut((1.., ..)).transpose().update_rows(mark)?;
     assert_eq!(m.as_slice()?, [7, 7, 7, 1007, 2007, 3007]);
     Ok(())

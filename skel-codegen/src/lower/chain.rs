@@ -7,7 +7,7 @@ use super::body::Body;
 use super::operands::Operands;
 use super::position::{Given, Position};
 use super::value::{Place, Value};
-use crate::tree::{Expr, Unary};
+use crate::tree::{Expr, Operator, Statement, Unary};
 
 impl Operands<'_> {
     /// A node's item, as the arguments of a kernel.
@@ -28,11 +28,8 @@ impl Operands<'_> {
                 body.index_of(indices.map(|it| self.width.widen(it)).collect())
             }
             (_, &Node::View { input, placement }) => {
-                let inner = Position {
-                    given: position.given.clone(),
-                    ..Position::of(self.place_in(body, placement, position))
-                };
-                return self.node(body, input, &inner);
+                let place = self.place_in(body, placement, position);
+                return self.node(body, input, &position.moved_to(place));
             }
             (_, Node::Zip { tuple, inputs }) => {
                 let item = |&input| self.node(body, input, position)?.pop();
@@ -49,21 +46,37 @@ impl Operands<'_> {
                 },
             ) => {
                 let indices = self.coordinates(body, geometry, position);
-                let item = |(input, i)| {
-                    let given = position.given.clone();
-                    (self.node(
-                        body,
-                        input,
-                        &Position {
-                            given,
-                            ..Position::of(i)
-                        },
-                    ))?
-                    .pop()
-                };
+                let item = |(input, i)| self.node(body, input, &position.moved_to(i))?.pop();
                 let items = [rows, cols].into_iter().zip(indices).map(item);
                 let items = items.collect::<Option<_>>()?;
                 body.tuple(tuple, items)
+            }
+            (
+                _,
+                &Node::Concatenation {
+                    first,
+                    second,
+                    geometry,
+                },
+            ) => {
+                let i = self.coordinates(body, geometry, position).remove(0);
+                let (middle, mut join) =
+                    (self.width.index(self.value(geometry.operand).expr), None);
+                let [then, otherwise] = [(first, i.clone()), (second, i.clone() - middle.clone())]
+                    .map(|(input, i)| {
+                        let reach = |body: &mut Body<'_>| {
+                            let item = self.node(body, input, &position.moved_to(i))?.pop()?;
+                            body.reach(&mut join, item.place());
+                            Some(())
+                        };
+                        body.nested(reach).0
+                    });
+                body.push(Statement::If(
+                    i.binary(Operator::Lt, middle),
+                    then,
+                    otherwise,
+                ));
+                join?.into()
             }
             (_, &Node::WithTable { input, table, kind }) => {
                 let item = self.node(body, input, position)?.pop()?;

@@ -42,6 +42,14 @@ impl Position {
         }
     }
 
+    /// Item `i` of an input that has its own shape.
+    pub(super) fn moved_to(&self, i: Expr) -> Self {
+        Self {
+            given: self.given.clone(),
+            ..Self::of(i)
+        }
+    }
+
     pub(super) fn given(&self, node: NodeId) -> Option<&Given> {
         (self.given.iter()).find_map(|(own, given)| (*own == node).then_some(given))
     }

@@ -1,5 +1,8 @@
 //! A chain's CPU code.
 
+use std::mem::MaybeUninit;
+
+use skel_kernel::Element;
 use skel_kernel::lanes::{Gang, LANES, Lanes};
 use skel_runtime::plan::Mode;
 
@@ -89,5 +92,26 @@ pub(crate) unsafe fn any_gang<S: Evaluate>(
             return source.lanes::<true>(bound, gang);
         }
         source.lanes::<false>(bound, gang)
+    }
+}
+
+/// The items of a gang, computed by scalar code.
+///
+/// # Safety
+/// The contracts of [`Evaluate`] and of lane code hold.
+#[inline(always)]
+pub(crate) unsafe fn one_by_one<S: Evaluate<Item: Element>>(
+    source: &S,
+    bound: &S::Bound,
+    gang: Gang,
+) -> Lanes<S::Item> {
+    let mut values = MaybeUninit::<[S::Item; LANES]>::uninit();
+    let values = values.as_mut_ptr().cast::<S::Item>();
+    // SAFETY: the caller's promise is passed on, and only the items that are written are read.
+    unsafe {
+        for lane in 0..gang.count {
+            values.add(lane).write(source.one(bound, gang.start + lane));
+        }
+        Lanes::read(values, Gang { start: 0, ..gang })
     }
 }

@@ -70,6 +70,13 @@ impl<T, S, P> Load<T, S, P> {
     }
 }
 
+impl<T, S: Holder, P> Load<T, S, P> {
+    /// The same items, once the earlier passes have run.
+    pub(crate) fn filled(&self) -> Load<T, &Storage, ()> {
+        Load::new(self.holder.storage(), ())
+    }
+}
+
 impl<T: Element, S: Holder, P: Producer> Source for Load<T, S, P> {
     fn extent(&self) -> Extent {
         self.holder.storage().extent()

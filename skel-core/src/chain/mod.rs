@@ -13,7 +13,7 @@ mod stored;
 
 pub(crate) use describe::{Describe, TypedOperands};
 pub(crate) use dispatch::{apply, dispatch, gangs, in_scalars};
-pub(crate) use evaluate::{Evaluate, any_gang, no_columns, stored_at};
+pub(crate) use evaluate::{Evaluate, any_gang, no_columns, one_by_one, stored_at};
 pub(crate) use load::{Holder, Load, Producer};
 pub(crate) use reader::Reader;
 pub(crate) use scratch::{SCRATCH_BYTES, with_scratch};

@@ -6,13 +6,14 @@ use std::cell::Cell;
 use std::ops::Range;
 
 pub use selection::Region;
-pub(crate) use selection::Selection;
+pub(crate) use selection::{Selection, check_axis};
 use skel_kernel::Element;
 use skel_runtime::op::{Geometry, OperandId, Placement};
 use skel_runtime::storage::Extent;
 
-/// The item with the coordinates `x` lies at `offset + Σ x[k] * strides[k]`. No two items
-/// share a place. With no items, the offset and the strides mean nothing.
+/// The item with the coordinates `x` lies at `offset + Σ x[k] * strides[k]`, in wrapping arithmetic, as a
+/// flipped axis has a negative stride. Items share a place only in a broadcast, which is never
+/// written. With no items, the offset and the strides mean nothing.
 #[derive(Clone, Copy, Debug, Element)]
 #[repr(C)]
 pub struct Layout {
@@ -33,18 +34,35 @@ impl Layout {
     }
 
     pub(crate) fn extent(&self) -> Extent {
-        Extent::of(<(_, _, _)>::from(self.lens)).expect("a view has no more items than its base")
+        Extent::of(<(_, _, _)>::from(self.lens)).expect("the shape has been checked")
+    }
+
+    fn coordinates(&self, item: usize) -> [usize; 3] {
+        let mut coordinates = [item, 0, 0];
+        for k in [2, 1] {
+            if self.lens[k] > 1 {
+                coordinates[k] = coordinates[0] % self.lens[k];
+                coordinates[0] /= self.lens[k];
+            }
+        }
+        coordinates
+    }
+
+    #[inline(always)]
+    pub(crate) fn place_at(&self, coordinates: [usize; 3]) -> usize {
+        let distance = |k: usize| coordinates[k].wrapping_mul(self.strides[k]);
+        (0..3).map(distance).fold(self.offset, usize::wrapping_add)
     }
 
     fn place(&self, item: usize) -> usize {
-        let (mut place, mut rest) = (self.offset, item);
-        for k in [2, 1] {
-            if self.lens[k] > 1 {
-                place += rest % self.lens[k] * self.strides[k];
-                rest /= self.lens[k];
-            }
-        }
-        place + rest * self.strides[0]
+        self.place_at(self.coordinates(item))
+    }
+
+    /// The first two axes, swapped.
+    pub(crate) fn transposed(mut self) -> Self {
+        self.lens.swap(0, 1);
+        self.strides.swap(0, 1);
+        self
     }
 
     /// The lengths and strides of the axes that are longer than 1, the last first.
@@ -83,7 +101,7 @@ impl Layout {
             },
             start: self.offset,
             is_contiguous: self.is_contiguous(),
-            is_transposed: rank == 2 && self.strides[0] == 1 && self.strides[1] > 1,
+            is_transposed: rank == 2 && self.strides[0] == 1 && self.strides[1].cast_signed() > 1,
         }
     }
 
@@ -105,20 +123,34 @@ impl Layout {
 
     /// Whether the places ascend as the items' numbers do.
     pub(crate) fn is_ascending(&self) -> bool {
-        self.axes().map(|axis| axis.1).is_sorted()
+        let strides = self.axes().map(|axis| axis.1.cast_signed());
+        std::iter::once(1).chain(strides).is_sorted()
     }
 
     /// A range that holds the places of these items.
-    pub(crate) fn hull(&self, mut items: Range<usize>) -> Range<usize> {
+    pub(crate) fn hull(&self, items: Range<usize>) -> Range<usize> {
         if items.is_empty() {
             return 0..0;
         }
+        let [mut low, mut high] = [items.start, items.end - 1].map(|item| self.coordinates(item));
         if !self.is_ascending() {
-            items = 0..self.extent().items();
+            // After the first axis along which the items differ, any coordinate may occur.
+            let differs = (0..3).position(|k| low[k] != high[k]).unwrap_or(3);
+            for k in 0..3 {
+                if k > differs {
+                    (low[k], high[k]) = (0, self.lens[k] - 1);
+                }
+                if self.strides[k].cast_signed() < 0 {
+                    (low[k], high[k]) = (high[k], low[k]);
+                }
+            }
         }
-        self.place(items.start)..self.place(items.end - 1) + 1
+        self.place_at(low)..self.place_at(high) + 1
     }
 }
+
+/// The step of a run that goes backwards through neighbouring places.
+pub(crate) const BACKWARDS: usize = usize::MAX;
 
 /// Finds the places of a layout's items. It remembers the last run of evenly spaced items, as items
 /// come in order and a division costs more than most kernels.
@@ -160,6 +192,7 @@ impl Walk {
             self.run.set((first, place));
         }
         let (first, place) = self.run.get();
-        (place + (item - first) * self.step, first + self.len - item)
+        let distance = (item - first).wrapping_mul(self.step);
+        (place.wrapping_add(distance), first + self.len - item)
     }
 }

@@ -3,6 +3,7 @@
 use std::ops::{Bound, RangeBounds};
 
 use skel_kernel::Shape;
+use skel_runtime::storage::Extent;
 use skel_runtime::{Error, ErrorKind, Result};
 
 use super::Layout;
@@ -57,10 +58,15 @@ pub(crate) enum Selection {
         axis: usize,
         index: usize,
     },
-    Transpose,
+    /// The axes in this order.
+    Permute([usize; 3]),
+    /// This axis in reverse.
+    Flip(usize),
 }
 
 impl Selection {
+    pub(crate) const TRANSPOSE: Self = Self::Permute([1, 0, 2]);
+
     pub(crate) fn slice<S>(region: impl Region<S>) -> Self {
         Self::Slice(region.bounds())
     }
@@ -111,13 +117,37 @@ impl Selection {
                 part.lens[axis..].rotate_left(1);
                 part.strides[axis..].rotate_left(1);
             }
-            Self::Transpose => {
-                part.lens.swap(0, 1);
-                part.strides.swap(0, 1);
+            Self::Permute(order) => {
+                let order = &order[..S::RANK];
+                if (0..S::RANK).any(|axis| !order.contains(&axis)) {
+                    return refuse(format!("the order {order:?} does not name each axis once"));
+                }
+                for (k, &axis) in order.iter().enumerate() {
+                    (part.lens[k], part.strides[k]) = (whole.lens[axis], whole.strides[axis]);
+                }
+                // The other lengths of an empty shape may be too long to multiply in this order.
+                Extent::of(S::from_axes(part.lens))?;
+            }
+            Self::Flip(axis) => {
+                check_axis::<S>(axis, whole.extent())?;
+                part.skip(axis, whole.lens[axis].wrapping_sub(1));
+                part.strides[axis] = whole.strides[axis].wrapping_neg();
             }
         }
         Ok(part)
     }
+}
+
+/// An error unless a shape of the type `S` has this axis.
+pub(crate) fn check_axis<S: Shape>(axis: usize, extent: Extent) -> Result<()> {
+    if axis < S::RANK {
+        return Ok(());
+    }
+    let message = format!(
+        "the shape {:?} has no axis {axis}; the first is 0",
+        extent.shape::<S>()
+    );
+    Err(Error::new(ErrorKind::Shape, message))
 }
 
 /// The start and the end, which for `..=usize::MAX` needs more bits.
@@ -136,6 +166,30 @@ fn resolve((start, end): Bounds, len: usize) -> (u128, u128) {
 }
 
 impl Layout {
+    /// All items of an extent whose shape has the type `S`, repeated to fill `shape`. The last axes of
+    /// the two shapes go together.
+    pub(crate) fn broadcast<S: Shape, D: Shape>(from: Extent, shape: D) -> Result<Self> {
+        let (whole, lens) = (Self::whole(from), Extent::of(shape)?.axes());
+        let fits =
+            |&added: &usize| (0..S::RANK).all(|k| [1, lens[added + k]].contains(&whole.lens[k]));
+        let Some(added) = D::RANK.checked_sub(S::RANK).filter(fits) else {
+            let message = format!(
+                "cannot broadcast the shape {:?} to {shape:?}: from the last axis on, each length must stay or be 1",
+                from.shape::<S>()
+            );
+            return Err(Error::new(ErrorKind::Shape, message));
+        };
+        let mut strides = [0; 3];
+        for k in (0..S::RANK).filter(|&k| whole.lens[k] > 1) {
+            strides[added + k] = whole.strides[k];
+        }
+        Ok(Self {
+            offset: 0,
+            lens,
+            strides,
+        })
+    }
+
     /// The offset overflows only if no item is left.
     fn skip(&mut self, axis: usize, places: usize) {
         let distance = places.wrapping_mul(self.strides[axis]);

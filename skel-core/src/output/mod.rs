@@ -9,6 +9,7 @@ use skel_kernel::{Element, Shape};
 use skel_runtime::Result;
 
 use crate::chain::Sink;
+use crate::layout::Layout;
 use crate::sealed::Sealed;
 use crate::{Container, Skeleton};
 
@@ -29,6 +30,10 @@ pub trait Output: Sealed {
     /// Whoever writes to the sink holds `self` exclusively.
     #[doc(hidden)]
     fn sink(&self) -> Result<impl Sink<Self::Item>>;
+
+    /// The same, with its layout.
+    #[doc(hidden)]
+    fn placed(&self) -> Result<Placed<'_, Self::Shape>>;
 }
 
 impl<T: Element, S: Shape> Output for Container<T, S> {
@@ -41,5 +46,10 @@ impl<T: Element, S: Shape> Output for Container<T, S> {
 
     fn sink(&self) -> Result<impl Sink<T>> {
         Ok(self.storage())
+    }
+
+    fn placed(&self) -> Result<Placed<'_, S>> {
+        let whole = Layout::whole(self.storage().extent());
+        Ok(Placed::new(self.storage(), whole, false))
     }
 }

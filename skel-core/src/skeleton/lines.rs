@@ -9,7 +9,7 @@ use skel_runtime::storage::Extent;
 
 /// Which lines of a matrix a skeleton works along.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Along {
+pub enum Along {
     Rows,
     Cols,
 }

@@ -1,5 +1,7 @@
 //! Skeletons: lazy values that fuse into one pass.
 
+mod broadcast;
+mod concatenate;
 mod enumerate;
 mod filter;
 mod generate;
@@ -10,24 +12,32 @@ mod pairs;
 mod reduce;
 mod reshape;
 mod scan;
+mod scan_lines;
 mod slide;
 mod stencil;
 mod unfold;
 mod view;
 mod zip;
 
+use std::marker::PhantomData;
+
+pub use broadcast::Broadcast;
+pub use concatenate::Chain;
 pub use enumerate::Enumerate;
-pub use filter::Filter;
+pub use filter::{Filter, FilterMap};
 pub use generate::{Generate, generate};
-use lines::Along;
+#[doc(hidden)]
+pub use lines::Along;
 pub use map::Map;
 pub use map_array::{MapArray, Table};
 pub use pairs::Pairs;
 pub(crate) use reduce::Reduction;
-pub use reduce::{ReduceLines, SumLines};
+use reduce::{Greatest, InOrder, Least, Sum};
+pub use reduce::{JoinLines, Lined, MaxLines, MinLines, ReduceLines, SumLines};
 pub use reshape::Reshape;
 pub use scan::Scan;
-use skel_kernel::{Edge, Edges, Element, Kernel, Number, Shape, kernel};
+pub use scan_lines::ScanLines;
+use skel_kernel::{Edge, Edges, Element, Kernel, Number, Shape, Summable, kernel};
 use skel_runtime::Result;
 use skel_runtime::storage::{Axes, Storage};
 pub use slide::Slide;
@@ -214,7 +224,85 @@ pub trait Skeleton: Sealed + Sized {
     where
         Self: Skeleton<Shape = (usize, usize)>,
     {
-        View::new(self, Selection::Transpose)
+        View::new(self, Selection::TRANSPOSE)
+    }
+
+    /// The axes in another order: axis `k` of the result is the one that `axes` has in place `k`.
+    ///
+    /// ```
+    /// use skel::prelude::*;
+    ///
+    /// let t = Tensor::from_vec((1, 2, 3), vec![1, 2, 3, 4, 5, 6])?;
+    /// assert_eq!(t.permute((2, 0, 1)).collect()?, Tensor::from_vec((3, 1, 2), vec![1, 4, 2, 5, 3, 6])?);
+    /// # Ok::<(), skel::Error>(())
+    /// ```
+    fn permute(self, axes: Self::Shape) -> View<Self, Self::Shape> {
+        View::new(self, Selection::Permute(axes.axes()))
+    }
+
+    /// The items in reverse along one axis. The first axis is 0.
+    ///
+    /// ```
+    /// use skel::prelude::*;
+    ///
+    /// let m = Matrix::from_vec((2, 3), vec![1, 7, 3, 4, 5, 6])?;
+    /// assert_eq!(m.flip(1).collect_vec()?, [3, 7, 1, 6, 5, 4]);
+    /// # Ok::<(), skel::Error>(())
+    /// ```
+    fn flip(self, axis: usize) -> View<Self, Self::Shape> {
+        View::new(self, Selection::Flip(axis))
+    }
+
+    /// A vector's items in reverse.
+    ///
+    /// ```
+    /// use skel::prelude::*;
+    ///
+    /// assert_eq!(Vector::from([1, 2, 3]).rev().collect_vec()?, [3, 2, 1]);
+    /// # Ok::<(), skel::Error>(())
+    /// ```
+    fn rev(self) -> View<Self, usize>
+    where
+        Self: Skeleton<Shape = usize>,
+    {
+        self.flip(0)
+    }
+
+    /// Repeats the items to fill `shape`, as numpy does. The last axes of the two shapes go together.
+    /// An axis of length one repeats, and so does the whole along any new axes.
+    ///
+    /// If `self` is a chain, its items are stored first. The repeats are not.
+    ///
+    /// ```
+    /// use skel::prelude::*;
+    ///
+    /// let m = Matrix::from_vec((2, 3), vec![1, 7, 3, 4, 5, 6])?;
+    /// let tops = m.max_rows().reshape((2, 1)).broadcast((2, 3));
+    /// assert_eq!(tops.collect_vec()?, [7, 7, 7, 6, 6, 6]);
+    /// assert_eq!(m.max_cols().broadcast((2, 3)).collect_vec()?, [4, 7, 6, 4, 7, 6]);
+    /// # Ok::<(), skel::Error>(())
+    /// ```
+    fn broadcast<D: Shape>(self, shape: D) -> Broadcast<Self, D> {
+        Broadcast { input: self, shape }
+    }
+
+    /// A vector's items and then those of `other`. It fuses with the chains before and after it.
+    ///
+    /// ```
+    /// use skel::prelude::*;
+    ///
+    /// let x = Vector::from([1, 2]);
+    /// assert_eq!(x.chain(x.rev()).collect_vec()?, [1, 2, 2, 1]);
+    /// # Ok::<(), skel::Error>(())
+    /// ```
+    fn chain<B: Skeleton<Item = Self::Item, Shape = usize>>(self, other: B) -> Chain<Self, B>
+    where
+        Self: Skeleton<Shape = usize>,
+    {
+        Chain {
+            first: self,
+            second: other,
+        }
     }
 
     /// Applies `kernel` to each item and the whole of `table`: a vector as a
@@ -298,7 +386,7 @@ pub trait Skeleton: Sealed + Sized {
         Self: Skeleton<Shape = (usize, usize)>,
         K: Kernel<(Self::Item, Self::Item), Output = Self::Item>,
     {
-        ReduceLines::new(self, Along::Rows, initial, operator)
+        self.reduce_axis(1, initial, operator)
     }
 
     /// As [`reduce_rows`](Self::reduce_rows), for each column from the top down.
@@ -316,7 +404,35 @@ pub trait Skeleton: Sealed + Sized {
         Self: Skeleton<Shape = (usize, usize)>,
         K: Kernel<(Self::Item, Self::Item), Output = Self::Item>,
     {
-        ReduceLines::new(self, Along::Cols, initial, operator)
+        self.reduce_axis(0, initial, operator)
+    }
+
+    /// As [`reduce_rows`](Self::reduce_rows), for the lines along any axis of a matrix or a tensor.
+    /// The result has the other axes. The first axis is 0.
+    ///
+    /// ```
+    /// use skel::prelude::*;
+    ///
+    /// let t = Tensor::from_vec((2, 2, 1), vec![1, 2, 3, 4])?;
+    /// let products = t.reduce_axis(0, 1, kernel!(|a: i32, b: i32| a * b));
+    /// assert_eq!(products.collect()?, Matrix::from_vec((2, 1), vec![3, 8])?);
+    /// # Ok::<(), skel::Error>(())
+    /// ```
+    fn reduce_axis<K>(
+        self,
+        axis: usize,
+        initial: Self::Item,
+        operator: K,
+    ) -> ReduceLines<Self, Self::Item, K>
+    where
+        Self::Shape: Lined,
+        K: Kernel<(Self::Item, Self::Item), Output = Self::Item>,
+    {
+        JoinLines {
+            input: self,
+            axis,
+            join: InOrder(initial, operator),
+        }
     }
 
     /// A vector with the sum of each row. Integers wrap, and floats are added in an
@@ -329,11 +445,11 @@ pub trait Skeleton: Sealed + Sized {
     /// assert_eq!(m.sum_rows().collect()?.as_slice()?, [6, 15]);
     /// # Ok::<(), skel::Error>(())
     /// ```
-    fn sum_rows(self) -> SumLines<Self>
+    fn sum_rows<Parts>(self) -> SumLines<Self, Parts>
     where
-        Self: Skeleton<Item: Number, Shape = (usize, usize)>,
+        Self: Skeleton<Item: Summable<Parts>, Shape = (usize, usize)>,
     {
-        SumLines::new(self, Along::Rows)
+        self.sum_axis(1)
     }
 
     /// As [`sum_rows`](Self::sum_rows), for each column.
@@ -345,11 +461,137 @@ pub trait Skeleton: Sealed + Sized {
     /// assert_eq!(m.sum_cols().collect()?.as_slice()?, [5, 7, 9]);
     /// # Ok::<(), skel::Error>(())
     /// ```
-    fn sum_cols(self) -> SumLines<Self>
+    fn sum_cols<Parts>(self) -> SumLines<Self, Parts>
+    where
+        Self: Skeleton<Item: Summable<Parts>, Shape = (usize, usize)>,
+    {
+        self.sum_axis(0)
+    }
+
+    /// As [`sum_rows`](Self::sum_rows), for the lines along any axis of a matrix or a tensor.
+    ///
+    /// ```
+    /// use skel::prelude::*;
+    ///
+    /// let t = Tensor::from_vec((2, 2, 1), vec![1, 2, 3, 4])?;
+    /// assert_eq!(t.sum_axis(1).collect()?, Matrix::from_vec((2, 1), vec![3, 7])?);
+    /// # Ok::<(), skel::Error>(())
+    /// ```
+    fn sum_axis<Parts>(self, axis: usize) -> SumLines<Self, Parts>
+    where
+        Self: Skeleton<Item: Summable<Parts>, Shape: Lined>,
+    {
+        JoinLines {
+            input: self,
+            axis,
+            join: Sum(PhantomData),
+        }
+    }
+
+    /// A vector with the least item of each row. That is NaN only if all are. Rows that have no
+    /// items are an error of the kind `Shape`.
+    ///
+    /// ```
+    /// use skel::prelude::*;
+    ///
+    /// let m = Matrix::from_vec((2, 3), vec![1, 7, 3, 4, 5, 6])?;
+    /// assert_eq!(m.min_rows().collect_vec()?, [1, 4]);
+    /// # Ok::<(), skel::Error>(())
+    /// ```
+    fn min_rows(self) -> MinLines<Self>
     where
         Self: Skeleton<Item: Number, Shape = (usize, usize)>,
     {
-        SumLines::new(self, Along::Cols)
+        self.min_axis(1)
+    }
+
+    /// As [`min_rows`](Self::min_rows), for each column.
+    ///
+    /// ```
+    /// use skel::prelude::*;
+    ///
+    /// let m = Matrix::from_vec((2, 3), vec![1, 7, 3, 4, 5, 6])?;
+    /// assert_eq!(m.min_cols().collect_vec()?, [1, 5, 3]);
+    /// # Ok::<(), skel::Error>(())
+    /// ```
+    fn min_cols(self) -> MinLines<Self>
+    where
+        Self: Skeleton<Item: Number, Shape = (usize, usize)>,
+    {
+        self.min_axis(0)
+    }
+
+    /// As [`min_rows`](Self::min_rows), for the lines along any axis of a matrix or a tensor.
+    ///
+    /// ```
+    /// use skel::prelude::*;
+    ///
+    /// let t = Tensor::from_vec((2, 2, 1), vec![1, 2, 3, 4])?;
+    /// assert_eq!(t.min_axis(1).collect_vec()?, [1, 3]);
+    /// # Ok::<(), skel::Error>(())
+    /// ```
+    fn min_axis(self, axis: usize) -> MinLines<Self>
+    where
+        Self: Skeleton<Item: Number, Shape: Lined>,
+    {
+        JoinLines {
+            input: self,
+            axis,
+            join: Least,
+        }
+    }
+
+    /// A vector with the greatest item of each row. That is NaN only if all are. Rows that have no
+    /// items are an error of the kind `Shape`.
+    ///
+    /// ```
+    /// use skel::prelude::*;
+    ///
+    /// let m = Matrix::from_vec((2, 3), vec![1, 7, 3, 4, 5, 6])?;
+    /// assert_eq!(m.max_rows().collect_vec()?, [7, 6]);
+    /// # Ok::<(), skel::Error>(())
+    /// ```
+    fn max_rows(self) -> MaxLines<Self>
+    where
+        Self: Skeleton<Item: Number, Shape = (usize, usize)>,
+    {
+        self.max_axis(1)
+    }
+
+    /// As [`max_rows`](Self::max_rows), for each column.
+    ///
+    /// ```
+    /// use skel::prelude::*;
+    ///
+    /// let m = Matrix::from_vec((2, 3), vec![1, 7, 3, 4, 5, 6])?;
+    /// assert_eq!(m.max_cols().collect_vec()?, [4, 7, 6]);
+    /// # Ok::<(), skel::Error>(())
+    /// ```
+    fn max_cols(self) -> MaxLines<Self>
+    where
+        Self: Skeleton<Item: Number, Shape = (usize, usize)>,
+    {
+        self.max_axis(0)
+    }
+
+    /// As [`max_rows`](Self::max_rows), for the lines along any axis of a matrix or a tensor.
+    ///
+    /// ```
+    /// use skel::prelude::*;
+    ///
+    /// let t = Tensor::from_vec((2, 2, 1), vec![1, 2, 3, 4])?;
+    /// assert_eq!(t.max_axis(1).collect_vec()?, [2, 4]);
+    /// # Ok::<(), skel::Error>(())
+    /// ```
+    fn max_axis(self, axis: usize) -> MaxLines<Self>
+    where
+        Self: Skeleton<Item: Number, Shape: Lined>,
+    {
+        JoinLines {
+            input: self,
+            axis,
+            join: Greatest,
+        }
     }
 
     /// Running totals: item `i` combines `initial` and the items up to and including `i`.
@@ -392,6 +634,41 @@ pub trait Skeleton: Sealed + Sized {
         Scan::new(self, initial, operator, true)
     }
 
+    /// As [`scan`](Self::scan), along each row of a matrix. If `self` is a chain, it may be computed
+    /// twice.
+    ///
+    /// ```
+    /// use skel::prelude::*;
+    ///
+    /// let m = Matrix::from_vec((2, 3), vec![1, 7, 3, 4, 5, 6])?;
+    /// assert_eq!(m.scan_rows(0, kernel!(|a: i32, b: i32| a + b)).collect_vec()?, [1, 8, 11, 4, 9, 15]);
+    /// # Ok::<(), skel::Error>(())
+    /// ```
+    fn scan_rows<K>(self, initial: Self::Item, operator: K) -> ScanLines<Self, Self::Item, K>
+    where
+        Self: Skeleton<Shape = (usize, usize)>,
+        K: Kernel<(Self::Item, Self::Item), Output = Self::Item>,
+    {
+        ScanLines::new(self, Along::Rows, initial, operator)
+    }
+
+    /// As [`scan_rows`](Self::scan_rows), down each column.
+    ///
+    /// ```
+    /// use skel::prelude::*;
+    ///
+    /// let m = Matrix::from_vec((2, 3), vec![1, 7, 3, 4, 5, 6])?;
+    /// assert_eq!(m.scan_cols(0, kernel!(|a: i32, b: i32| a + b)).collect_vec()?, [1, 7, 3, 5, 12, 9]);
+    /// # Ok::<(), skel::Error>(())
+    /// ```
+    fn scan_cols<K>(self, initial: Self::Item, operator: K) -> ScanLines<Self, Self::Item, K>
+    where
+        Self: Skeleton<Shape = (usize, usize)>,
+        K: Kernel<(Self::Item, Self::Item), Output = Self::Item>,
+    {
+        ScanLines::new(self, Along::Cols, initial, operator)
+    }
+
     /// A vector of the items for which `predicate` is true, in their order.
     ///
     /// Its length depends on the items, so the terminal call waits for a device to count
@@ -412,6 +689,23 @@ pub trait Skeleton: Sealed + Sized {
         K: Kernel<Self::Item, Output = bool>,
     {
         Filter::new(self, predicate)
+    }
+
+    /// A vector of what is inside each `Some` that `kernel` gives, in order. It runs as
+    /// [`filter`](Self::filter) does.
+    ///
+    /// ```
+    /// use skel::prelude::*;
+    ///
+    /// let x = Vector::from([2_u32, 0, 3]);
+    /// assert_eq!(x.filter_map(kernel!(|x: u32| x.checked_sub(1))).collect_vec()?, [1, 2]);
+    /// # Ok::<(), skel::Error>(())
+    /// ```
+    fn filter_map<T: Element, K>(self, kernel: K) -> FilterMap<Self, K>
+    where
+        K: Kernel<Self::Item, Output = Option<T>>,
+    {
+        FilterMap(self.map(kernel))
     }
 
     /// The `2 * radius + 1` items around each item, joined in order, at a cost that does not

@@ -12,13 +12,14 @@ use skel_runtime::storage::{Extent, Storage};
 
 use super::Skeleton;
 use crate::chain::{
-    Describe, Evaluate, Setup, Source, TypedOperands, any_gang, no_columns, store, stored_at,
+    Describe, Evaluate, Setup, Source, TypedOperands, any_gang, no_columns, one_by_one, store,
+    stored_at,
 };
-use crate::layout::{Layout, Selection, Walk};
+use crate::layout::{BACKWARDS, Layout, Selection, Walk};
 use crate::sealed::Sealed;
 
-/// The skeleton that [`Skeleton::slice`], `step_by`, `row`, `col`, `layer` and `transpose`
-/// build. Its shape has the type `D`.
+/// The skeleton that [`Skeleton::slice`], `step_by`, `row`, `col`, `layer`, `transpose`, `permute`,
+/// `flip` and `rev` build. Its shape has the type `D`.
 #[must_use = "a skeleton does nothing until a terminal call such as `collect`"]
 #[derive(Clone, Copy, Debug)]
 pub struct View<S, D> {
@@ -141,22 +142,30 @@ impl<S: Source<Item: Element>, D: Shape> Evaluate for Selected<S, D> {
         let ((start, left), step) = (walk.find(gang.start), walk.step());
         // SAFETY: the places are in the input's footprint.
         unsafe {
-            if step == 1 && left >= gang.count {
-                return any_gang(&self.input, input, Gang { start, ..gang });
+            if matches!(step, 1 | BACKWARDS) && left >= gang.count {
+                let start = if step == 1 {
+                    start
+                } else {
+                    start + 1 - gang.count
+                };
+                let values = any_gang(&self.input, input, Gang { start, ..gang });
+                return if step == 1 {
+                    values
+                } else {
+                    reversed(values, gang.count)
+                };
             }
             if S::STORED && gang.count == LANES && left >= LANES {
                 let first = stored_at(&self.input).add(start);
-                return Lanes::gather(
-                    #[inline(always)]
-                    |lane| first.add(lane * step),
-                );
+                return match step {
+                    0 => Lanes::splat(&*first),
+                    _ => Lanes::gather(
+                        #[inline(always)]
+                        |lane| first.offset(lane as isize * step.cast_signed()),
+                    ),
+                };
             }
-            let mut values = MaybeUninit::<[S::Item; LANES]>::uninit();
-            let values = values.as_mut_ptr().cast::<S::Item>();
-            for lane in 0..gang.count {
-                values.add(lane).write(self.one(bound, gang.start + lane));
-            }
-            Lanes::read(values, Gang { start: 0, ..gang })
+            one_by_one(self, bound, gang)
         }
     }
 
@@ -167,5 +176,25 @@ impl<S: Source<Item: Element>, D: Shape> Evaluate for Selected<S, D> {
         _: Gang,
     ) -> Option<impl Fn(usize) -> Lanes<Self::Item>> {
         no_columns()
+    }
+}
+
+/// The first `count` lanes in reverse. The spare lanes repeat the last of the result.
+///
+/// # Safety
+/// The contract of lane code holds, and `count` is from 1 to `LANES`.
+#[inline(always)]
+unsafe fn reversed<T: Element>(values: Lanes<T>, count: usize) -> Lanes<T> {
+    let mut items = MaybeUninit::<[T; LANES]>::uninit();
+    let items = items.as_mut_ptr().cast::<T>();
+    // SAFETY: the array has a place for each lane, and all are written before any is read.
+    unsafe {
+        values.write(items, LANES);
+        if count == LANES {
+            (*items.cast::<[T; LANES]>()).reverse();
+        } else {
+            std::slice::from_raw_parts_mut(items, count).reverse();
+        }
+        Lanes::read(items, Gang { start: 0, count })
     }
 }

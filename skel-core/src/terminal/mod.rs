@@ -5,7 +5,7 @@ mod histogram;
 mod iterate;
 mod reduce;
 mod store;
-mod update_rows;
+mod update_lines;
 
 pub use count::{all, any, count};
 pub use histogram::histogram;
@@ -16,7 +16,7 @@ pub use reduce::{
 use skel_kernel::{Element, Shape};
 use skel_runtime::storage::Storage;
 pub use store::{collect, collect_into, unzip, unzip_into, update, update_with};
-pub use update_rows::update_rows;
+pub use update_lines::{Along, Matrices};
 
 use crate::Container;
 

@@ -120,6 +120,16 @@ impl<'a, T: Element, S: Shape> ViewMut<'a, T, S> {
         self.select(Selection::StepBy(steps.axes()))
     }
 
+    /// The axes in this order.
+    pub fn permute(self, axes: S) -> Self {
+        self.select(Selection::Permute(axes.axes()))
+    }
+
+    /// The items in reverse along one axis.
+    pub fn flip(self, axis: usize) -> Self {
+        self.select(Selection::Flip(axis))
+    }
+
     /// The same items in another shape. They must lie side by side, in order.
     pub fn reshape<D: Shape>(self, shape: D) -> ViewMut<'a, T, D> {
         self.then(|layout| {
@@ -131,6 +141,13 @@ impl<'a, T: Element, S: Shape> ViewMut<'a, T, S> {
                 Error::new(ErrorKind::Shape, message)
             })
         })
+    }
+}
+
+impl<T: Element> ViewMut<'_, T, usize> {
+    /// The items in reverse.
+    pub fn rev(self) -> Self {
+        self.flip(0)
     }
 }
 
@@ -147,7 +164,7 @@ impl<'a, T: Element> ViewMut<'a, T, (usize, usize)> {
 
     /// The columns as rows.
     pub fn transpose(self) -> Self {
-        self.select(Selection::Transpose)
+        self.select(Selection::TRANSPOSE)
     }
 }
 
@@ -164,11 +181,6 @@ impl<T, S> ViewMut<'_, T, S> {
             Base::Container(storage) => storage,
             Base::Slice(storage) => storage,
         }
-    }
-
-    pub(crate) fn placed(&self) -> Result<Placed<'_, S>> {
-        let is_slice = matches!(self.base, Base::Slice(_));
-        Ok(Placed::new(self.storage(), self.layout.clone()?, is_slice))
     }
 }
 
@@ -209,5 +221,10 @@ impl<T: Element, S: Shape> Output for ViewMut<'_, T, S> {
 
     fn sink(&self) -> Result<impl Sink<T>> {
         self.placed()
+    }
+
+    fn placed(&self) -> Result<Placed<'_, S>> {
+        let is_slice = matches!(self.base, Base::Slice(_));
+        Ok(Placed::new(self.storage(), self.layout.clone()?, is_slice))
     }
 }

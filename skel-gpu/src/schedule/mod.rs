@@ -10,6 +10,7 @@ mod look_back;
 mod map;
 mod reduce;
 mod scan;
+mod scan_lines;
 mod slide;
 mod task;
 #[cfg(test)]
@@ -34,15 +35,12 @@ pub(crate) fn schedule(task: &Task<'_>) -> Schedule {
         OpKind::Reduce(Reduction::All { is_commutative }) => reduce::all(task, is_commutative),
         OpKind::Reduce(Reduction::Segments(segments)) => reduce::segments(task, segments),
         OpKind::Scan(step) => scan::schedule(task, step),
+        OpKind::ScanLines(scan) => scan_lines::schedule(task, scan),
         OpKind::Filter(step) => filter::schedule(task, step),
         OpKind::Slide(lines, step) => slide::schedule(task, lines, step),
         OpKind::Unfold { steps, width } => unfold::schedule(task, steps, width),
         OpKind::Histogram { len, bins } => histogram::schedule(task, len, bins),
-        OpKind::UpdateRows {
-            offset,
-            stride,
-            cols,
-        } => update_rows::schedule(task, offset, stride, cols),
+        OpKind::UpdateRows { matrices } => update_rows::schedule(task, matrices),
         OpKind::Host => panic!("a device was handed an operation of the host"),
     };
     schedule.finish(task)

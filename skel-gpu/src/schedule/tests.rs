@@ -158,6 +158,8 @@ fn reductions() {
 fn scans_and_filters() {
     let x = Vector::filled(10_000, 1.0_f32);
     check("scan", || x.scan(0.0, add()).collect().map(drop));
+    let rows = x.reshape((10, 1000)).scan_rows(0.0, add());
+    check("scan_lines", || rows.collect().map(drop));
     let in_range = kernel!(|x: f32| x > 0.0 && x < 9.0);
     check("filter", || x.filter(in_range).collect().map(drop));
 }

@@ -2,15 +2,16 @@
 #define PARAMETERS , GLOBAL u32* operand0, Span span0, u64 operand1, u64 operand2, u64 operand3
 #define ARGUMENTS , operand0, span0, operand1, operand2, operand3
 #define INHERIT || inherit(faults, slot, span0)
-#define ITEMS_TYPE u32
-#define ITEMS_AT(i) operand0[(i) - span0.first]
+#define ITEMS0_TYPE u32
+#define ITEMS0_AT(i) operand0[(i) - span0.first]
+#define OFFSET0_TYPE u64
+#define OFFSET0 operand1
+#define STRIDE0_TYPE u64
+#define STRIDE0 operand2
+#define COLS0_TYPE u64
+#define COLS0 operand3
 #define CELL(row, col) 
-#define OFFSET ((idx)operand1)
-#define OVER_OFFSET(n) divide(n, operand1)
-#define STRIDE ((idx)operand2)
-#define OVER_STRIDE(n) divide(n, operand2)
-#define COLS ((idx)operand3)
-#define OVER_COLS(n) divide(n, operand3)
+#define MATRICES 1
 
 FUNCTION void kernel_fn(Fault* fault, u64 row_, GLOBAL u32* items_, u64 items_len_) {
     u64 counter_;

@@ -12,7 +12,7 @@ use crate::op::{Call, Graph, Named, Node, NodeId, OperandId};
 pub enum Access {
     /// Item `i`, but for an offset.
     Contiguous,
-    /// The item at a place that a view gives.
+    /// The item at a place that a view or a concatenation gives.
     Strided,
     /// An item that a whole row, or a whole column, of pairs shares.
     Uniform,
@@ -98,6 +98,10 @@ impl<'a> Analysis<'a> {
             Node::Pairs { rows, cols, .. } => {
                 self.node(rows, Access::Uniform);
                 self.node(cols, Access::Uniform);
+            }
+            Node::Concatenation { first, second, .. } => {
+                self.node(first, Access::Strided);
+                self.node(second, Access::Strided);
             }
             Node::WithTable { input, table, kind } => {
                 self.node(input, access);

@@ -60,6 +60,12 @@ pub enum Node {
         cols: NodeId,
         geometry: Geometry,
     },
+    /// The items of `first`, and then those of `second`. The operand is the length of `first`.
+    Concatenation {
+        first: NodeId,
+        second: NodeId,
+        geometry: Geometry,
+    },
     /// Two arguments of a kernel: an item, and a whole container.
     WithTable {
         input: NodeId,
@@ -83,7 +89,9 @@ impl Node {
     /// The shape in which it needs its item's coordinates.
     pub fn geometry(&self) -> Option<Geometry> {
         match *self {
-            Self::Index(geometry) | Self::Pairs { geometry, .. } => Some(geometry),
+            Self::Index(geometry)
+            | Self::Pairs { geometry, .. }
+            | Self::Concatenation { geometry, .. } => Some(geometry),
             Self::Window(window) => Some(window.geometry),
             Self::View { placement, .. } => Some(placement.geometry),
             _ => None,
@@ -172,7 +180,9 @@ impl Graph {
             Node::Index(geometry) => Type::index(geometry.rank),
             Node::Zip { tuple, .. } | Node::Pairs { tuple, .. } => tuple,
             Node::Apply { result, .. } => result,
-            Node::WithTable { input, .. } | Node::View { input, .. } => self.item_of(input),
+            Node::WithTable { input, .. }
+            | Node::View { input, .. }
+            | Node::Concatenation { first: input, .. } => self.item_of(input),
             Node::Window(window) => window.ty.item,
         }
     }

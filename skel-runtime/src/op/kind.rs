@@ -49,6 +49,7 @@ pub enum OpKind {
     },
     Reduce(Reduction),
     Scan(Scan),
+    ScanLines(ScanLines),
     Filter(Filter),
     Slide(Lines, Slide),
     /// Each item of `states` takes `steps` steps of the kernel `advance`, which also gets the
@@ -62,11 +63,10 @@ pub enum OpKind {
         len: usize,
         bins: usize,
     },
-    /// The kernel `update` gets each row: `cols` of `items`, from `offset + row * stride` on.
+    /// The kernel `update` gets a row of each of so many matrices. That of matrix 0 is `cols0` of
+    /// `items0`, from `offset0 + row * stride0` on.
     UpdateRows {
-        offset: usize,
-        stride: usize,
-        cols: usize,
+        matrices: usize,
     },
     /// The operation has only CPU code.
     Host,
@@ -114,6 +114,22 @@ pub enum Scan {
     Totals { count: usize },
     /// Joins each tile's item of `carries` to the front of its items of `output`.
     Carries { is_exclusive: bool },
+}
+
+/// A scan of each line of `input` with `combine`. An item is `span` items of a line, and the items
+/// are numbered row by row. Each result in `output` joins a carry to the span's own running total.
+#[derive(Clone, Copy, Debug)]
+pub struct ScanLines {
+    pub lines: Lines,
+    pub is_along_rows: bool,
+    pub span: usize,
+    /// Whether each result is instead the one before it, joined with an item.
+    pub is_one_fold: bool,
+    /// Whether `output` gets only the total of each span.
+    pub gives_totals: bool,
+    /// Whether a span's carry is the item of `carries` for the span before it. The first of a line
+    /// has `initial`.
+    pub has_carries: bool,
 }
 
 /// A filter: in one pass, or in two with a scan between them. An item of those two is one word of

@@ -15,7 +15,7 @@ pub use graph::{
 };
 pub use kind::{
     ACCUMULATORS, Filter, HISTOGRAM_RUN, LEAF, Lines, OpKind, RUN, Reduction, SCAN_TILE,
-    SUM_ACCUMULATORS, Scan, Segments, Slide, WORD, scan_segment,
+    SUM_ACCUMULATORS, Scan, ScanLines, Segments, Slide, WORD, scan_segment,
 };
 pub use operand::{Footprint, Operand, Visit};
 pub use operands::Operands;

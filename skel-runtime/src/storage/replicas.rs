@@ -133,7 +133,7 @@ impl Storage {
             if held.is_empty() || (copy.held.start <= held.start && held.end <= copy.held.end) {
                 return Ok(index);
             }
-            held = held.start.min(copy.held.start)..held.end.max(copy.held.end);
+            held = hull(held, &copy.held);
             match self.download(state, current.clone()) {
                 // Reading those items still gives the fault, but overwriting them must not.
                 Err(error) if error.kind() == ErrorKind::Fault => state.failure = Some(error),
@@ -179,9 +179,7 @@ impl Storage {
         let state = self.lock();
         let replica = state.replica_on(device.id());
         let held = replica.map(|index| state.replicas[index].copy.held.clone());
-        let wanted = (held.iter()).fold(items, |items, held| {
-            held.start.min(items.start)..held.end.max(items.end)
-        });
+        let wanted = held.iter().fold(items, hull);
         if Some(&wanted) == held.as_ref() {
             0
         } else {
@@ -288,5 +286,14 @@ impl Storage {
             (replica.copy.ticket, replica.receipt) = (ticket, receipt);
         }
         self.publish(state);
+    }
+}
+
+/// The shortest range that holds both. An empty one lies nowhere.
+fn hull(items: Range<usize>, held: &Range<usize>) -> Range<usize> {
+    match (items.is_empty(), held.is_empty()) {
+        (true, _) => held.clone(),
+        (_, true) => items,
+        _ => held.start.min(items.start)..held.end.max(items.end),
     }
 }

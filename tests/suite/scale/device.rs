@@ -104,6 +104,18 @@ fn a_grid_four_times_the_budget_streams_through_the_device() -> skel::Result<()>
 
 #[test]
 #[ignore = "skipped: needs a device"]
+fn two_parts_of_one_container_stream_as_a_chain() -> skel::Result<()> {
+    let (backend, _turn) = small_device();
+    let x = Vector::from(Vec::from_iter(0..1_u32 << 19));
+    let (both, report) = skel::profile(|| backend.install(|| x.chain(x.rev()).collect_vec()));
+    assert!(both?.into_iter().eq((0..1 << 19).chain((0..1 << 19).rev())));
+    // Nothing was left to the host.
+    assert_eq!(report.bytes_to_host(), 4 << 20, "{report}");
+    Ok(())
+}
+
+#[test]
+#[ignore = "skipped: needs a device"]
 fn a_streamed_pass_reports_a_fault_and_a_table_that_cannot_fit() -> skel::Result<()> {
     let (backend, _turn) = small_device();
     backend.install(|| {

@@ -71,7 +71,14 @@ fn everything(
     let series = states.unfold(shape.1, decay).collect()?;
     let ordered = grid.reduce(0.5, kernel!(|a: f32, b: f32| a + b))?;
     let sums = [grid.sum()?, series.sum()?, ordered];
+    let add = kernel!(|a: f32, b: f32| a + b);
+    let table = grid
+        .flip(0)
+        .scan_rows(0.0, add)
+        .scan_cols(0.0, add)
+        .collect()?;
     Ok([
+        table.as_slice()?,
         grid.as_slice()?,
         states.as_slice()?,
         series.as_slice()?,

@@ -5,12 +5,14 @@
 //! do it all in one pass.
 
 mod compact;
+mod map;
 mod mark;
 mod on_device;
 
 use std::fmt;
 use std::ops::Range;
 
+pub use map::FilterMap;
 use skel_kernel::number::add;
 use skel_kernel::{Element, Kernel, kernel, storage};
 use skel_runtime::op::WORD;

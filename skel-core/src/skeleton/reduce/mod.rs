@@ -1,9 +1,10 @@
-//! Reductions: of all items, and of each row or each column.
+//! Reductions: of all items, and of each line along an axis.
 //!
 //! The shape fixes how the items are grouped, and so the bits of the result. The three groupings
 //! are in `commutative`, `ordered` and `segments`. Their common parts are here and in `tree`.
 
 mod all;
+mod axis;
 mod commutative;
 mod lines;
 mod ordered;
@@ -14,7 +15,9 @@ mod tree;
 
 use std::ops::Range;
 
-pub use lines::{ReduceLines, SumLines};
+pub use axis::Lined;
+pub(super) use lines::{Greatest, InOrder, Least, Sum};
+pub use lines::{JoinLines, MaxLines, MinLines, ReduceLines, SumLines};
 use skel_kernel::lanes::{Lanes, Strands};
 use skel_kernel::{Element, Kernel, storage};
 use skel_runtime::op::{Footprint, Operands};
@@ -23,19 +26,27 @@ use crate::chain::{Source, TypedOperands, apply};
 
 /// The items of `source`, joined by `operator`.
 pub(crate) struct Reduction<'a, S: Source, K> {
-    pub(crate) source: &'a S,
+    source: &'a S,
     /// In a commutative reduction and in a sum it is the operator's identity, and starts every
     /// accumulator. Otherwise it joins the first item, from the left.
-    pub(crate) initial: S::Item,
-    pub(crate) operator: &'a K,
+    initial: S::Item,
+    operator: &'a K,
 }
 
-impl<T, S, K> Reduction<'_, S, K>
+impl<'a, T, S, K> Reduction<'a, S, K>
 where
     T: Element,
     S: Source<Item = T>,
     K: Kernel<(T, T), Output = T>,
 {
+    pub(crate) fn new(source: &'a S, initial: T, operator: &'a K) -> Self {
+        Self {
+            source,
+            initial,
+            operator,
+        }
+    }
+
     fn describe(&self, wanted: Footprint, operands: &mut Operands<'_>) {
         operands.input(self.source, wanted);
         operands.named("initial", storage::operand(&self.initial));

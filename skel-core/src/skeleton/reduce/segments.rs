@@ -28,6 +28,9 @@ const SHORTEST_SUMMED_ROW: usize = 4096;
 /// Shorter rows do not repay joining a sum's accumulators.
 const SHORTEST_INTERLEAVED: usize = 64;
 
+/// A device keeps the accumulators of a block in shared memory, which larger items would not fit.
+const LARGEST_INTERLEAVED: usize = 32;
+
 const _: () = assert!(SUM_ACCUMULATORS == LANES);
 
 impl<T, S, K> Reduction<'_, S, K>
@@ -94,7 +97,9 @@ where
     /// Whether the whole gangs of a segment go to an accumulator for each lane.
     #[inline(always)]
     pub(super) fn is_interleaved(&self) -> bool {
-        SUM && self.lines.along == Along::Rows && self.lines.len >= SHORTEST_INTERLEAVED
+        SUM && self.lines.along == Along::Rows
+            && self.lines.len >= SHORTEST_INTERLEAVED
+            && size_of::<T>() <= LARGEST_INTERLEAVED
     }
 
     /// Whether a reader can hold a gang of whole rows.

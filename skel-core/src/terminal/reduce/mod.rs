@@ -3,8 +3,8 @@
 mod destination;
 
 pub use destination::{Destination, ToHost};
-use skel_kernel::number::{Number, add, beyond, greater, lesser, multiply};
-use skel_kernel::{Element, Kernel};
+use skel_kernel::number::{Number, beyond, greater, lesser, multiply};
+use skel_kernel::{Element, Kernel, Summable};
 use skel_runtime::plan::Executor;
 use skel_runtime::stack::moving;
 use skel_runtime::{Error, ErrorKind, Result};
@@ -30,11 +30,7 @@ fn run<T: Element, D: Destination<T>, const COMMUTATIVE: bool>(
     backend: &dyn Executor,
 ) -> Result<D::Output> {
     let is_empty = source.extent().items() == 0;
-    let reduction = Reduction {
-        source: &source,
-        initial,
-        operator: &operator,
-    };
+    let reduction = Reduction::new(&source, initial, &operator);
     to.take(initial, is_empty, &|output| {
         backend.execute(&|runner| reduction.all::<COMMUTATIVE>(output, runner))
     })
@@ -76,12 +72,12 @@ pub fn reduce_commutative<
     })
 }
 
-pub fn sum<T: Number, D: Destination<T>>(
+pub fn sum<P, T: Summable<P>, D: Destination<T>>(
     chain: impl Skeleton<Item = T>,
     to: D,
     backend: &dyn Executor,
 ) -> Result<D::Output> {
-    reduce_commutative(chain, T::zero(), add(), to, backend)
+    reduce_commutative(chain, T::skel_zero(), T::skel_addition(), to, backend)
 }
 
 pub fn product<T: Number, D: Destination<T>>(

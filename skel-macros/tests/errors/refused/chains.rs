@@ -14,8 +14,8 @@ fn sum_of_flags(flags: Vector<bool>) {
     let _ = flags.sum();
 }
 
-fn sum_of_pairs(pairs: Vector<(f32, f32)>) {
-    let _ = pairs.sum();
+fn max_of_pairs(pairs: Vector<(f32, f32)>) {
+    let _ = pairs.max();
 }
 
 fn main() {}
