@@ -60,9 +60,10 @@ std::optional<fs::path> compile(std::string_view source) {
     std::string header = home() / "kernel.h";
     fs::create_directories(cache, error);
     std::ofstream(input) << source;
+    // Without -frounding-math, GCC 12 takes `0.0f - (float)n` for a negation, which gives -0 if n is 0.
     std::vector<const char*> command = {
         "g++", "-std=c++17", "-O1", "-ffp-contract=off", "-fno-math-errno", "-fno-strict-aliasing",
-        "-fsanitize=alignment", "-fsanitize-undefined-trap-on-error", "-fno-exceptions",
+        "-frounding-math", "-fsanitize=alignment", "-fsanitize-undefined-trap-on-error", "-fno-exceptions",
         "-fno-threadsafe-statics", "-fvisibility=hidden", "-w", "-pipe", "-fPIC", "-shared", "-nodefaultlibs", "-include",
         header.c_str(), input.c_str(), "-o", output.c_str(), "-lm", "-lc", "-lgcc"};
     if (settings().trace) {
