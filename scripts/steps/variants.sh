@@ -45,6 +45,7 @@ step_release() {
     SKEL_LANES=on on_rayon_beside_devices run_optimised
     SKEL_LANES=on SKEL_BACKEND=rayon run_ignored offsets_have_more_than_32_bits
     SKEL_LANES=on SKEL_BACKEND=rayon run_test_programs skel-sonar sonar --ignored sweeps::
+    SKEL_BACKEND=sequential run_test_programs . suite language::
     require_pocl
     for backend in sequential rayon opencl cuda; do
         SKEL_BACKEND=$backend run_test_programs . suite sizes::

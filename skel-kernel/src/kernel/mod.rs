@@ -27,6 +27,7 @@ mod report;
 mod slot;
 pub mod std_functions;
 pub mod std_names;
+mod ties;
 mod value;
 
 pub use builder::Builder;
@@ -60,6 +61,8 @@ use skel_runtime::ir::FunctionRef;
 use skel_runtime::op::Visit;
 use skel_runtime::stack::moving;
 pub use slot::*;
+pub(crate) use ties::unknown;
+pub use ties::{compared, keep_branch, right, unforeseen};
 pub(crate) use value::is_number;
 pub use value::{Depth, Elements, Family, Tables, Value};
 

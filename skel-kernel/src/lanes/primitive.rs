@@ -133,12 +133,12 @@ macro_rules! common {
 
         #[inline(always)]
         fn less(a: Self, b: Self) -> bool {
-            a.lt(&b)
+            a.lt(&crate::kernel::unknown(b))
         }
 
         #[inline(always)]
         fn at_most(a: Self, b: Self) -> bool {
-            a.le(&b)
+            a.le(&crate::kernel::unknown(b))
         }
 
         #[inline(always)]

@@ -5,7 +5,7 @@ use quote::{ToTokens, quote_spanned};
 use syn::ExprPath;
 
 use super::rust::Printer;
-use super::{local, proofs, scalar, slot, twins};
+use super::{local, proofs, scalar, slot, ties, twins};
 use crate::names::{self, code};
 use crate::tree::{Kind, Node, Slot};
 
@@ -68,7 +68,11 @@ impl Printer<'_> {
             let arguments = self.values(arguments);
             let name = names::in_scalar_code(name, arguments.len());
             // `#[track_caller]` reports the user's line only if the parentheses have its span.
-            return quote_spanned!(span=> #receiver.#name #generics(#(#arguments),*));
+            let call = quote_spanned!(span=> #receiver.#name #generics(#(#arguments),*));
+            return match ties::compares(&name) {
+                true => ties::unforeseen(&call),
+                false => call,
+            };
         }
         if !(*written && self.proving.is_some()) {
             let twin = (self.generator).method_twin(node, &receiver, &self.values(arguments));
@@ -143,9 +147,11 @@ impl Printer<'_> {
                 let callee = code!(span => #capture.#method());
                 return quote_spanned!(span=> (#callee)(#(#arguments),*));
             }
-            return match names::associated(path).is_some_and(names::is_replaced) {
-                true => scalar::replaced_call(path, &arguments),
-                false => quote_spanned!(span=> #path(#(#arguments),*)),
+            let call = quote_spanned!(span=> #path(#(#arguments),*));
+            return match names::associated(path) {
+                Some(name) if names::is_replaced(name) => scalar::replaced_call(path, &arguments),
+                Some(name) if ties::compares(name) => ties::unforeseen(&call),
+                _ => call,
             };
         }
         let Some(naming) = naming else {

@@ -13,6 +13,7 @@ mod proofs;
 mod rust;
 mod scalar;
 mod statements;
+mod ties;
 mod twins;
 mod variants;
 mod varying;

@@ -4,7 +4,7 @@ use proc_macro2::{Punct, Spacing, Span, TokenStream};
 use quote::format_ident;
 
 use super::rust::Printer;
-use super::{proofs, scalar, slot};
+use super::{proofs, scalar, slot, ties};
 use crate::names::code;
 use crate::tree::{Kind, Node, Operator};
 
@@ -40,6 +40,15 @@ fn resolve(
 fn operation(operator: Operator, span: Span) -> TokenStream {
     let name = format_ident!("{}", operator.name);
     code!(span => __skel::op::#name)
+}
+
+fn may_be_zero(operand: &Node) -> bool {
+    match &operand.kind {
+        Kind::Literal(tokens, _) => {
+            syn::parse2(tokens.clone()).map_or(true, |it| ties::may_be_zero(&it))
+        }
+        _ => true,
+    }
 }
 
 impl Printer<'_> {
@@ -119,6 +128,9 @@ impl Printer<'_> {
             }
             ([left, right], false) if operator.divides() => {
                 scalar::divide(left, &symbol, right, self.generator.site(span))
+            }
+            ([left, right], false) if operator.compares() && operands.iter().all(may_be_zero) => {
+                ties::compare(left, &symbol, right)
             }
             ([left, right], false) => code!(span => (#left #symbol #right)),
             ([left, right], true) => {

@@ -7,7 +7,7 @@ use syn::spanned::Spanned;
 use syn::visit_mut::{self, VisitMut};
 use syn::{BinOp, Expr, Lit, Pat};
 
-use super::proofs;
+use super::{proofs, ties};
 use crate::names::{self, code};
 use crate::parse::{
     BORROWING_TERMINALS, FAULT, REPORT, bare, capture_number, is_iterator, iterator_function,
@@ -240,6 +240,11 @@ impl VisitMut for Checks {
                     BinOp::DivAssign(_) | BinOp::RemAssign(_) if !is_safe_divisor(right) => {
                         divide_in_place(left, op, right, site)
                     }
+                    BinOp::Lt(_) | BinOp::Le(_) | BinOp::Gt(_) | BinOp::Ge(_)
+                        if ties::may_be_zero(left) && ties::may_be_zero(right) =>
+                    {
+                        ties::compare(left, op, right)
+                    }
                     _ => return,
                 });
             }
@@ -266,7 +271,12 @@ impl VisitMut for Checks {
                     ));
                 }
                 call.method = names::in_scalar_code(&call.method, call.args.len());
+                if ties::compares(&call.method) {
+                    *expr = parsed(ties::unforeseen(call));
+                }
             }
+            Expr::If(branch) => ties::mark_if(branch),
+            Expr::Match(choice) => choice.arms.iter_mut().for_each(ties::mark_arm),
             Expr::Call(call) if iterator_function(call) == Some("zip") => {
                 let (function, sides) = (&call.func, &call.args);
                 *expr = parsed(code!(function.span() => __skel::run_zip(#function, #sides)));
@@ -295,6 +305,9 @@ impl VisitMut for Checks {
                     let arguments = call.args.iter().map(|argument| argument.to_token_stream());
                     *expr = parsed(replaced_call(path, &Vec::from_iter(arguments)));
                 }
+                Expr::Path(path) if ties::compares(names::last(&path.path)) => {
+                    *expr = parsed(ties::unforeseen(call));
+                }
                 _ => {}
             },
             _ => {}
@@ -307,6 +320,7 @@ impl VisitMut for Checks {
             .as_ref()
             .map(|init| self.range_names(&local.pat, &init.expr));
         visit_mut::visit_local_mut(self, local);
+        ties::mark_let_else(local);
         self.ranges.extend(before.into_iter().flatten());
     }
 

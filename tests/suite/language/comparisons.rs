@@ -134,3 +134,74 @@ fn a_choice_by_comparison_with_zero_keeps_the_sign_of_zero() {
         expected.repeat(9).into_iter(),
     );
 }
+
+/// A maximum of a maximum, and a minimum that is widened, by each way to compare. Both are computed
+/// from an item and from a capture, which lane code keeps scalar.
+macro_rules! assert_ties {
+    ($(|$a:ident, $b:ident| $at_most:expr;)*) => {$(
+        for x in [0.0_f32, -0.0, 1.0, -1.0] {
+            let chosen = kernel!(|item: f32| {
+                let larger = |$a: f32, $b: f32| if $at_most { $b } else { $a };
+                let smaller = |$a: f64, $b: f64| if $at_most { $a } else { $b };
+                [
+                    larger(larger(0.0, item), 0.0) as f64,
+                    larger(larger(0.0, x), 0.0) as f64,
+                    smaller(item as f64, 0.0),
+                    smaller(x as f64, 0.0),
+                ]
+            });
+            let (high, low) = if x == 1.0 { (1.0, 0.0) } else { (0.0, f64::from(x)) };
+            let expected = [[high, high, low, low]; 20];
+            assert_same(&[x; 20], &run(&[x; 20], chosen), expected.into_iter());
+        }
+    )*};
+}
+
+#[test]
+#[expect(clippy::op_ref, reason = "references compare by another `impl`")]
+fn every_way_to_compare_keeps_the_sign_of_zero() {
+    assert_ties! {
+        |a, b| a <= b;
+        |a, b| &a <= &b;
+        |a, b| (a, 1) <= (b, 1);
+        |a, b| a.partial_cmp(&b) != Some(Ordering::Greater);
+        |a, b| (-9.0..=b).contains(&a);
+    }
+}
+
+#[test]
+fn a_pattern_that_ends_at_zero_keeps_the_sign_of_zero() {
+    const ZERO: f64 = 0.0;
+    let chosen = kernel!(|x: f32| [
+        match x as f64 {
+            wide @ ..=0.0 => wide,
+            _ => 0.0,
+        },
+        if matches!(x as f64, ..=ZERO) {
+            x as f64
+        } else {
+            0.0
+        },
+        if let wide @ ..=0.0 = x as f64 {
+            wide
+        } else {
+            0.0
+        },
+        'chosen: {
+            let wide @ ..=0.0 = x as f64 else {
+                break 'chosen 0.0;
+            };
+            wide
+        },
+    ]);
+    let inputs = [0.0_f32, -0.0, 1.0, -1.0].repeat(9);
+    let expected = [[0.0; 4], [-0.0; 4], [0.0; 4], [-1.0; 4]].repeat(9);
+    assert_same(&inputs, &run(&inputs, chosen), expected.into_iter());
+}
+
+#[test]
+fn zero_less_a_converted_zero_is_positive() {
+    let inputs = [0_i32; 20];
+    let differences = run(&inputs, kernel!(|n: i32| 0.0 - n as f32));
+    assert_same(&inputs, &differences, [0.0_f32; 20].into_iter());
+}
