@@ -17,6 +17,9 @@ const IN_STEP: usize = 4;
 /// An input of up to this size is likely to be in a cache, where prefetching only costs time.
 const CACHED_BYTES: usize = 8 << 20;
 
+/// Each lane asks for the items that lie so far ahead of it.
+const AHEAD: usize = 4 * LANES;
+
 /// A scan's items, cut into segments. Its methods take the addresses of output item 0 and of
 /// segment 0's total.
 pub(super) struct Segments<'a, T, K> {
@@ -175,11 +178,15 @@ impl<'a, T: Element, K: Kernel<(T, T), Output = T>> Segments<'a, T, K> {
                         .map(|items| Strands::evenly(items.add(first * size), apart * size, LANES));
                     let mut running = from.get(0);
                     for at in (0..size).step_by(QUAD) {
-                        // The hardware follows one stream in a page, and here several strands share each.
+                        // The hardware follows one stream in a page, and not far if there are many.
                         if apart == 1 && self.is_long() {
                             let next = (first + LANES) * size + at * LANES;
                             lanes::prefetch(input.wrapping_add(next), QUAD * LANES);
                             lanes::prefetch(output.wrapping_add(next), QUAD * LANES);
+                        } else if apart > 1 && at % LANES == 0 {
+                            for strand in from.0.iter().chain(&to.0) {
+                                lanes::prefetch(strand.wrapping_add(at + AHEAD), LANES);
+                            }
                         }
                         let mut quad = from.quad(at);
                         for (n, items) in quad.iter_mut().enumerate() {
