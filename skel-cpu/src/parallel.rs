@@ -7,6 +7,7 @@ use std::time::{Duration, Instant};
 
 use skel_kernel::lanes;
 use skel_runtime::plan::{Action, Executor, Mode, Pass, Reduce};
+use skel_runtime::profile::Call;
 use skel_runtime::stack::with_stack;
 use skel_runtime::{Result, fault};
 
@@ -104,13 +105,13 @@ impl Chunks {
         let (shares, failure) = (Shares::new(first..self.count(), threads), OnceLock::new());
         let work = || {
             for chunk in shares.take().take_while(|_| failure.get().is_none()) {
-                if let Err(error) = fault::catch(|| code(chunk..chunk + 1)) {
-                    _ = failure.set(error);
+                if let Err(fault) = fault::caught(|| code(chunk..chunk + 1)) {
+                    _ = failure.set(fault);
                 }
             }
         };
         crate::workers::work_together(threads, &|| with_stack(self.stack, work));
-        failure.into_inner().map_or(Ok(()), Err)
+        (failure.into_inner()).map_or(Ok(()), |fault| Err(fault.in_call(Call::location())))
     }
 
     /// Each chunk gives a partial result. They join as neighbours, level by level.

@@ -6,6 +6,7 @@
 // Generated code names `::skel`.
 extern crate self as skel;
 
+mod checked_place;
 // Hiding a module keeps the `impl`s of its traits off the pages of public types, users' own too.
 #[cfg(feature = "num-complex")]
 pub mod complex;
@@ -21,11 +22,13 @@ mod matrix_ref;
 pub mod number;
 pub mod random;
 mod shape;
+mod sortable;
 mod summable;
 mod tensor_ref;
 #[doc(hidden)]
 pub mod window;
 
+pub use checked_place::{Place, Unsigned};
 pub use element::{Element, storage};
 pub use index::{Cursor, Index};
 pub use kernel::Kernel;
@@ -33,6 +36,7 @@ pub use matrix_ref::MatrixRef;
 pub use number::Number;
 pub use shape::Shape;
 pub use skel_macros::{Capture, Element, kernel, kernel_fn};
+pub use sortable::Sortable;
 pub use summable::Summable;
 pub use tensor_ref::TensorRef;
 pub use window::{Edge, Edges, Window1, Window2, Window3};

@@ -4,6 +4,7 @@ use std::cell::Cell;
 use std::fmt;
 use std::panic::{self, AssertUnwindSafe, Location};
 
+use crate::profile::Call;
 use crate::{Error, ErrorKind, Result};
 
 /// Where an expression stands in the user's source.
@@ -27,6 +28,10 @@ pub enum Cause {
     ReversedRange,
     Offset,
     Bin,
+    FallingOffset,
+    OverrunningOffset,
+    UncoveredItems,
+    Disorder,
     DivisionByZero,
     DivisionOverflow,
     Message(&'static str),
@@ -70,6 +75,15 @@ impl fmt::Display for Fault {
             Cause::ReversedRange => write!(f, "range starts at {a} but ends at {b}"),
             Cause::Offset => write!(f, "window offset {} is past the radius {b}", a as i64),
             Cause::Bin => write!(f, "bin {a} is out of range for {b} bins"),
+            Cause::FallingOffset => write!(f, "the offsets fall from {a} to {b}"),
+            Cause::OverrunningOffset => write!(f, "offset {a} is beyond the {b} items"),
+            Cause::UncoveredItems => {
+                write!(
+                    f,
+                    "a scan's offsets must run from 0 to {b}, but end or begin with {a}"
+                )
+            }
+            Cause::Disorder => f.write_str("the comparison is not a total order"),
             Cause::DivisionByZero => f.write_str("division by zero"),
             Cause::DivisionOverflow => f.write_str("division of the least integer by -1"),
             Cause::Message(message) => f.write_str(message),
@@ -78,15 +92,23 @@ impl fmt::Display for Fault {
     }
 }
 
-#[doc(hidden)]
-impl From<Fault> for Error {
-    fn from(fault: Fault) -> Self {
-        let message = match fault.cause {
-            // The check of a bin is skel's own, and stands nowhere in the user's source.
-            Cause::Bin => format!("kernel fault in `histogram`: {fault}"),
-            _ => format!("kernel fault at {}: {fault}", fault.site),
+/// The file of those kernels of skel's own that check a call's arguments.
+const CHECKS_OF_CALLS: &str = "checked_place.rs";
+
+impl Fault {
+    /// The error of the terminal call at `call`. skel's own checks stand nowhere in the user's
+    /// source, and are reported there.
+    pub fn in_call(self, call: Site) -> Error {
+        use Cause::{Bin, Disorder, FallingOffset, OverrunningOffset, UncoveredItems};
+        let is_own = matches!(
+            self.cause,
+            Bin | FallingOffset | OverrunningOffset | UncoveredItems | Disorder
+        ) || self.site.file().ends_with(CHECKS_OF_CALLS);
+        let message = match is_own {
+            true => format!("fault in the call at {call}: {self}"),
+            false => format!("kernel fault at {}: {self}", self.site),
         };
-        Self::new(ErrorKind::Fault, message)
+        Error::new(ErrorKind::Fault, message)
     }
 }
 
@@ -137,11 +159,16 @@ pub fn check_range(site: Site, start: usize, end: usize, len: usize) {
 
 /// Runs CPU code and returns its fault as an error. Other panics pass through.
 pub fn catch(run: impl FnOnce()) -> Result<()> {
+    caught(run).map_err(|fault| fault.in_call(Call::location()))
+}
+
+/// The same for a thread that helps with another's call.
+pub fn caught(run: impl FnOnce()) -> Result<(), Fault> {
     let outer = CATCHING.replace(true);
     let outcome = panic::catch_unwind(AssertUnwindSafe(run));
     CATCHING.set(outer);
     outcome.map_err(|payload| match payload.downcast::<Fault>() {
-        Ok(fault) => Error::from(*fault),
+        Ok(fault) => *fault,
         Err(other) => panic::resume_unwind(other),
     })
 }

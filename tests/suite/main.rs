@@ -4,6 +4,7 @@
 //! A test that needs more is ignored, and lies in a module that is named after its need. It fails
 //! if it is run without that. docs/testing.md lists the modules.
 
+mod affine;
 mod allocations;
 mod auto;
 mod axes;
@@ -20,6 +21,7 @@ mod folds;
 mod folds_together;
 mod foreign;
 mod fusion;
+mod irregular;
 mod iterate;
 mod language;
 mod map;

@@ -70,10 +70,28 @@ impl<T, S, P> Load<T, S, P> {
     }
 }
 
+/// The `T`s that are in a storage now.
+pub(crate) fn load<T>(storage: &Storage) -> Load<T, &Storage, ()> {
+    Load::new(storage, ())
+}
+
+/// The `T`s that a pass has just written, for a plan whose later passes depend on them. `None` if
+/// the plan is only being tried out.
+pub(crate) fn written<T>(storage: &Storage) -> Result<Option<&[T]>> {
+    if !storage.has(&storage.all()) {
+        return Ok(None);
+    }
+    storage.read_on_host(storage.all())?;
+    // SAFETY: the items are current on the host, and the plan does not write them again.
+    Ok(Some(unsafe {
+        std::slice::from_raw_parts(storage.host(), storage.all().len())
+    }))
+}
+
 impl<T, S: Holder, P> Load<T, S, P> {
     /// The same items, once the earlier passes have run.
     pub(crate) fn filled(&self) -> Load<T, &Storage, ()> {
-        Load::new(self.holder.storage(), ())
+        load(self.holder.storage())
     }
 }
 

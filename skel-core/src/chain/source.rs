@@ -1,9 +1,9 @@
 //! A chain whose shapes are checked, and how it takes part in a plan.
 
 use skel_kernel::Element;
-use skel_runtime::Result;
 use skel_runtime::plan::{Executor, Runner};
 use skel_runtime::storage::{Extent, Storage};
+use skel_runtime::{Error, ErrorKind, Result};
 
 use super::{Describe, Evaluate};
 
@@ -22,6 +22,18 @@ impl<'a> Setup<'a> {
             backend,
             repeats: false,
         }
+    }
+
+    /// For the skeleton `name`, whose length depends on the items.
+    pub(crate) fn refuse_repeats(self, name: &str) -> Result<()> {
+        if !self.repeats {
+            return Ok(());
+        }
+        let message = format!(
+            "a chain that runs repeatedly, as in `iterate`, cannot have {name}: \
+             its length would change from step to step"
+        );
+        Err(Error::new(ErrorKind::Shape, message))
     }
 }
 

@@ -3,7 +3,7 @@
 use std::fmt;
 
 use skel_kernel::lanes::{Gang, Lanes};
-use skel_kernel::{Cursor, Kernel, Shape};
+use skel_kernel::{Cursor, Element, Kernel, Shape, kernel};
 use skel_runtime::Result;
 use skel_runtime::op::{Footprint, NodeId, Operands};
 use skel_runtime::plan::{Mode, Runner};
@@ -53,6 +53,19 @@ impl<S: Shape, K: Kernel<S>> Skeleton for Generate<S, K> {
     fn into_source(self, _: Setup<'_>) -> Result<Self::Source> {
         Ok(Map::new(Indices::of(Extent::of(self.shape)?), self.kernel))
     }
+}
+
+/// A chain of `len` items that all are `value`.
+pub(crate) fn repeat<T: Element>(len: usize, value: T) -> impl Source<Item = T> {
+    Map::new(
+        Indices::<usize>::of(Extent::column(len)),
+        kernel!(move |_item: usize| value),
+    )
+}
+
+/// Overwrites a storage of `T`s.
+pub(crate) fn fill<T: Element>(output: &Storage, value: T, runner: Runner<'_>) -> Result<()> {
+    repeat(output.all().len(), value).store(output, runner)
 }
 
 /// The indices of a shape.

@@ -4,7 +4,7 @@ use std::ops::Range;
 use std::slice;
 use std::sync::atomic::{AtomicU64, Ordering};
 
-use skel_kernel::{Kernel, kernel, storage};
+use skel_kernel::{Kernel, storage};
 use skel_runtime::Result;
 use skel_runtime::fault::{self, Cause};
 use skel_runtime::op::{Footprint, HISTOGRAM_RUN as RUN, Op, OpKind, Operand};
@@ -13,7 +13,7 @@ use skel_runtime::stack::moving;
 use skel_runtime::storage::{Extent, Storage};
 
 use crate::chain::{Reader, Setup, Source, TypedOperands, with_scratch};
-use crate::skeleton::generate;
+use crate::skeleton::fill;
 use crate::{Container, Skeleton, Vector};
 
 /// Up to this many bins, a CPU thread counts into [`TABLES`] tables in turn, as incrementing one
@@ -33,9 +33,8 @@ pub fn histogram<S: Skeleton, K: Kernel<S::Item, Output = usize>>(
     moving::<(S::Source, K), _>(|| {
         let output = storage::vacant::<u64>(Extent::of(bins)?);
         let source = chain.map(bin_of).into_source(Setup::once(backend))?;
-        let histogram = Histogram { source, bins };
-        backend.execute(&|runner| histogram.count(&output, backend, runner))?;
-        if bins == 0 && histogram.source.extent().items() > 0 {
+        backend.execute(&|runner| count(&source, &output, runner))?;
+        if bins == 0 && source.extent().items() > 0 {
             // With no bins the fault has no item to spoil, so no later read would report it.
             backend.wait()?;
         }
@@ -43,21 +42,24 @@ pub fn histogram<S: Skeleton, K: Kernel<S::Item, Output = usize>>(
     })
 }
 
-fn clear(counts: &Storage, backend: &dyn Executor, runner: Runner<'_>) -> Result<()> {
-    let zeros = generate(counts.all().len(), kernel!(|_i: usize| 0_u64));
-    zeros
-        .into_source(Setup::once(backend))?
-        .store(counts, runner)
+/// Fills `counts` with how often `source` names each.
+pub(super) fn count(
+    source: &impl Source<Item = usize>,
+    counts: &Storage,
+    runner: Runner<'_>,
+) -> Result<()> {
+    let bins = counts.all().len();
+    Histogram { source, bins }.count(counts, runner)
 }
 
-struct Histogram<S> {
+struct Histogram<'a, S> {
     /// Each item's bin.
-    source: S,
+    source: &'a S,
     bins: usize,
 }
 
-impl<S: Source<Item = usize>> Histogram<S> {
-    fn count(&self, counts: &Storage, backend: &dyn Executor, runner: Runner<'_>) -> Result<()> {
+impl<S: Source<Item = usize>> Histogram<'_, S> {
+    fn count(&self, counts: &Storage, runner: Runner<'_>) -> Result<()> {
         let Self { source, bins, .. } = self;
         let len = source.extent().items();
         let items_of = |runs: Range<usize>| len.min(runs.start * RUN)..len.min(runs.end * RUN);
@@ -66,10 +68,10 @@ impl<S: Source<Item = usize>> Histogram<S> {
             Extent::column(len.div_ceil(RUN)),
         );
         source.earlier(runner.reading(true))?;
-        clear(counts, backend, runner)?;
+        fill(counts, 0_u64, runner)?;
         runner.run(&Pass {
             op: Op::new::<Self>(kind, runs, &|runs, operands| {
-                operands.input(source, Footprint::among(items_of(runs)));
+                operands.input(*source, Footprint::among(items_of(runs)));
                 operands.named("counts", Operand::Changes(counts, counts.all()));
             }),
             grain: (TABLES * *bins.min(&FEW_BINS))
@@ -133,7 +135,7 @@ impl<S: Source<Item = usize>> Histogram<S> {
         };
         // SAFETY: the caller has made the operands current, and the runs fit in the reader.
         unsafe {
-            Reader::with(&self.source, mode, |reader| {
+            Reader::with(self.source, mode, |reader| {
                 for start in items.clone().step_by(Reader::<S>::CAPACITY) {
                     let len = Reader::<S>::CAPACITY.min(items.end - start);
                     let run = slice::from_raw_parts(reader.run(start..start + len, 0), len);

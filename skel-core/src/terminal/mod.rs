@@ -2,14 +2,18 @@
 
 mod count;
 mod histogram;
+mod in_place;
 mod iterate;
+mod keyed;
 mod reduce;
 mod store;
 mod update_lines;
 
 pub use count::{all, any, count};
 pub use histogram::histogram;
+pub use in_place::{sort, sort_by, sort_by_key};
 pub use iterate::{Previous, iterate, iterate_until};
+pub use keyed::{reduce_by_key, scatter, scatter_with, sum_by_key};
 pub use reduce::{
     Destination, ToHost, max, min, no_items, product, reduce, reduce_commutative, sum,
 };

@@ -10,18 +10,29 @@ pub(super) fn is_possible(task: &Task<'_>) -> bool {
 
 impl Schedule {
     /// Clears a board for carries of this size, and then gives a block each tile of `run` items.
-    pub(super) fn looking_back(mut self, task: &Task<'_>, run: usize, carry_size: usize) -> Self {
+    pub(super) fn looking_back(self, task: &Task<'_>, run: usize, carry_size: usize) -> Self {
+        self.with_board(task, run, 1, 2 * carry_size.next_multiple_of(4))
+    }
+
+    /// The same for a board on which a tile has so many `words` to clear, and `more` bytes after all those.
+    pub(super) fn with_board(
+        mut self,
+        task: &Task<'_>,
+        run: usize,
+        words: usize,
+        more: usize,
+    ) -> Self {
         let tiles = task.items.len().div_ceil(run);
         let block = self.variant().block.unwrap_or(THREADS);
         let board = vec![(Buffer::Scratch(0), 0)];
         self.template.entries = &["run", "clear"];
-        self.scratch = vec![8 * (1 + tiles) + 2 * tiles * carry_size.next_multiple_of(4)];
+        self.scratch = vec![8 * (1 + tiles * words) + tiles * more];
         self.launches = vec![
             Launch {
                 entry: 1,
                 buffers: board.clone(),
                 runs_items: false,
-                ..Launch::new(0..1 + tiles, Mapping::block_per(block))
+                ..Launch::new(0..1 + tiles * words, Mapping::block_per(block))
             },
             Launch {
                 buffers: board,

@@ -2,6 +2,7 @@
 //!
 //! A schedule is plain data. It is made anew for each pass, and only its program is kept.
 
+mod bins;
 mod builder;
 mod filter;
 mod histogram;
@@ -11,7 +12,9 @@ mod map;
 mod reduce;
 mod scan;
 mod scan_lines;
+mod segmented;
 mod slide;
+mod sort;
 mod task;
 #[cfg(test)]
 mod tests;
@@ -23,7 +26,7 @@ pub(crate) use builder::Schedule;
 use builder::template;
 pub(crate) use launch::{Buffer, Launch, Mapping};
 pub(crate) use reduce::scratch_bytes;
-use skel_runtime::op::{Filter, OpKind, Reduction, Scan};
+use skel_runtime::op::{Filter, OpKind, Reduction, Scan, Sort};
 pub(crate) use task::{Target, Task};
 
 /// # Panics
@@ -38,6 +41,9 @@ pub(crate) fn schedule(task: &Task<'_>) -> Schedule {
         OpKind::ScanLines(scan) => scan_lines::schedule(task, scan),
         OpKind::Filter(step) => filter::schedule(task, step),
         OpKind::Slide(lines, step) => slide::schedule(task, lines, step),
+        OpKind::Sort(step) => sort::schedule(task, step),
+        OpKind::Segmented(tiles, step) => segmented::schedule(task, tiles, step),
+        OpKind::Bins(bins) => bins::schedule(task, bins),
         OpKind::Unfold { steps, width } => unfold::schedule(task, steps, width),
         OpKind::Histogram { len, bins } => histogram::schedule(task, len, bins),
         OpKind::UpdateRows { matrices } => update_rows::schedule(task, matrices),
@@ -53,6 +59,7 @@ pub(crate) fn accepts(task: &Task<'_>) -> bool {
         OpKind::Steps { depth, launches } => map::accepts(task, depth, launches),
         OpKind::Scan(Scan::Whole { .. }) => scan::accepts_whole(task),
         OpKind::Filter(Filter::Whole) => filter::accepts_whole(task),
+        OpKind::Sort(Sort::Digits { digits }) => sort::accepts_radix(task, digits),
         _ => true,
     }
 }

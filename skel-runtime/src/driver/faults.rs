@@ -12,7 +12,7 @@ use bytemuck::{Pod, Zeroable};
 
 use super::{Buffer, Journal, Receipt};
 use crate::fault::{Cause, Fault, Site};
-use crate::profile::{Clock, Span};
+use crate::profile::{Call, Clock, Span};
 use crate::{Error, ErrorKind, Result};
 
 /// When all slots are taken, the next launch waits for the earlier ones. Slot 0 stays clear.
@@ -61,6 +61,7 @@ struct Launch {
     log: Arc<FaultLog>,
     slot: u32,
     sites: Sites,
+    call: Site,
     thread: ThreadId,
     /// The receipt for the commands before the launch. If they are lost, a fault of the launch
     /// comes only from the garbage that they left.
@@ -143,6 +144,7 @@ impl FaultLog {
             log: self.clone(),
             slot: ledger.open.len() as u32 + 1,
             sites: sites.clone(),
+            call: Call::location(),
             thread: thread::current().id(),
             earlier: self.table.journal().map(|journal| journal.open().close()),
             outcome: OnceLock::new(),
@@ -225,7 +227,7 @@ impl Launch {
                 site,
                 numbers: record.numbers,
             }
-            .into(),
+            .in_call(self.call),
             (None, None) => Error::new(
                 ErrorKind::Device,
                 format!("the device reported the unknown fault {}", record.site),

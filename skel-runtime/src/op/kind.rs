@@ -2,6 +2,8 @@
 //!
 //! `input` is always a chain and `combine` a kernel of two items.
 
+use super::irregular::{Bins, Segmented, Sort, Tiles};
+
 /// A reduction's leaves are this many consecutive items. They join in a binary
 /// tree that is aligned on powers of two, so the tree depends on the length alone.
 pub const LEAF: usize = 4096;
@@ -52,6 +54,9 @@ pub enum OpKind {
     ScanLines(ScanLines),
     Filter(Filter),
     Slide(Lines, Slide),
+    Sort(Sort),
+    Segmented(Tiles, Segmented),
+    Bins(Bins),
     /// Each item of `states` takes `steps` steps of the kernel `advance`, which also gets the
     /// chain `index`. The states are in rows of `width`, and each row fills a layer of `output`.
     Unfold {
@@ -179,7 +184,10 @@ impl OpKind {
     pub fn is_offered(self) -> bool {
         matches!(
             self,
-            Self::Steps { .. } | Self::Scan(Scan::Whole { .. }) | Self::Filter(Filter::Whole)
+            Self::Steps { .. }
+                | Self::Scan(Scan::Whole { .. })
+                | Self::Filter(Filter::Whole)
+                | Self::Sort(Sort::Digits { .. } | Sort::Sweep { .. })
         )
     }
 
@@ -189,6 +197,9 @@ impl OpKind {
         match self {
             Self::Scan(_) | Self::Filter(Filter::Compact) | Self::Histogram { .. } => 1.0,
             Self::Slide(_, Slide::Windows { sections, .. }) => calls as f64 / sections as f64,
+            Self::Sort(Sort::Tiles { .. } | Sort::Merge { .. }) | Self::Segmented(..) => {
+                calls.min(super::SEGMENT_RUN) as f64
+            }
             _ => calls as f64,
         }
     }

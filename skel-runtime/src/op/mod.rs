@@ -2,6 +2,7 @@
 
 mod geometry;
 mod graph;
+mod irregular;
 mod kind;
 mod operand;
 mod operands;
@@ -13,6 +14,7 @@ pub use geometry::{Geometry, Placement};
 pub use graph::{
     Call, Declaration, Graph, Named, Node, NodeId, OperandId, Role, Store, StoreId, Window,
 };
+pub use irregular::{Bins, DIGIT_BITS, MARKS, SEGMENT_RUN, Segmented, Sort, Tiles, sort_tile};
 pub use kind::{
     ACCUMULATORS, Filter, HISTOGRAM_RUN, LEAF, Lines, OpKind, RUN, Reduction, SCAN_TILE,
     SUM_ACCUMULATORS, Scan, ScanLines, Segments, Slide, WORD, scan_segment,

@@ -53,6 +53,18 @@ impl<'a> Runner<'a> {
         (self.each)(pass)
     }
 
+    /// The number of threads, if every pass runs whole on this host.
+    #[inline]
+    pub fn own_threads(self) -> Option<usize> {
+        self.host_threads.filter(|_| self.budget.is_none())
+    }
+
+    /// Whether a pass that uses so many bytes is run in strips.
+    #[inline]
+    pub fn divides(self, bytes: usize) -> bool {
+        self.budget.is_some_and(|budget| bytes > budget)
+    }
+
     /// For preparing a new pass, which reads its items in order or not.
     #[inline]
     pub fn reading(self, in_order: bool) -> Self {

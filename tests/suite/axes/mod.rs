@@ -7,27 +7,7 @@ mod views;
 
 use skel::prelude::*;
 
-/// The map `x * a + b`, as `(a, b)`.
-type Affine = (u32, u32);
-
-/// It is associative, and does not commute.
-#[kernel_fn]
-fn compose(f: Affine, g: Affine) -> Affine {
-    (
-        f.0.wrapping_mul(g.0),
-        f.1.wrapping_mul(g.0).wrapping_add(g.1),
-    )
-}
-
-fn composition() -> impl Kernel<(Affine, Affine), Output = Affine> + Copy {
-    kernel!(|f: Affine, g: Affine| compose(f, g))
-}
-
-fn affines(len: usize) -> Vec<Affine> {
-    (0..len as u32)
-        .map(|k| (2 * k + 3, k.wrapping_mul(k) ^ 5))
-        .collect()
-}
+use crate::affine::{Affine, affines, compose, composition};
 
 /// Every index of a shape, row by row.
 fn indices([layers, rows, cols]: [usize; 3]) -> impl Iterator<Item = [usize; 3]> {

@@ -15,10 +15,10 @@ use std::ops::Range;
 pub use map::FilterMap;
 use skel_kernel::number::add;
 use skel_kernel::{Element, Kernel, kernel, storage};
+use skel_runtime::Result;
 use skel_runtime::op::WORD;
 use skel_runtime::plan::Runner;
 use skel_runtime::storage::{Extent, Storage};
-use skel_runtime::{Error, ErrorKind, Result};
 
 use super::{Map, Scan, Skeleton};
 use crate::chain::{Load, Producer, Setup, Source};
@@ -54,11 +54,7 @@ impl<S: Skeleton, K: Kernel<S::Item, Output = bool>> Skeleton for Filter<S, K> {
     type Source = Load<S::Item, Storage, Kept<S::Source>>;
 
     fn into_source(self, setup: Setup<'_>) -> Result<Self::Source> {
-        if setup.repeats {
-            let message = "a chain that runs repeatedly, as in `iterate`, cannot have a `filter`: \
-                its length would change from step to step";
-            return Err(Error::new(ErrorKind::Shape, message));
-        }
+        setup.refuse_repeats("a `filter`")?;
         let input = self.input.into_source(setup)?;
         if let Some(moved) = on_device::filter(&input, &self.predicate, setup.backend)? {
             let output = storage::vacant::<S::Item>(Extent::column(moved.len()));
@@ -114,8 +110,8 @@ fn count_bits(masks: &Storage, ends: &Storage, runner: Runner<'_>) -> Result<()>
     Scan::new(counts, 0, add(), false).fill(ends, runner)
 }
 
-/// The last of `ends`: how many items stay. Only this number is downloaded from a device.
-fn last(ends: &Storage) -> Result<usize> {
+/// The last of `ends`, or zero. Only this number is downloaded from a device.
+pub(super) fn last(ends: &Storage) -> Result<usize> {
     let Some(last) = ends.all().next_back() else {
         return Ok(0);
     };

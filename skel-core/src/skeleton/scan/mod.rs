@@ -83,7 +83,7 @@ where
         self.input.earlier(runner.reading(true))?;
         let segments =
             segments::Segments::new(self.input.extent().items(), &self.operator, self.exclusive);
-        match runner.host_threads.filter(|_| runner.budget.is_none()) {
+        match runner.own_threads() {
             _ if segments.count() == 0 => Ok(()),
             Some(_) => segments.sweep(&self.input, self.initial, output, runner),
             None => segments.in_passes(&self.input, self.initial, output, runner),

@@ -122,9 +122,7 @@ where
             len.isqrt().max(shortest).next_multiple_of(16)
         });
         let has_enough = |threads| threads == 1 || lines.count >= threads * per_thread;
-        if lines.segments() == 1
-            || (runner.budget.is_none() && runner.host_threads.is_some_and(has_enough))
-        {
+        if lines.segments() == 1 || runner.own_threads().is_some_and(has_enough) {
             return self
                 .sweep(input, lines, lines.len)
                 .run(Step::Lines, output, runner);

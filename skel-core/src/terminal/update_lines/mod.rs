@@ -61,7 +61,7 @@ where
         }
         let copies = self.matrices.each_ref().map(Rows::room_for_a_copy);
         let outcome = backend.execute(&|runner| {
-            let is_on_host = runner.host_threads.is_some() && runner.budget.is_none();
+            let is_on_host = runner.own_threads().is_some();
             let copies = copies
                 .each_ref()
                 .map(|it| it.as_ref().filter(|_| !is_on_host).map(Place::whole));

@@ -1,0 +1,224 @@
+//! A radix sort on the threads of a host.
+//!
+//! The items move once through memory, into buckets by their highest digit. A thread then sorts a
+//! bucket in its cache. A bucket that is too large for that is partitioned in turn.
+
+use std::ops::Range;
+use std::slice;
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+use skel_kernel::{Element, Kernel};
+use skel_runtime::Result;
+use skel_runtime::op::{Op, Operand};
+use skel_runtime::plan::{Action, Mode, Pass, Runner};
+use skel_runtime::storage::{Extent, Storage};
+
+use super::radix::{Digit, Radix, WIDEST};
+use crate::chain::{Shared, TypedOperands, with_scratch};
+
+/// The bytes that a bucket should have, and the most that one thread sorts.
+const BUCKET_BYTES: usize = 32 << 10;
+const CACHED_BYTES: usize = 512 << 10;
+
+const CHUNKS_PER_THREAD: usize = 4;
+
+/// Items whose keys agree from bit `below` on.
+struct Bucket {
+    items: Range<usize>,
+    below: usize,
+    is_in_spare: bool,
+}
+
+struct Sorting<'a, T, B, P> {
+    radix: &'a Radix<T, B, P>,
+    items: &'a Storage,
+    spare: Shared<T>,
+}
+
+pub(super) fn sort<T: Element>(
+    radix: &Radix<T, impl Kernel<(T, usize), Output = u64>, impl Kernel<(T, T), Output = bool>>,
+    items: &Storage,
+    threads: usize,
+    runner: Runner<'_>,
+) -> Result<()> {
+    let is_large =
+        |bucket: &Bucket| bucket.items.len() > CACHED_BYTES / size_of::<T>() && bucket.below > 0;
+    let all = Bucket {
+        items: items.all(),
+        below: radix.width,
+        is_in_spare: false,
+    };
+    let spare = Shared::new(if is_large(&all) { all.items.len() } else { 0 })?;
+    let (sorting, mut open, mut small) = (
+        Sorting {
+            radix,
+            items,
+            spare,
+        },
+        vec![all],
+        Vec::new(),
+    );
+    while let Some(bucket) = open.pop() {
+        match is_large(&bucket) {
+            true => open.extend(
+                sorting
+                    .partition(bucket, threads, runner)?
+                    .into_iter()
+                    .rev(),
+            ),
+            false => small.push(bucket),
+        }
+    }
+    sorting.finish(&small, runner)
+}
+
+impl<T: Element, B: Kernel<(T, usize), Output = u64>, P: Kernel<(T, T), Output = bool>>
+    Sorting<'_, T, B, P>
+{
+    /// Runs a pass of `count` items, which together make about so many `calls`.
+    fn each(
+        &self,
+        count: usize,
+        calls: usize,
+        runner: Runner<'_>,
+        work: &(dyn Fn(Range<usize>, Mode) + Sync),
+    ) -> Result<()> {
+        runner.run(&Pass {
+            op: Op::on_host(Extent::column(count), &|_, operands| {
+                operands.kernel(&self.radix.bits);
+                operands.add(Operand::Changes(self.items, self.items.all()));
+            }),
+            grain: 1,
+            calls_per_item: calls.div_ceil(count),
+            action: Action::Each(work),
+        })
+    }
+
+    fn first(&self, is_in_spare: bool) -> *mut T {
+        if is_in_spare {
+            self.spare.at(0)
+        } else {
+            self.items.host()
+        }
+    }
+
+    /// Gives the parts that have items, in order.
+    fn partition(&self, bucket: Bucket, threads: usize, runner: Runner<'_>) -> Result<Vec<Bucket>> {
+        let Bucket {
+            items: all,
+            is_in_spare,
+            ..
+        } = &bucket;
+        let chunks = (threads * CHUNKS_PER_THREAD)
+            .min(all.len() * size_of::<T>() / BUCKET_BYTES)
+            .min(all.len());
+        let border = |chunk: usize| all.start + (all.len() * chunk).div_ceil(chunks);
+        // SAFETY: only passes call this, which have the items ready and move them to the other buffer.
+        let items_of = |chunk: usize| unsafe {
+            slice::from_raw_parts(
+                self.first(*is_in_spare).add(border(chunk)),
+                border(chunk + 1) - border(chunk),
+            )
+        };
+        let each = |work: &(dyn Fn(usize, Mode) + Sync)| {
+            self.each(chunks, all.len(), runner, &|chunks, mode| {
+                chunks.for_each(|chunk| work(chunk, mode))
+            })
+        };
+        let below = AtomicUsize::new(0);
+        each(&|chunk, mode| {
+            if below.load(Ordering::Relaxed) < bucket.below {
+                // SAFETY: the pass has the captures ready.
+                let own = unsafe {
+                    (self.radix).differing(items_of(chunk), items_of(0)[0], bucket.below, mode)
+                };
+                below.fetch_max(own, Ordering::Relaxed);
+            }
+        })?;
+        let below @ 1.. = below.into_inner() else {
+            return Ok(vec![Bucket { below: 0, ..bucket }]);
+        };
+        let width = ((all.len() * size_of::<T>() / BUCKET_BYTES).ilog2() as usize)
+            .min(WIDEST)
+            .min(below);
+        let (digit, values) = (
+            Digit {
+                from: below - width,
+                width,
+            },
+            1 << width,
+        );
+        let places = Shared::filled(chunks * values, 0)?;
+        // SAFETY: a chunk's counts belong to whoever has the chunk, and between passes to this thread.
+        let places_of = |chunk: usize| unsafe { places.part(chunk * values..(chunk + 1) * values) };
+        // SAFETY: the pass has the captures ready.
+        each(&|chunk, mode| unsafe {
+            self.radix
+                .count(items_of(chunk), digit, places_of(chunk), mode)
+        })?;
+        let mut next = all.start;
+        let parts = Vec::from_iter((0..values).filter_map(|value| {
+            let start = next;
+            for chunk in 0..chunks {
+                next += std::mem::replace(&mut places_of(chunk)[value], next);
+            }
+            (start < next).then_some(Bucket {
+                items: start..next,
+                below: digit.from,
+                is_in_spare: !is_in_spare,
+            })
+        }));
+        // SAFETY: the counts have given each item a place of its own in the other buffer.
+        each(&|chunk, mode| unsafe {
+            (self.radix).scatter(
+                items_of(chunk),
+                digit,
+                places_of(chunk),
+                self.first(!is_in_spare),
+                mode,
+            );
+        })?;
+        Ok(parts)
+    }
+
+    /// Sorts each bucket, and leaves it in the storage.
+    fn finish(&self, buckets: &[Bucket], runner: Runner<'_>) -> Result<()> {
+        // SAFETY: the pass has the operands ready, and a bucket's places in both buffers are its own.
+        self.each(
+            buckets.len(),
+            4 * self.items.all().len(),
+            runner,
+            &|own, mode| unsafe {
+                let unsorted = buckets[own.clone()]
+                    .iter()
+                    .filter(|bucket| bucket.below > 0);
+                with_scratch(
+                    unsorted.map(|bucket| bucket.items.len()).max().unwrap_or(0),
+                    |spare| {
+                        for &Bucket {
+                            ref items,
+                            below,
+                            is_in_spare,
+                        } in &buckets[own]
+                        {
+                            let from = self.first(is_in_spare).add(items.start);
+                            if below > 0 {
+                                self.radix.sort(
+                                    slice::from_raw_parts_mut(from, items.len()),
+                                    spare,
+                                    below,
+                                    mode,
+                                );
+                            }
+                            if is_in_spare {
+                                self.first(false)
+                                    .add(items.start)
+                                    .copy_from_nonoverlapping(from, items.len());
+                            }
+                        }
+                    },
+                );
+            },
+        )
+    }
+}

@@ -1,0 +1,157 @@
+//! Joining items to the bins that they name: sums and reductions by key, and scatters.
+//!
+//! The numbers of items and of bins choose one of two groupings. If the bins are few, chunks of
+//! items fold into `tables`. Otherwise each bin's items are a segment: a host finds them in `buckets`,
+//! and other backends have them `sorted`.
+
+mod buckets;
+mod sorted;
+mod tables;
+
+use skel_kernel::{Element, Kernel, Place, Summable, kernel, storage};
+use skel_runtime::Result;
+use skel_runtime::plan::Executor;
+use skel_runtime::stack::moving;
+use skel_runtime::storage::{Extent, Storage};
+
+use super::in_place::in_place;
+use crate::chain::{Setup, Source, load};
+use crate::output::Output;
+use crate::skeleton::{Map, Zip, fill};
+use crate::{Container, Skeleton};
+
+/// The pairs, with each place checked and turned into a bin's number.
+fn numbered<P: Place, T: Element>(
+    pairs: impl Skeleton<Item = (P, T)>,
+    shape: P::Shape,
+    backend: &dyn Executor,
+) -> Result<impl Source<Item = (usize, T)>> {
+    let number = P::skel_number(shape);
+    let pairs = pairs.map(kernel!(move |place: P, value: T| (number(place), value)));
+    pairs.into_source(Setup::once(backend))
+}
+
+pub fn sum_by_key<Parts, P: Place, T: Summable<Parts>, S: Skeleton<Item = (P, T)>>(
+    pairs: S,
+    shape: P::Shape,
+    backend: &dyn Executor,
+) -> Result<Container<T, P::Shape>> {
+    moving::<S::Source, _>(|| {
+        let (bins, pairs) = (
+            storage::vacant::<T>(Extent::of(shape)?),
+            numbered(pairs, shape, backend)?,
+        );
+        let (zero, add) = (T::skel_zero(), T::skel_addition());
+        match tables::chunk::<T>(pairs.extent().items(), bins.all().len()) {
+            Some(chunk) => tables::fold(&pairs, chunk, (zero, &add), &bins, backend)?,
+            None => {
+                backend.execute(&|runner| fill(&bins, zero, runner))?;
+                join_as_segments(&pairs, &add, &bins, backend)?;
+            }
+        }
+        Ok(Container::new(bins))
+    })
+}
+
+pub fn reduce_by_key<
+    P: Place,
+    T: Element,
+    S: Skeleton<Item = (P, T)>,
+    K: Kernel<(T, T), Output = T>,
+>(
+    pairs: S,
+    shape: P::Shape,
+    initial: T,
+    operator: K,
+    backend: &dyn Executor,
+) -> Result<Container<T, P::Shape>> {
+    moving::<(S::Source, K), _>(|| {
+        let (bins, pairs) = (
+            storage::vacant::<T>(Extent::of(shape)?),
+            numbered(pairs, shape, backend)?,
+        );
+        backend.execute(&|runner| fill(&bins, initial, runner))?;
+        join(pairs, &operator, &bins, backend)?;
+        Ok(Container::new(bins))
+    })
+}
+
+pub fn scatter_with<
+    P: Place,
+    T: Element,
+    S: Skeleton<Item = (P, T)>,
+    K: Kernel<(T, T), Output = T>,
+>(
+    output: &mut impl Output<Item = T, Shape = P::Shape>,
+    pairs: S,
+    operator: K,
+    backend: &dyn Executor,
+) -> Result<()> {
+    moving::<(S::Source, K), _>(|| {
+        let shape = output.placed()?.parts().1.extent().shape();
+        in_place(output, backend, |bins| {
+            join(numbered(pairs, shape, backend)?, &operator, bins, backend)
+        })
+    })
+}
+
+pub fn scatter<P: Place, T: Element>(
+    output: &mut impl Output<Item = T, Shape = P::Shape>,
+    pairs: impl Skeleton<Item = (P, T)>,
+    backend: &dyn Executor,
+) -> Result<()> {
+    scatter_with(output, pairs, later(), backend)
+}
+
+fn later<T: Element>() -> impl Kernel<(T, T), Output = T> {
+    kernel!(|_earlier: T, later: T| later)
+}
+
+/// Joins each pair to its bin. The operator need have no identity, so tables hold `Option`s.
+fn join<T: Element>(
+    pairs: impl Source<Item = (usize, T)>,
+    operator: &impl Kernel<(T, T), Output = T>,
+    bins: &Storage,
+    backend: &dyn Executor,
+) -> Result<()> {
+    let Some(chunk) = tables::chunk::<(T, bool)>(pairs.extent().items(), bins.all().len()) else {
+        return join_as_segments(&pairs, operator, bins, backend);
+    };
+    let present = Map::new(pairs, kernel!(|bin: usize, value: T| (bin, Some(value))));
+    let either = kernel!(move |a: Option<T>, b: Option<T>| match (a, b) {
+        (Some(a), Some(b)) => Some(operator(a, b)),
+        _ => a.or(b),
+    });
+    let totals = storage::vacant::<Option<T>>(bins.extent());
+    tables::fold(&present, chunk, (None, &either), &totals, backend)?;
+    let joined = kernel!(move |bin: T, total: Option<T>| match total {
+        Some(total) => operator(bin, total),
+        None => bin,
+    });
+    let joined = Map::new(
+        Zip::new((load::<T>(bins), load::<Option<T>>(&totals))),
+        joined,
+    );
+    backend.execute(&|runner| joined.store(bins, runner))
+}
+
+fn join_as_segments<T: Element>(
+    pairs: &impl Source<Item = (usize, T)>,
+    operator: &impl Kernel<(T, T), Output = T>,
+    bins: &Storage,
+    backend: &dyn Executor,
+) -> Result<()> {
+    if pairs.extent().items() == 0 {
+        return Ok(());
+    }
+    backend.execute(&|runner| match runner.own_threads() {
+        Some(_) => buckets::join(pairs, operator, bins, runner),
+        None => sorted::join(pairs, operator, bins, runner),
+    })?;
+    // With no bins the fault has no item to spoil, so no later read would report it.
+    if bins.all().is_empty() {
+        backend.wait()
+    } else {
+        Ok(())
+    }
+}
