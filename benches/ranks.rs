@@ -1,4 +1,4 @@
-//! `shallow_water` with no output on one, two and four single-threaded ranks.
+//! `shallow_water` with no output, and calls on irregular data, on up to four single-threaded ranks.
 //!
 //! `cargo bench --bench ranks --features mpi` starts itself under Open MPI's `mpirun`.
 
@@ -13,17 +13,52 @@ use std::{env, fs};
 use skel::prelude::*;
 
 const SIZE: &str = "SKEL_BENCH_SIZE";
+const CALL: &str = "SKEL_BENCH_CALL";
 const STEPS: usize = 20;
+
+/// These get `size²` random numbers.
+const IRREGULAR: [&str; 4] = [
+    "sort",
+    "sum_by_key",
+    "sum_by_key, many bins",
+    "histogram, many bins",
+];
+
+fn irregular(call: &str, x: &mut Vector<u32>) -> skel::Result<()> {
+    let bins = if call.ends_with("many bins") {
+        x.len() / 16
+    } else {
+        1000
+    };
+    let bin_of = kernel!(|x: u32| x as usize % bins);
+    match call.split(',').next() {
+        Some("sort") => x.sort(),
+        Some("histogram") => x.histogram(bins, bin_of).map(drop),
+        _ => x
+            .map(kernel!(|x: u32| (bin_of(x), x as f32)))
+            .sum_by_key(bins)
+            .map(drop),
+    }
+}
 
 /// Prints the seconds of a step, the rank's peak memory in KiB, and the bytes that it sends in a step.
 fn rank(size: usize) -> skel::Result<()> {
+    if let Ok(call) = env::var(CALL) {
+        let random = kernel!(|item: usize| skel::random::Rng::new(1, item as u64).next_u32());
+        let mut x = generate(size * size, random).collect()?;
+        return measure(1, || irregular(&call, &mut x));
+    }
     let mut tank = shallow_water::hump(size)?;
     shallow_water::advance(&mut tank, 2, 0.02)?;
+    measure(STEPS, || shallow_water::advance(&mut tank, STEPS, 0.02))
+}
+
+fn measure(steps: usize, work: impl FnOnce() -> skel::Result<()>) -> skel::Result<()> {
     let start = Instant::now();
-    let (outcome, report) = skel::profile(|| shallow_water::advance(&mut tank, STEPS, 0.02));
+    let (outcome, report) = skel::profile(work);
     outcome?;
     Backend::current()?.wait()?;
-    let seconds = start.elapsed().as_secs_f64() / STEPS as f64;
+    let seconds = start.elapsed().as_secs_f64() / steps as f64;
     let status = fs::read_to_string("/proc/self/status").expect("this is Linux");
     let peak = status
         .split("VmHWM:")
@@ -32,13 +67,13 @@ fn rank(size: usize) -> skel::Result<()> {
     println!(
         "{seconds} {} {}",
         peak.unwrap(),
-        report.bytes_exchanged() / STEPS as u64
+        report.bytes_exchanged() / steps as u64
     );
     Ok(())
 }
 
 /// The greatest of each figure among the ranks. With no ranks, it is a plain process on rayon.
-fn job(ranks: usize, size: usize) -> [f64; 3] {
+fn job(ranks: usize, size: usize, call: Option<&str>) -> [f64; 3] {
     let own = env::current_exe().unwrap();
     let mut command = Command::new(if ranks == 0 {
         own.as_os_str()
@@ -68,6 +103,7 @@ fn job(ranks: usize, size: usize) -> [f64; 3] {
     ];
     let output = command
         .envs(variables)
+        .envs(call.map(|call| (CALL, call)))
         .output()
         .expect("Open MPI is installed");
     assert!(output.status.success(), "{output:?}");
@@ -100,7 +136,7 @@ fn main() -> skel::Result<()> {
     let mut least = [[f64::INFINITY; 3]; 5];
     for _ in 0..turns {
         for (least, (ranks, size)) in least.iter_mut().zip(jobs) {
-            let figures = job(ranks, size);
+            let figures = job(ranks, size, None);
             *least = std::array::from_fn(|k| least[k].min(figures[k]));
         }
     }
@@ -123,6 +159,20 @@ fn main() -> skel::Result<()> {
         };
         let (time, memory) = (seconds * 1e3, memory / 1024.0);
         println!("| {name} | {own}² | {time:.1} | {speed_up} | {memory:.0} | {share} | {bytes} |");
+    }
+    println!("\n| Call | ms on 1 rank | On 2 | MiB on 1 rank | On each of 2 | On each of 4 |");
+    println!("|---|--:|--:|--:|--:|--:|");
+    for call in IRREGULAR {
+        let [one, two, four] = [1, 2, 4].map(|ranks| {
+            let figures = (0..turns).map(|_| job(ranks, 2 * size, Some(call)));
+            figures.fold([f64::INFINITY; 2], |least, own| {
+                [least[0].min(own[0] * 1e3), least[1].min(own[1] / 1024.0)]
+            })
+        });
+        println!(
+            "| {call} | {:.0} | {:.0} | {:.0} | {:.0} | {:.0} |",
+            one[0], two[0], one[1], two[1], four[1]
+        );
     }
     Ok(())
 }

@@ -18,6 +18,9 @@ SECTOR = 32
 MOST_SECTORS = 1.15
 MOST_INSTRUCTIONS = 1.3
 
+# The items decide how long these cases' loops run, so no walk can count their instructions.
+UNWALKED = {"sort-by", "sum-by-key", "segments"}
+
 
 @dataclass
 class Side:
@@ -36,7 +39,8 @@ class Case:
 
     def figures(self, name: str) -> tuple[int, float, float]:
         side = self.sides[name]
-        if min(side.moved, side.sectors * SECTOR) < self.least_bytes / 2:
+        moved = self.least_bytes if self.name in UNWALKED else side.moved
+        if min(moved, side.sectors * SECTOR) < self.least_bytes / 2:
             raise RuntimeError(f"the counts of {self.name} have missed the work of {name}")
         sectors = side.sectors * SECTOR / self.least_bytes
         return side.launches, sectors, side.instructions / self.items
@@ -56,7 +60,7 @@ def read_cases(cubins: Path) -> list[Case]:
             case ["launch", cubin, entry, x, y, z, threads, sectors, parameters] if side:
                 grid, data = (int(x), int(y), int(z)), bytes.fromhex(parameters)
                 launch = sass.Launch(cubins / cubin, entry, grid, int(threads), data)
-                instructions, moved = sass.count(launch)
+                instructions, moved = (0, 0) if cases[-1].name in UNWALKED else sass.count(launch)
                 side.launches += 1
                 side.sectors += int(sectors)
                 side.instructions += instructions
@@ -74,7 +78,9 @@ def main() -> int:
     for case in cases:
         ours, theirs = case.figures("skel"), case.figures("peer")
         cells = [
-            f"{it[k]:.{digits}f}" for k, digits in enumerate((0, 2, 1)) for it in (ours, theirs)
+            f"{it[k]:.{digits}f}" if it[k] else "-"
+            for k, digits in enumerate((0, 2, 1))
+            for it in (ours, theirs)
         ]
         print(f"| `{case.name}` | {' | '.join(cells)} |")
         if ours[1] > MOST_SECTORS * theirs[1] or ours[2] > MOST_INSTRUCTIONS * theirs[2]:

@@ -53,7 +53,7 @@ macro_rules! numbers {
     )*};
 }
 
-numbers!(u8: 0.0, u64: 0.0, f32: 1e-5);
+numbers!(u8: 0.0, u32: 0.0, u64: 0.0, f32: 1e-5);
 
 impl<T: Numbers, const N: usize> Numbers for [T; N]
 where

@@ -3,6 +3,7 @@
 mod compare;
 #[path = "../hand/mod.rs"]
 mod hand;
+mod irregular;
 #[path = "../sonar/layout.rs"]
 mod layout;
 mod maps;
@@ -68,6 +69,10 @@ const CASES: &[Case] = &[
     ("few-columns", reductions::few_columns, Some(4.0)),
     ("slide", scans::slide, None),
     ("slide-cols", scans::slide_cols, None),
+    ("sort", irregular::sort, None),
+    ("sort-by", irregular::sort_by, None),
+    ("sum-by-key", irregular::sum_by_key, None),
+    ("segments", irregular::segments, None),
     ("nbody", nbody::nbody, None),
     ("noisegen", sonar::noisegen, None),
     ("edatacalc", sonar::edatacalc, None),

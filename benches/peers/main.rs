@@ -10,10 +10,12 @@ mod compare;
 mod cpp;
 mod delay;
 mod images;
+mod irregular;
 #[path = "../sonar/layout.rs"]
 mod layout;
 mod overhead;
 mod particles;
+mod programs;
 mod race;
 mod report;
 mod scene;
@@ -109,6 +111,12 @@ fn check_results() -> skel::Result<()> {
     for (_, run) in axes::ROWS {
         run(SMALL)?;
     }
+    for (_, run, _) in irregular::ROWS {
+        run(8 * SMALL)?;
+    }
+    for (_, run) in programs::ROWS {
+        run(4 * SMALL, true)?;
+    }
     overhead::small_call()?;
     println!("All results agree on {}.", skel::Backend::current()?);
     Ok(())
@@ -127,7 +135,8 @@ fn main() -> skel::Result<()> {
         let results = kernels(&wanted)?;
         report::begin_others();
         summary(&results);
-        others(&wanted)
+        others(&wanted)?;
+        irregular_data(&wanted)
     })
 }
 
@@ -183,6 +192,43 @@ fn others(wanted: &impl Fn(&str) -> bool) -> skel::Result<()> {
         let (seconds, allocations) = overhead::small_call()?;
         report::other(name, 1e9 * seconds, " ns", AtMost(200.0));
         report::other("Its allocations", allocations as f64, "", AtMost(0.0));
+    }
+    Ok(())
+}
+
+fn irregular_data(wanted: &impl Fn(&str) -> bool) -> skel::Result<()> {
+    for (name, run, target) in irregular::ROWS {
+        let name = format!("Irregular: {name}, 2²³: against rayon");
+        if wanted(&name) {
+            let [skel, rayon] = run(1 << 23)?;
+            report::other(&name, rayon / skel, "×", AtLeast(target));
+        }
+    }
+    for (name, run) in programs::ROWS {
+        for (data, is_skewed) in [("even", false), ("skewed", true)] {
+            let name = format!("Irregular: {name}, 2²⁰, {data}: against rayon");
+            if wanted(&name) {
+                let [skel, rayon] = run(1 << 20, is_skewed)?;
+                report::other(&name, rayon / skel, "×", AtLeast(1.0));
+            }
+        }
+    }
+    let names = ["`sort`", "`sort_by`"].map(|call| format!("Irregular: scratch of {call}, 2²³"));
+    if names.iter().any(|name| wanted(name)) {
+        for (name, copies) in names.iter().zip(overhead::sort_scratch(1 << 23)?) {
+            report::other(name, copies, " copies", AtMost(1.1));
+        }
+    }
+    for (name, run) in irregular::GROWING {
+        let name = format!("Irregular: {name}: time for 4·10⁷ items over that for 4·10⁶");
+        if wanted(&name) {
+            report::other(
+                &name,
+                run(40_000_000)?[0] / run(4_000_000)?[0],
+                "×",
+                AtMost(12.0),
+            );
+        }
     }
     Ok(())
 }

@@ -1,8 +1,9 @@
-//! What the examples share: their arguments, their checks, and writing a picture.
+//! What the examples share: their arguments, their checks, graphs, and writing a picture.
 
 // Each example uses a part of this.
 #![allow(dead_code)]
 
+pub mod graph;
 pub mod picture;
 
 use std::error::Error;

@@ -9,7 +9,8 @@ run_examples() (
     build_test_programs
     cd "$(mktemp -d "$scratch/pictures.XXXXXX")" || exit
     "$programs/devices"
-    for example in mandelbrot:48 raytrace:48 photons:20000 nbody:48 bicg:8 heat3d:12 shallow_water:64; do
+    for example in mandelbrot:48 raytrace:48 photons:20000 nbody:48 bicg:8 heat3d:12 shallow_water:64 \
+        kmeans:2000 pagerank:500 sparse_cg:500 cells:2000; do
         "$programs/${example%:*}" "${example#*:}"
     done
     "$programs/edges"

@@ -161,8 +161,8 @@ impl<D: Device> Executor for DeviceBackend<D> {
 
     fn resources(&self) -> Resources {
         Resources {
-            host_threads: None,
             budget: Some((self.budget.for_residents() / 2).min(self.budget.largest_buffer)),
+            ..Resources::default()
         }
     }
 

@@ -263,6 +263,7 @@ impl Executor for Cluster {
         Resources {
             host_threads: self.host_threads,
             budget: Some(0),
+            shares: self.world.ranks(),
         }
     }
 

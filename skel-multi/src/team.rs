@@ -202,6 +202,7 @@ impl Executor for Team {
         Resources {
             host_threads: None,
             budget: Some(0),
+            shares: self.members.len(),
         }
     }
 

@@ -110,6 +110,12 @@ template <class T, class U> T atomicAdd(T* address, U value) {
     return old;
 }
 
+inline unsigned atomicMax(unsigned* address, unsigned value) {
+    unsigned old = *address;
+    *address = max(old, value);
+    return old;
+}
+
 inline unsigned atomicOr(unsigned* address, unsigned value) {
     unsigned old = *address;
     *address = old | value;

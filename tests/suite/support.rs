@@ -1,6 +1,7 @@
 //! What the tests share.
 
 use std::process::Command;
+use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use skel::prelude::*;
 use skel::random::Rng;
@@ -52,6 +53,15 @@ pub fn assert_copied(report: &skel::Report, bytes: (u64, u64)) {
     if !is_mixed() {
         assert_eq!(copied, if on_device() { bytes } else { (0, 0) });
     }
+}
+
+/// The device under test, with the least budget. Tests take turns, as each needs all of that.
+pub fn small_device() -> (Backend, MutexGuard<'static, ()>) {
+    static TURN: Mutex<()> = Mutex::new(());
+    let name = Backend::current().unwrap().to_string();
+    let name = name.split('@').next().unwrap_or_default();
+    let turn = TURN.lock().unwrap_or_else(PoisonError::into_inner);
+    (format!("{name}@1M").parse().unwrap(), turn)
 }
 
 /// Runs `work` on this thread's backend, in a rayon pool of its own.

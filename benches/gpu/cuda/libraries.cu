@@ -48,6 +48,18 @@ struct Multiple {
     __device__ int operator()(unsigned i) const { return i * of; }
 };
 
+// As `random` in irregular.rs.
+struct Random {
+    __device__ unsigned operator()(unsigned long long i) const {
+        i *= 0x9e3779b97f4a7c15;
+        return (i ^ i >> 29) * 0xbf58476d1ce4e5b9 >> 32;
+    }
+};
+
+struct IsLess {
+    __device__ bool operator()(unsigned a, unsigned b) const { return a < b; }
+};
+
 struct IsLow {
     __device__ bool operator()(float x) const { return x < 0.5f; }
 };
@@ -93,4 +105,14 @@ int main(int argc, char** argv) {
         return cub::DeviceHistogram::HistogramEven(room, bytes, samples.data().get(), count, 257, 0, 256, n);
     });
     require(counts[255] == n / 256, "checking the histogram");
+    thrust::device_vector<unsigned> keys(n), sorted(n);
+    thrust::tabulate(keys.begin(), keys.end(), Random{});
+    unsigned *from = keys.data().get(), *to = sorted.data().get();
+    report_cub("sort", [&](void* room, size_t& bytes) { return cub::DeviceRadixSort::SortKeys(room, bytes, from, to, n); });
+    require(is_half_of(sorted[n / 2], 4294967296.0, 1e-2), "checking the radix sort");
+    sorted[n / 2] = 0;
+    report_cub("sort-by", [&](void* room, size_t& bytes) {
+        return cub::DeviceMergeSort::SortKeysCopy(room, bytes, from, to, n, IsLess{});
+    });
+    require(is_half_of(sorted[n / 2], 4294967296.0, 1e-2), "checking the merge sort");
 }

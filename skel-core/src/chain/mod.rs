@@ -22,4 +22,4 @@ pub(crate) use shared::Shared;
 pub(crate) use sink::{Put, Sink, check_output};
 pub(crate) use source::{Setup, Source};
 pub(crate) use store::{compute, describe_map, store};
-pub(crate) use stored::Stored;
+pub(crate) use stored::{Stored, storage_of};

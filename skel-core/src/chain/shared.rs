@@ -5,7 +5,7 @@ use std::ops::Range;
 use std::slice;
 
 use skel_runtime::Result;
-use skel_runtime::storage::host_is_full;
+use skel_runtime::storage::{host_is_full, prefer_huge_pages};
 
 /// Uninitialised items on the host, of which each thread writes its own.
 pub(crate) struct Shared<T> {
@@ -21,17 +21,20 @@ impl<T: Copy> Shared<T> {
         let mut memory = Vec::<MaybeUninit<T>>::new();
         (memory.try_reserve_exact(len))
             .map_err(|_| host_is_full(len.saturating_mul(size_of::<T>())))?;
-        Ok(Self {
-            first: memory.as_mut_ptr().cast(),
-            _memory: memory,
-        })
+        prefer_huge_pages(memory.as_mut_ptr(), len);
+        Ok(Self::of(memory))
     }
 
-    pub(crate) fn filled(len: usize, value: T) -> Result<Self> {
-        let shared = Self::new(len)?;
-        // SAFETY: there is memory for so many items.
-        (0..len).for_each(|item| unsafe { shared.at(item).write(value) });
-        Ok(shared)
+    /// For a few items.
+    pub(crate) fn filled(len: usize, value: T) -> Self {
+        Self::of(vec![MaybeUninit::new(value); len])
+    }
+
+    fn of(mut memory: Vec<MaybeUninit<T>>) -> Self {
+        Self {
+            first: memory.as_mut_ptr().cast(),
+            _memory: memory,
+        }
     }
 
     #[inline(always)]

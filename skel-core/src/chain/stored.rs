@@ -3,7 +3,7 @@
 use skel_kernel::lanes::{Gang, Lanes};
 use skel_kernel::{Element, storage};
 use skel_runtime::Result;
-use skel_runtime::op::{Footprint, NodeId, Operands};
+use skel_runtime::op::{Footprint, NodeId, Operand, Operands};
 use skel_runtime::plan::{Mode, Runner};
 use skel_runtime::storage::{Extent, Storage};
 
@@ -21,6 +21,19 @@ impl<S: Source<Item: Element>> Stored<S> {
         let scratch = storage::vacant::<S::Item>(input.extent());
         Self { input, scratch }
     }
+}
+
+/// Where the items of a [stored](Evaluate::STORED) chain lie, once its earlier passes have run.
+pub(crate) fn storage_of<S: Source>(source: &S) -> &Storage {
+    assert!(S::STORED, "the items are stored");
+    let mut found = None;
+    let mut note = |operand: Operand<'_>| found = operand.storage().map(std::ptr::from_ref);
+    source.describe(
+        Footprint::point(0..source.extent().items()),
+        &mut Operands::visiting(&mut note),
+    );
+    // SAFETY: such a chain has one operand, which it owns or borrows.
+    unsafe { &*found.expect("it has an operand") }
 }
 
 impl<S: Source<Item: Element>> Source for Stored<S> {

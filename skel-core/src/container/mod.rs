@@ -11,7 +11,7 @@ pub use held::Held;
 use skel_kernel::{Element, Shape, storage};
 use skel_runtime::Result;
 use skel_runtime::fault::{self, Cause};
-use skel_runtime::storage::{Extent, Storage, host_is_full};
+use skel_runtime::storage::{Extent, Storage, host_is_full, prefer_huge_pages};
 
 use crate::sealed::Sealed;
 
@@ -70,7 +70,10 @@ impl<T: Element, S: Shape> Container<T, S> {
     #[track_caller]
     pub fn filled(shape: S, value: T) -> Self {
         let extent = expect(Extent::of(shape));
-        Self::new(storage::from_vec(vec![value; extent.items()], extent))
+        // Zeros are not written yet, so the advice comes in time for those.
+        let mut items = vec![value; extent.items()];
+        prefer_huge_pages(items.as_mut_ptr(), items.len());
+        Self::new(storage::from_vec(items, extent))
     }
 
     /// Takes over `items`, row by row, without copying them.

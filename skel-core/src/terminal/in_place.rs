@@ -37,7 +37,7 @@ fn sort_in<O: Output<Shape = usize>>(
     backend: &dyn Executor,
 ) -> Result<()> {
     in_place(output, backend, |items| {
-        backend.execute(&|runner| sort::sort(items, &order, runner))
+        backend.execute(&|runner| sort::sort([items; 2], &order, runner))
     })
 }
 

@@ -4,8 +4,8 @@ KERNEL void run(LAUNCH PARAMETERS) {
     SHARED TABLES_TYPE table[OWN_BINS], values[BLOCK_SIZE];
     SHARED u32 groups[GROUPS], bins[BLOCK_SIZE];
     BEGIN;
-    idx chunk = start + BLOCK, first = chunk * CHUNK, first_bin = BLOCK_Y * OWN_BINS;
-    u32 len = (u32)LEAST(LENGTH - first, CHUNK), own_bins = (u32)LEAST(BINS - first_bin, OWN_BINS);
+    idx chunk = start + BLOCK, first = chunk * CHUNK;
+    u32 first_bin = BLOCK_Y * OWN_BINS, len = (u32)LEAST(LENGTH - first, CHUNK), own_bins = (u32)LEAST(BINS - first_bin, OWN_BINS);
     EACH(v, own_bins) table[v] = INITIAL;
     EACH(v, GROUPS) groups[v] = 0;
     BARRIER;
@@ -13,8 +13,8 @@ KERNEL void run(LAUNCH PARAMETERS) {
         u32 bin = OWN_BINS;
         if (turn + IN_BLOCK < len && IS_WELL) {
             INPUT_TYPE pair = input_at(fault, first + turn + IN_BLOCK ARGUMENTS);
-            if (IS_WELL && (u32)(pair.f_0 - first_bin) < OWN_BINS) {
-                bins[IN_BLOCK] = bin = (u32)(pair.f_0 - first_bin);
+            if (IS_WELL && pair.f_0 - first_bin < OWN_BINS) {
+                bins[IN_BLOCK] = bin = pair.f_0 - first_bin;
                 values[IN_BLOCK] = pair.f_1;
                 ATOMIC_ADD(&groups[bin % GROUPS], 0x80000000u >> IN_BLOCK);
             }

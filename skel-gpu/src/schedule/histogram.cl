@@ -9,8 +9,9 @@ FUNCTION void tally(GLOBAL u64* total, u32 items) {
 #endif
 }
 
-// How often a thread has just met one bin in global memory, where atomics on one word queue up.
+// How often a thread has just met one bin of these `counts` in global memory, where atomics on one word queue up.
 typedef struct {
+    GLOBAL u64* counts;
     idx bin;
     u32 items;
 } Repeats;
@@ -25,7 +26,7 @@ FUNCTION void add(Fault* fault, LOCAL u32* own, Repeats* repeats, u64 bin PARAME
         repeats->bin = (idx)bin;
         repeats->items++;
     } else {
-        tally(&COUNTS_AT(repeats->bin), repeats->items);
+        tally(repeats->counts + repeats->bin, repeats->items);
         repeats->bin = (idx)bin;
         repeats->items = 1;
     }
@@ -39,8 +40,8 @@ KERNEL void run(LAUNCH PARAMETERS) {
     u32 bins = (u32)LEAST(BINS, PRIVATE_BINS);
     EACH(v, bins) own[v] = 0;
     BARRIER;
-    Repeats repeats = {0, 0};
-    idx first = start * RUN, len = LEAST(count * RUN, LENGTH - first), threads = BLOCKS * BLOCK_SIZE;
+    Repeats repeats = {&COUNTS_AT(OVER_RUNS(start) * BINS), 0, 0};
+    idx first = LEAST(start * RUN, LENGTH), len = LEAST(count * RUN, LENGTH - first), threads = BLOCKS * BLOCK_SIZE;
     idx packs = PACK > 1 && input_is_aligned(fault, first ARGUMENTS) ? len / PACK : 0;
     ROLLED for (idx k = THREAD; k < packs && IS_WELL; k += threads) {
         INPUT_PACK pack = input_pack_at(fault, first + k * PACK, 0 ARGUMENTS);
@@ -49,11 +50,11 @@ KERNEL void run(LAUNCH PARAMETERS) {
     ROLLED for (idx k = packs * PACK + THREAD; k < len && IS_WELL; k += threads) {
         add(fault, own, &repeats, input_at(fault, first + k ARGUMENTS) ARGUMENTS);
     }
-    if (repeats.items != 0) tally(&COUNTS_AT(repeats.bin), repeats.items);
+    if (repeats.items != 0) tally(repeats.counts + repeats.bin, repeats.items);
     report(fault);
     BARRIER;
     EACH(v, bins) {
-        if (own[v] != 0) tally(&COUNTS_AT(v), own[v]);
+        if (own[v] != 0) tally(repeats.counts + v, own[v]);
     }
     END;
 }

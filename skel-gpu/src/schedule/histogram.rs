@@ -1,12 +1,12 @@
 //! A histogram. Each block counts the first bins in shared memory, and the others with global
-//! atomics.
+//! atomics. Each table has a launch.
 
 use skel_codegen::Template;
 use skel_runtime::fault::Cause;
 use skel_runtime::op::HISTOGRAM_RUN;
 
 use super::task::THREADS;
-use super::{Mapping, Schedule, Task, template};
+use super::{Launch, Mapping, Schedule, Task, template};
 
 /// With more, too few blocks would fit on a multiprocessor.
 const PRIVATE_BINS: usize = 4096;
@@ -26,12 +26,13 @@ pub(super) fn schedule(task: &Task<'_>, len: usize, bins: usize) -> Schedule {
         blocks: 1,
         most: enough.max(task.items.len().div_ceil(MOST_ITEMS / HISTOGRAM_RUN)),
     };
+    let runs = task.op.extent.cols();
     let pack = if task.is_large(len) {
         task.pack(HISTOGRAM_RUN, &[])
     } else {
         1
     };
-    (Schedule::new(task, template, len)
+    let mut schedule = (Schedule::new(task, template, len)
         .in_packs(pack)
         .in_blocks(task, THREADS))
     .with_barriers(true)
@@ -40,7 +41,11 @@ pub(super) fn schedule(task: &Task<'_>, len: usize, bins: usize) -> Schedule {
         ("RUN", HISTOGRAM_RUN),
         ("LOW_HALF", cfg!(target_endian = "big").into()),
     ])
-    .with_numbers(&[("LENGTH", len)])
-    .with_size("BINS", bins, PRIVATE_BINS)
-    .launching(task, mapping)
+    .with_numbers(&[("LENGTH", len), ("RUNS", runs)])
+    .with_size("BINS", bins, PRIVATE_BINS);
+    let tables = task.items.start / runs..task.items.end.div_ceil(runs);
+    let items_of =
+        |table: usize| task.items.start.max(table * runs)..task.items.end.min((table + 1) * runs);
+    schedule.launches = Vec::from_iter(tables.map(|table| Launch::new(items_of(table), mapping)));
+    schedule
 }

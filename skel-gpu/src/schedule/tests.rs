@@ -190,3 +190,24 @@ fn unfolds_and_rows() {
     });
     check("update_rows", || states.update_rows(accumulate));
 }
+
+#[test]
+fn sorts_segments_and_bins() {
+    let (x, offsets) = (
+        Vector::filled(3000, 1.0_f32),
+        Vector::from([0_u32, 7, 3000]),
+    );
+    check("sort", || {
+        x.sorted_by(kernel!(|a: f32, b: f32| a.total_cmp(&b)))
+            .collect()
+            .map(drop)
+    });
+    check("segmented", || {
+        x.scan_segments(&offsets, 0.0, add()).collect().map(drop)
+    });
+    check("bins", || {
+        x.map(kernel!(|x: f32| (x as u8, x)))
+            .sum_by_key(8)
+            .map(drop)
+    });
+}

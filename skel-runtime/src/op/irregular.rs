@@ -4,11 +4,11 @@
 pub const DIGIT_BITS: usize = 8;
 
 /// The most items of this size that a block sorts or merges. Twice as many fit in shared memory.
-/// A thread has seven, as an odd number keeps threads in different banks.
+/// A thread has nine, as an odd number keeps threads in different banks.
 pub const fn sort_tile(item_size: usize) -> usize {
     match item_size {
-        ..=8 => 7 * 256,
-        9..=256 => 7 << (2048 / item_size).ilog2(),
+        ..=7 => 9 * 256,
+        8..=256 => 9 << (1800 / item_size).ilog2(),
         _ => 1,
     }
 }
@@ -41,7 +41,7 @@ pub enum Sort {
         is_total: bool,
     },
     /// Adds to `counts`, for each of so many digits of each item of `input`. The kernel `bits` gives
-    /// them, when its second argument is 0.
+    /// an item's key from a bit on.
     Digits { digits: usize },
     /// Moves `input` to `output`, in the order of one of those digits.
     Sweep { digit: usize },

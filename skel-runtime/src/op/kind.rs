@@ -63,7 +63,7 @@ pub enum OpKind {
         steps: usize,
         width: usize,
     },
-    /// Adds to `counts`, at each of the `len` numbers of `input`.
+    /// Adds to `counts`, at each of the `len` numbers of `input`. Each row of items has its own `bins`.
     Histogram {
         len: usize,
         bins: usize,

@@ -61,7 +61,7 @@ pub trait Executor: Send + Sync {
     fn resources(&self) -> Resources {
         Resources {
             host_threads: self.host_threads(),
-            budget: None,
+            ..Resources::default()
         }
     }
 

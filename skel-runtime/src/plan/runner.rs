@@ -12,6 +12,8 @@ pub struct Resources {
     pub host_threads: Option<usize>,
     /// The bytes that a pass can use in one piece, if a larger one is run in strips.
     pub budget: Option<usize>,
+    /// The members or ranks among which passes are shared, if any.
+    pub shares: usize,
 }
 
 /// Takes the passes of a plan, and holds the resources that shape them.
@@ -21,6 +23,7 @@ pub struct Runner<'a> {
     /// As in [`Resources`].
     pub host_threads: Option<usize>,
     pub budget: Option<usize>,
+    pub shares: usize,
     /// The device, if one runs all passes.
     pub device: Option<&'a dyn Accelerator>,
     /// Whether the pass that is being prepared asks for its items in ascending
@@ -37,6 +40,7 @@ impl<'a> Runner<'a> {
             each,
             host_threads: resources.host_threads,
             budget: resources.budget,
+            shares: resources.shares,
             device: None,
             in_order: true,
             fuses: false,

@@ -2,6 +2,7 @@
 
 mod extent;
 mod loss;
+mod pages;
 mod ranges;
 mod replicas;
 mod saved;
@@ -16,6 +17,7 @@ use std::sync::atomic::{AtomicBool, AtomicPtr, Ordering};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 pub use extent::{Axes, Extent};
+pub use pages::prefer_huge_pages;
 pub use ranges::Ranges;
 use replicas::Replica;
 pub use replicas::{DeviceCopy, Memory};
@@ -230,6 +232,7 @@ impl Storage {
             if memory.is_null() {
                 return Err(host_is_full(layout.size()));
             }
+            prefer_huge_pages(memory, layout.size());
             state.capacity = self.extent.items();
             self.host.store(memory, Ordering::Release);
         }

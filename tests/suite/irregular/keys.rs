@@ -43,7 +43,7 @@ fn the_values_of_a_bin_keep_their_order() -> skel::Result<()> {
     Ok(())
 }
 
-fn sums(keys: &[usize], x: &[f32], bins: usize) -> skel::Result<Vec<f32>> {
+pub(super) fn sums(keys: &[usize], x: &[f32], bins: usize) -> skel::Result<Vec<f32>> {
     let (keys, x) = (Vector::from(keys.to_vec()), Vector::from(x.to_vec()));
     keys.zip(&x).sum_by_key(bins)?.into_vec()
 }

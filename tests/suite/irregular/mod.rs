@@ -1,6 +1,7 @@
 //! Sorts, keys and segments, against plain loops.
 
 mod calls;
+mod device;
 mod keys;
 mod segments;
 mod sorts;
@@ -37,14 +38,13 @@ fn in_runs(initial: f32, items: &[f32]) -> f32 {
     rest.chunks(256).fold(first, |sum, run| sum + total(run))
 }
 
-/// Checks a fault's text, and that it names the line of this call.
+/// Checks a fault's text, and that it names this call: its first line, or the next.
 macro_rules! assert_fault_here {
-    ($result:expr, $text:expr) => {
-        $crate::support::assert_error(
-            $result,
-            skel::ErrorKind::Fault,
-            &[$text, &format!("{}:{}:", file!(), line!())],
-        )
-    };
+    ($result:expr, $text:expr) => {{
+        let error = $result.unwrap_err();
+        let names = |line| error.to_string().contains(&format!("{}:{line}:", file!()));
+        assert!(names(line!()) || names(line!() + 1), "{error}");
+        $crate::support::assert_error(Err::<(), _>(error), skel::ErrorKind::Fault, &[$text]);
+    }};
 }
 use assert_fault_here;

@@ -64,7 +64,7 @@ fn segments_keep_their_order() -> skel::Result<()> {
     Ok(())
 }
 
-fn doubled_sums(x: &[f32], offsets: &[u32]) -> skel::Result<Vec<f32>> {
+pub(super) fn doubled_sums(x: &[f32], offsets: &[u32]) -> skel::Result<Vec<f32>> {
     view(x)
         .map(kernel!(|x: f32| 2.0 * x))
         .sum_segments(view(offsets))

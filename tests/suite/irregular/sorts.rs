@@ -23,7 +23,7 @@ fn by_comparison(items: &[Numbered]) -> skel::Result<Vec<Numbered>> {
     items.into_vec()
 }
 
-fn check_both(keys: impl IntoIterator<Item = usize>) -> skel::Result<()> {
+pub(super) fn check_both(keys: impl IntoIterator<Item = usize>) -> skel::Result<()> {
     let items = Vec::from_iter(keys.into_iter().map(|key| key as u32).zip(0..));
     let mut expected = items.clone();
     expected.sort_by_key(|item| item.0);
@@ -158,6 +158,16 @@ fn a_view_sorts_only_its_own_items() -> skel::Result<()> {
     assert_eq!(m.as_slice()?, [3.0, 1.0, 4.0, 0.0, 5.0, 2.0]);
     m.view_mut().reshape(6).rev().sort()?;
     assert_eq!(m.as_slice()?, [5.0, 4.0, 3.0, 2.0, 1.0, 0.0]);
+    Ok(())
+}
+
+#[test]
+fn a_step_of_iterate_may_sort() -> skel::Result<()> {
+    let mut x = Vector::from([2.0_f32, -3.0, 1.0]);
+    x.iterate(3, |x| x.sorted())?;
+    assert_eq!(x.as_slice()?, [-3.0, 1.0, 2.0]);
+    x.iterate(3, |x| x.map(kernel!(|x: f32| -2.0 * x)).sorted())?;
+    assert_eq!(x.as_slice()?, [-16.0, -8.0, 24.0]);
     Ok(())
 }
 

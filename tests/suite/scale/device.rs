@@ -1,22 +1,11 @@
 //! Halos and streaming, which need memory apart from the host's.
 
-use std::sync::{Mutex, MutexGuard, PoisonError};
-
 use skel::ErrorKind::{Fault, OutOfMemory};
 use skel::prelude::*;
 use skel_multi::with_halo_depth;
 
 use super::{corners, everything, splitter, unsplit};
-use crate::support::{assert_error, assert_same_bits, on_cluster};
-
-/// The device under test, with the least budget. Tests take turns, as each needs all of that.
-fn small_device() -> (Backend, MutexGuard<'static, ()>) {
-    static TURN: Mutex<()> = Mutex::new(());
-    let name = Backend::current().unwrap().to_string();
-    let name = name.split('@').next().unwrap_or_default();
-    let turn = TURN.lock().unwrap_or_else(PoisonError::into_inner);
-    (format!("{name}@1M").parse().unwrap(), turn)
-}
+use crate::support::{assert_error, assert_same_bits, on_cluster, small_device};
 
 /// How often rows travel in 24 more steps of a stencil, and their bytes.
 fn halo_traffic(

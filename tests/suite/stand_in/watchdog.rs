@@ -56,6 +56,12 @@ fn long_passes_are_cut_and_give_the_same_bits() {
                 .into_vec()?;
             Ok(Vec::from_iter(counts.into_iter().map(|count| count as f32)))
         });
+        let key = kernel!(|x: f32| settle(x, most) as i8);
+        assert_cut(driver, "sort", || x.sorted_by_key(&key).collect_vec());
+        let offsets = generate(9001, kernel!(|segment: usize| segment * segment / 270));
+        assert_cut(driver, "segments", || {
+            long().sum_segments(offsets).collect_vec()
+        });
         let grid = Matrix::from_vec((1301, 167), floats(1301 * 167, 6))?;
         assert_cut(driver, "tiles", || {
             let corners = kernel!(|w: Window2<f32>| settle(w[(-2, -2)] + w[(2, 2)], most));

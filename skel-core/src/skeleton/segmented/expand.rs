@@ -10,11 +10,11 @@ use skel_runtime::op::{Footprint, Op, OpKind, Operand, Segmented};
 use skel_runtime::plan::{Action, Mode, Pass, Runner};
 use skel_runtime::storage::{Extent, Storage, host_is_full};
 
-use super::computed;
 use super::cuts::{Cuts, Share};
-use crate::Vector;
+use super::{collected, stored, vector_of};
 use crate::chain::{
-    Evaluate, Load, Producer, SCRATCH_BYTES, Setup, TypedOperands, compute, load, with_scratch,
+    Evaluate, Load, Producer, SCRATCH_BYTES, Setup, Source, Stored, TypedOperands, compute, load,
+    storage_of, with_scratch,
 };
 use crate::sealed::Sealed;
 use crate::skeleton::{Map, Skeleton, filter, generate};
@@ -46,15 +46,15 @@ impl<S: Skeleton, C: Kernel<S::Item, Output = usize>, K: Kernel<(S::Item, usize)
 {
     type Item = K::Output;
     type Shape = usize;
-    type Source = Load<K::Output, Storage, Counted<S::Item, K>>;
+    type Source = Load<K::Output, Storage, Counted<S::Source, K>>;
 
     fn into_source(self, setup: Setup<'_>) -> Result<Self::Source> {
-        const NAME: &str = "`expand`";
-        let (input, item) = (computed(self.input, NAME, setup)?, self.item);
-        let counts = generate(1, kernel!(|_item: usize| 0_usize)).chain(input.map(self.count));
+        let (input, item) = (stored(self.input, "`expand`", setup)?, self.item);
+        let counts =
+            generate(1, kernel!(|_item: usize| 0_usize)).chain(vector_of(&input).map(self.count));
         let add = kernel!(|a: usize, b: usize| a.saturating_add(b));
-        let offsets = computed(counts.scan(0, add), NAME, setup)?;
-        let len = filter::last(offsets.storage())?;
+        let offsets = collected(counts.scan(0, add), setup)?;
+        let len = filter::last(&offsets)?;
         if len >= TOO_MANY {
             return Err(host_is_full(len.saturating_mul(size_of::<K::Output>())));
         }
@@ -70,33 +70,33 @@ impl<S: Skeleton, C: Kernel<S::Item, Output = usize>, K: Kernel<(S::Item, usize)
     }
 }
 
-pub struct Counted<T, K> {
-    input: Vector<T>,
-    offsets: Vector<usize>,
+pub struct Counted<S, K> {
+    input: Stored<S>,
+    offsets: Storage,
     item: K,
 }
 
-impl<T: Element, K: Kernel<(T, usize)>> Producer for Counted<T, K> {
+impl<T: Element, S: Source<Item = T>, K: Kernel<(T, usize)>> Producer for Counted<S, K> {
     const FILLS: bool = true;
 
     fn fill(&self, output: &Storage, runner: Runner<'_>) -> Result<()> {
-        let (len @ 1.., offsets) = (output.all().len(), load::<usize>(self.offsets.storage()))
-        else {
+        let (len @ 1.., offsets) = (output.all().len(), load::<usize>(&self.offsets)) else {
             return Ok(());
         };
         if runner.own_threads().is_some() {
             output.reserve_on_host()?;
         }
-        let bytes = len * output.item_size() + self.input.len() * size_of::<(T, usize)>();
+        let bytes =
+            len * output.item_size() + self.input.extent().items() * size_of::<(T, usize)>();
         let cuts = Cuts::new(&offsets, len, false, bytes, runner)?;
         runner.run(&Pass {
-            op: Op::new::<Self>(
+            op: Op::new::<Counted<T, K>>(
                 OpKind::Segmented(cuts.tiles, Segmented::Expand),
                 cuts.extent(),
                 &|tiles, operands| {
                     let Share { segments, items } = cuts.bound(&tiles);
                     let own = Footprint::among(segments.start.saturating_sub(1)..segments.end);
-                    operands.named("input", Operand::Reads(self.input.storage(), own));
+                    operands.named("input", Operand::Reads(storage_of(&self.input), own));
                     cuts.describe(&tiles, operands);
                     operands.named_kernel("item", &self.item, &[T::KIND, usize::KIND]);
                     operands.named("output", cuts.writes(output, &tiles, items));
@@ -119,7 +119,7 @@ impl<T: Element, K: Kernel<(T, usize)>> Producer for Counted<T, K> {
     }
 }
 
-impl<T: Element, K: Kernel<(T, usize)>> Counted<T, K> {
+impl<T: Element, S: Source<Item = T>, K: Kernel<(T, usize)>> Counted<S, K> {
     /// Lists the kernel's arguments in batches, so that lanes are full however short the segments are.
     ///
     /// # Safety
@@ -135,7 +135,7 @@ impl<T: Element, K: Kernel<(T, usize)>> Counted<T, K> {
     ) {
         let (batch, input) = (
             (SCRATCH_BYTES / size_of::<(T, usize)>()).max(1),
-            self.input.storage().host::<T>(),
+            storage_of(&self.input).host::<T>(),
         );
         // SAFETY: by the caller's promise. A batch's arguments are written before they are read.
         with_scratch(batch, |arguments: *mut (T, usize)| unsafe {

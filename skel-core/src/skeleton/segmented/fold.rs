@@ -1,17 +1,15 @@
 //! The pass that folds each run of each segment.
 
-use std::ops::Range;
-use std::slice;
-
 use skel_kernel::{Element, Kernel, Unsigned};
 use skel_runtime::Result;
 use skel_runtime::op::{Footprint, Op, OpKind, Operand, Operands, SEGMENT_RUN, Segmented};
-use skel_runtime::plan::{Action, Mode, Pass, Runner};
+use skel_runtime::plan::{Action, Pass, Runner};
 use skel_runtime::storage::Storage;
 
 use super::cuts::{Cuts, Share};
+use super::fold_cpu::Here;
 use super::join::Slots;
-use crate::chain::{Reader, Source, TypedOperands, in_scalars};
+use crate::chain::{Reader, Source, TypedOperands};
 
 /// Chains whose earlier passes have run. Without `initials`, no segment is empty.
 pub(crate) struct Folding<'a, S, I, K> {
@@ -88,107 +86,15 @@ impl<T: Element, S: Source<Item = T>, I: Source<Item = T>, K: Kernel<(T, T), Out
             action: Action::Each(&|tiles, mode| unsafe {
                 slots.clear(cuts.slots(&tiles));
                 Reader::with(self.input, mode, |reader| {
-                    self.fold_here::<_, IS_SCAN>(
-                        reader,
-                        (cuts, cuts.share(&tiles)),
+                    let here = Here {
+                        cuts,
                         slots,
-                        output.host(),
+                        output: output.host(),
                         mode,
-                    );
+                    };
+                    self.fold_share::<_, IS_SCAN>(reader, &here, cuts.share(&tiles));
                 });
             }),
         })
     }
-
-    /// # Safety
-    /// The operands are current, the CPU supports the mode, and the share's outputs and slots are
-    /// the caller's.
-    unsafe fn fold_here<O: Source<Item: Unsigned>, const IS_SCAN: bool>(
-        &self,
-        reader: &mut Reader<'_, S>,
-        (cuts, Share { segments, items }): (&Cuts<'_, O>, Share),
-        slots: &Slots,
-        output: *mut T,
-        mode: Mode,
-    ) {
-        // SAFETY: by the caller's promise. The offsets have been checked, and a run fits in the reader.
-        unsafe {
-            in_scalars(
-                mode,
-                #[inline(always)]
-                || {
-                    let (env, offset) = (self.operator.bind(), cuts.offsets());
-                    let initials = self
-                        .initials
-                        .map(|initials| (initials, initials.bind(mode)));
-                    let mut run_of = |run: &Range<usize>| {
-                        slice::from_raw_parts(reader.run(run.clone(), items.end), run.len())
-                    };
-                    let join = |total, item| self.operator.one(&env, (total, item));
-                    // The runs of a segment after its first.
-                    macro_rules! later_runs {
-                        ($segment:expr, $items:expr) => {
-                            let later: Range<usize> = $items;
-                            for start in later.clone().step_by(SEGMENT_RUN) {
-                                let run = start..later.end.min(start + SEGMENT_RUN);
-                                let total = fold_run::<T, IS_SCAN>(
-                                    None,
-                                    run_of(&run),
-                                    output.wrapping_add(start),
-                                    join,
-                                );
-                                slots.set_tail($segment, run, total);
-                            }
-                        };
-                    }
-                    let mut start = offset(segments.start);
-                    later_runs!(segments.start - 1, items.start..start.min(items.end));
-                    for segment in segments {
-                        let end = offset(segment + 1);
-                        let initial = initials
-                            .as_ref()
-                            .map(|(initials, bound)| initials.one(bound, segment));
-                        let first = start..end.min(start + SEGMENT_RUN);
-                        let total = fold_run::<T, IS_SCAN>(
-                            initial,
-                            run_of(&first),
-                            output.wrapping_add(start),
-                            join,
-                        );
-                        if !IS_SCAN {
-                            output.add(segment).write(total);
-                        }
-                        if first.end < end {
-                            slots.set_head(segment, start..end, total);
-                            later_runs!(segment, first.end..end.min(items.end));
-                        }
-                        start = end;
-                    }
-                },
-            );
-        }
-    }
-}
-
-/// # Safety
-/// If it is a scan, `results` has a place for each item.
-#[inline(always)]
-unsafe fn fold_run<T: Copy, const IS_SCAN: bool>(
-    initial: Option<T>,
-    items: &[T],
-    results: *mut T,
-    join: impl Fn(T, T) -> T,
-) -> T {
-    let (mut total, first) = initial.map_or_else(|| (items[0], 1), |initial| (initial, 0));
-    // SAFETY: by the caller's promise.
-    let write =
-        |place: usize, total: T| IS_SCAN.then(|| unsafe { results.add(place).write(total) });
-    if first == 1 {
-        write(0, total);
-    }
-    for (place, &item) in items[first..].iter().enumerate() {
-        total = join(total, item);
-        write(first + place, total);
-    }
-    total
 }

@@ -6,10 +6,12 @@
 mod cuts;
 mod expand;
 mod fold;
+mod fold_cpu;
 mod join;
 mod runs;
 
 use std::fmt;
+use std::marker::PhantomData;
 
 pub use expand::Expand;
 pub(crate) use fold::Folding;
@@ -19,11 +21,10 @@ use skel_runtime::plan::Runner;
 use skel_runtime::storage::{Extent, Storage};
 use skel_runtime::{Error, ErrorKind, Result};
 
-use super::Skeleton;
 use super::generate::repeat;
 use super::reduce::{InOrder, Sum};
-use crate::Vector;
-use crate::chain::{Load, Producer, Setup, Source, Stored};
+use super::{Reshape, Skeleton};
+use crate::chain::{Load, Producer, Setup, Source, Stored, load, storage_of};
 use crate::sealed::Sealed;
 
 /// The skeleton that [`Irregular::sum_segments`](super::Irregular::sum_segments), `reduce_segments`
@@ -133,13 +134,45 @@ where
     }
 }
 
-/// Computes a chain at once, for a skeleton whose length depends on the items. `name` is that skeleton's.
-fn computed<S: Skeleton>(chain: S, name: &str, setup: Setup<'_>) -> Result<Vector<S::Item>> {
+/// Stores a chain's items at once unless they are stored, for a skeleton whose length depends on them.
+/// `name` is that skeleton's.
+fn stored<S: Skeleton>(chain: S, name: &str, setup: Setup<'_>) -> Result<Stored<S::Source>> {
     setup.refuse_repeats(name)?;
+    let items = Stored::new(chain.into_source(setup)?);
+    setup.backend.execute(&|runner| items.earlier(runner))?;
+    Ok(items)
+}
+
+/// The items that [`stored`] gave, as a vector.
+fn vector_of<S: Source<Item: Element>>(
+    items: &Stored<S>,
+) -> impl Skeleton<Item = S::Item, Shape = usize> + Copy {
+    Items(storage_of(items), PhantomData)
+}
+
+#[derive(Clone, Copy)]
+struct Items<'a, T>(&'a Storage, PhantomData<T>);
+
+impl<T> Sealed for Items<'_, T> {}
+
+impl<'a, T: Element> Skeleton for Items<'a, T> {
+    type Item = T;
+    type Shape = usize;
+    type Source = Reshape<Load<T, &'a Storage, ()>, Extent>;
+
+    fn into_source(self, _: Setup<'_>) -> Result<Self::Source> {
+        Ok(Reshape::new(
+            load(self.0),
+            Extent::column(self.0.all().len()),
+        ))
+    }
+}
+
+fn collected<S: Skeleton<Shape = usize>>(chain: S, setup: Setup<'_>) -> Result<Storage> {
     let source = chain.into_source(setup)?;
-    let items = storage::vacant::<S::Item>(Extent::column(source.extent().items()));
+    let items = storage::vacant::<S::Item>(source.extent());
     setup
         .backend
         .execute(&|runner| source.store(&items, runner))?;
-    Ok(Vector::new(items))
+    Ok(items)
 }

@@ -7,9 +7,8 @@ use skel_runtime::Result;
 use skel_runtime::plan::Runner;
 use skel_runtime::storage::{Extent, Storage};
 
-use super::{Folding, computed};
-use crate::Vector;
-use crate::chain::{Load, Producer, Setup, load};
+use super::{Folding, collected, stored, vector_of};
+use crate::chain::{Load, Producer, Setup, Source, Stored, load, storage_of};
 use crate::sealed::Sealed;
 use crate::skeleton::{Skeleton, generate};
 
@@ -38,12 +37,15 @@ where
 {
     type Item = (Key, T);
     type Shape = usize;
-    type Source = Load<(Key, T), Storage, Grouped<Key, T, K>>;
+    type Source = Load<(Key, T), Storage, Grouped<S::Source, K>>;
 
     fn into_source(self, setup: Setup<'_>) -> Result<Self::Source> {
-        let pairs = computed(self.input, NAME, setup)?;
-        let (offsets, operator) = (offsets_of(&pairs, setup)?, self.operator);
-        let output = storage::vacant::<(Key, T)>(Extent::column(offsets.len() - 1));
+        let pairs = stored(self.input, "`reduce_runs`", setup)?;
+        let (offsets, operator) = (
+            offsets_of(vector_of(&pairs), pairs.extent().items(), setup)?,
+            self.operator,
+        );
+        let output = storage::vacant::<(Key, T)>(Extent::column(offsets.all().len() - 1));
         Ok(Load::new(
             output,
             Grouped {
@@ -55,13 +57,12 @@ where
     }
 }
 
-const NAME: &str = "`reduce_runs`";
-
 fn offsets_of<Key: Element, T: Element>(
-    pairs: &Vector<(Key, T)>,
+    pairs: impl Skeleton<Item = (Key, T), Shape = usize> + Copy,
+    len: usize,
     setup: Setup<'_>,
-) -> Result<Vector<usize>> {
-    let (len, one) = (pairs.len(), pairs.len().min(1));
+) -> Result<Storage> {
+    let one = len.min(1);
     let neighbours = pairs.slice(..len - one).zip(pairs.slice(one..)).enumerate();
     let end_or_zero = kernel!(|item: usize, both: ((Key, T), (Key, T))| {
         if both.0.0.skel_is(both.1.0) {
@@ -74,25 +75,27 @@ fn offsets_of<Key: Element, T: Element>(
         .map(end_or_zero)
         .filter(kernel!(|end: usize| end > 0));
     let at = |count, offset: usize| generate(count, kernel!(move |_item: usize| offset));
-    computed(at(1_usize, 0).chain(inner).chain(at(one, len)), NAME, setup)
+    collected(at(1_usize, 0).chain(inner).chain(at(one, len)), setup)
 }
 
-pub struct Grouped<Key, T, K> {
-    pairs: Vector<(Key, T)>,
-    offsets: Vector<usize>,
+pub struct Grouped<S, K> {
+    pairs: Stored<S>,
+    offsets: Storage,
     operator: K,
 }
 
-impl<Key: Element, T: Element, K: Kernel<(T, T), Output = T>> Producer for Grouped<Key, T, K> {
+impl<Key: Element, T: Element, S: Source<Item = (Key, T)>, K: Kernel<(T, T), Output = T>> Producer
+    for Grouped<S, K>
+{
     const FILLS: bool = true;
 
     fn fill(&self, output: &Storage, runner: Runner<'_>) -> Result<()> {
-        let (input, operator) = (&load(self.pairs.storage()), &self.operator);
+        let (input, operator) = (&load(storage_of(&self.pairs)), &self.operator);
         let folding = Folding {
             input,
             initials: None::<&Load<(Key, T), &Storage, ()>>,
             operator: &kernel!(move |a: (Key, T), b: (Key, T)| (a.0, operator(a.1, b.1))),
         };
-        folding.run::<false>(&load::<usize>(self.offsets.storage()), output, runner)
+        folding.run::<false>(&load::<usize>(&self.offsets), output, runner)
     }
 }

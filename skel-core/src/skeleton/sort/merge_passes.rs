@@ -37,7 +37,7 @@ struct MergeRuns;
 
 /// There are at least two items.
 pub(super) fn sort<T: Element, O: Order<T>>(
-    items: &Storage,
+    [input, items]: [&Storage; 2],
     order: &O,
     runner: Runner<'_>,
 ) -> Result<()> {
@@ -54,11 +54,14 @@ pub(super) fn sort<T: Element, O: Order<T>>(
         .own_threads()
         .map(|_| Shared::<T>::new(len))
         .transpose()?;
+    if spare.is_some() {
+        items.reserve_on_host()?;
+    }
     let levels =
         len.div_ceil(longest).next_power_of_two().ilog2().max(1) | u32::from(spare.is_some());
     let tile = len.div_ceil(1 << levels);
     let halves_of = |runs: Runs, level: u32| match &spare {
-        // SAFETY: both have space for all items once the first pass has begun, and outlive the halves.
+        // SAFETY: both have space for all items, and outlive the halves.
         Some(spare) => unsafe { runs.within([spare.at(0), items.host()][level as usize % 2]) },
         None => runs.vacant::<T>(),
     };
@@ -68,23 +71,26 @@ pub(super) fn sort<T: Element, O: Order<T>>(
         run: tile,
     };
     let mut halves = halves_of(runs, 0);
-    sort_tiles(items, order, (runs, halves.each_ref()), runner)?;
+    sort_tiles(input, order, (runs, halves.each_ref()), runner)?;
     let merging = Merging {
         precedes: order.precedes(),
         is_total: O::IS_TOTAL,
         overwritten: spare.as_ref().map(|_| items),
         runner,
     };
-    for level in 1..levels {
-        let next = halves_of(runs.merged(), level);
-        merging.level(runs, halves.each_ref(), next.each_ref())?;
-        (runs, halves) = (runs.merged(), next);
-    }
-    merging.level(
-        runs,
-        halves.each_ref(),
-        [items, &storage::vacant::<T>(Extent::column(0))],
-    )
+    let mut merge_all = || {
+        for level in 1..levels {
+            let next = halves_of(runs.merged(), level);
+            merging.level(runs, halves.each_ref(), next.each_ref())?;
+            (runs, halves) = (runs.merged(), next);
+        }
+        merging.level(
+            runs,
+            halves.each_ref(),
+            [items, &storage::vacant::<T>(Extent::column(0))],
+        )
+    };
+    merge_all().inspect_err(|error| _ = merging.overwritten.inspect(|items| items.spoil(error)))
 }
 
 fn sort_tiles<T: Element, O: Order<T>>(
@@ -170,7 +176,7 @@ impl<K> Merging<'_, K> {
                     operands.named_kernel("precedes", precedes, &[T::KIND; 2]);
                     runs.merged().write(to, &tiles, operands);
                     self.overwritten
-                        .map(|items| operands.add(Operand::Changes(items, items.all())));
+                        .map(|items| operands.add(Operand::Writes(items, items.all())));
                 },
             ),
             grain: 1,

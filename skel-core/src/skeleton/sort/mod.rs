@@ -13,6 +13,7 @@ mod runs;
 
 use std::fmt;
 
+use on_device::Progress;
 pub use order::{ByComparison, ByKey, Itself, Order};
 use skel_kernel::{Element, storage};
 use skel_runtime::Result;
@@ -20,7 +21,7 @@ use skel_runtime::plan::Runner;
 use skel_runtime::storage::Storage;
 
 use super::Skeleton;
-use crate::chain::{Load, Producer, Setup, Source};
+use crate::chain::{Load, Producer, Setup, Source, storage_of};
 use crate::sealed::Sealed;
 
 /// The skeleton that [`Irregular::sorted`](super::Irregular::sorted), `sorted_by_key` and `sorted_by` build.
@@ -57,19 +58,28 @@ impl<S: Source<Item: Element>, O: Order<S::Item>> Producer for Sorted<S, O> {
     const FILLS: bool = true;
 
     fn fill(&self, output: &Storage, runner: Runner<'_>) -> Result<()> {
+        if S::STORED && self.input.extent().items() >= 2 {
+            self.input.earlier(runner)?;
+            return sort([storage_of(&self.input), output], &self.order, runner);
+        }
         self.input.store(output, runner)?;
-        sort(output, &self.order, runner)
+        sort([output; 2], &self.order, runner)
     }
 }
 
-/// Sorts a storage of `T`s in place.
+/// Sorts one storage of `T`s into another, or into itself. Fewer than two items are sorted in place.
 pub(crate) fn sort<T: Element>(
-    items: &Storage,
+    [input, output]: [&Storage; 2],
     order: &impl Order<T>,
     runner: Runner<'_>,
 ) -> Result<()> {
-    if items.all().len() < 2 || order.sort_by_radix(items, runner)? {
-        return Ok(());
+    let sorted = || match order.sort_by_radix([input, output], runner)? {
+        Progress::Done => Ok(()),
+        Progress::Begun => merge_passes::sort([output; 2], order, runner),
+        Progress::Refused => merge_passes::sort([input, output], order, runner),
+    };
+    match input.all().len() {
+        0 | 1 => Ok(()),
+        _ => sorted().inspect_err(|error| output.fail(error)),
     }
-    merge_passes::sort(items, order, runner).inspect_err(|error| items.fail(error))
 }

@@ -16,12 +16,19 @@ use crate::skeleton::generate::fill;
 struct CountDigits;
 struct SweepDigit;
 
-/// If this gives false, the items may have moved, but equal ones are still in their order.
+/// How far a sort by radix has come.
+pub enum Progress {
+    Refused,
+    /// The output has all items, and equal ones are still in their order.
+    Begun,
+    Done,
+}
+
 pub(super) fn sort<T: Element, B: Kernel<(T, usize), Output = u64>, P>(
     radix: &Radix<T, B, P>,
-    items: &Storage,
+    [input, items]: [&Storage; 2],
     runner: Runner<'_>,
-) -> Result<bool> {
+) -> Result<Progress> {
     let (digits, all) = (
         radix.width.div_ceil(DIGIT_BITS),
         Extent::column(items.all().len()),
@@ -35,23 +42,27 @@ pub(super) fn sort<T: Element, B: Kernel<(T, usize), Output = u64>, P>(
         operands.named_kernel("bits", &radix.bits, &[T::KIND, usize::KIND]);
     };
     let describe = |_, operands: &mut Operands<'_>| {
-        read(items, operands);
+        read(input, operands);
         operands.named("counts", Operand::Changes(&counts, counts.all()));
     };
     let count =
         Op::new::<(CountDigits, T, B)>(OpKind::Sort(Sort::Digits { digits }), all, &describe);
     let fits = !runner.divides(all.items() * size_of::<T>());
     if digits == 0 || !fits || !runner.device.is_some_and(|device| device.accepts(&count)) {
-        return Ok(digits == 0);
+        return Ok(Progress::Refused);
     }
     fill(&counts, 0_u32, runner)?;
-    let (mut is_accepted, mut done) = (runner.offer(count, 1)?, 0);
-    while is_accepted && done < digits {
-        let [from, to] = if done % 2 == 0 {
-            [items, &spare]
-        } else {
-            [&spare, items]
-        };
+    if !runner.offer(count, 1)? {
+        return Ok(Progress::Refused);
+    }
+    // The last sweep fills the output, unless the first would then write what it reads.
+    let mut buffers = [&spare, items];
+    if digits % 2 == 1 && !std::ptr::eq(input, items) {
+        buffers.reverse();
+    }
+    let (mut from, mut progress) = (input, Progress::Done);
+    for digit in 0..digits {
+        let to = buffers[digit % 2];
         let describe = |_, operands: &mut Operands<'_>| {
             read(from, operands);
             operands.named(
@@ -60,12 +71,15 @@ pub(super) fn sort<T: Element, B: Kernel<(T, usize), Output = u64>, P>(
             );
             operands.named("output", Operand::Writes(to, to.all()));
         };
-        let kind = OpKind::Sort(Sort::Sweep { digit: done });
-        is_accepted = runner.offer(Op::new::<(SweepDigit, T, B)>(kind, all, &describe), 3)?;
-        done += usize::from(is_accepted);
+        let kind = OpKind::Sort(Sort::Sweep { digit });
+        if !runner.offer(Op::new::<(SweepDigit, T, B)>(kind, all, &describe), 3)? {
+            progress = Progress::Begun;
+            break;
+        }
+        from = to;
     }
-    if done % 2 == 1 {
-        load::<T>(&spare).store(items, runner)?;
+    if !std::ptr::eq(from, items) {
+        load::<T>(from).store(items, runner)?;
     }
-    Ok(is_accepted)
+    Ok(progress)
 }

@@ -7,6 +7,7 @@ use skel_runtime::Result;
 use skel_runtime::plan::{Mode, Runner};
 use skel_runtime::storage::Storage;
 
+use super::on_device::Progress;
 use super::radix::Radix;
 use super::{merge, on_device, partition};
 
@@ -18,8 +19,8 @@ pub trait Order<T: Element>: Sync {
     /// Whether the first item must come before the second.
     fn precedes(&self) -> impl Kernel<(T, T), Output = bool>;
 
-    /// Sorts a storage, if the order and the backend have a way that is quicker than merging.
-    fn sort_by_radix(&self, items: &Storage, runner: Runner<'_>) -> Result<bool>;
+    /// Sorts one storage into another, if the order and the backend have a way that is quicker than merging.
+    fn sort_by_radix(&self, items: [&Storage; 2], runner: Runner<'_>) -> Result<Progress>;
 
     /// Sorts on this thread.
     ///
@@ -39,8 +40,8 @@ impl<T: Element, K: Kernel<(T, T), Output = Ordering>> Order<T> for ByComparison
         kernel!(move |a: T, b: T| compare(a, b).is_lt())
     }
 
-    fn sort_by_radix(&self, _: &Storage, _: Runner<'_>) -> Result<bool> {
-        Ok(false)
+    fn sort_by_radix(&self, _: [&Storage; 2], _: Runner<'_>) -> Result<Progress> {
+        Ok(Progress::Refused)
     }
 
     unsafe fn sort_here(&self, items: &mut [T], spare: *mut T, mode: Mode) {
@@ -96,9 +97,11 @@ impl<T: Element, K: Kernel<T, Output: Sortable>> Order<T> for ByKey<K> {
         kernel!(move |a: T, b: T| is_less(key(a), key(b)))
     }
 
-    fn sort_by_radix(&self, items: &Storage, runner: Runner<'_>) -> Result<bool> {
+    fn sort_by_radix(&self, items: [&Storage; 2], runner: Runner<'_>) -> Result<Progress> {
         match runner.own_threads() {
-            Some(threads) => partition::sort(&self.radix(), items, threads, runner).map(|()| true),
+            Some(threads) => {
+                partition::sort(&self.radix(), items, threads, runner).map(|()| Progress::Done)
+            }
             None => on_device::sort(&self.radix(), items, runner),
         }
     }
@@ -125,7 +128,7 @@ impl<T: Sortable> Order<T> for Itself {
         is_less()
     }
 
-    fn sort_by_radix(&self, items: &Storage, runner: Runner<'_>) -> Result<bool> {
+    fn sort_by_radix(&self, items: [&Storage; 2], runner: Runner<'_>) -> Result<Progress> {
         by_itself::<T>().sort_by_radix(items, runner)
     }
 

@@ -9,7 +9,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 
 use skel_kernel::{Element, Kernel};
 use skel_runtime::Result;
-use skel_runtime::op::{Op, Operand};
+use skel_runtime::op::{Footprint, Op, Operand};
 use skel_runtime::plan::{Action, Mode, Pass, Runner};
 use skel_runtime::storage::{Extent, Storage};
 
@@ -22,22 +22,30 @@ const CACHED_BYTES: usize = 512 << 10;
 
 const CHUNKS_PER_THREAD: usize = 4;
 
+#[derive(Clone, Copy, PartialEq)]
+enum Buffer {
+    Input,
+    Spare,
+    Output,
+}
+
 /// Items whose keys agree from bit `below` on.
 struct Bucket {
     items: Range<usize>,
     below: usize,
-    is_in_spare: bool,
+    buffer: Buffer,
 }
 
 struct Sorting<'a, T, B, P> {
     radix: &'a Radix<T, B, P>,
+    input: &'a Storage,
     items: &'a Storage,
     spare: Shared<T>,
 }
 
 pub(super) fn sort<T: Element>(
     radix: &Radix<T, impl Kernel<(T, usize), Output = u64>, impl Kernel<(T, T), Output = bool>>,
-    items: &Storage,
+    [input, items]: [&Storage; 2],
     threads: usize,
     runner: Runner<'_>,
 ) -> Result<()> {
@@ -46,12 +54,13 @@ pub(super) fn sort<T: Element>(
     let all = Bucket {
         items: items.all(),
         below: radix.width,
-        is_in_spare: false,
+        buffer: Buffer::Input,
     };
     let spare = Shared::new(if is_large(&all) { all.items.len() } else { 0 })?;
     let (sorting, mut open, mut small) = (
         Sorting {
             radix,
+            input,
             items,
             spare,
         },
@@ -86,7 +95,11 @@ impl<T: Element, B: Kernel<(T, usize), Output = u64>, P: Kernel<(T, T), Output =
         runner.run(&Pass {
             op: Op::on_host(Extent::column(count), &|_, operands| {
                 operands.kernel(&self.radix.bits);
-                operands.add(Operand::Changes(self.items, self.items.all()));
+                operands.add(Operand::Reads(
+                    self.input,
+                    Footprint::among(self.input.all()),
+                ));
+                operands.add(Operand::Writes(self.items, self.items.all()));
             }),
             grain: 1,
             calls_per_item: calls.div_ceil(count),
@@ -94,21 +107,24 @@ impl<T: Element, B: Kernel<(T, usize), Output = u64>, P: Kernel<(T, T), Output =
         })
     }
 
-    fn first(&self, is_in_spare: bool) -> *mut T {
-        if is_in_spare {
-            self.spare.at(0)
-        } else {
-            self.items.host()
+    fn first(&self, buffer: Buffer) -> *mut T {
+        match buffer {
+            Buffer::Input => self.input.host(),
+            Buffer::Spare => self.spare.at(0),
+            Buffer::Output => self.items.host(),
         }
     }
 
     /// Gives the parts that have items, in order.
     fn partition(&self, bucket: Bucket, threads: usize, runner: Runner<'_>) -> Result<Vec<Bucket>> {
         let Bucket {
-            items: all,
-            is_in_spare,
-            ..
+            items: all, buffer, ..
         } = &bucket;
+        let other = if *buffer == Buffer::Spare {
+            Buffer::Output
+        } else {
+            Buffer::Spare
+        };
         let chunks = (threads * CHUNKS_PER_THREAD)
             .min(all.len() * size_of::<T>() / BUCKET_BYTES)
             .min(all.len());
@@ -116,7 +132,7 @@ impl<T: Element, B: Kernel<(T, usize), Output = u64>, P: Kernel<(T, T), Output =
         // SAFETY: only passes call this, which have the items ready and move them to the other buffer.
         let items_of = |chunk: usize| unsafe {
             slice::from_raw_parts(
-                self.first(*is_in_spare).add(border(chunk)),
+                self.first(*buffer).add(border(chunk)),
                 border(chunk + 1) - border(chunk),
             )
         };
@@ -148,7 +164,7 @@ impl<T: Element, B: Kernel<(T, usize), Output = u64>, P: Kernel<(T, T), Output =
             },
             1 << width,
         );
-        let places = Shared::filled(chunks * values, 0)?;
+        let places = Shared::filled(chunks * values, 0);
         // SAFETY: a chunk's counts belong to whoever has the chunk, and between passes to this thread.
         let places_of = |chunk: usize| unsafe { places.part(chunk * values..(chunk + 1) * values) };
         // SAFETY: the pass has the captures ready.
@@ -165,7 +181,7 @@ impl<T: Element, B: Kernel<(T, usize), Output = u64>, P: Kernel<(T, T), Output =
             (start < next).then_some(Bucket {
                 items: start..next,
                 below: digit.from,
-                is_in_spare: !is_in_spare,
+                buffer: other,
             })
         }));
         // SAFETY: the counts have given each item a place of its own in the other buffer.
@@ -174,7 +190,7 @@ impl<T: Element, B: Kernel<(T, usize), Output = u64>, P: Kernel<(T, T), Output =
                 items_of(chunk),
                 digit,
                 places_of(chunk),
-                self.first(!is_in_spare),
+                self.first(other),
                 mode,
             );
         })?;
@@ -195,25 +211,17 @@ impl<T: Element, B: Kernel<(T, usize), Output = u64>, P: Kernel<(T, T), Output =
                 with_scratch(
                     unsorted.map(|bucket| bucket.items.len()).max().unwrap_or(0),
                     |spare| {
-                        for &Bucket {
-                            ref items,
-                            below,
-                            is_in_spare,
-                        } in &buckets[own]
-                        {
-                            let from = self.first(is_in_spare).add(items.start);
-                            if below > 0 {
+                        for bucket in &buckets[own] {
+                            let (start, len) = (bucket.items.start, bucket.items.len());
+                            let to = self.first(Buffer::Output).add(start);
+                            to.copy_from(self.first(bucket.buffer).add(start), len);
+                            if bucket.below > 0 {
                                 self.radix.sort(
-                                    slice::from_raw_parts_mut(from, items.len()),
+                                    slice::from_raw_parts_mut(to, len),
                                     spare,
-                                    below,
+                                    bucket.below,
                                     mode,
                                 );
-                            }
-                            if is_in_spare {
-                                self.first(false)
-                                    .add(items.start)
-                                    .copy_from_nonoverlapping(from, items.len());
                             }
                         }
                     },

@@ -63,7 +63,7 @@ impl TimeTile {
                 &refuse,
                 Resources {
                     host_threads: Some(threads),
-                    budget: None,
+                    ..Resources::default()
                 },
             ))
             .ok()?;

@@ -43,7 +43,10 @@ pub fn sum_by_key<Parts, P: Place, T: Summable<Parts>, S: Skeleton<Item = (P, T)
         );
         let (zero, add) = (T::skel_zero(), T::skel_addition());
         match tables::chunk::<T>(pairs.extent().items(), bins.all().len()) {
-            Some(chunk) => tables::fold(&pairs, chunk, (zero, &add), &bins, backend)?,
+            Some(chunk) => {
+                let pairs = Map::new(pairs, kernel!(|bin: usize, value: T| (bin as u32, value)));
+                tables::fold(&pairs, chunk, (zero, &add), &bins, backend)?;
+            }
             None => {
                 backend.execute(&|runner| fill(&bins, zero, runner))?;
                 join_as_segments(&pairs, &add, &bins, backend)?;
@@ -117,7 +120,10 @@ fn join<T: Element>(
     let Some(chunk) = tables::chunk::<(T, bool)>(pairs.extent().items(), bins.all().len()) else {
         return join_as_segments(&pairs, operator, bins, backend);
     };
-    let present = Map::new(pairs, kernel!(|bin: usize, value: T| (bin, Some(value))));
+    let present = Map::new(
+        pairs,
+        kernel!(|bin: usize, value: T| (bin as u32, Some(value))),
+    );
     let either = kernel!(move |a: Option<T>, b: Option<T>| match (a, b) {
         (Some(a), Some(b)) => Some(operator(a, b)),
         _ => a.or(b),

@@ -39,7 +39,7 @@ fn values<T: Element>(pairs: &Storage) -> impl Source<Item = T> {
 fn sort_by_bin<T: Element>(pairs: &Storage, bins: usize, runner: Runner<'_>) -> Result<Storage> {
     let bin_of = kernel!(|bin: usize, _value: T| bin);
     let bits = bins.next_power_of_two().ilog2() as usize;
-    sort::<(usize, T)>(pairs, &ByKey::within(&bin_of, bits), runner)?;
+    sort::<(usize, T)>([pairs; 2], &ByKey::within(&bin_of, bits), runner)?;
     let [counts, offsets] = [(); 2].map(|()| storage::vacant::<u64>(Extent::column(bins + 1)));
     histogram::count(
         &Map::new(load::<(usize, T)>(pairs), &bin_of),

@@ -21,6 +21,9 @@ const ITEMS_PER_BIN: [usize; 2] = [4, 32];
 const ENOUGH_CHUNKS: usize = 256;
 const SHORTEST_CHUNK: usize = 2048;
 
+/// So few items are computed at once that the next ones arrive from memory while they are folded.
+const BATCH: usize = 256;
+
 /// The length of the chunks, if `len` items repay tables of so many `T`s.
 pub(super) fn chunk<T>(len: usize, bins: usize) -> Option<usize> {
     let fits =
@@ -34,7 +37,7 @@ pub(super) fn chunk<T>(len: usize, bins: usize) -> Option<usize> {
 }
 
 /// Fills `totals` with each bin's items, joined to the operator's identity.
-pub(super) fn fold<T: Element, S: Source<Item = (usize, T)>, K: Kernel<(T, T), Output = T>>(
+pub(super) fn fold<T: Element, S: Source<Item = (u32, T)>, K: Kernel<(T, T), Output = T>>(
     pairs: &S,
     chunk: usize,
     (identity, operator): (T, &K),
@@ -81,15 +84,15 @@ pub(super) fn fold<T: Element, S: Source<Item = (usize, T)>, K: Kernel<(T, T), O
 
 /// # Safety
 /// The operands are current, the CPU supports the mode, and `table` has every bin that a pair names.
-unsafe fn fold_chunk<T: Element, S: Source<Item = (usize, T)>>(
+unsafe fn fold_chunk<T: Element, S: Source<Item = (u32, T)>>(
     reader: &mut Reader<'_, S>,
     items: Range<usize>,
     operator: &impl Kernel<(T, T), Output = T>,
     table: *mut T,
     mode: Mode,
 ) {
-    for start in items.clone().step_by(Reader::<S>::CAPACITY) {
-        let len = Reader::<S>::CAPACITY.min(items.end - start);
+    for start in items.clone().step_by(BATCH) {
+        let len = BATCH.min(items.end - start);
         // SAFETY: by the caller's promise. The run fits in the reader.
         unsafe {
             let pairs = slice::from_raw_parts(reader.run(start..start + len, 0), len);
@@ -99,7 +102,8 @@ unsafe fn fold_chunk<T: Element, S: Source<Item = (usize, T)>>(
                 || {
                     let env = operator.bind();
                     for &(bin, value) in pairs {
-                        *table.add(bin) = operator.one(&env, (*table.add(bin), value));
+                        let bin = table.add(bin as usize);
+                        *bin = operator.one(&env, (*bin, value));
                     }
                 },
             );

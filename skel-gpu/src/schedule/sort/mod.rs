@@ -9,7 +9,7 @@ use super::task::THREADS;
 use super::{Mapping, Schedule, Task, look_back, template};
 
 /// The items that a thread merges.
-const MERGED: usize = 7;
+const MERGED: usize = 9;
 
 /// The most bytes and the most items that a thread moves in a sweep.
 const SWEPT_BYTES: usize = 64;
@@ -88,7 +88,7 @@ pub(super) fn schedule(task: &Task<'_>, step: Sort) -> Schedule {
             .in_blocks(task, THREADS)
             .with_barriers(true)
             .with_constants(&[("ITEMS", items)])
-            .with_numbers(&[("DIGIT", digit)])
+            .with_numbers(&[("LENGTH", task.items.len()), ("DIGIT", digit)])
             .with_board(task, THREADS * items, THREADS / 2, 0)
         }
     }

@@ -4,7 +4,10 @@
 #define COUNT_BITS 30
 
 // `bits` has met every item when the digits were counted, so it cannot fault here.
-#define DIGIT_OF(item) (u32)(u8)(bits(fault, item, 0 ARGUMENTS) >> 8 * DIGIT)
+#define DIGIT_OF(item) (u32)(u8)bits(fault, item, 8 * (u32)DIGIT ARGUMENTS)
+
+// What lies beyond the last item goes last, and is not written.
+#define OWN_DIGIT(k) (own + (k) * WARP < len ? DIGIT_OF(items[k]) : THREADS - 1)
 
 // The sum of the values of the threads before this one. All threads call it.
 FUNCTION u64 sum_before(u64 value) {
@@ -29,12 +32,10 @@ KERNEL void run(LAUNCH, u64* board, Span span PARAMETERS) {
     u32 warp = IN_BLOCK / WARP, value = IN_BLOCK;
     UNROLL for (u32 other = 0; other < WARPS; other++) places[other][value] = 0;
     idx tile = take_tile(board), first = tile * (THREADS * ITEMS);
-    u32 len = (u32)LEAST(count - first, THREADS * ITEMS), own = warp * (WARP * ITEMS) + LANE;
+    u32 len = (u32)LEAST(LENGTH - first, THREADS * ITEMS), own = warp * (WARP * ITEMS) + LANE;
     INPUT_TYPE items[ITEMS];
     UNROLL for (u32 k = 0; k < ITEMS; k++) items[k] = INPUT_AT(first + LEAST(own + k * WARP, len - 1));
-    UNROLL for (u32 k = 0; k < ITEMS; k++) {
-        if (own + k * WARP < len) atomicAdd(&places[warp][DIGIT_OF(items[k])], 1u);
-    }
+    UNROLL for (u32 k = 0; k < ITEMS; k++) atomicAdd(&places[warp][OWN_DIGIT(k)], 1u);
     BARRIER;
 
     // Later tiles see the totals while this one ranks its items.
@@ -52,15 +53,14 @@ KERNEL void run(LAUNCH, u64* board, Span span PARAMETERS) {
     BARRIER;
 
     UNROLL for (u32 k = 0; k < ITEMS; k++) {
-        bool exists = own + k * WARP < len;
-        u32 digit = DIGIT_OF(items[k]), peers = __ballot_sync(ALL_LANES, exists), base = 0;
+        u32 digit = OWN_DIGIT(k), peers = ALL_LANES, base = 0;
         UNROLL for (u32 bit = 1; bit < THREADS; bit *= 2) {
             peers &= __ballot_sync(ALL_LANES, digit & bit) ^ (digit & bit ? 0 : ALL_LANES);
         }
-        u32 rank = __popc(peers & ((1u << LANE) - 1)), last = WARP - 1 - __clz(peers | 1);
-        if (exists && LANE == last) base = atomicAdd(&places[warp][digit], rank + 1);
+        u32 rank = __popc(peers & ((1u << LANE) - 1)), last = WARP - 1 - __clz(peers);
+        if (LANE == last) base = atomicAdd(&places[warp][digit], rank + 1);
         base = __shfl_sync(ALL_LANES, base, last);
-        if (exists) ordered[base + rank] = items[k];
+        ordered[base + rank] = items[k];
     }
 
     u32 earlier = 0, word = 0;
