@@ -51,13 +51,34 @@ pub const ROWS: [(&str, Row, f64); 14] = [
     ("`filter_map` of half", filter_map, 0.7),
 ];
 
+/// A call on random numbers, and on offsets into them.
+type Call = fn(&Vector<u32>, &Vector<u32>) -> skel::Result<Vector<u32>>;
+
 /// The calls whose time should grow as their items do.
-pub const GROWING: [(&str, Row); 4] = [
-    ("`sort`", sort),
-    ("`sort_by`", sort_by),
-    ("`sum_by_key`", |len| sum_by_key(len, 1000, 1000)),
-    ("`sum_segments`", |len| sum_segments(len, 32)),
+pub const GROWING: [(&str, Call); 4] = [
+    ("`sorted`", |x, _| x.sorted().collect()),
+    ("`sorted_by`", |x, _| {
+        x.sorted_by(kernel!(|a: u32, b: u32| a.cmp(&b))).collect()
+    }),
+    ("`sum_by_key`", |x, _| {
+        x.map(kernel!(|x: u32| (x >> 22, x))).sum_by_key(1024)
+    }),
+    ("`sum_segments`", |x, offsets| {
+        x.sum_segments(offsets).collect()
+    }),
 ];
+
+/// The time for ten times `len` items, over that for `len`.
+pub fn growth(call: Call, len: usize) -> f64 {
+    let inputs =
+        [len, 10 * len].map(|len| [random(len, 1 << 32), offsets(len, 32)].map(Vector::from));
+    let [few, many] = race(
+        inputs
+            .each_ref()
+            .map(|[x, offsets]| direct(move || _ = black_box(call(x, offsets).unwrap()))),
+    );
+    many / few
+}
 
 fn random(len: usize, limit: usize) -> Vec<u32> {
     let mut rng = Rng::new(19, 0);

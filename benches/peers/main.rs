@@ -220,14 +220,9 @@ fn irregular_data(wanted: &impl Fn(&str) -> bool) -> skel::Result<()> {
         }
     }
     for (name, run) in irregular::GROWING {
-        let name = format!("Irregular: {name}: time for 4·10⁷ items over that for 4·10⁶");
+        let name = format!("Irregular: {name}: time for 2·10⁸ items over that for 2·10⁷");
         if wanted(&name) {
-            report::other(
-                &name,
-                run(40_000_000)?[0] / run(4_000_000)?[0],
-                "×",
-                AtMost(12.0),
-            );
+            report::other(&name, irregular::growth(run, 20_000_000), "×", AtMost(12.0));
         }
     }
     Ok(())

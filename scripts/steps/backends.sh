@@ -5,6 +5,9 @@
 
 STAND_IN="what the stand-in CUDA driver needs (Linux, g++ and NVRTC)"
 
+# PoCL takes half a second for each program of these tests.
+many_programs=(irregular::device:: irregular::keys:: irregular::segments:: irregular::sorts::)
+
 # PoCL has a cache of its own, and compiles each kernel a second time when asked for the binary.
 require_pocl() {
     use_pocl || skip PoCL
@@ -39,8 +42,8 @@ run_suite_on_cpu() {
 }
 
 run_suite_on_device() {
-    run_suite
-    run_ignored device:: single:: one_process::
+    run_suite "$@"
+    run_ignored device:: single:: one_process:: "$@"
 }
 
 # A team's shares follow all threads' work, and `basics` expects no rows to move.
@@ -98,7 +101,12 @@ step_lanes() {
 
 step_opencl() {
     require_pocl
-    SKEL_BACKEND=opencl run_suite_on_device
+    SKEL_BACKEND=opencl run_suite_on_device "${many_programs[@]/#/--skip=}"
+}
+
+step_opencl-irregular() {
+    require_pocl
+    SKEL_BACKEND=opencl run_test_programs . suite --include-ignored "${many_programs[@]}"
 }
 
 step_cuda() {
@@ -144,7 +152,14 @@ step_drivers() {
     SKEL_BACKEND=opencl POCL_DEVICES="pthread pthread" POCL_MAX_WORK_GROUP_SIZE=32 \
         run_test_programs skel-opencl '.*' --ignored
     require_stand_in
-    SKEL_BACKEND=cuda SKEL_STAND_IN_DEVICES=2 run_test_programs skel-cuda '.*' --ignored
+    SKEL_BACKEND=cuda SKEL_STAND_IN_DEVICES=2 run_test_programs skel-cuda '.*' --ignored \
+        --skip a_grid_may_exceed_32_bits
+}
+
+# The stand-in runs each of 2³² threads.
+step_wide-grid() {
+    require_stand_in
+    SKEL_BACKEND=cuda run_test_programs skel-cuda '.*' --ignored a_grid_may_exceed_32_bits
 }
 
 step_mock-cuda() {

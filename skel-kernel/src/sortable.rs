@@ -62,7 +62,10 @@ scalars! {
 
 #[diagnostic::do_not_recommend]
 impl<T: Sortable, const N: usize> Sortable for [T; N] {
-    const SKEL_BITS: usize = N * T::SKEL_BITS;
+    const SKEL_BITS: usize = {
+        assert!(N > 0, "an array in a key needs at least one item");
+        N * T::SKEL_BITS
+    };
 
     fn skel_bits() -> impl Kernel<(Self, usize), Output = u64> {
         let bits = T::skel_bits();

@@ -9,6 +9,7 @@
 #include "driver.h"
 
 #include <algorithm>
+#include <array>
 #include <cstdint>
 #include <map>
 #include <tuple>
@@ -28,11 +29,20 @@ std::unordered_set<const void*> loaded[MAX_BLOCK_SIZE];
 std::vector<std::tuple<unsigned, const void*, unsigned, uintptr_t>> touched;
 size_t sectors = 0;
 
+// Most accesses go to stacks and shared memory. These are pages of those that the launch has met.
+constexpr uintptr_t PAGE = 4096, KNOWN_PAGES = 1021;
+std::array<uintptr_t, KNOWN_PAGES> outside;
+
 } // namespace
 
 void touch(const void* address, size_t bytes, bool is_load, const void* site) {
+    uintptr_t page = reinterpret_cast<uintptr_t>(address) / PAGE, &known = outside[page % KNOWN_PAGES];
+    if (known == page) {
+        return;
+    }
     const char* base = allocation_of(static_cast<const char*>(address));
     if (!base) {
+        known = page;
         return;
     }
     // A real buffer starts at a sector. A GPU copies a struct in pieces that divide its size.
@@ -60,4 +70,7 @@ void count_sectors_of_block() {
     }
 }
 
-size_t take_sectors() { return std::exchange(sectors, 0); }
+size_t take_sectors() {
+    outside.fill(0);
+    return std::exchange(sectors, 0);
+}

@@ -83,7 +83,7 @@ pub(super) fn mark_arm(arm: &mut syn::Arm) {
             Expr::Lit(_) => {
                 code!(body.span() => { __skel::keep_branch(); __skel::unforeseen(#body) })
             }
-            _ => code!(body.span() => { __skel::keep_branch(); #body }),
+            _ => code!(body.span() => { __skel::keep_branch(); (#body) }),
         };
         *arm.body = syn::parse_quote!(#marked);
     }

@@ -7,7 +7,7 @@ mod views;
 
 use skel::prelude::*;
 
-use crate::affine::{Affine, affines, compose, composition};
+use crate::affine::{affines, compose, composition};
 
 /// Every index of a shape, row by row.
 fn indices([layers, rows, cols]: [usize; 3]) -> impl Iterator<Item = [usize; 3]> {

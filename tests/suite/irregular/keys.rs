@@ -131,3 +131,12 @@ fn places_out_of_range_are_faults_at_the_call() {
     assert_fault_here!(t.scatter(both).and_then(|()| t.to_vec()), text);
     assert_error(t.to_vec(), ErrorKind::Fault, &[text]);
 }
+
+#[test]
+fn a_bin_may_be_any_element() -> skel::Result<()> {
+    let pairs = [(0_u8, Some(true)), (1, None), (0, Some(false))].repeat(9);
+    let mut flags = Vector::filled(3, Some(true));
+    flags.scatter(view(&pairs))?;
+    assert_eq!(flags.as_slice()?, [Some(false), None, Some(true)]);
+    Ok(())
+}

@@ -1,6 +1,8 @@
 //! Sorts, against std's stable ones.
 
 use std::cmp::Ordering;
+use std::sync::atomic::AtomicU32;
+use std::sync::atomic::Ordering::Relaxed;
 
 use skel::prelude::*;
 use skel::{ErrorKind, Sortable};
@@ -178,19 +180,56 @@ fn a_comparison_that_is_no_order_faults_or_keeps_every_item() {
         ((a.wrapping_mul(2_654_435_761) ^ b).wrapping_mul(40_503) >> 20 & 1).cmp(&1)
     });
     for len in [5, 40, most_items() as u32] {
-        match view(&Vec::from_iter(0..len))
-            .sorted_by(&random)
-            .collect_vec()
-        {
-            Ok(mut items) => {
-                items.sort();
-                assert!(items.into_iter().eq(0..len));
-            }
-            failed => assert_error(failed, ErrorKind::Fault, &["not a total order", file!()]),
+        let mut items = Vec::from_iter(0..len);
+        let outcome = view_mut(&mut items).sort_by(&random);
+        if outcome.is_ok() || on_cpu() {
+            items.sort();
+            assert!(items.into_iter().eq(0..len));
+        }
+        if outcome.is_err() {
+            assert_error(outcome, ErrorKind::Fault, &["not a total order", file!()]);
         }
     }
     let mut x = Vector::from([1 << 20, 1, 2]);
-    let sorted = x.sort_by(&random).and_then(|()| x.to_vec());
+    let sorted = x.sort_by(random).and_then(|()| x.to_vec());
     assert_error(sorted, ErrorKind::Fault, &["an item is too large"]);
     assert_error(x.to_vec(), ErrorKind::Fault, &["an item is too large"]);
+}
+
+#[test]
+fn a_slice_keeps_its_items_if_a_late_merge_faults() {
+    let near = kernel!(|a: u32, b: u32| {
+        assert!(a % 2 == b % 2 || a.min(b) < 9000, "the halves have met");
+        a.cmp(&b)
+    });
+    let mut items = Vec::from_iter((0..10_240).map(|item| item % 5120 * 2 + item / 5120));
+    let outcome = "sequential"
+        .parse::<Backend>()
+        .unwrap()
+        .install(|| view_mut(&mut items).sort_by(near));
+    assert_error(outcome, ErrorKind::Fault, &["the halves have met"]);
+    items.sort();
+    assert!(items.into_iter().eq(0..10_240));
+}
+
+#[test]
+fn a_key_that_changes_between_calls_is_a_fault() {
+    #[derive(Clone, Copy, Element)]
+    struct Drift(u32);
+
+    impl Default for Drift {
+        fn default() -> Self {
+            static CALLS: AtomicU32 = AtomicU32::new(0);
+            Self(CALLS.fetch_add(1, Relaxed) / 7)
+        }
+    }
+    let (mut items, key) = (
+        Vec::from_iter(0..999),
+        kernel!(|x: u32| x + Drift::default().0),
+    );
+    let outcome = "sequential"
+        .parse::<Backend>()
+        .unwrap()
+        .install(|| view_mut(&mut items).sort_by_key(key));
+    assert_error(outcome, ErrorKind::Fault, &[]);
 }

@@ -158,7 +158,6 @@ macro_rules! assert_ties {
 }
 
 #[test]
-#[expect(clippy::op_ref, reason = "references compare by another `impl`")]
 fn every_way_to_compare_keeps_the_sign_of_zero() {
     assert_ties! {
         |a, b| a <= b;
@@ -191,12 +190,30 @@ fn a_pattern_that_ends_at_zero_keeps_the_sign_of_zero() {
             let wide @ ..=0.0 = x as f64 else {
                 break 'chosen 0.0;
             };
-            wide
+            wide * 1.0
         },
     ]);
     let inputs = [0.0_f32, -0.0, 1.0, -1.0].repeat(9);
     let expected = [[0.0; 4], [-0.0; 4], [0.0; 4], [-1.0; 4]].repeat(9);
     assert_same(&inputs, &run(&inputs, chosen), expected.into_iter());
+}
+
+#[test]
+fn an_arm_of_such_a_pattern_may_start_with_a_branch() {
+    macro_rules! with_arm {
+        ($arm:expr) => {
+            kernel!(|x: f32| if let 0.0..=1.0 = x {
+                1.0
+            } else {
+                match x {
+                    ..0.0 => $arm,
+                    _ => x,
+                }
+            })
+        };
+    }
+    let chosen = with_arm!(if f32::MAX > 1.0 { 2.0 } else { 3.0 } + 1.0);
+    assert_eq!(run(&[-1.0, 0.5, 7.0], chosen), [3.0, 1.0, 7.0]);
 }
 
 #[test]

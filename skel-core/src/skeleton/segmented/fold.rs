@@ -42,11 +42,12 @@ impl<T: Element, S: Source<Item = T>, I: Source<Item = T>, K: Kernel<(T, T), Out
         let cuts = Cuts::new(offsets, len, IS_SCAN, bytes, runner)?;
         let slots = Slots::new::<T>(&cuts);
         self.fold::<_, IS_SCAN>(&cuts, &slots, output, runner)?;
-        match (len > SEGMENT_RUN, IS_SCAN) {
+        let finished = match (len > SEGMENT_RUN, IS_SCAN) {
             (false, _) => Ok(()),
             (true, false) => slots.join(&cuts, self.operator, output, runner),
             (true, true) => slots.carry(&cuts, self.operator, output, runner),
-        }
+        };
+        finished.inspect_err(|error| output.spoil(error))
     }
 
     fn fold<O: Source<Item: Unsigned>, const IS_SCAN: bool>(

@@ -12,16 +12,15 @@ use crate::chain::in_scalars;
 /// A merge of at least so many items first looks whether they are in order already.
 const WORTH_LOOKING: usize = 32;
 
-/// Sorts a few items.
+/// Sorts a few items. A fault loses none.
 #[inline(always)]
 pub(super) fn insert_each<T: Copy>(items: &mut [T], precedes: impl Fn(T, T) -> bool) {
     for sorted in 1..items.len() {
         let (item, mut place) = (items[sorted], sorted);
         while place > 0 && precedes(item, items[place - 1]) {
-            items[place] = items[place - 1];
+            (items[place - 1], items[place]) = (item, items[place - 1]);
             place -= 1;
         }
-        items[place] = item;
     }
 }
 

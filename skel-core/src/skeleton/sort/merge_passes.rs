@@ -78,19 +78,23 @@ pub(super) fn sort<T: Element, O: Order<T>>(
         overwritten: spare.as_ref().map(|_| items),
         runner,
     };
-    let mut merge_all = || {
-        for level in 1..levels {
-            let next = halves_of(runs.merged(), level);
-            merging.level(runs, halves.each_ref(), next.each_ref())?;
-            (runs, halves) = (runs.merged(), next);
+    for level in 1..=levels {
+        let next = (level < levels).then(|| halves_of(runs.merged(), level));
+        let none = storage::vacant::<T>(Extent::column(0));
+        let to = next.as_ref().map_or([items, &none], <[_; 2]>::each_ref);
+        if let Err(error) = merging.level(runs, halves.each_ref(), to) {
+            if let Some(spare) = &spare {
+                // A user's slice gets all its items back. They are in the buffer that the level has read.
+                let whole = [items.host(), spare.at(0)][level as usize % 2];
+                // SAFETY: the level before has filled that buffer.
+                unsafe { items.host::<T>().copy_from(whole, len) };
+                items.spoil(&error);
+            }
+            return Err(error);
         }
-        merging.level(
-            runs,
-            halves.each_ref(),
-            [items, &storage::vacant::<T>(Extent::column(0))],
-        )
-    };
-    merge_all().inspect_err(|error| _ = merging.overwritten.inspect(|items| items.spoil(error)))
+        (runs, halves) = (runs.merged(), next.unwrap_or(halves));
+    }
+    Ok(())
 }
 
 fn sort_tiles<T: Element, O: Order<T>>(

@@ -63,7 +63,7 @@ impl<S: Source<Item: Element>, O: Order<S::Item>> Producer for Sorted<S, O> {
             return sort([storage_of(&self.input), output], &self.order, runner);
         }
         self.input.store(output, runner)?;
-        sort([output; 2], &self.order, runner)
+        sort([output; 2], &self.order, runner).inspect_err(|error| output.spoil(error))
     }
 }
 

@@ -13,7 +13,7 @@ use skel_runtime::op::{Footprint, Op, Operand};
 use skel_runtime::plan::{Action, Mode, Pass, Runner};
 use skel_runtime::storage::{Extent, Storage};
 
-use super::radix::{Digit, Radix, WIDEST};
+use super::radix::{Digit, Places, Radix, WIDEST};
 use crate::chain::{Shared, TypedOperands, with_scratch};
 
 /// The bytes that a bucket should have, and the most that one thread sorts.
@@ -164,7 +164,7 @@ impl<T: Element, B: Kernel<(T, usize), Output = u64>, P: Kernel<(T, T), Output =
             },
             1 << width,
         );
-        let places = Shared::filled(chunks * values, 0);
+        let places = Shared::filled(chunks * values, Places::default());
         // SAFETY: a chunk's counts belong to whoever has the chunk, and between passes to this thread.
         let places_of = |chunk: usize| unsafe { places.part(chunk * values..(chunk + 1) * values) };
         // SAFETY: the pass has the captures ready.
@@ -176,7 +176,7 @@ impl<T: Element, B: Kernel<(T, usize), Output = u64>, P: Kernel<(T, T), Output =
         let parts = Vec::from_iter((0..values).filter_map(|value| {
             let start = next;
             for chunk in 0..chunks {
-                next += std::mem::replace(&mut places_of(chunk)[value], next);
+                next = places_of(chunk)[value].move_to(next);
             }
             (start < next).then_some(Bucket {
                 items: start..next,

@@ -9,7 +9,7 @@ use std::slice;
 use skel_kernel::{Element, Kernel};
 use skel_runtime::plan::Mode;
 
-use super::merge::insert_each;
+use super::merge::{disorder, insert_each};
 use crate::chain::in_scalars;
 
 /// The widest digit. Its counts, and a line for each, stay in the cache.
@@ -29,6 +29,24 @@ pub(super) struct Radix<T, B, P> {
     precedes: P,
     pub(super) width: usize,
     item: PhantomData<T>,
+}
+
+/// The places that are left for the items with one value of a digit.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Places {
+    next: usize,
+    end: usize,
+}
+
+impl Places {
+    /// Moves places that were counted from zero, and gives their end.
+    pub(super) fn move_to(&mut self, next: usize) -> usize {
+        *self = Self {
+            next,
+            end: next + self.end,
+        };
+        self.end
+    }
 }
 
 /// `width` bits from bit `from` on.
@@ -106,8 +124,14 @@ impl<T: Element, B: Kernel<(T, usize), Output = u64>, P: Kernel<(T, T), Output =
         0
     }
 
-    /// Adds one to the count of each item's digit. There is a count for each value.
-    pub(super) unsafe fn count(&self, items: &[T], digit: Digit, counts: &mut [usize], mode: Mode) {
+    /// Adds a place for each item, to those for the value of its digit.
+    pub(super) unsafe fn count(
+        &self,
+        items: &[T],
+        digit: Digit,
+        counts: &mut [Places],
+        mode: Mode,
+    ) {
         let mask = counts[..1 << digit.width].len() - 1;
         // SAFETY: by the caller's promise.
         unsafe {
@@ -117,7 +141,7 @@ impl<T: Element, B: Kernel<(T, usize), Output = u64>, P: Kernel<(T, T), Output =
                 #[inline(always)]
                 |bits| {
                     items.iter().for_each(|&item| {
-                        *counts.get_unchecked_mut(bits.of(item) as usize & mask) += 1
+                        counts.get_unchecked_mut(bits.of(item) as usize & mask).end += 1
                     })
                 },
             );
@@ -132,12 +156,13 @@ impl<T: Element, B: Kernel<(T, usize), Output = u64>, P: Kernel<(T, T), Output =
         &self,
         items: &[T],
         digit: Digit,
-        places: &mut [usize],
+        places: &mut [Places],
         to: *mut T,
         mode: Mode,
     ) {
         let mask = places[..1 << digit.width].len() - 1;
-        // SAFETY: by the caller's promise. A kernel gives the bits that it gave when they were counted.
+        // SAFETY: by the caller's promise. A key may differ from when it was counted, as through an
+        // impure `Default`. But if no value's places run out, each is filled once.
         unsafe {
             self.with_bits(
                 digit.from,
@@ -146,7 +171,11 @@ impl<T: Element, B: Kernel<(T, usize), Output = u64>, P: Kernel<(T, T), Output =
                 |bits| {
                     for &item in items {
                         let place = places.get_unchecked_mut(bits.of(item) as usize & mask);
-                        let at = std::mem::replace(place, *place + 1);
+                        let at = place.next;
+                        if at == place.end {
+                            disorder();
+                        }
+                        place.next = at + 1;
                         to.add(at).write(item);
                     }
                 },
@@ -205,22 +234,21 @@ impl<T: Element, B: Kernel<(T, usize), Output = u64>, P: Kernel<(T, T), Output =
         let lowest = below.saturating_sub(digits * widest);
         let (first, width) = (items.as_mut_ptr(), (below - lowest).div_ceil(digits.max(1)));
         let (mut from, mut to) = (first, spare);
-        let mut table = std::mem::MaybeUninit::<[usize; 1 << WIDEST]>::uninit();
+        let mut table = std::mem::MaybeUninit::<[Places; 1 << WIDEST]>::uninit();
         // SAFETY: by the caller's promise. The counts add up to `len`, and each digit fills the other buffer.
         unsafe {
             for digit in (0..digits).map(|digit| Digit {
                 from: lowest + digit * width,
                 width,
             }) {
-                let table = table.as_mut_ptr().cast::<usize>();
+                let table = table.as_mut_ptr().cast::<Places>();
                 table.write_bytes(0, 1 << width);
                 let (items, places) = (
                     slice::from_raw_parts(from, len),
                     slice::from_raw_parts_mut(table, 1 << width),
                 );
                 self.count(items, digit, places, mode);
-                (places.iter_mut())
-                    .fold(0, |before, place| before + std::mem::replace(place, before));
+                (places.iter_mut()).fold(0, |next, places| places.move_to(next));
                 self.scatter(items, digit, places, to, mode);
                 (from, to) = (to, from);
             }

@@ -89,6 +89,10 @@ impl<S: Source<Item = usize>> Histogram<'_, S> {
         let items_of = |runs: Range<usize>| len.min(runs.start * RUN)..len.min(runs.end * RUN);
         let tables_of =
             |runs: &Range<usize>| runs.start / each.max(1)..runs.end.div_ceil(each.max(1));
+        // A chunk adds all its bins to the table, which only many items for each repay.
+        let repaying = runner
+            .host_threads
+            .map_or(0, |threads| (each / (2 * threads)).min(bins));
         fill(counts, 0_u64, runner)?;
         runner.run(&Pass {
             op: Op::new::<Self>(
@@ -103,7 +107,7 @@ impl<S: Source<Item = usize>> Histogram<'_, S> {
                     );
                 },
             ),
-            grain: self.grain().div_ceil(RUN),
+            grain: self.grain().div_ceil(RUN).max(repaying),
             calls_per_item: RUN,
             // SAFETY: the executor has made the operands ready. During the pass the counts
             // are used only as atomics, which have the layout of a `u64` on 64-bit targets.
