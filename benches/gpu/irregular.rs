@@ -1,4 +1,4 @@
-//! Sorts, sums by key and sums of segments.
+//! Sorts, sums by key, a scatter and sums of segments.
 
 use skel::Result;
 use skel::prelude::*;
@@ -112,6 +112,32 @@ pub fn sum_by_key(bench: &Bench) -> Result<Times> {
         sum,
         Peer(SOURCE, &launches, &to),
         [len, 8 * len],
+    )
+}
+
+/// There are as many places as items.
+pub fn scatter(bench: &Bench) -> Result<Times> {
+    let (len, grid) = (bench.len(), || blocks([bench.len() / 256], 256));
+    let (places, their_places) = bench.both(
+        len,
+        (0..len).map(|item| random(item) % len as u32).collect(),
+    )?;
+    let ((x, values), last, to) = (
+        bench.numbers(len, len)?,
+        bench.scratch(len)?,
+        bench.scratch(len)?,
+    );
+    let launches = [
+        clear(&last, len),
+        Launch::new("find_last", grid(), &[&their_places, &last]),
+        Launch::new("scatter", grid(), &[&their_places, &values, &last, &to]),
+    ];
+    let scatter = |y: &mut Vector<f32>| y.scatter(places.zip(&x));
+    bench.call(
+        &mut Vector::filled(len, 0.0),
+        scatter,
+        Peer(SOURCE, &launches, &to),
+        [len, 12 * len],
     )
 }
 

@@ -1,4 +1,4 @@
-// A radix sort, a merge sort, sums by key whose bits repeat, and sums of segments.
+// A radix sort, a merge sort, sums by key and a scatter whose bits repeat, and sums of segments.
 
 #define KERNEL extern "C" __global__ __launch_bounds__(256) void
 
@@ -232,6 +232,19 @@ KERNEL add_fixed(const uint4* __restrict__ keys, const float4* __restrict__ x, c
 KERNEL to_floats(const unsigned* tops, const long long* sums, float* y) {
     unsigned bin = blockIdx.x * 256 + threadIdx.x;
     y[bin] = sums[bin] * two_to((int)tops[bin] - 126 - BITS);
+}
+
+// A first pass finds the last item for each place, and the second lets only that one write.
+KERNEL find_last(const unsigned* __restrict__ places, unsigned* last) {
+    unsigned i = blockIdx.x * 256 + threadIdx.x;
+    atomicMax(&last[places[i]], i);
+}
+
+KERNEL scatter(const unsigned* __restrict__ places, const float* __restrict__ x, const unsigned* last, float* y) {
+    unsigned i = blockIdx.x * 256 + threadIdx.x, place = places[i];
+    if (last[place] == i) {
+        y[place] = x[i];
+    }
 }
 
 // Eight lanes share a segment, as in the usual sparse product.

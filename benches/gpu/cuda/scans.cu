@@ -1,4 +1,5 @@
-// A scan and a filter in one pass, whose float results do not depend on timing, and sliding sums.
+// A scan and a filter in one pass, whose float results do not depend on timing, scans of lines,
+// an expansion, and sliding sums.
 
 #define KERNEL extern "C" __global__ __launch_bounds__(256) void
 
@@ -128,6 +129,78 @@ KERNEL filter(const float* __restrict__ x, float* __restrict__ y, Word* board) {
             y[place + __popc(stay & ((1u << lane) - 1))] = items[k];
         }
         place += __popc(stay);
+    }
+}
+
+// The sum of the values of this lane and those before it.
+template <class T> __device__ T scan_warp(T sum) {
+    for (unsigned gap = 1; gap < 32; gap *= 2) {
+        T other = __shfl_up_sync(ALL_LANES, sum, gap);
+        sum += threadIdx.x % 32 >= gap ? other : 0;
+    }
+    return sum;
+}
+
+// A warp has a row, and a lane four items at a time.
+KERNEL scan_rows(const float4* __restrict__ x, float4* __restrict__ y, unsigned cols) {
+    unsigned first = (blockIdx.x * 8 + threadIdx.x / 32) * (cols / 4);
+    float carry = 0;
+#pragma unroll 4
+    for (unsigned k = threadIdx.x % 32; k < cols / 4; k += 32) {
+        float4 q = x[first + k];
+        q.y += q.x, q.z += q.y, q.w += q.z;
+        float sum = scan_warp(q.w), before = carry + (sum - q.w);
+        q.x += before, q.y += before, q.z += before, q.w += before;
+        y[first + k] = q;
+        carry += __shfl_sync(ALL_LANES, sum, 31);
+    }
+}
+
+// A thread has `span` rows of a column. It first gives their total, and later scans them from their carry.
+KERNEL sum_spans(const float* __restrict__ x, float* __restrict__ totals, unsigned cols, unsigned span) {
+    unsigned col = blockIdx.x * 256 + threadIdx.x;
+    float sum = 0;
+#pragma unroll 8
+    for (unsigned k = 0; k < span; k++) {
+        sum += x[(blockIdx.y * span + k) * cols + col];
+    }
+    totals[blockIdx.y * cols + col] = sum;
+}
+
+KERNEL scan_spans(const float* __restrict__ x, float* __restrict__ y, const float* carries, unsigned cols, unsigned span) {
+    unsigned col = blockIdx.x * 256 + threadIdx.x;
+    float sum = blockIdx.y > 0 ? carries[(blockIdx.y - 1) * cols + col] : 0;
+#pragma unroll 8
+    for (unsigned k = 0; k < span; k++) {
+        unsigned i = (blockIdx.y * span + k) * cols + col;
+        y[i] = sum += x[i];
+    }
+}
+
+// A block scans 256 counts and looks back. Its threads then share the results, however uneven the counts are.
+KERNEL expand(const unsigned* __restrict__ x, unsigned* __restrict__ y, Word* board) {
+    __shared__ unsigned items[256], starts[256], rows[8], carry;
+    unsigned tile = take_tile(board), row = threadIdx.x / 32, count = x[tile * 256 + threadIdx.x];
+    unsigned end = scan_warp(count), whole = 0;
+    if (threadIdx.x % 32 == 31) {
+        rows[row] = end;
+    }
+    __syncthreads();
+    for (unsigned k = 0; k < 8; k++) {
+        end += k < row ? rows[k] : 0;
+        whole += rows[k];
+    }
+    items[threadIdx.x] = count, starts[threadIdx.x] = end - count;
+    if (row == 0) {
+        carry = look_back(board, tile, whole, [](unsigned a, unsigned b) { return a + b; });
+    }
+    __syncthreads();
+    for (unsigned k = threadIdx.x; k < whole; k += 256) {
+        unsigned own = 0;
+        for (unsigned gap = 128; gap > 0; gap /= 2) {
+            own += starts[own + gap] <= k ? gap : 0;
+        }
+        y[carry + k] = 100 * items[own] + k - starts[own];
     }
 }
 

@@ -25,6 +25,10 @@ impl<S, K> Map<S, K> {
     pub(crate) fn new(input: S, kernel: K) -> Self {
         Self { input, kernel }
     }
+
+    pub(crate) fn input(&self) -> &S {
+        &self.input
+    }
 }
 
 impl<S: fmt::Debug, K> fmt::Debug for Map<S, K> {

@@ -39,6 +39,7 @@ pub(crate) fn schedule(task: &Task<'_>) -> Schedule {
         OpKind::Reduce(Reduction::Segments(segments)) => reduce::segments(task, segments),
         OpKind::Scan(step) => scan::schedule(task, step),
         OpKind::ScanLines(scan) => scan_lines::schedule(task, scan),
+        OpKind::ScanRows { len, span } => scan_lines::whole_rows(task, len, span),
         OpKind::Filter(step) => filter::schedule(task, step),
         OpKind::Slide(lines, step) => slide::schedule(task, lines, step),
         OpKind::Sort(step) => sort::schedule(task, step),
@@ -60,6 +61,7 @@ pub(crate) fn accepts(task: &Task<'_>) -> bool {
         OpKind::Scan(Scan::Whole { .. }) => scan::accepts_whole(task),
         OpKind::Filter(Filter::Whole) => filter::accepts_whole(task),
         OpKind::Sort(Sort::Digits { digits }) => sort::accepts_radix(task, digits),
+        OpKind::ScanRows { len, span } => scan_lines::accepts_rows(task, len, span),
         _ => true,
     }
 }

@@ -28,6 +28,8 @@ pub(crate) struct Target {
     /// Whether a block may wait for one that started before it. OpenCL does not promise that.
     pub(super) makes_progress: bool,
     pub(super) has_watchdog: bool,
+    /// The bytes of shared memory for a block's items. CUDA promises more than [`SHARED`].
+    pub(super) shared: usize,
 }
 
 impl Target {
@@ -37,6 +39,11 @@ impl Target {
             block: device.largest_block.clamp(1, thread_limit()),
             makes_progress: device.dialect == Dialect::Cuda,
             has_watchdog: device.has_watchdog,
+            shared: if device.dialect == Dialect::Cuda {
+                SHARED + (16 << 10)
+            } else {
+                SHARED
+            },
         }
     }
 

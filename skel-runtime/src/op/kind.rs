@@ -52,6 +52,11 @@ pub enum OpKind {
     Reduce(Reduction),
     Scan(Scan),
     ScanLines(ScanLines),
+    /// The same for rows of `len` items, in one pass. An item is a row, whose spans have `span` items.
+    ScanRows {
+        len: usize,
+        span: usize,
+    },
     Filter(Filter),
     Slide(Lines, Slide),
     Sort(Sort),
@@ -185,6 +190,7 @@ impl OpKind {
         matches!(
             self,
             Self::Steps { .. }
+                | Self::ScanRows { .. }
                 | Self::Scan(Scan::Whole { .. })
                 | Self::Filter(Filter::Whole)
                 | Self::Sort(Sort::Digits { .. } | Sort::Sweep { .. })

@@ -3,7 +3,7 @@
 //! A line is cut into segments, and each is scanned by itself. A result is `carry + own`, where a
 //! segment's *carry* is the last result of the segment before it, or `initial`.
 //!
-//! If the CPU has a line for each thread, one pass does it all. Otherwise a first pass gives the
+//! If the CPU has a line for each thread, one pass does it all, as on a device that can hold a row. Otherwise a first pass gives the
 //! totals of the segments, a second turns those into carries, and a third gives the results.
 
 mod cpu;
@@ -128,6 +128,9 @@ where
                 .run(Step::Lines, output, runner);
         }
         let segments = self.sweep(input, lines, lines.segment);
+        if along == Along::Rows && segments.offer_rows(output, runner)? {
+            return Ok(());
+        }
         let [totals, carries] = [(); 2].map(|()| storage::vacant::<T>(segments.extent()));
         segments.run(Step::Totals, &totals, runner)?;
         let (totals, of_totals) = (

@@ -114,6 +114,22 @@ where
         operands.name_output("output", T::TYPE, store);
     }
 
+    /// Scans whole rows in one pass, if a device accepts that.
+    pub(super) fn offer_rows(&self, output: &Storage, runner: Runner<'_>) -> Result<bool> {
+        let describe = |rows: Range<usize>, operands: &mut Operands<'_>| {
+            let spans = rows.start * self.spans()..rows.end * self.spans();
+            self.describe(Step::Lines, output, spans, operands);
+        };
+        let kind = OpKind::ScanRows {
+            len: self.lines.len,
+            span: self.span,
+        };
+        runner.offer(
+            Op::new::<Self>(kind, Extent::column(self.lines.count), &describe),
+            self.lines.len,
+        )
+    }
+
     pub(super) fn run(&self, step: Step<'_>, output: &Storage, runner: Runner<'_>) -> Result<()> {
         let (lines, describe) = (self.lines, |items, operands: &mut Operands<'_>| {
             self.describe(step, output, items, operands)

@@ -61,7 +61,9 @@ pub(super) fn join<T: Element>(
     pairs.earlier(runner.reading(true))?;
     runner.run(&Pass {
         op: Op::on_host(Extent::column(tiles), &|_, operands| {
-            operands.input(pairs, Footprint::among(0..len))
+            operands.input(pairs, Footprint::among(0..len));
+            // The tiles stay in this process, so no cluster may split the pass.
+            operands.add(Operand::Changes(bins, bins.all()));
         }),
         grain: pairs.grain().div_ceil(tile),
         calls_per_item: tile,

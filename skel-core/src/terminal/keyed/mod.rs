@@ -2,7 +2,7 @@
 //!
 //! The numbers of items and of bins choose one of two groupings. If the bins are few, chunks of
 //! items fold into `tables`. Otherwise each bin's items are a segment: a host finds them in `buckets`,
-//! and other backends have them `sorted`.
+//! and other backends have them `sorted`, unless there are 2³² bins or more.
 
 mod buckets;
 mod sorted;
@@ -43,13 +43,10 @@ pub fn sum_by_key<Parts, P: Place, T: Summable<Parts>, S: Skeleton<Item = (P, T)
         );
         let (zero, add) = (T::skel_zero(), T::skel_addition());
         match tables::chunk::<T>(pairs.extent().items(), bins.all().len()) {
-            Some(chunk) => {
-                let pairs = Map::new(pairs, kernel!(|bin: usize, value: T| (bin as u32, value)));
-                tables::fold(&pairs, chunk, (zero, &add), &bins, backend)?;
-            }
+            Some(chunk) => tables::fold(&narrowed(pairs), chunk, (zero, &add), &bins, backend)?,
             None => {
                 backend.execute(&|runner| fill(&bins, zero, runner))?;
-                join_as_segments(&pairs, &add, &bins, backend)?;
+                join_as_segments(pairs, &add, &bins, backend)?;
             }
         }
         Ok(Container::new(bins))
@@ -118,7 +115,7 @@ fn join<T: Element>(
     backend: &dyn Executor,
 ) -> Result<()> {
     let Some(chunk) = tables::chunk::<(T, bool)>(pairs.extent().items(), bins.all().len()) else {
-        return join_as_segments(&pairs, operator, bins, backend);
+        return join_as_segments(pairs, operator, bins, backend);
     };
     let present = Map::new(
         pairs,
@@ -141,8 +138,15 @@ fn join<T: Element>(
     backend.execute(&|runner| joined.store(bins, runner))
 }
 
+/// For bins whose number has 32 bits.
+fn narrowed<T: Element, S: Source<Item = (usize, T)>>(
+    pairs: S,
+) -> Map<S, impl Kernel<(usize, T), Output = (u32, T)>> {
+    Map::new(pairs, kernel!(|bin: usize, value: T| (bin as u32, value)))
+}
+
 fn join_as_segments<T: Element>(
-    pairs: &impl Source<Item = (usize, T)>,
+    pairs: impl Source<Item = (usize, T)>,
     operator: &impl Kernel<(T, T), Output = T>,
     bins: &Storage,
     backend: &dyn Executor,
@@ -150,10 +154,13 @@ fn join_as_segments<T: Element>(
     if pairs.extent().items() == 0 {
         return Ok(());
     }
-    backend.execute(&|runner| match runner.own_threads() {
-        Some(_) => buckets::join(pairs, operator, bins, runner),
-        None => sorted::join(pairs, operator, bins, runner),
-    })?;
+    let (pairs, is_narrow) = (narrowed(pairs), u32::try_from(bins.all().len()).is_ok());
+    backend.execute(
+        &|runner| match is_narrow && runner.own_threads().is_none() {
+            true => sorted::join(&pairs, operator, bins, runner),
+            false => buckets::join(pairs.input(), operator, bins, runner),
+        },
+    )?;
     // With no bins the fault has no item to spoil, so no later read would report it.
     if bins.all().is_empty() {
         backend.wait()

@@ -12,12 +12,12 @@ use crate::skeleton::{Folding, Map, Scan};
 use crate::terminal::histogram;
 
 pub(super) fn join<T: Element>(
-    pairs: &impl Source<Item = (usize, T)>,
+    pairs: &impl Source<Item = (u32, T)>,
     operator: &impl Kernel<(T, T), Output = T>,
     bins: &Storage,
     runner: Runner<'_>,
 ) -> Result<()> {
-    let sorted = storage::vacant::<(usize, T)>(Extent::column(pairs.extent().items()));
+    let sorted = storage::vacant::<(u32, T)>(Extent::column(pairs.extent().items()));
     pairs.store(&sorted, runner)?;
     let offsets = sort_by_bin::<T>(&sorted, bins.all().len(), runner)?;
     let folding = Folding {
@@ -30,19 +30,22 @@ pub(super) fn join<T: Element>(
 
 fn values<T: Element>(pairs: &Storage) -> impl Source<Item = T> {
     Map::new(
-        load::<(usize, T)>(pairs),
-        kernel!(|_bin: usize, value: T| value),
+        load::<(u32, T)>(pairs),
+        kernel!(|_bin: u32, value: T| value),
     )
 }
 
 /// Gives the offsets of the bins.
 fn sort_by_bin<T: Element>(pairs: &Storage, bins: usize, runner: Runner<'_>) -> Result<Storage> {
-    let bin_of = kernel!(|bin: usize, _value: T| bin);
+    let bin_of = kernel!(|bin: u32, _value: T| bin);
     let bits = bins.next_power_of_two().ilog2() as usize;
-    sort::<(usize, T)>([pairs; 2], &ByKey::within(&bin_of, bits), runner)?;
+    sort::<(u32, T)>([pairs; 2], &ByKey::within(bin_of, bits), runner)?;
     let [counts, offsets] = [(); 2].map(|()| storage::vacant::<u64>(Extent::column(bins + 1)));
     histogram::count(
-        &Map::new(load::<(usize, T)>(pairs), &bin_of),
+        &Map::new(
+            load::<(u32, T)>(pairs),
+            kernel!(|bin: u32, _value: T| bin as usize),
+        ),
         &counts,
         runner,
     )?;

@@ -1,5 +1,5 @@
 //! A scan of lines. A thread owns a span. Neighbouring threads have neighbouring columns, and the
-//! spans of rows come through shared memory.
+//! spans of rows come through shared memory. Rows that fit there move only once.
 
 use skel_runtime::op::ScanLines;
 
@@ -54,4 +54,44 @@ pub(super) fn schedule(task: &Task<'_>, scan: ScanLines) -> Schedule {
     start(template!("../join.cl", "spans.cl", "spans_in_threads.cl"))
         .with_constants(&[("IN_FLIGHT", in_flight)])
         .launching(task, Mapping::THREAD_PER_ITEM)
+}
+
+/// The threads of a block that holds whole rows, and its most spans, which one warp scans.
+const ROW_THREADS: usize = 128;
+const MOST_SPANS: usize = 32;
+const LONGEST_PACK: usize = 4;
+
+/// How many spans a block holds. Each has a spare pack, a carry and two numbers.
+fn spans_held(task: &Task<'_>, span: usize) -> usize {
+    (task.target.shared / ((span + LONGEST_PACK + 1) * task.item_size("input") + 16))
+        .min(MOST_SPANS)
+}
+
+pub(super) fn accepts_rows(task: &Task<'_>, len: usize, span: usize) -> bool {
+    len.div_ceil(span) <= spans_held(task, span)
+}
+
+pub(super) fn whole_rows(task: &Task<'_>, len: usize, span: usize) -> Schedule {
+    let (work, spans, held) = (
+        task.op.extent.items() * len,
+        len.div_ceil(span),
+        spans_held(task, span),
+    );
+    let longest = if task.is_large(work) {
+        LONGEST_PACK.min(1 << len.trailing_zeros())
+    } else {
+        1
+    };
+    Schedule::new(task, template!("../join.cl", "whole_rows.cl"), work)
+        .in_packs(task.pack(longest, &[task.item_size("input")]))
+        .in_blocks(task, ROW_THREADS)
+        .with_barriers(true)
+        .reaching(work)
+        .with_numbers(&[("LENGTH", len), ("SPANS", spans), ("ROWS", held / spans)])
+        .with_constants(&[
+            ("SPAN", span),
+            ("HELD", held),
+            ("IN_FLIGHT", task.unrolled(IN_FLIGHT)),
+        ])
+        .launching(task, Mapping::block_per(held / spans))
 }

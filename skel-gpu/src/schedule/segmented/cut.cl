@@ -11,7 +11,7 @@ KERNEL void run(LAUNCH PARAMETERS) {
         else if (MUST_COVER && ((s == 0 && offset != 0) || (s == SEGMENTS && offset != LENGTH))) fail(fault, UNCOVERED, offset, LENGTH);
     }
     if (report(fault) || member != 0) return;
-    idx step = tile * (SLOTS * RUN), segment = first_from(fault, 0, SEGMENTS, 1, step ARGUMENTS), item = OFFSET(segment);
+    idx step = tile * (SLOTS * RUN), segment = first_from(fault, 0, SEGMENTS, step ARGUMENTS), item = OFFSET(segment);
     if (segment > 0) {
         idx run = run_from(fault, segment - 1, step ARGUMENTS);
         item = LEAST(item, run);

@@ -28,7 +28,7 @@ KERNEL void run(LAUNCH PARAMETERS) {
     ROLLED EACH(v, SLOTS + (u32)(tile.end_segment - tile.segment)) {
         int is_later = v < SLOTS;
         idx step = (first_slot + v) * RUN, next = tile.segment + v - SLOTS + 1;
-        if (is_later) next = first_from(fault, tile.segment, tile.end_segment, 1, step ARGUMENTS);
+        if (is_later) next = first_from(fault, tile.segment, tile.end_segment, step ARGUMENTS);
         if (next == 0 || !IS_WELL) continue;
         idx segment = next - 1, end = OFFSET(next);
         idx from = is_later ? run_from(fault, segment, step ARGUMENTS) : OFFSET(segment);

@@ -82,6 +82,7 @@ pub(super) fn schedule(task: &Task<'_>, tiles: Tiles, step: Segmented) -> Schedu
         }
         Segmented::Expand => start(template!("tile.cl", "expand.cl"))
             .in_blocks(task, THREADS)
+            .with_barriers(true)
             .launching(task, Mapping::block_per(1)),
     }
 }

@@ -1,12 +1,11 @@
 
 #define OFFSET(segment) ((idx)offsets_at(fault, segment ARGUMENTS))
 
-// The first segment from `least` on whose offset, plus `slope` times its number, is at least `bound`.
-// It is `most` if none before that is.
-FUNCTION idx first_from(Fault* fault, idx least, idx most, idx slope, idx bound PARAMETERS) {
+// The first segment from `least` on that starts at or after a step. It is `most` if none before that does.
+FUNCTION idx first_from(Fault* fault, idx least, idx most, idx step PARAMETERS) {
     while (least < most) {
         idx middle = least + (most - least) / 2;
-        if (OFFSET(middle) + slope * middle < bound) least = middle + 1;
+        if (OFFSET(middle) + middle < step) least = middle + 1;
         else most = middle;
     }
     return least;
