@@ -1,26 +1,26 @@
 // `run` of map_items.cl on 8 threads
-#define PARAMETERS , u64 operand0, GLOBAL u64* operand1, Span span1
-#define ARGUMENTS , operand0, operand1, span1
-#define INHERIT || inherit(faults, slot, span1)
+#define PARAMETERS , u64 operand0, u64 operand1, GLOBAL u64* operand2, Span span2
+#define ARGUMENTS , operand0, operand1, operand2, span2
+#define INHERIT || inherit(faults, slot, span2)
 #define INPUT_TYPE u64
 #define OUTPUT_TYPE u64
 #define CELL(row, col) 
 
-FUNCTION u64 kernel_fn(u64 i_) {
-    return (u64)0;
+FUNCTION u64 kernel_fn(u64 value_, u64 item_) {
+    return value_;
 }
 
 FUNCTION u64 input_at(Fault* fault, u32 i_ PARAMETERS) {
-    return kernel_fn((u64)i_);
+    return kernel_fn(operand1, (u64)i_);
 }
 
 FUNCTION void store_output(Fault* fault, u32 i_, u64 value_ PARAMETERS) {
-    operand1[(i32)i_ - (i32)span1.first] = value_;
+    operand2[(i32)i_ - (i32)span2.first] = value_;
 }
 
 // `run` of histogram.cl on 3 blocks of 256 threads
-#define PARAMETERS , GLOBAL float* operand0, Span span0, GLOBAL u64* operand1, Span span1, u64 operand2
-#define ARGUMENTS , operand0, span0, operand1, span1, operand2
+#define PARAMETERS , GLOBAL float* operand0, Span span0, GLOBAL u64* operand1, Span span1, u64 operand2, u64 operand3
+#define ARGUMENTS , operand0, span0, operand1, span1, operand2, operand3
 #define INHERIT || inherit(faults, slot, span0) || inherit(faults, slot, span1)
 #define INPUT_TYPE u64
 #define INPUT_PACK Pack4_u64_s
@@ -34,6 +34,8 @@ FUNCTION void store_output(Fault* fault, u32 i_, u64 value_ PARAMETERS) {
 #define LOW_HALF 0
 #define LENGTH ((idx)operand2)
 #define OVER_LENGTH(n) divide(n, operand2)
+#define RUNS ((idx)operand3)
+#define OVER_RUNS(n) divide(n, operand3)
 #define BINS 8
 #define NO_SUCH_BIN 1
 

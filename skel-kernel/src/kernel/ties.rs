@@ -70,7 +70,7 @@ impl<T> Deref for Right<'_, T> {
     }
 }
 
-/// The result of a comparison with a [`Right`], which may have floats among its parts. Integers stay
+/// The result of a comparison with a [`right`] operand, which may have floats among its parts. Integers stay
 /// in plain view, as loops and bounds checks are optimised by them.
 #[inline]
 pub fn compared<T>(_: Slot<T>, holds: bool) -> bool {
