@@ -51,33 +51,38 @@ pub const ROWS: [(&str, Row, f64); 14] = [
     ("`filter_map` of half", filter_map, 0.7),
 ];
 
-/// A call on random numbers, and on offsets into them.
-type Call = fn(&Vector<u32>, &Vector<u32>) -> skel::Result<Vector<u32>>;
+/// A call on random numbers, and on offsets into them, with an output of each one's length.
+type Call = fn(&[Vector<u32>; 2], &mut [Vector<u32>; 2]) -> skel::Result<()>;
 
 /// The calls whose time should grow as their items do.
 pub const GROWING: [(&str, Call); 4] = [
-    ("`sorted`", |x, _| x.sorted().collect()),
-    ("`sorted_by`", |x, _| {
-        x.sorted_by(kernel!(|a: u32, b: u32| a.cmp(&b))).collect()
+    ("`sorted`", |[x, _], [out, _]| x.sorted().collect_into(out)),
+    ("`sorted_by`", |[x, _], [out, _]| {
+        x.sorted_by(kernel!(|a: u32, b: u32| a.cmp(&b)))
+            .collect_into(out)
     }),
-    ("`sum_by_key`", |x, _| {
-        x.map(kernel!(|x: u32| (x >> 22, x))).sum_by_key(1024)
+    ("`sum_by_key`", |[x, _], _| {
+        x.map(kernel!(|x: u32| (x >> 22, x)))
+            .sum_by_key(1024)
+            .map(drop)
     }),
-    ("`sum_segments`", |x, offsets| {
-        x.sum_segments(offsets).collect()
+    ("`sum_segments`", |[x, offsets], [_, out]| {
+        x.sum_segments(offsets)
+            .collect_into(&mut out.slice_mut(1..))
     }),
 ];
 
-/// The time for ten times `len` items, over that for `len`.
+/// The time for ten times `len` items, over that for `len`. Ten short calls are timed together, or
+/// their quickest would meet less noise than a long one.
 pub fn growth(call: Call, len: usize) -> f64 {
-    let inputs =
-        [len, 10 * len].map(|len| [random(len, 1 << 32), offsets(len, 32)].map(Vector::from));
-    let [few, many] = race(
-        inputs
-            .each_ref()
-            .map(|[x, offsets]| direct(move || _ = black_box(call(x, offsets).unwrap()))),
-    );
-    many / few
+    let contender = |calls: usize| {
+        let len = 10 * len / calls;
+        let inputs = [random(len, 1 << 32), offsets(len, 32)].map(Vector::from);
+        let mut outputs = inputs.clone();
+        direct(move || (0..calls).for_each(|_| call(&inputs, black_box(&mut outputs)).unwrap()))
+    };
+    let [short, long] = race([10, 1].map(contender));
+    10.0 * long / short
 }
 
 fn random(len: usize, limit: usize) -> Vec<u32> {

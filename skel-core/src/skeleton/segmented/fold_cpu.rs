@@ -5,7 +5,7 @@ use std::array;
 use std::ops::Range;
 use std::slice;
 
-use skel_kernel::lanes::{self, Gang, LANES, Lanes, QUAD, Simd, Strands};
+use skel_kernel::lanes::{self, Gang, LANES, Lanes, Mask, QUAD, Simd, Strands};
 use skel_kernel::{Element, Kernel, Unsigned};
 use skel_runtime::op::SEGMENT_RUN;
 use skel_runtime::plan::Mode;
@@ -92,48 +92,55 @@ impl<T: Element, S: Source<Item = T>, I: Source<Item = T>, K: Kernel<(T, T), Out
                     );
                     let mut next = segments.start;
                     while next + LANES <= segments.end {
-                        let starts: [_; LANES] = array::from_fn(|lane| offset(next + lane));
-                        let lens: [_; LANES] =
-                            array::from_fn(|lane| (offset(next + lane + 1) - starts[lane]) as u32);
-                        let (longest, len) = (
-                            lens.into_iter().fold(0, u32::max) as usize,
-                            offset(next + LANES) - starts[0],
-                        );
-                        let read = starts[0]..starts[LANES - 1] + longest.next_multiple_of(QUAD);
-                        let pays = longest <= SEGMENT_RUN.min(QUAD + MOST_UNEVEN * len / LANES);
-                        if !pays || read.end > limit || len + SEGMENT_RUN > Reader::<S>::CAPACITY {
-                            break;
-                        }
-                        let origin = reader.run(read, limit).wrapping_sub(starts[0]);
-                        let (strands, gang) = (
-                            Strands(starts.map(|start| origin.wrapping_add(start))),
+                        let (first, end, gang) = (
+                            offset(next),
+                            offset(next + LANES),
                             Gang {
                                 start: 0,
                                 count: LANES,
                             },
                         );
+                        let longest = SEGMENT_RUN.min(QUAD + MOST_UNEVEN * (end - first) / LANES);
+                        let read = first..end + longest.next_multiple_of(QUAD);
+                        let lens: [_; LANES] = array::from_fn(|lane| {
+                            (offset(next + lane + 1) - offset(next + lane)) as u32
+                        });
                         let lens = Lanes::read(lens.as_ptr(), gang);
-                        let mut totals = any_gang(
-                            initials,
-                            &bound,
-                            Gang {
-                                start: next,
-                                ..gang
-                            },
+                        if read.end > limit
+                            || read.len() > Reader::<S>::CAPACITY
+                            || have_item(lens, longest).any()
+                        {
+                            break;
+                        }
+                        let origin = reader.run(read, limit).wrapping_sub(first);
+                        let strands = Strands(array::from_fn(|lane| {
+                            origin.wrapping_add(offset(next + lane))
+                        }));
+                        let (mut totals, mut at) = (
+                            any_gang(
+                                initials,
+                                &bound,
+                                Gang {
+                                    start: next,
+                                    ..gang
+                                },
+                            ),
+                            0,
                         );
-                        for at in (0..longest).step_by(QUAD) {
-                            for (n, items) in strands.quad(at).into_iter().enumerate() {
-                                let mask = u32::lt_lanes(u32::splat((at + n) as u32), lens);
-                                let joined = match mask.any() {
-                                    true => self.operator.lanes_under(
+                        while have_item(lens, at).any() {
+                            for items in strands.quad(at) {
+                                let mask = have_item(lens, at);
+                                if mask.any() {
+                                    let joined = self.operator.lanes_under(
                                         &env,
                                         &mut Lanes::zip(totals, items),
                                         mask,
-                                    ),
-                                    false => totals,
-                                };
-                                totals =
-                                    T::Primitive::select(mask, joined.cast(), totals.cast()).cast();
+                                    );
+                                    totals =
+                                        T::Primitive::select(mask, joined.cast(), totals.cast())
+                                            .cast();
+                                }
+                                at += 1;
                             }
                         }
                         totals.write(here.output.add(next), LANES);
@@ -276,4 +283,14 @@ impl<T: Element, S: Source<Item = T>, I: Source<Item = T>, K: Kernel<(T, T), Out
         }
         total
     }
+}
+
+/// The lanes whose segments have this item.
+///
+/// # Safety
+/// The contract of lane code holds.
+#[inline(always)]
+unsafe fn have_item(lens: Lanes<u32>, item: usize) -> Mask {
+    // SAFETY: by the caller's promise.
+    unsafe { u32::lt_lanes(u32::splat(item as u32), lens) }
 }
