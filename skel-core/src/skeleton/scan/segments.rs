@@ -86,11 +86,11 @@ impl<'a, T: Element, K: Kernel<(T, T), Output = T>> Segments<'a, T, K> {
         mode: Mode,
         [output, totals]: [*mut T; 2],
     ) {
-        // Memory streams best if each lane has pages of its own. An odd number of segments keeps the
-        // lanes in different sets of the cache.
+        // Memory streams best if each lane has pages of its own. A multiple of 8 segments would crowd
+        // the lanes into a few sets of the cache.
         if S::STORED && Self::IN_LANES && mode == Mode::Lanes && self.is_long() {
             let most = self.items(segments.clone()).len() / Self::SIZE / LANES;
-            let per_lane = most.saturating_sub(1 - most % 2);
+            let per_lane = most.saturating_sub(most.is_multiple_of(8).into());
             for first in segments.start..segments.start + per_lane {
                 // SAFETY: by the caller's promise. These segments are whole.
                 unsafe { self.in_lanes(stored_at(source), first, per_lane, [output, totals]) };
