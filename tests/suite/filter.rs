@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use skel::ErrorKind;
 use skel::prelude::*;
-use skel_runtime::plan::{Executor, Pass, Plan};
+use skel_runtime::plan::{Executor, Pass, Plan, Resources};
 
 use crate::folds::{affine, lengths, to_affine, words};
 use crate::support::{assert_copied, assert_error, is_small, on_cluster};
@@ -132,6 +132,45 @@ fn a_bin_out_of_range_is_an_error() {
         ErrorKind::Shape,
         &["too many items"],
     );
+}
+
+/// Claims three shares and takes them all, as a team's fastest member may.
+struct Greedy(Backend);
+
+impl Executor for Greedy {
+    unsafe fn run(&self, pass: &Pass<'_>, items: Range<usize>) -> skel::Result<()> {
+        // SAFETY: the caller's promise is passed on.
+        unsafe { self.0.executor().run(pass, items) }
+    }
+
+    fn resources(&self) -> Resources {
+        Resources {
+            budget: Some(0),
+            shares: 3,
+            ..Resources::default()
+        }
+    }
+
+    fn description(&self) -> String {
+        String::new()
+    }
+}
+
+#[test]
+fn a_backend_that_counts_several_tables_reports_a_fault_in_any() -> skel::Result<()> {
+    let greedy = Backend::from_executor("greedy", Greedy(Backend::current()?));
+    let mut x = Vector::from(Vec::from_iter((0..3003).map(|item| item % 7)));
+    assert_eq!(greedy.install(|| counted(&x, 7, 5000))?, [429; 7]);
+    for item in [0, 1500, 3002] {
+        x[item] += 7;
+        assert_error(
+            greedy.install(|| counted(&x, 7, 5000)),
+            ErrorKind::Fault,
+            &["out of range for 7 bins"],
+        );
+        x[item] -= 7;
+    }
+    Ok(())
 }
 
 /// Runs its first plan on the host and the others on a backend, as `auto` may.

@@ -40,8 +40,9 @@ KERNEL void run(LAUNCH PARAMETERS) {
     u32 bins = (u32)LEAST(BINS, PRIVATE_BINS);
     EACH(v, bins) own[v] = 0;
     BARRIER;
-    Repeats repeats = {&COUNTS_AT(OVER_RUNS(start) * BINS), 0, 0};
-    idx first = LEAST(start * RUN, LENGTH), len = LEAST(count * RUN, LENGTH - first), threads = BLOCKS * BLOCK_SIZE;
+    idx table = OVER_RUNS(start) + BLOCK_Y, end = LEAST(LEAST(start + count, (table + 1) * RUNS) * RUN, LENGTH);
+    idx first = LEAST((BLOCK_Y == 0 ? start : table * RUNS) * RUN, end), len = end - first, threads = BLOCKS * BLOCK_SIZE;
+    Repeats repeats = {&COUNTS_AT(table * BINS), 0, 0};
     idx packs = PACK > 1 && input_is_aligned(fault, first ARGUMENTS) ? len / PACK : 0;
     ROLLED for (idx k = THREAD; k < packs && IS_WELL; k += threads) {
         INPUT_PACK pack = input_pack_at(fault, first + k * PACK, 0 ARGUMENTS);

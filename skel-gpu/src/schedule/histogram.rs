@@ -1,12 +1,12 @@
 //! A histogram. Each block counts the first bins in shared memory, and the others with global
-//! atomics. Each table has a launch.
+//! atomics. The tables lie along the grid's second axis.
 
 use skel_codegen::Template;
 use skel_runtime::fault::Cause;
 use skel_runtime::op::HISTOGRAM_RUN;
 
 use super::task::THREADS;
-use super::{Launch, Mapping, Schedule, Task, template};
+use super::{Mapping, Schedule, Task, template};
 
 /// With more, too few blocks would fit on a multiprocessor.
 const PRIVATE_BINS: usize = 4096;
@@ -21,18 +21,18 @@ pub(super) fn schedule(task: &Task<'_>, len: usize, bins: usize) -> Schedule {
     };
     // Each block has to add its bins to the output, so there are just enough to fill the device.
     let enough = task.target.threads() / THREADS;
+    let runs = task.op.extent.cols();
     let mapping = Mapping::Blocks {
         run: PRIVATE_BINS / HISTOGRAM_RUN,
-        blocks: 1,
+        blocks: task.items.end.div_ceil(runs) - task.items.start / runs,
         most: enough.max(task.items.len().div_ceil(MOST_ITEMS / HISTOGRAM_RUN)),
     };
-    let runs = task.op.extent.cols();
     let pack = if task.is_large(len) {
         task.pack(HISTOGRAM_RUN, &[])
     } else {
         1
     };
-    let mut schedule = (Schedule::new(task, template, len)
+    (Schedule::new(task, template, len)
         .in_packs(pack)
         .in_blocks(task, THREADS))
     .with_barriers(true)
@@ -42,10 +42,6 @@ pub(super) fn schedule(task: &Task<'_>, len: usize, bins: usize) -> Schedule {
         ("LOW_HALF", cfg!(target_endian = "big").into()),
     ])
     .with_numbers(&[("LENGTH", len), ("RUNS", runs)])
-    .with_size("BINS", bins, PRIVATE_BINS);
-    let tables = task.items.start / runs..task.items.end.div_ceil(runs);
-    let items_of =
-        |table: usize| task.items.start.max(table * runs)..task.items.end.min((table + 1) * runs);
-    schedule.launches = Vec::from_iter(tables.map(|table| Launch::new(items_of(table), mapping)));
-    schedule
+    .with_size("BINS", bins, PRIVATE_BINS)
+    .launching(task, mapping)
 }
