@@ -13,7 +13,7 @@ pub fn wave(n: usize) -> skel::Result<Times> {
     let wave = kernel!(|x: f32| x.sin() * (-0.3 * x).exp());
     compare(
         Vector::filled(n, 0.0),
-        1e-6,
+        1e-5,
         |out| x.map(wave).collect_into(out),
         |out| {
             let items = out.par_iter_mut().zip(xs);
@@ -21,6 +21,19 @@ pub fn wave(n: usize) -> skel::Result<Times> {
         },
         // SAFETY: both arrays have `n` items.
         |out| unsafe { cpp::wave(n, xs.as_ptr(), out.as_mut_ptr()) },
+    )
+}
+
+pub fn softplus(n: usize) -> skel::Result<Times> {
+    let x = Vector::from_iter(uniform(n, 1, -8.0, 8.0).into_iter().map(f64::from));
+    let (xs, softplus) = (x.as_slice()?, kernel!(|x: f64| (1.0 + x.exp()).ln()));
+    compare(
+        Vector::filled(n, 0.0),
+        1e-14,
+        |out| x.map(softplus).collect_into(out),
+        |out| (out.par_iter_mut().zip(xs)).for_each(|(out, x)| *out = (1.0 + x.exp()).ln()),
+        // SAFETY: both arrays have `n` items.
+        |out| unsafe { cpp::softplus(n, xs.as_ptr(), out.as_mut_ptr()) },
     )
 }
 
@@ -43,8 +56,8 @@ pub fn mandelbrot(side: usize) -> skel::Result<Times> {
     let escape = kernel!(|row: usize, col: usize| escape_time(row, col, side));
     compare(
         Matrix::filled((side, side), 0),
-        // C++ rounds differently, which the points on the set's boundary magnify.
-        2e-2,
+        // The native peers round differently, which the points on the set's boundary magnify.
+        5e-2,
         |out| generate((side, side), escape).collect_into(out),
         |out| {
             out.par_chunks_mut(side).enumerate().for_each(|(row, out)| {

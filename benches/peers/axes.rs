@@ -7,6 +7,7 @@ use skel::prelude::*;
 use skel::{Container, Shape};
 
 use crate::compare::{check, uniform};
+use crate::loops::{bands, greatest};
 use crate::race::{direct, in_pool, race};
 
 /// Gives rayon's time over skel's, for a matrix with this side.
@@ -59,11 +60,7 @@ fn down_bands(
     work: impl Fn(&[f32], &[f32], &mut [f32]) + Sync,
 ) -> impl Fn(&[f32], &mut [f32]) + Sync {
     move |items, out| {
-        let width = side.div_ceil(rayon::current_num_threads());
-        let mut bands = Vec::from_iter((0..side.div_ceil(width)).map(|_| Vec::with_capacity(side)));
-        for row in out.chunks_mut(side) {
-            (bands.iter_mut().zip(row.chunks_mut(width))).for_each(|(band, part)| band.push(part));
-        }
+        let (width, bands) = bands(out, side);
         bands.into_par_iter().enumerate().for_each(|(band, parts)| {
             let zeros = vec![0.0; width];
             let mut before = &zeros[..];
@@ -73,16 +70,6 @@ fn down_bands(
             }
         });
     }
-}
-
-/// With an accumulator for each lane, the compiler vectorises it.
-fn greatest(row: &[f32]) -> f32 {
-    let larger = |a: f32, b: f32| if b > a { b } else { a };
-    let (gangs, rest) = row.as_chunks::<16>();
-    let lanes = gangs.iter().fold([f32::MIN; 16], |tops, gang| {
-        std::array::from_fn(|k| larger(tops[k], gang[k]))
-    });
-    lanes.iter().chain(rest).copied().fold(f32::MIN, larger)
 }
 
 fn add() -> impl Kernel<(f32, f32), Output = f32> {

@@ -59,9 +59,7 @@ pub fn fusion(side: usize) -> skel::Result<f64> {
 
 /// The time of `iterate`, as a share of that of one call for each step.
 pub fn iterate(side: usize) -> skel::Result<f64> {
-    let diffuse = kernel!(|w: Window2<f32>| {
-        0.2 * (w[(0, 0)] + w[(-1, 0)] + w[(1, 0)] + w[(0, -1)] + w[(0, 1)])
-    });
+    let diffuse = crate::diffusion::diffuse();
     let together = |grid: &mut Matrix<f32>| {
         grid.iterate(STEPS, |grid| grid.stencil((1, 1), Edge::Clamp, diffuse))
     };

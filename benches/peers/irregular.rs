@@ -5,9 +5,10 @@ use std::hint::black_box;
 
 use rayon::prelude::*;
 use skel::prelude::*;
-use skel::random::Rng;
 
 use crate::compare::{check, uniform};
+use crate::inputs::{offsets, random, range};
+use crate::loops::{par_copy, par_sorted, par_sum_segments};
 use crate::race::{direct, in_pool, race};
 
 /// Gives the seconds of skel and of rayon, for so many items.
@@ -85,11 +86,6 @@ pub fn growth(call: Call, len: usize) -> f64 {
     10.0 * long / short
 }
 
-fn random(len: usize, limit: usize) -> Vec<u32> {
-    let mut rng = Rng::new(19, 0);
-    Vec::from_iter((0..len).map(|_| (rng.next_u32() as usize % limit) as u32))
-}
-
 /// Both leave their result in a vector of their own, which `agree` then compares.
 fn in_place<T: Element>(
     start: Vec<T>,
@@ -114,17 +110,9 @@ fn close(theirs: &[f32], ours: &[f32]) {
     check("rayon", theirs, ours, 1e-3);
 }
 
-fn copy<T: Element>(from: &[T], to: &mut [T]) {
-    (to.par_chunks_mut(1 << 16).zip(from.par_chunks(1 << 16)))
-        .for_each(|(to, from)| to.copy_from_slice(from));
-}
-
 fn sort(len: usize) -> skel::Result<[f64; 2]> {
     let x = random(len, 1 << 32);
-    let rayon = |out: &mut Vec<u32>| {
-        copy(&x, out);
-        out.par_sort_unstable();
-    };
+    let rayon = |out: &mut Vec<u32>| par_sorted(&x, out);
     in_place(
         x.clone(),
         |out| view(&x).sorted().collect_into(out),
@@ -139,7 +127,7 @@ fn numbered(len: usize) -> Vec<(f32, u32)> {
 
 fn par_sort_by(x: &[(f32, u32)]) -> impl Fn(&mut Vec<(f32, u32)>) + Sync {
     |out| {
-        copy(x, out);
+        par_copy(x, out);
         out.par_sort_by(|a, b| a.0.total_cmp(&b.0));
     }
 }
@@ -247,27 +235,9 @@ fn scatter(len: usize) -> skel::Result<[f64; 2]> {
     )
 }
 
-/// The offsets of segments that are shorter than `limit`, from 0 to `len`.
-fn offsets(len: usize, limit: usize) -> Vec<u32> {
-    let starts = random(len, limit)
-        .into_iter()
-        .scan(0, |end, more| Some(std::mem::replace(end, *end + more)));
-    starts
-        .take_while(|&start| (start as usize) < len)
-        .chain([len as u32])
-        .collect()
-}
-
-fn range(ends: &[u32]) -> std::ops::Range<usize> {
-    ends[0] as usize..ends[1] as usize
-}
-
 fn sum_segments(len: usize, limit: usize) -> skel::Result<[f64; 2]> {
     let (x, offsets) = (uniform(len, 1, 0.0, 1.0), offsets(len, limit));
-    let rayon = |out: &mut Vec<f32>| {
-        (out.par_iter_mut().zip(offsets.par_windows(2)))
-            .for_each(|(sum, ends)| *sum = x[range(ends)].iter().sum());
-    };
+    let rayon = |out: &mut Vec<f32>| par_sum_segments(&x, &offsets, out);
     let skel = |out: &mut Vector<f32>| view(&x).sum_segments(view(&offsets)).collect_into(out);
     in_place(vec![0.0; offsets.len() - 1], skel, rayon, close)
 }

@@ -1,110 +1,57 @@
-//! skel beside careful rayon and C++ with OpenMP. See docs/performance.md.
+//! skel beside careful rayon, C++ with OpenMP, and ISPC. See docs/performance.md.
 //!
-//! `cargo bench --bench peers -- sobel sum` runs the rows whose names contain either word.
+//! `cargo bench --bench peers -- sobel sum` runs the rows whose names contain either word. The word
+//! `kernels` selects the first table, and `cliff` the second.
 //! `cargo test --bench peers` only checks the results, at small sizes and on the current backend.
 
+mod allocator;
 mod arithmetic;
 mod axes;
+mod bytes;
+mod cases;
 mod chains;
+mod cliffs;
 mod compare;
+mod copy;
 mod cpp;
 mod delay;
+mod diffusion;
+mod filters;
+mod gathers;
 mod images;
+mod inputs;
 mod irregular;
 #[path = "../sonar/layout.rs"]
 mod layout;
+mod loops;
+mod motion;
+mod orders;
 mod overhead;
 mod particles;
 mod programs;
 mod race;
+mod reductions;
 mod report;
+mod scalar;
 mod scene;
+mod small;
 mod sonar;
 mod streams;
 #[path = "../turns.rs"]
 mod turns;
 mod water;
+mod windows;
 
+use cases::{BEYOND_CACHE, Case, cases};
 use compare::Times;
 use report::Target::{AtLeast, AtMost};
-
-const IN_CACHE: usize = 1 << 20;
-const BEYOND_CACHE: usize = 1 << 26;
-
-/// A row of the first table.
-struct Case {
-    name: &'static str,
-    run: fn(usize) -> skel::Result<Times>,
-    size: usize,
-    /// The least speeds that are wanted, against rayon and against C++.
-    targets: [f64; 2],
-    /// What it must read and write, if it should keep up with a copy.
-    bytes: Option<usize>,
-}
-
-fn case(name: &'static str, run: fn(usize) -> skel::Result<Times>, size: usize) -> Case {
-    Case {
-        name,
-        run,
-        size,
-        targets: [0.95, 0.8],
-        bytes: None,
-    }
-}
-
-impl Case {
-    fn times_rayon(mut self, ratio: f64) -> Self {
-        self.targets[0] = ratio;
-        self
-    }
-
-    /// C++ approximates a root or a division in its inner loop, which skel rounds correctly.
-    fn approximated(mut self) -> Self {
-        self.targets[1] = 0.55;
-        self
-    }
-
-    fn streams(mut self, arrays: usize) -> Self {
-        self.bytes = Some(arrays * BEYOND_CACHE * size_of::<f32>());
-        self
-    }
-}
-
-fn cases() -> Vec<Case> {
-    vec![
-        case("`sin(x) * exp(-0.3 * x)`, 2²⁰", arithmetic::wave, IN_CACHE).times_rayon(6.0),
-        case("Black-Scholes, 2²⁰", arithmetic::black_scholes, IN_CACHE).approximated(),
-        case("Mandelbrot, 512²", arithmetic::mandelbrot, 512).times_rayon(6.0),
-        case("Monte Carlo, 2¹⁴ × 256", arithmetic::monte_carlo, 1 << 14),
-        case("All-pairs potential, 4096", particles::potential, 4096)
-            .times_rayon(6.0)
-            .approximated(),
-        case("N-body over structs, 4096", particles::nbody, 4096).approximated(),
-        case("Delay and cubic, 2205 × 96 × 10", delay::delay, 2205).approximated(),
-        case("Noisegen, 2205 × 96", sonar::noisegen, 2205).times_rayon(4.0),
-        case("Edatacalc, 2205 × 96 × 10", sonar::edatacalc, 2205).times_rayon(3.0),
-        case("Dot product, 2²⁰", streams::dot, IN_CACHE).times_rayon(6.0),
-        case("Dot product, 2²⁶", streams::dot, BEYOND_CACHE),
-        case("Saxpy, 2²⁰", streams::saxpy, IN_CACHE),
-        case("Saxpy, 2²⁶", streams::saxpy, BEYOND_CACHE).streams(3),
-        case("Sum, 2²⁰", streams::sum, IN_CACHE),
-        case("Sum, 2²⁶", streams::sum, BEYOND_CACHE).streams(1),
-        case("Scan, 2²⁰", streams::scan, IN_CACHE),
-        case("Scan, 2²⁶", streams::scan, BEYOND_CACHE),
-        case("Sobel, 1024²", images::sobel, 1024).approximated(),
-        case("Sobel, 8192²", images::sobel, 8192)
-            .approximated()
-            .streams(2),
-        case("Shallow water, 256²", water::step, 256),
-        case("Shallow water, 3072²", water::step, 3072),
-    ]
-}
 
 fn check_results() -> skel::Result<()> {
     const SMALL: usize = 128;
     for case in cases() {
-        (case.run)(SMALL)?;
+        (case.run)(case.checked_size)?;
     }
+    cliffs::check()?;
     chains::fusion(SMALL)?;
     chains::iterate(SMALL / 4)?;
     chains::sliding_sum(8 * SMALL)?;
@@ -123,6 +70,9 @@ fn check_results() -> skel::Result<()> {
 }
 
 fn main() -> skel::Result<()> {
+    if let Some((cliff, size)) = scalar::request() {
+        return scalar::serve(cliffs::ALL[cliff].row, size);
+    }
     if !turns::is_wanted() {
         return check_results();
     }
@@ -131,8 +81,11 @@ fn main() -> skel::Result<()> {
         let matches = |word: &String| name.to_lowercase().contains(&word.to_lowercase());
         words.is_empty() || words.iter().any(matches)
     };
-    "rayon".parse::<skel::Backend>()?.install(|| {
+    let rayon = "rayon".parse::<skel::Backend>()?;
+    println!("skel runs {}.", rayon.description());
+    rayon.install(|| {
         let results = kernels(&wanted)?;
+        cliffs::table(&wanted)?;
         report::begin_others();
         summary(&results);
         others(&wanted)?;
@@ -141,28 +94,33 @@ fn main() -> skel::Result<()> {
 }
 
 fn kernels(wanted: &impl Fn(&str) -> bool) -> skel::Result<Vec<(Case, Times)>> {
-    report::begin_kernels();
     let run = |case: Case| {
         let times = (case.run)(case.size)?;
         report::kernel(case.name, times, case.targets);
         Ok((case, times))
     };
-    let chosen = cases().into_iter().filter(|case| wanted(case.name));
-    chosen.map(run).collect()
+    let mut chosen = cases();
+    chosen.retain(|case| wanted(&format!("Kernels: {}", case.name)));
+    if !chosen.is_empty() {
+        report::begin_kernels();
+    }
+    chosen.into_iter().map(run).collect()
 }
 
 fn summary(results: &[(Case, Times)]) {
     if !results.is_empty() {
-        let logarithms = results.iter().map(|(_, [skel, _, cpp])| (cpp / skel).ln());
+        let logarithms = results.iter().map(|(_, it)| (it.fastest / it.skel).ln());
         let mean = (logarithms.sum::<f64>() / results.len() as f64).exp();
-        let name = format!("Against C++, geometric mean of {} rows", results.len());
-        report::other(&name, mean, "×", AtLeast(1.0));
+        let lack = cpp::toolchain::ispc().map_or(" but ISPC", |_| "");
+        let rows = results.len();
+        let name = format!("Against the fastest peer{lack}, geometric mean of {rows} rows");
+        report::other(&name, mean, "×", AtLeast(1.15));
     }
-    let copy = std::cell::LazyCell::new(|| streams::copy_bandwidth(BEYOND_CACHE));
-    for (case, [seconds, ..]) in results {
+    let copy = std::cell::LazyCell::new(|| copy::bandwidth(BEYOND_CACHE * size_of::<f32>()));
+    for (case, times) in results {
         if let Some(bytes) = case.bytes {
             let name = format!("{}: share of a copy's {:.0} GB/s", case.name, *copy / 1e9);
-            let share = bytes as f64 / seconds / *copy;
+            let share = bytes as f64 / times.skel / *copy;
             report::other(&name, 100.0 * share, "%", AtLeast(85.0));
         }
     }

@@ -1,53 +1,15 @@
 //! What a call costs when it has nearly nothing to do, and what a sort allocates.
 
-use std::alloc::{GlobalAlloc, Layout, System};
 use std::hint::black_box;
-use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::atomic::Ordering;
 
 use skel::prelude::*;
 
+use crate::allocator::{ALLOCATIONS, HELD, PEAK};
 use crate::race::{direct, race};
 
 /// Enough to hide the cost of reading the clock.
 const CALLS: usize = 1000;
-
-static ALLOCATIONS: AtomicUsize = AtomicUsize::new(0);
-
-/// The bytes that are allocated now, and their most since that was last reset.
-static HELD: AtomicUsize = AtomicUsize::new(0);
-static PEAK: AtomicUsize = AtomicUsize::new(0);
-
-struct Counted;
-
-#[global_allocator]
-static ALLOCATOR: Counted = Counted;
-
-fn note(layout: Layout) {
-    ALLOCATIONS.fetch_add(1, Ordering::Relaxed);
-    let held = HELD.fetch_add(layout.size(), Ordering::Relaxed) + layout.size();
-    PEAK.fetch_max(held, Ordering::Relaxed);
-}
-
-// SAFETY: the system's allocator does the work.
-unsafe impl GlobalAlloc for Counted {
-    unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
-        note(layout);
-        // SAFETY: the caller's promise is passed on.
-        unsafe { System.alloc(layout) }
-    }
-
-    unsafe fn alloc_zeroed(&self, layout: Layout) -> *mut u8 {
-        note(layout);
-        // SAFETY: the caller's promise is passed on.
-        unsafe { System.alloc_zeroed(layout) }
-    }
-
-    unsafe fn dealloc(&self, block: *mut u8, layout: Layout) {
-        HELD.fetch_sub(layout.size(), Ordering::Relaxed);
-        // SAFETY: the caller's promise is passed on.
-        unsafe { System.dealloc(block, layout) }
-    }
-}
 
 /// The seconds of one 16-item `collect_into`, and the allocations of a thousand.
 pub fn small_call() -> skel::Result<(f64, usize)> {

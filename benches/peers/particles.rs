@@ -1,5 +1,6 @@
-//! Kernels in which each item reads all the others.
+//! Kernels over particles, most of which read all the others.
 
+use std::array::from_fn;
 use std::ops::{Add, Mul, Sub};
 
 use rayon::prelude::*;
@@ -99,6 +100,10 @@ impl Body {
             let square = d.x * d.x + d.y * d.y + d.z * d.z + SOFTENING;
             pull = pull + d * (other.mass / (square * square.sqrt()));
         }
+        self.pulled(pull)
+    }
+
+    fn pulled(self, pull: Vec3) -> Body {
         let velocity = self.velocity + pull * TIME_STEP;
         Body {
             position: self.position + velocity * TIME_STEP,
@@ -108,14 +113,17 @@ impl Body {
     }
 }
 
-pub fn nbody(n: usize) -> skel::Result<Times> {
-    let numbers = uniform(4 * n, 1, 0.0, 1.0);
+fn at_rest(n: usize) -> Vector<Body> {
     let body = |&[x, y, z, mass]: &[f32; 4]| Body {
         position: Vec3 { x, y, z },
         velocity: Vec3::default(),
         mass,
     };
-    let bodies = Vector::from(Vec::from_iter(numbers.as_chunks().0.iter().map(body)));
+    (uniform(4 * n, 1, 0.0, 1.0).as_chunks().0.iter().map(body)).collect()
+}
+
+pub fn nbody(n: usize) -> skel::Result<Times> {
+    let bodies = at_rest(n);
     let all = bodies.as_slice()?;
     let step = kernel!(|body: Body| body.step(bodies));
     compare(
@@ -128,5 +136,50 @@ pub fn nbody(n: usize) -> skel::Result<Times> {
         },
         // SAFETY: both arrays have `n` bodies, whose layout C++ shares.
         |out| unsafe { cpp::nbody(n, all.as_ptr(), out.as_mut_ptr()) },
+    )
+}
+
+pub fn fall(n: usize) -> skel::Result<Times> {
+    let (x, y, z) = (0.1, 0.2, -9.8);
+    let pull = Vec3 { x, y, z };
+    compare(
+        at_rest(n),
+        1e-6,
+        |bodies| bodies.update(kernel!(|body: Body| body.pulled(pull))),
+        |bodies| (bodies.par_iter_mut()).for_each(move |body| *body = body.pulled(pull)),
+        // SAFETY: there are `n` bodies, whose layout C++ shares.
+        |bodies| unsafe { cpp::fall(n, bodies.as_mut_ptr()) },
+    )
+}
+
+/// The squared distance from each point to the nearest of as many others.
+pub fn nearest(n: usize) -> skel::Result<Times> {
+    const LANES: usize = 16;
+    let [points, others] =
+        [1, 2].map(|seed| Vector::from(uniform(2 * n, seed, 0.0, 1.0).as_chunks().0.to_vec()));
+    let (own, all) = (points.as_slice()?, others.as_slice()?);
+    let square = kernel!(|a: [f32; 2], b: [f32; 2]| {
+        let (dx, dy) = (b[0] - a[0], b[1] - a[1]);
+        dx * dx + dy * dy
+    });
+    // Several points meet each other point at once, which the compiler vectorises.
+    let gang = |(out, own): (&mut [f32], &[[f32; 2]])| {
+        let [x, y] = [0, 1].map(|axis| from_fn::<_, LANES, _>(|k| own[k % own.len()][axis]));
+        let mut least = [f32::MAX; LANES];
+        for other in all {
+            for k in 0..LANES {
+                let square = (other[0] - x[k]).powi(2) + (other[1] - y[k]).powi(2);
+                least[k] = if least[k] < square { least[k] } else { square };
+            }
+        }
+        out.copy_from_slice(&least[..own.len()]);
+    };
+    compare(
+        Vector::filled(n, 0.0),
+        1e-5,
+        |out| (points.pairs(&others).map(square).min_rows()).collect_into(out),
+        |out| (out.par_chunks_mut(LANES).zip(own.par_chunks(LANES))).for_each(gang),
+        // SAFETY: all three arrays have `n` items.
+        |out| unsafe { cpp::nearest(n, own.as_ptr(), all.as_ptr(), out.as_mut_ptr()) },
     )
 }

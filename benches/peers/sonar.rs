@@ -17,7 +17,7 @@ use skel_sonar::noise::filter::{Filter, SECTIONS};
 use skel_sonar::noise::{Noisegen, warm_up_samples};
 
 use crate::compare::{Times, check, compare};
-use crate::race::{direct, in_pool, race};
+use crate::race::{direct, in_pool, race_peers};
 use crate::scene::{self, CHANNELS, SOURCES};
 use crate::{cpp, layout};
 
@@ -30,36 +30,43 @@ pub fn noisegen(samples: usize) -> skel::Result<Times> {
     let mut plain = PlainNoisegen::new(&scenario, sea);
 
     let filter = Filter::fit(sea, scenario.sample_rate.into());
-    let (mut delays, mut made) = (vec![0.0; CHANNELS * 2 * SECTIONS], 0);
-    let mut fill = |block: &mut [f32]| {
+    let fill = |block: &mut [f32], (delays, made): &mut (Vec<f64>, usize)| {
         let (rows, filter) = (block.len() / CHANNELS, (&raw const filter).cast());
         let (delays, out) = (delays.as_mut_ptr(), block.as_mut_ptr());
         // SAFETY: C++ shares the filter's layout, and the arrays have room for all channels.
-        unsafe { cpp::noisegen(CHANNELS, rows, made, scenario.seed, filter, delays, out) };
-        made += rows;
+        unsafe { cpp::noisegen(CHANNELS, rows, *made, scenario.seed, filter, delays, out) };
+        *made += rows;
     };
-    let warm_up = warm_up_samples(scenario.sample_rate);
-    fill(&mut vec![0.0; warm_up * CHANNELS]);
 
     let mut block = Matrix::filled((samples, CHANNELS), 0.0);
     let [mut of_rayon, mut of_cpp] = [block.to_vec()?, block.to_vec()?];
     ours.fill(&mut block)?;
     plain.par_fill(&mut of_rayon);
-    fill(&mut of_cpp);
+    let expected = block.as_slice()?;
     // Rayon's block holds one channel after another.
     let by_rows = (0..block.len()).map(|i| of_rayon[i % CHANNELS * samples + i / CHANNELS]);
-    check(
-        "rayon",
-        &Vec::from_iter(by_rows),
-        block.as_slice()?,
-        TOLERANCE,
-    );
-    check("C++", &of_cpp, block.as_slice()?, TOLERANCE);
-    Ok(race([
+    check("rayon", &Vec::from_iter(by_rows), expected, TOLERANCE);
+
+    let at_rest = || (vec![0.0; CHANNELS * 2 * SECTIONS], 0);
+    let mut warm_up = vec![0.0; warm_up_samples(scenario.sample_rate) * CHANNELS];
+    let builds = Vec::from_iter(cpp::Build::all().filter(|build| {
+        let mut state = at_rest();
+        let has_peer = build.run(|| {
+            fill(&mut warm_up, &mut state);
+            fill(&mut of_cpp, &mut state);
+        });
+        if has_peer {
+            check(build.name(), &of_cpp, expected, TOLERANCE);
+        }
+        has_peer
+    }));
+    let mut state = at_rest();
+    Ok(race_peers(
         direct(|| ours.fill(&mut block).unwrap()),
         in_pool(|| plain.par_fill(black_box(&mut of_rayon))),
-        direct(|| fill(&mut of_cpp)),
-    ]))
+        &builds,
+        &mut || fill(&mut of_cpp, &mut state),
+    ))
 }
 
 pub fn edatacalc(samples: usize) -> skel::Result<Times> {

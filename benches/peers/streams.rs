@@ -7,22 +7,9 @@ use skel::prelude::*;
 
 use crate::compare::{Times, compare, uniform};
 use crate::cpp;
-use crate::race::{in_pool, race};
 
 /// Items in one of rayon's tasks: the compiler vectorises a loop over a slice.
-const CHUNK: usize = 1 << 14;
-
-/// The bytes that a plain copy reads and writes in a second, with one `memcpy` on each thread.
-pub fn copy_bandwidth(n: usize) -> f64 {
-    let (from, mut to) = (uniform(n, 1, 0.0, 1.0), vec![0.0; n]);
-    let share = n.div_ceil(rayon::current_num_threads());
-    let [seconds] = race([in_pool(|| {
-        let parts = black_box(&mut to).par_chunks_mut(share);
-        (parts.zip(from.par_chunks(share))).for_each(|(to, from)| to.copy_from_slice(from));
-    })]);
-    assert!(from == to);
-    2.0 * size_of_val(&from[..]) as f64 / seconds
-}
+pub const CHUNK: usize = 1 << 14;
 
 pub fn saxpy(n: usize) -> skel::Result<Times> {
     let (a, x) = (black_box(0.5_f32), Vector::from(uniform(n, 1, -1.0, 1.0)));
@@ -40,7 +27,8 @@ pub fn saxpy(n: usize) -> skel::Result<Times> {
     )
 }
 
-fn put(result: f32, out: &mut Vector<f32>) -> skel::Result<()> {
+/// Stores a result of one item.
+pub fn put<T: Element>(result: T, out: &mut Vector<T>) -> skel::Result<()> {
     out.as_mut_slice().map(|out| out[0] = result)
 }
 

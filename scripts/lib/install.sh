@@ -81,6 +81,16 @@ need_nvdisasm() {
     PATH=$(echo "$folder"/lib/python*/site-packages/nvidia/cu13/bin):$PATH
 }
 
+# Puts ISPC on the path. It comes from conda-forge where apt has none, as on Debian 12.
+need_ispc() {
+    local folder=$cache/ispc
+    PATH=$PATH:$folder/bin
+    need_command ispc && return
+    command -v micromamba >/dev/null || return
+    say "Installing with micromamba into $folder: ispc"
+    micromamba create --quiet --yes --prefix "$folder" --override-channels --channel conda-forge ispc >&2
+}
+
 # Open MPI, and the libclang with which the mpi crate reads its headers.
 need_mpi() {
     command -v mpicc >/dev/null && command -v mpirun >/dev/null ||

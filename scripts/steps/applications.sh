@@ -28,6 +28,16 @@ step_harness() {
     on_rayon_beside_devices cargo test "${everything[@]}" --bench sonar --bench auto --bench iterators
 }
 
+# Each peer of the CPU benchmark agrees with skel, in the widest instructions and in AVX2.
+step_peers() {
+    local lanes
+    need_command g++ || skip g++
+    need_ispc || skip ISPC
+    for lanes in on avx2; do
+        SKEL_BACKEND=rayon SKEL_LANES=$lanes cargo test "${everything[@]}" --bench peers
+    done
+}
+
 step_sonar() {
     SKEL_BACKEND=sequential run_test_programs skel-sonar '.*'
     require_stand_in

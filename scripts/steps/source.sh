@@ -38,7 +38,7 @@ step_cpp() {
     need_command cppcheck || skip Cppcheck
     cppcheck --quiet --error-exitcode=1 --language=c++ --std=c++17 --inline-suppr \
         --enable=warning,performance,portability tests/cuda-stand-in/{*.cpp,kernel.h} \
-        tests/mock-*/*.cpp benches/peers/cpp/*.cpp
+        tests/mock-*/*.cpp benches/peers/{cpp,ispc}/*.cpp
 }
 
 step_python() {

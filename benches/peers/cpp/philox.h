@@ -1,6 +1,7 @@
-// Philox4x32-10, with the counter and key of skel's Rng.
+// Philox4x32-10, with the counter and key of skel's Rng, and the normals that it makes.
 #pragma once
 
+#include <cmath>
 #include <cstdint>
 
 struct Block {
@@ -21,4 +22,13 @@ inline Block philox(uint64_t block, uint64_t stream, uint64_t seed) {
         high_key += 0xbb67ae85;
     }
     return {a, b, c, d};
+}
+
+// The sine is a shifted cosine, as GCC would join the two into a `sincos` that it cannot vectorise.
+inline void box_muller(uint32_t radius_bits, uint32_t angle_bits, float& first, float& second) {
+    const float uniform = (int32_t(radius_bits >> 1) + 0.5f) * 0x1p-31f;
+    const float radius = std::sqrt(-2 * std::log(uniform));
+    constexpr float radians = 2 * M_PI * 0x1p-32;
+    first = radius * std::cos(int32_t(angle_bits) * radians);
+    second = radius * std::cos(int32_t(angle_bits - (1u << 30)) * radians);
 }

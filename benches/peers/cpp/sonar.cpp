@@ -49,16 +49,6 @@ struct Filter {
     Biquad biquads[sections];
 };
 
-// The sine is a shifted cosine, as GCC would join the two into a `sincos` that it cannot vectorise.
-static inline void box_muller(uint32_t radius_bits, uint32_t angle_bits, float& first,
-                              float& second) {
-    const float uniform = (int32_t(radius_bits >> 1) + 0.5f) * 0x1p-31f;
-    const float radius = std::sqrt(-2 * std::log(uniform));
-    constexpr float radians = 2 * M_PI * 0x1p-32;
-    first = radius * std::cos(int32_t(angle_bits) * radians);
-    second = radius * std::cos(int32_t(angle_bits - (1u << 30)) * radians);
-}
-
 // Sixteen channels run side by side, so that both loops over them are vectorised. The channels
 // are a multiple of that, and `delays` has room for two numbers a section and channel.
 extern "C" void noisegen(size_t channels, size_t samples, size_t first, uint64_t seed,

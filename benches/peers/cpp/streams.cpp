@@ -1,11 +1,10 @@
 // The peers of streams.rs. GCC keeps a plain reduction in one vector register, where an
 // `omp simd` reduction would go through memory.
-#include <omp.h>
-
-#include <cstddef>
 #include <cstdint>
 #include <numeric>
 #include <vector>
+
+#include "shares.h"
 
 extern "C" void saxpy(size_t n, float a, const float* x, float* y) {
 #pragma omp parallel for simd
@@ -37,8 +36,7 @@ extern "C" void scan(size_t n, const uint32_t* x, uint32_t* out) {
     std::vector<uint32_t> totals(omp_get_max_threads());
 #pragma omp parallel
     {
-        const size_t thread = omp_get_thread_num(), threads = omp_get_num_threads();
-        const size_t start = n * thread / threads, end = n * (thread + 1) / threads;
+        const size_t thread = omp_get_thread_num(), start = share(n).start, end = share(n).end;
         totals[thread] = std::accumulate(x + start, x + end, 0u);
 #pragma omp barrier
         uint32_t running = std::accumulate(totals.begin(), totals.begin() + thread, 0u);
