@@ -24,6 +24,7 @@ from fits import (
     log_of_ratio,
     odd,
     ratio_fit,
+    rsqrt_fit,
 )
 from minimax import DOUBLE, SINGLE, Fit, Format, quantise, remez, sample
 
@@ -90,6 +91,7 @@ def single() -> list[str]:
         odd("SINH", mp.sinh, 3, mpf(1)),
         odd("ATANH", mp.atanh, 5, mpf(0.5)),
         cbrt_fit(6),
+        rsqrt_fit(5),
         erf_fit(7),
         erf_tail_fit(7, 4, SINGLE),
         erfc_fit(10, mpf("10.1")),
@@ -121,6 +123,7 @@ def double() -> list[str]:
         odd("SINH", mp.sinh, 7, mpf(1)),
         odd("ATANH", mp.atanh, 13, mpf(0.5)),
         cbrt_fit(11),
+        rsqrt_fit(6),
         erf_fit(12),
         erf_tail_fit(17, 6, DOUBLE),
         erfc_fit(22, mpf("27.3")),

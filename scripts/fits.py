@@ -97,6 +97,20 @@ def cbrt_fit(terms: int) -> Fit:
     )
 
 
+def rsqrt_fit(terms: int) -> Fit:
+    """Fit the reciprocal of the square root from 3/4 to 27/32, in relative error."""
+    middle, reach = mpf(51) / 64, mpf(3) / 64
+    return Fit(
+        "RSQRT",
+        "1 / sqrt(51/64 + r) = 1 + P(r)",
+        terms,
+        -reach,
+        reach,
+        lambda r: 1 / mp.sqrt(middle + r) - 1,
+        lambda r: mp.sqrt(middle + r),
+    )
+
+
 def erf_fit(terms: int) -> Fit:
     """Fit the error function for `|x| <= 1`, in relative error."""
     return Fit(

@@ -13,7 +13,7 @@ const REPLACED: &str = "exp exp2 ln log2 log10 sin cos sin_cos tan asin acos ata
     norm arg to_polar from_polar cis";
 
 /// More of them, whose names may be those of methods that take `&mut self`.
-const ALSO_REPLACED: &str = "exp_m1 ln_1p log sinh cosh asinh acosh atanh cbrt skel_erf skel_erfc \
+const ALSO_REPLACED: &str = "exp_m1 ln_1p log sinh cosh asinh acosh atanh cbrt skel_erf skel_erfc skel_rsqrt \
     ilog ilog2 ilog10 isqrt next_multiple_of overflowing_div overflowing_rem overflowing_div_euclid \
     overflowing_rem_euclid to_digit is_digit from_digit unwrap unwrap_err expect row \
     swap rotate_left rotate_right copy_from_slice clone_from_slice swap_with_slice copy_within \

@@ -124,6 +124,17 @@ pub fn cbrt<T: Float>(x: T) -> T {
     x.cbrt()
 }
 
+/// `1 / sqrt(x)`, within 2 ULP. It neither divides nor takes a root, and so is faster than that. A
+/// `Float` other than `f32` and `f64` goes through `f64`.
+///
+/// ```
+/// assert_eq!(skel::math::rsqrt(4.0_f32), 0.5);
+/// ```
+#[kernel_fn]
+pub fn rsqrt<T: Float>(x: T) -> T {
+    x.skel_rsqrt()
+}
+
 /// The error function, within 2 ULP. A `Float` other than `f32` and `f64` goes through `f64`.
 #[kernel_fn]
 pub fn erf<T: Float>(x: T) -> T {

@@ -22,6 +22,13 @@ pub struct Function {
     pub sample: fn(&mut Sampler) -> (f64, f64),
 }
 
+/// What neither std nor C has.
+mod formulas {
+    pub fn rsqrt(x: f64) -> f64 {
+        1.0 / x.sqrt()
+    }
+}
+
 macro_rules! unary {
     ($name:ident, $bound:literal, $sample:ident) => {
         unary!($name, $bound, $sample, f64)
@@ -57,7 +64,7 @@ macro_rules! binary {
     };
 }
 
-pub static FUNCTIONS: [Function; 25] = [
+pub static FUNCTIONS: [Function; 26] = [
     unary!(exp, 2.0, exp),
     unary!(exp2, 2.0, exp2),
     unary!(exp_m1, 2.0, growth),
@@ -78,6 +85,7 @@ pub static FUNCTIONS: [Function; 25] = [
     unary!(acosh, 2.0, hyperbolic_cosine, c_library),
     unary!(atanh, 2.0, sine, c_library),
     unary!(cbrt, 1.0, cube),
+    unary!(rsqrt, 2.0, logarithm, formulas),
     unary!(erf, 2.0, deviation, c_library),
     unary!(erfc, 2.0, deviation, c_library),
     binary!(atan2, 2.0, point),

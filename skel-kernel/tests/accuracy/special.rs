@@ -165,3 +165,16 @@ fn powi_handles_special_bases_and_extreme_exponents() {
         }
     }
 }
+
+#[test]
+fn rsqrt_is_exact_at_powers_of_four() {
+    for n in -537..512 {
+        assert_eq!(double::rsqrt(scale(1.0, 2 * n)), scale(1.0, -n));
+    }
+    for n in -74..64 {
+        assert_eq!(
+            single::rsqrt(scale(1.0, 2 * n) as f32),
+            scale(1.0, -n) as f32
+        );
+    }
+}

@@ -32,13 +32,22 @@ pub(super) fn is_test(node: &Node) -> bool {
     }
 }
 
+/// A division or a root takes as long as dozens of other operations.
+fn uses_divider(node: &Node) -> bool {
+    match &node.kind {
+        Kind::Operator { operator, .. } | Kind::Update { operator, .. } => operator.divides(),
+        Kind::Method { name, .. } => name == "sqrt",
+        _ => false,
+    }
+}
+
 impl Writer<'_> {
     /// Whether it is safe and quicker to run `node` even if no lane is active.
     fn is_cheap(&self, node: &Node) -> bool {
         let (mut operations, mut safe) = (0, true);
         node.walk(&mut |node| match &node.kind {
             Kind::Operator { .. } | Kind::Update { .. } | Kind::Cast(..) | Kind::Method { .. } => {
-                operations += 1;
+                operations += if uses_divider(node) { UNGUARDED + 1 } else { 1 };
                 // Scalar code would not know that nobody needs its result, and could fault.
                 safe &= !self.varying.is_plain(node)
                     && !matches!(&node.kind, Kind::Method { name, .. } if !names::is_cheap(name));

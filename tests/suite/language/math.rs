@@ -36,12 +36,12 @@ macro_rules! table {
 
             let kernel = kernel!(|x: $ty, y: $ty| [
                 x.exp_m1(), $ty::ln_1p(x), x.sinh(), x.cosh(), x.asinh(), x.acosh(), x.atanh(),
-                x.cbrt(), math::erf(x), math::erfc(x), math::erfc(y), x.log(y),
+                x.cbrt(), math::erf(x), math::erfc(x), math::erfc(y), x.log(y), math::rsqrt(x),
             ]);
             let plain = |&(x, y): &($ty, $ty)| [
                 math::exp_m1(x), math::ln_1p(x), math::sinh(x), math::cosh(x), math::asinh(x),
                 math::acosh(x), math::atanh(x), math::cbrt(x), math::erf(x), math::erfc(x),
-                math::erfc(y), math::ln(x) / math::ln(y),
+                math::erfc(y), math::ln(x) / math::ln(y), math::rsqrt(x),
             ];
             assert_same(&inputs, &run(&inputs, kernel), inputs.iter().map(plain));
         }

@@ -96,6 +96,9 @@ macro_rules! functions {
                 })*
                 fn sin_cos(self) -> (Self, Self) = sin_cos<Self>;
                 fn log(self, base: Self) -> Self = log<Self>;
+                fn skel_rsqrt(self) -> Self = ByWidth<Self, (), single::rsqrt, double::rsqrt> {
+                    in_nearest_width(self, single::rsqrt, double::rsqrt)
+                }
                 fn skel_erf(self) -> Self = ByWidth<Self, (), single::erf, double::erf> {
                     in_nearest_width(self, single::erf, double::erf)
                 }

@@ -228,6 +228,18 @@ pub(super) const INVERSE_CBRT: [f64; 11] = [
 ];
 crate::math::horner!(inverse_cbrt_series, f64, INVERSE_CBRT, 1 2 3 4 5 6 7 8 9 10);
 
+/// `1 / sqrt(51/64 + r) = 1 + P(r)`.
+/// `P` on `[-0.0469, 0.0469]`, highest degree first; error 2^-31.7.
+pub(super) const RSQRT: [f64; 6] = [
+    f64::from_bits(0xbfeb_982e_414c_80b9), // -8.623267436e-01
+    f64::from_bits(0x3fe8_69a1_2ac1_e1b7), // +7.628942332e-01
+    f64::from_bits(0xbfe6_233c_5662_4788), // -6.918012321e-01
+    f64::from_bits(0x3fe5_2b4f_2e30_5c76), // +6.615367796e-01
+    f64::from_bits(0xbfe6_7e0a_21b1_b110), // -7.028856905e-01
+    f64::from_bits(0x3fbe_c701_2653_20d6), // +1.202240676e-01
+];
+crate::math::horner!(rsqrt_series, f64, RSQRT, 1 2 3 4 5);
+
 /// `erf(x) = x + x P(x²)`.
 /// `P` on `[0.0000, 1.0000]`, highest degree first; error 2^-56.0.
 pub(super) const ERF: [f64; 12] = [

@@ -25,6 +25,8 @@ mod inverse_hyperbolic;
 mod logarithm;
 #[path = "../common/power.rs"]
 mod power;
+#[path = "../common/reciprocal_root.rs"]
+mod reciprocal_root;
 #[path = "../common/split.rs"]
 mod split;
 
@@ -42,6 +44,7 @@ pub use logarithm::ln_1p;
 pub(crate) use own::ln_of_split;
 pub use own::{ln, log2, log10, tan};
 pub use power::{powf, powi};
+pub use reciprocal_root::rsqrt;
 pub(crate) use split::split_normal;
 
 type Real = f64;

@@ -126,3 +126,10 @@ pub(super) fn exponent_of(offset: u64) -> f64 {
     let field = offset.wrapping_add(BIAS << FRACTION_BITS) >> FRACTION_BITS;
     f64::from_bits(ROUNDER.to_bits() | field) - BIASED_ROUNDER
 }
+
+/// A Newton step, which doubles the digits that the polynomial of `rsqrt` gives.
+#[kernel_fn]
+pub(super) fn polished_rsqrt(x: f64, inverse: f64) -> f64 {
+    let residual = (x * inverse).mul_add(-inverse, 1.0);
+    residual.mul_add(0.5 * inverse, inverse)
+}

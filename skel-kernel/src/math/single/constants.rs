@@ -177,6 +177,17 @@ pub(super) const INVERSE_CBRT: [f32; 6] = [
 ];
 crate::math::horner!(inverse_cbrt_series, f32, INVERSE_CBRT, 1 2 3 4 5);
 
+/// `1 / sqrt(51/64 + r) = 1 + P(r)`.
+/// `P` on `[-0.0469, 0.0469]`, highest degree first; error 2^-26.3.
+pub(super) const RSQRT: [f32; 5] = [
+    f32::from_bits(0x3f43_0bd4), // +7.618992329e-01
+    f32::from_bits(0xbf31_b596), // -6.941770315e-01
+    f32::from_bits(0x3f29_5aa7), // +6.615394950e-01
+    f32::from_bits(0xbf33_f03b), // -7.028843760e-01
+    f32::from_bits(0x3df6_3809), // +1.202240661e-01
+];
+crate::math::horner!(rsqrt_series, f32, RSQRT, 1 2 3 4);
+
 /// `erf(x) = x + x P(x²)`.
 /// `P` on `[0.0000, 1.0000]`, highest degree first; error 2^-29.3.
 pub(super) const ERF: [f32; 7] = [

@@ -25,6 +25,8 @@ mod inverse_hyperbolic;
 mod logarithm;
 #[path = "../common/power.rs"]
 mod power;
+#[path = "../common/reciprocal_root.rs"]
+mod reciprocal_root;
 #[path = "../common/split.rs"]
 mod split;
 
@@ -41,6 +43,7 @@ pub use inverse_hyperbolic::{acosh, asinh, atanh};
 pub use logarithm::ln_1p;
 pub use own::{ln, log2, log10, tan};
 pub use power::{powf, powi};
+pub use reciprocal_root::rsqrt;
 pub(crate) use split::split_normal;
 
 type Real = f32;

@@ -101,3 +101,9 @@ pub(super) fn rest_of_turn(turn: u64, _turn_low: u64) -> (f32, f32) {
 pub(super) fn exponent_of(offset: u32) -> f32 {
     (offset as i32 >> FRACTION_BITS) as f32
 }
+
+/// The polynomial of `rsqrt` is precise enough.
+#[kernel_fn]
+pub(super) fn polished_rsqrt(_x: f32, inverse: f32) -> f32 {
+    inverse
+}

@@ -96,6 +96,14 @@ pub fn atan2(y: f64, x: f64) -> Exact {
     angle(scale(y, -larger).into(), scale(x, -larger).into()).into()
 }
 
+pub fn rsqrt(x: f64) -> Exact {
+    let exponent = binade(x) / 2;
+    Exact {
+        value: Wide::from(1.0) / Wide::from(scale(x, -2 * exponent)).sqrt(),
+        exponent: -exponent,
+    }
+}
+
 pub fn cbrt(x: f64) -> Exact {
     let exponent = binade(x) / 3;
     let cube = scale(x, -3 * exponent);

@@ -1,0 +1,25 @@
+//! The reciprocal square root, with no division and no root: a guess from the bits, times a
+//! polynomial in how far off it is.
+
+use super::bits::{BIAS, FRACTION_BITS, is_finite_from};
+use super::constants::rsqrt_series;
+use super::own::polished_rsqrt;
+use super::{Bits, Real};
+use crate::kernel_fn;
+
+/// Halving a float's bits about halves its logarithm. Of all numbers to subtract those from, this
+/// keeps `x * guess²` in the narrowest range: from 3/4 to 27/32.
+const GUESS: Bits = (6 * BIAS - 1) << (FRACTION_BITS - 2);
+const MIDDLE: Real = 51.0 / 64.0;
+
+/// `1 / sqrt(x)`, within 2 ULP.
+#[kernel_fn]
+pub fn rsqrt(x: Real) -> Real {
+    let guess = Real::from_bits(GUESS.wrapping_sub(x.to_bits() >> 1));
+    let off = (x * guess).mul_add(guess, -MIDDLE);
+    let mut inverse = polished_rsqrt(x, guess.mul_add(rsqrt_series(off), guess));
+    if !is_finite_from(x, Real::MIN_POSITIVE) {
+        inverse = 1.0 / x.sqrt();
+    }
+    inverse
+}
