@@ -102,8 +102,7 @@ impl Rng {
 
     /// The next two words, the first as the low half.
     pub fn next_u64(&mut self) -> u64 {
-        let low = self.next_u32();
-        let high = self.next_u32();
+        let (low, high) = self.next_pair();
         ((high as u64) << 32) | low as u64
     }
 
@@ -132,8 +131,7 @@ impl Rng {
             self.keep_spare(NO_SPARE, 0, 0);
             spare
         } else {
-            let radius = self.next_u32();
-            let angle = self.next_u32();
+            let (radius, angle) = self.next_pair();
             let (first, second) = normal_pair_f32(radius, angle);
             self.keep_spare(SPARE_F32, second.to_bits(), 0);
             first
@@ -178,6 +176,25 @@ impl Rng {
         let (a, b) = normal_pair_f32(block[0], block[1]);
         let (c, d) = normal_pair_f32(block[2], block[3]);
         [a, b, c, d]
+    }
+
+    /// As two calls of `next_u32`, with one copy of the block function.
+    fn next_pair(&mut self) -> (u32, u32) {
+        let unread = self.unread;
+        if self.unread_count >= 2 {
+            self.unread = [unread[2], 0, 0];
+            self.unread_count = self.unread_count.wrapping_sub(2);
+            return (unread[0], unread[1]);
+        }
+        let block = self.next_block();
+        self.unread_count = self.unread_count.wrapping_add(2);
+        if self.unread_count == 2 {
+            self.unread = [block[2], block[3], 0];
+            (block[0], block[1])
+        } else {
+            self.unread = [block[1], block[2], block[3]];
+            (unread[0], block[0])
+        }
     }
 
     fn next_block(&mut self) -> [u32; 4] {
