@@ -1,10 +1,14 @@
 //! Internal to skel-rs: the sequential and rayon backends.
 
 #[cfg(feature = "rayon")]
+mod chunks;
+#[cfg(feature = "rayon")]
 mod parallel;
 mod pass;
 #[cfg(feature = "rayon")]
 mod shares;
+#[cfg(feature = "rayon")]
+mod trial;
 #[cfg(feature = "rayon")]
 mod workers;
 
