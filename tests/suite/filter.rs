@@ -7,6 +7,7 @@ use skel::ErrorKind;
 use skel::prelude::*;
 use skel_runtime::plan::{Executor, Pass, Plan, Resources};
 
+use crate::affine::{compose, composition};
 use crate::folds::{affine, lengths, to_affine, words};
 use crate::support::{assert_copied, assert_error, is_small, on_cluster};
 
@@ -17,9 +18,13 @@ fn a_filter_keeps_the_order() -> skel::Result<()> {
         let x = Vector::from(items.clone());
         // None, few, half, nearly all and all.
         for share in [0, 1, 50, 99, 100] {
-            let kept = x.filter(kernel!(|x: u32| x % 100 < share)).collect()?;
+            let keeps = x.filter(kernel!(|x: u32| x % 100 < share));
+            let kept = keeps.collect()?;
             let expected: Vec<_> = items.iter().copied().filter(|x| x % 100 < share).collect();
             assert_eq!(kept.as_slice()?, expected, "{len} at {share}%");
+            let mut again = Vector::filled(expected.len(), 0);
+            keeps.collect_into(&mut again)?;
+            assert_eq!(again.as_slice()?, expected, "{len} at {share}%");
         }
         let kept = (x.map(to_affine())).filter(kernel!(|_a: u32, b: u32| b & 3 != 0));
         let expected: Vec<_> = items
@@ -51,6 +56,48 @@ fn count_any_and_all_agree_with_an_iterator_s() -> skel::Result<()> {
             );
         }
     }
+    Ok(())
+}
+
+#[test]
+fn reductions_take_only_what_a_filter_keeps() -> skel::Result<()> {
+    for len in [0, 1, 300, if is_small() { 4097 } else { 9001 }] {
+        let items = Vec::from_iter(words(len, 33).into_iter().map(|x| x % 1000));
+        let x = Vector::from(&items[..]);
+        for limit in [0, 1, 500, 1000] {
+            // The map would fault on the items that are dropped.
+            let kept = x.filter(kernel!(|x: u32| x < limit));
+            let kept = kept.map(kernel!(|x: u32| 5000 / limit.saturating_sub(x)));
+            let plain = || (items.iter().filter(|x| **x < limit)).map(|x| 5000 / (limit - x));
+            assert_eq!(
+                (kept.sum()?, kept.max()?, kept.count()?),
+                (plain().sum(), plain().max(), plain().count()),
+                "{len} below {limit}"
+            );
+            let odd = kept.filter_map(kernel!(|x: u32| (x & 1 == 1).then_some((x, x + 2))));
+            let plain = plain().filter(|x| x & 1 == 1).map(|x| (x, x + 2));
+            assert_eq!(
+                odd.reduce((3, 4), composition())?,
+                plain.fold((3, 4), compose)
+            );
+        }
+    }
+    Ok(())
+}
+
+#[test]
+fn the_least_of_a_filter_goes_into_a_container() -> skel::Result<()> {
+    let (x, mut least) = (Vector::from(vec![7, i32::MAX, 3, 5]), Vector::filled(1, 0));
+    let above = |limit: i32| x.filter(kernel!(move |x: i32| x > limit));
+    for (limit, expected) in [(3, 5), (7, i32::MAX)] {
+        above(limit).min_into(&mut least)?;
+        assert_eq!(least.as_slice()?, [expected]);
+    }
+    assert_error(
+        above(i32::MAX).min_into(&mut least),
+        ErrorKind::Shape,
+        &["has 0"],
+    );
     Ok(())
 }
 

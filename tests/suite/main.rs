@@ -30,6 +30,7 @@ mod mock_opencl;
 mod par_install;
 mod profile;
 mod queue;
+mod records;
 mod reduce;
 mod reduce_into;
 mod reduce_lines;

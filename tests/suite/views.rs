@@ -4,7 +4,7 @@ use skel::ErrorKind;
 use skel::prelude::*;
 
 use crate::dice::cases;
-use crate::support::{assert_copied, assert_error};
+use crate::support::{assert_copied, assert_error, is_small};
 
 fn numbers(rows: usize, cols: usize) -> Matrix<usize> {
     Matrix::from_vec((rows, cols), (0..rows * cols).collect()).unwrap()
@@ -85,6 +85,63 @@ fn outputs_match_loops_and_leave_the_rest() -> skel::Result<()> {
         }
         assert_eq!(m.into_vec()?, expected);
     }
+    Ok(())
+}
+
+/// The host reads these tile by tile.
+#[test]
+fn large_transposes_match_loops() -> skel::Result<()> {
+    let shapes = [(67, 131), (3, 2801), (2801, 3), (150, 290)];
+    for (rows, cols) in shapes.into_iter().take(if is_small() { 1 } else { 4 }) {
+        let (m, down, across) = (
+            numbers(rows, cols),
+            Vec::from_iter(0..rows),
+            Vec::from_iter(0..cols),
+        );
+        let expected = transposed(cols, &down, &across);
+        assert_eq!(m.transpose().collect_vec()?, expected);
+        let bytes = m.map(kernel!(|i: usize| (i % 251) as u8)).transpose();
+        assert!((bytes.collect_vec()?.into_iter()).eq(expected.iter().map(|i| (i % 251) as u8)));
+        let weighed = m.transpose().reshape(rows * cols).enumerate();
+        assert_eq!(
+            weighed
+                .map(kernel!(|i: usize, item: usize| i * item))
+                .sum()?,
+            expected
+                .iter()
+                .enumerate()
+                .map(|(i, item)| i * item)
+                .sum::<usize>()
+        );
+    }
+    Ok(())
+}
+
+#[test]
+fn large_permutations_match_loops() -> skel::Result<()> {
+    let lens = [21, 6, 37];
+    let t = Tensor::from_vec((21, 6, 37), Vec::from_iter(0..21 * 6 * 37_usize))?;
+    for axes in [[2, 1, 0], [0, 2, 1], [2, 0, 1], [1, 2, 0]] {
+        let [a, b, c] = axes.map(|axis| (lens[axis], [6 * 37, 37, 1][axis]));
+        let place = |i: usize| i / c.0 / b.0 * a.1 + i / c.0 % b.0 * b.1 + i % c.0 * c.1;
+        let permuted = t.permute(axes.into()).collect_vec()?;
+        assert_eq!(
+            permuted,
+            Vec::from_iter((0..t.len()).map(place)),
+            "{axes:?}"
+        );
+    }
+    Ok(())
+}
+
+#[test]
+fn part_of_a_transpose_computes_only_its_own_items() -> skel::Result<()> {
+    let m = numbers(130, 90);
+    // This divides by zero from column 40 on.
+    let left = m.map(kernel!(|i: usize| i / (i % 90 < 40) as usize));
+    let (rows, cols) = (Vec::from_iter(0..130), Vec::from_iter(0..40));
+    let part = left.transpose().slice((..40, ..)).collect_vec()?;
+    assert_eq!(part, transposed(90, &rows, &cols));
     Ok(())
 }
 

@@ -1,5 +1,6 @@
 //! Entering a pass's CPU code, and stepping through its items.
 
+use std::mem::ManuallyDrop;
 use std::ops::Range;
 
 use skel_kernel::Kernel;
@@ -40,6 +41,21 @@ pub(crate) unsafe fn in_scalars<R>(mode: Mode, code: impl FnOnce() -> R) -> R {
     }
 }
 
+/// Lends `work`, which must be `#[inline(always)]`, a copy of a value. Unlike the original, that can
+/// stay in registers. After a fault the original is dropped instead, so what it owns must not change.
+///
+/// # Safety
+/// Nothing else uses the value meanwhile.
+#[inline(always)]
+pub(crate) unsafe fn in_registers<B>(value: *mut B, work: impl FnOnce(&B)) {
+    // SAFETY: by the caller's promise. Only one of the two is ever dropped.
+    unsafe {
+        let copy = ManuallyDrop::new(value.read());
+        work(&copy);
+        value.write(ManuallyDrop::into_inner(copy));
+    }
+}
+
 /// Calls a kernel of two parameters.
 ///
 /// # Safety
@@ -58,9 +74,26 @@ pub(crate) unsafe fn apply<A, B, K: Kernel<(A, B)>>(
 /// The gangs that cover `items`.
 #[inline(always)]
 pub(crate) fn gangs(items: Range<usize>) -> impl Iterator<Item = Gang> {
-    let end = items.end;
-    items.step_by(LANES).map(move |start| Gang {
-        start,
-        count: LANES.min(end - start),
-    })
+    let Range { mut start, end } = items;
+    std::iter::from_fn(
+        #[inline(always)]
+        move || {
+            let count = match start + LANES <= end {
+                true => LANES,
+                false => last_count(start, end)?,
+            };
+            start += LANES;
+            Some(Gang {
+                start: start - LANES,
+                count,
+            })
+        },
+    )
+}
+
+/// Being cold, this keeps what a short gang needs out of the loop over full ones.
+#[cold]
+#[inline]
+fn last_count(start: usize, end: usize) -> Option<usize> {
+    (start < end).then(|| end - start)
 }

@@ -1,6 +1,7 @@
 //! A chain's CPU code.
 
 use std::mem::MaybeUninit;
+use std::ops::Range;
 
 use skel_kernel::Element;
 use skel_kernel::lanes::{Gang, LANES, Lanes};
@@ -31,9 +32,16 @@ pub trait Evaluate: Sync + Sized {
     /// The trait's contract holds.
     unsafe fn bind(&self, mode: Mode) -> Self::Bound;
 
+    /// Says that all these items, and no others, will be asked for until the next such call. The
+    /// chain may then compute them early, in an order that suits it.
+    fn expect(&self, bound: &Self::Bound, items: Range<usize>);
+
+    /// Any item may be taken as not `INTERIOR`, but then a loop over a stencil is not vectorised.
+    ///
     /// # Safety
-    /// The trait's contract holds.
-    unsafe fn one(&self, bound: &Self::Bound, item: usize) -> Self::Item;
+    /// The trait's contract holds. An `INTERIOR` item lies in a run that [`Self::interior_until`]
+    /// has given.
+    unsafe fn one<const INTERIOR: bool>(&self, bound: &Self::Bound, item: usize) -> Self::Item;
 
     /// The end of the run of items that begins at `start` and is known to be interior.
     fn interior_until(&self, bound: &Self::Bound, start: usize) -> usize;
@@ -85,7 +93,7 @@ pub(crate) unsafe fn any_gang<S: Evaluate>(
 ) -> Lanes<S::Item> {
     // SAFETY: the caller's promise is passed on, and the gang is interior where it is said to be.
     unsafe {
-        if S::HAS_EDGES
+        if const { S::HAS_EDGES }
             && gang.count == LANES
             && gang.start + LANES <= source.interior_until(bound, gang.start)
         {
@@ -110,7 +118,9 @@ pub(crate) unsafe fn one_by_one<S: Evaluate<Item: Element>>(
     // SAFETY: the caller's promise is passed on, and only the items that are written are read.
     unsafe {
         for lane in 0..gang.count {
-            values.add(lane).write(source.one(bound, gang.start + lane));
+            values
+                .add(lane)
+                .write(source.one::<false>(bound, gang.start + lane));
         }
         Lanes::read(values, Gang { start: 0, ..gang })
     }

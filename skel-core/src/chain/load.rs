@@ -1,6 +1,7 @@
 //! Items that are already stored.
 
 use std::marker::PhantomData;
+use std::ops::Range;
 
 use skel_kernel::Element;
 use skel_kernel::lanes::{Gang, Lanes};
@@ -143,7 +144,10 @@ impl<T: Element, S: Holder, P: Producer> Evaluate for Load<T, S, P> {
     }
 
     #[inline(always)]
-    unsafe fn one(&self, items: &Self::Bound, item: usize) -> Self::Item {
+    fn expect(&self, _: &Self::Bound, _: Range<usize>) {}
+
+    #[inline(always)]
+    unsafe fn one<const INTERIOR: bool>(&self, items: &Self::Bound, item: usize) -> Self::Item {
         // SAFETY: the item is current on the host.
         unsafe { items.add(item).read() }
     }

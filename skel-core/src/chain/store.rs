@@ -3,13 +3,14 @@
 use std::mem::ManuallyDrop;
 use std::ops::Range;
 
-use skel_kernel::Element;
 use skel_kernel::lanes::{Fence, Gang, LANES, Stream};
+use skel_kernel::{Element, storage};
 use skel_runtime::Result;
 use skel_runtime::op::{Footprint, Op, OpKind, Operand, Operands};
-use skel_runtime::plan::{Accelerator, Action, Mode, Pass, Runner};
+use skel_runtime::plan::{Accelerator, Action, Executor, Mode, Pass, Runner};
+use skel_runtime::storage::Storage;
 
-use super::{Put, Sink, Source, TypedOperands, dispatch};
+use super::{Put, Sink, Source, TypedOperands, dispatch, in_registers};
 
 /// From this many items on, stores that straddle no cache lines repay one more gang. Large
 /// allocations have the same offset within their pages, so most loads are then aligned too.
@@ -28,6 +29,16 @@ enum Stores {
     Streaming,
 }
 
+/// Runs all passes that leave a source's items in a new storage.
+pub(crate) fn collect<S: Source<Item: Element>>(
+    source: &S,
+    backend: &dyn Executor,
+) -> Result<Storage> {
+    let output = storage::vacant::<S::Item>(source.extent());
+    backend.execute(&|runner| source.store(&output, runner))?;
+    Ok(output)
+}
+
 pub(crate) fn store<S: Source<Item: Element>, O: Sink<S::Item>>(
     source: &S,
     output: &O,
@@ -39,9 +50,10 @@ pub(crate) fn store<S: Source<Item: Element>, O: Sink<S::Item>>(
     let fuses = |device: &dyn Accelerator| {
         source.earlier(Runner::idle().fusing(true)).is_ok() && device.accepts(&op)
     };
-    let fuses = S::HAS_EDGES && runner.device.is_some_and(fuses);
+    let fuses = const { S::HAS_EDGES } && runner.device.is_some_and(fuses);
     source.earlier(runner.reading(true).fusing(fuses))?;
-    let stores = match is_worth_streaming(source, output) {
+    let is_long = op.extent.items() >= WORTH_STREAMING / size_of::<S::Item>().max(1);
+    let stores = match Stream::<S::Item>::SUITS && is_long && !reads_its_output(&op) {
         true => Stores::Streaming,
         false => Stores::Plain,
     };
@@ -77,25 +89,17 @@ pub(crate) fn describe_map<S: Source<Item: Element>>(
     operands.name_output("output", S::Item::TYPE, store);
 }
 
-/// Not if the chain reads the output, as an update does: those lines are in the cache anyway.
-fn is_worth_streaming<S: Source<Item: Element>>(source: &S, output: &impl Sink<S::Item>) -> bool {
-    let all = 0..source.extent().items();
-    if !Stream::<S::Item>::SUITS || all.end < WORTH_STREAMING / size_of::<S::Item>() {
-        return false;
-    }
+/// As an update does. Those lines are in the cache anyway, and so not worth streaming.
+fn reads_its_output(op: &Op<'_>) -> bool {
     let mut is_read = false;
-    let mut compare = |written: Operand<'_>| {
-        let mut with = |read: Operand<'_>| {
-            let both = read.storage().zip(written.storage());
-            is_read |= both.is_some_and(|(read, written)| std::ptr::eq(read, written));
-        };
-        source.describe(
-            Footprint::point(all.clone()),
-            &mut Operands::visiting(&mut with),
-        );
-    };
-    output.describe(all.clone(), &mut Operands::visiting(&mut compare));
-    !is_read
+    op.visit(op.all(), &mut |output| {
+        if let Some((written, _)) = output.written() {
+            op.visit(op.all(), &mut |input| {
+                is_read |= matches!(input, Operand::Reads(read, _) | Operand::Table(read) if std::ptr::eq(read, written));
+            });
+        }
+    });
+    is_read
 }
 
 /// Writes `items` side by side from `to` on.
@@ -131,27 +135,59 @@ unsafe fn write_items<S: Source<Item: Element>, P: Put<S::Item>>(
     output: &P,
     stores: Stores,
 ) {
+    source.expect(bound, items.clone());
     let (bound, output) = (&raw mut *bound, &raw const *output);
-    // SAFETY: by the caller's promise. The loops work on copies, which can stay in registers.
-    // After a fault the original `bound` is dropped instead, and it owns what its copy owns.
+    // SAFETY: by the caller's promise. The copy of the output is not dropped.
     unsafe {
         dispatch(
             mode,
             #[inline(always)]
             || {
-                let local = ManuallyDrop::new((bound.read(), output.read()));
-                for item in items.clone() {
-                    local.1.one(item, source.one(&local.0, item));
-                }
-                bound.write(ManuallyDrop::into_inner(local).0);
+                let output = ManuallyDrop::new(output.read());
+                in_registers(
+                    bound,
+                    #[inline(always)]
+                    |bound| write_each(source, bound, items.clone(), &*output),
+                );
             },
             #[inline(always)]
             || {
-                let local = ManuallyDrop::new((bound.read(), output.read()));
-                write_gangs(source, &local.0, items.clone(), &local.1, stores);
-                bound.write(ManuallyDrop::into_inner(local).0);
+                let output = ManuallyDrop::new(output.read());
+                in_registers(
+                    bound,
+                    #[inline(always)]
+                    |bound| write_gangs(source, bound, items.clone(), &*output, stores),
+                );
             },
         );
+    }
+}
+
+/// The scalar code of [`write_items`].
+///
+/// # Safety
+/// As for [`write_items`].
+#[inline(always)]
+unsafe fn write_each<S: Source<Item: Element>, P: Put<S::Item>>(
+    source: &S,
+    bound: &S::Bound,
+    Range { mut start, end }: Range<usize>,
+    output: &P,
+) {
+    // SAFETY: by the caller's promise.
+    unsafe {
+        while start < end {
+            let interior = source.interior_until(bound, start).min(end);
+            if const { S::HAS_EDGES } && start < interior {
+                while start < interior {
+                    output.one(start, source.one::<true>(bound, start));
+                    start += 1;
+                }
+            } else {
+                output.one(start, source.one::<false>(bound, start));
+                start += 1;
+            }
+        }
     }
 }
 
@@ -198,7 +234,7 @@ unsafe fn write_gangs<S: Source<Item: Element>, P: Put<S::Item>>(
     unsafe {
         while count > 0 {
             let interior = source.interior_until(bound, start).min(end);
-            if S::HAS_EDGES && kept == LANES && start + LANES <= interior {
+            if const { S::HAS_EDGES } && kept == LANES && start + LANES <= interior {
                 while start + LANES <= interior {
                     let values = source.lanes::<true>(
                         bound,

@@ -1,5 +1,7 @@
 //! A chain whose items are stored before they are read.
 
+use std::ops::Range;
+
 use skel_kernel::lanes::{Gang, Lanes};
 use skel_kernel::{Element, storage};
 use skel_runtime::Result;
@@ -90,7 +92,10 @@ impl<S: Source<Item: Element>> Evaluate for Stored<S> {
     }
 
     #[inline(always)]
-    unsafe fn one(&self, items: &Self::Bound, item: usize) -> Self::Item {
+    fn expect(&self, _: &Self::Bound, _: Range<usize>) {}
+
+    #[inline(always)]
+    unsafe fn one<const INTERIOR: bool>(&self, items: &Self::Bound, item: usize) -> Self::Item {
         // SAFETY: the item is current on the host.
         unsafe { items.add(item).read() }
     }

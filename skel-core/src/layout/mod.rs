@@ -84,6 +84,22 @@ impl Layout {
         (len, step)
     }
 
+    /// The axis along which places lie closest, if that is not the one along which items follow
+    /// each other. That is so in a transpose.
+    pub(crate) fn closer_axis(&self) -> Option<Axis> {
+        let distance = |k: &usize| self.strides[*k].cast_signed().unsigned_abs();
+        let mut axes = (0..3)
+            .rev()
+            .filter(|k| self.lens[*k] > 1 && distance(k) > 0);
+        let last = axes.next()?;
+        let k = axes.min_by_key(distance)?;
+        (distance(&k) < distance(&last)).then(|| Axis {
+            len: self.lens[k],
+            slab: self.lens[k + 1..].iter().product(),
+            stride: self.strides[k],
+        })
+    }
+
     /// Whether the items lie side by side, in order.
     pub(crate) fn is_contiguous(&self) -> bool {
         let items = self.extent().items();
@@ -147,6 +163,16 @@ impl Layout {
         }
         self.place_at(low)..self.place_at(high) + 1
     }
+}
+
+/// One axis of a layout.
+#[derive(Clone, Copy)]
+pub(crate) struct Axis {
+    pub(crate) len: usize,
+    /// How far apart the numbers of neighbours along it are.
+    pub(crate) slab: usize,
+    /// How far apart their places are.
+    pub(crate) stride: usize,
 }
 
 /// The step of a run that goes backwards through neighbouring places.

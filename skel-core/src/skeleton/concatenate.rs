@@ -124,12 +124,19 @@ impl<T: Element, A: Source<Item = T>, B: Source<Item = T>> Evaluate for Concaten
     }
 
     #[inline(always)]
-    unsafe fn one(&self, (first, second, middle): &Self::Bound, item: usize) -> T {
+    fn expect(&self, _: &Self::Bound, _: Range<usize>) {}
+
+    #[inline(always)]
+    unsafe fn one<const INTERIOR: bool>(
+        &self,
+        (first, second, middle): &Self::Bound,
+        item: usize,
+    ) -> T {
         // SAFETY: the item is in that input's footprint.
         unsafe {
             match item.checked_sub(*middle) {
-                None => self.first.one(first, item),
-                Some(item) => self.second.one(second, item),
+                None => self.first.one::<false>(first, item),
+                Some(item) => self.second.one::<false>(second, item),
             }
         }
     }

@@ -1,6 +1,7 @@
 //! Generate.
 
 use std::fmt;
+use std::ops::Range;
 
 use skel_kernel::lanes::{Gang, Lanes};
 use skel_kernel::{Cursor, Element, Kernel, Shape, kernel};
@@ -119,7 +120,10 @@ impl<S: Shape> Evaluate for Indices<S> {
     }
 
     #[inline(always)]
-    unsafe fn one(&self, cursors: &Self::Bound, item: usize) -> Self::Item {
+    fn expect(&self, _: &Self::Bound, _: Range<usize>) {}
+
+    #[inline(always)]
+    unsafe fn one<const INTERIOR: bool>(&self, cursors: &Self::Bound, item: usize) -> Self::Item {
         S::index(cursors, item)
     }
 

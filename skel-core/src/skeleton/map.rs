@@ -1,9 +1,10 @@
 //! Map.
 
 use std::fmt;
+use std::ops::Range;
 
-use skel_kernel::Kernel;
 use skel_kernel::lanes::{Gang, Lanes};
+use skel_kernel::{Element, Kernel, kernel};
 use skel_runtime::Result;
 use skel_runtime::op::{Footprint, NodeId, Operands};
 use skel_runtime::plan::{Mode, Runner};
@@ -49,6 +50,23 @@ impl<S: Skeleton, K: Kernel<S::Item>> Skeleton for Map<S, K> {
     fn into_source(self, setup: Setup<'_>) -> Result<Self::Source> {
         Ok(Map::new(self.input.into_source(setup)?, self.kernel))
     }
+
+    const IS_FILTERED: bool = S::IS_FILTERED;
+
+    fn map_or<F: Kernel<K::Output>>(
+        self,
+        default: F::Output,
+        then: F,
+    ) -> impl Skeleton<Item = F::Output> {
+        self.input.map_or(default, composed(self.kernel, then))
+    }
+}
+
+fn composed<A: Element, B: Element, C: Element>(
+    first: impl Kernel<A, Output = B>,
+    then: impl Kernel<B, Output = C>,
+) -> impl Kernel<A, Output = C> {
+    kernel!(move |item: A| then(first(item)))
 }
 
 /// Generate and MapArray become a Map too, over indices and over items with a table.
@@ -75,7 +93,7 @@ impl<S: Source, K: Kernel<S::Item>> Describe for Map<S, K> {
     fn describe(&self, wanted: Footprint, operands: &mut Operands<'_>) -> NodeId {
         let input = self.input.describe(wanted, operands);
         let kernel = operands.kernel(&self.kernel);
-        operands.apply(input, kernel, <K::Output as skel_kernel::Element>::TYPE)
+        operands.apply(input, kernel, <K::Output as Element>::TYPE)
     }
 }
 
@@ -98,9 +116,19 @@ impl<S: Source, K: Kernel<S::Item>> Evaluate for Map<S, K> {
     }
 
     #[inline(always)]
-    unsafe fn one(&self, (input, env): &Self::Bound, item: usize) -> Self::Item {
+    fn expect(&self, (input, _): &Self::Bound, items: Range<usize>) {
+        self.input.expect(input, items);
+    }
+
+    #[inline(always)]
+    unsafe fn one<const INTERIOR: bool>(
+        &self,
+        (input, env): &Self::Bound,
+        item: usize,
+    ) -> Self::Item {
         // SAFETY: the caller's promise is passed on.
-        self.kernel.one(env, unsafe { self.input.one(input, item) })
+        self.kernel
+            .one(env, unsafe { self.input.one::<INTERIOR>(input, item) })
     }
 
     #[inline(always)]

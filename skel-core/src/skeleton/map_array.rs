@@ -1,6 +1,7 @@
 //! MapArray.
 
 use std::fmt;
+use std::ops::Range;
 
 use skel_kernel::kernel::Value;
 use skel_kernel::lanes::{Gang, Lanes};
@@ -148,9 +149,18 @@ impl<S: Source<Item: Element>, T: Element, D: Shape> Evaluate for WithTable<'_, 
     }
 
     #[inline(always)]
-    unsafe fn one(&self, (input, table): &Self::Bound, item: usize) -> Self::Item {
+    fn expect(&self, (input, _): &Self::Bound, items: Range<usize>) {
+        self.0.expect(input, items);
+    }
+
+    #[inline(always)]
+    unsafe fn one<const INTERIOR: bool>(
+        &self,
+        (input, table): &Self::Bound,
+        item: usize,
+    ) -> Self::Item {
         // SAFETY: the caller's promise is passed on.
-        (unsafe { self.0.one(input, item) }, *table)
+        (unsafe { self.0.one::<INTERIOR>(input, item) }, *table)
     }
 
     #[inline(always)]

@@ -44,8 +44,9 @@ pub use scan::Scan;
 pub use scan_lines::ScanLines;
 pub(crate) use segmented::Folding;
 pub use segmented::{Expand, ReduceRuns, Segmented};
-use skel_kernel::{Edge, Edges, Element, Kernel, Number, Shape, Summable, kernel};
+use skel_kernel::{Edge, Edges, Element, Kernel, Number, Shape, Summable};
 use skel_runtime::Result;
+use skel_runtime::plan::Executor;
 use skel_runtime::storage::{Axes, Storage};
 pub use slide::Slide;
 pub use sort::Sorted;
@@ -56,13 +57,9 @@ pub use view::View;
 pub use zip::{Zip, zip};
 
 use crate::Container;
-use crate::chain::{Load, Setup, Source};
+use crate::chain::{Load, Setup, Source, collect};
 use crate::layout::{Region, Selection};
 use crate::sealed::Sealed;
-
-fn always<T: Element>() -> impl Kernel<T, Output = bool> {
-    kernel!(|_item: T| true)
-}
 
 /// Items that have a shape and are not computed yet.
 ///
@@ -86,11 +83,25 @@ pub trait Skeleton: Sealed + Sized {
     #[doc(hidden)]
     fn into_source(self, setup: Setup<'_>) -> Result<Self::Source>;
 
-    /// A chain with one `true` for each item. A filter gives its predicate's results instead, and
-    /// so stores nothing.
+    /// Runs the chain into a new storage.
     #[doc(hidden)]
-    fn presence(self) -> impl Skeleton<Item = bool> {
-        self.map(always())
+    fn into_storage(self, backend: &dyn Executor) -> Result<Storage> {
+        collect(&self.into_source(Setup::once(backend))?, backend)
+    }
+
+    /// Whether the chain ends in a filter, and any maps.
+    #[doc(hidden)]
+    const IS_FILTERED: bool = false;
+
+    /// `map`, but the items that such a filter drops keep their places, and give `default`. So
+    /// nothing need be stored.
+    #[doc(hidden)]
+    fn map_or<K: Kernel<Self::Item>>(
+        self,
+        _default: K::Output,
+        kernel: K,
+    ) -> impl Skeleton<Item = K::Output> {
+        self.map(kernel)
     }
 
     /// Applies `kernel` to each item. A kernel with several parameters takes a tuple item apart.

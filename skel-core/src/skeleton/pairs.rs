@@ -168,7 +168,10 @@ impl<A: Source<Item: Element>, B: Source<Item: Element>> Evaluate for Crossed<A,
     }
 
     #[inline(always)]
-    unsafe fn one(&self, bound: &Self::Bound, item: usize) -> Self::Item {
+    fn expect(&self, _: &Self::Bound, _: Range<usize>) {}
+
+    #[inline(always)]
+    unsafe fn one<const INTERIOR: bool>(&self, bound: &Self::Bound, item: usize) -> Self::Item {
         let (row, col) = bound.cursor.locate(item);
         // SAFETY: the item's row and all columns are current on the host.
         unsafe { (bound.rows.add(row).read(), bound.cols.add(col).read()) }

@@ -1,5 +1,7 @@
 //! Reshape.
 
+use std::ops::Range;
+
 use skel_kernel::lanes::{Gang, Lanes};
 use skel_kernel::{Element, Shape};
 use skel_runtime::Result;
@@ -83,9 +85,14 @@ impl<S: Source<Item: Element>> Evaluate for Reshape<S, Extent> {
     }
 
     #[inline(always)]
-    unsafe fn one(&self, bound: &Self::Bound, item: usize) -> Self::Item {
+    fn expect(&self, bound: &Self::Bound, items: Range<usize>) {
+        self.input.expect(bound, items);
+    }
+
+    #[inline(always)]
+    unsafe fn one<const INTERIOR: bool>(&self, bound: &Self::Bound, item: usize) -> Self::Item {
         // SAFETY: the caller's promise is passed on.
-        unsafe { self.input.one(bound, item) }
+        unsafe { self.input.one::<INTERIOR>(bound, item) }
     }
 
     #[inline(always)]

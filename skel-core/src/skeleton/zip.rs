@@ -1,5 +1,7 @@
 //! Zip.
 
+use std::ops::Range;
+
 use skel_kernel::Element;
 use skel_kernel::lanes::{Gang, Lanes, Ref, field};
 use skel_runtime::Result;
@@ -108,9 +110,14 @@ macro_rules! tuples {
             }
 
             #[inline(always)]
-            unsafe fn one(&self, bound: &Self::Bound, item: usize) -> Self::Item {
+            fn expect(&self, bound: &Self::Bound, items: Range<usize>) {
+                $(self.inputs.$index.expect(&bound.$index, items.clone());)*
+            }
+
+            #[inline(always)]
+            unsafe fn one<const INTERIOR: bool>(&self, bound: &Self::Bound, item: usize) -> Self::Item {
                 // SAFETY: all inputs have the extent for which the caller promises.
-                unsafe { ($(self.inputs.$index.one(&bound.$index, item)),*) }
+                unsafe { ($(self.inputs.$index.one::<INTERIOR>(&bound.$index, item)),*) }
             }
 
             #[inline(always)]

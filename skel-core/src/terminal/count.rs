@@ -1,6 +1,6 @@
 //! Counting items, and asking whether any or all pass a test.
 
-use skel_kernel::{Kernel, kernel};
+use skel_kernel::{Element, Kernel, kernel};
 use skel_runtime::Result;
 use skel_runtime::plan::Executor;
 
@@ -8,8 +8,11 @@ use super::{ToHost, max, min, sum};
 use crate::Skeleton;
 
 pub fn count(chain: impl Skeleton, backend: &dyn Executor) -> Result<usize> {
-    let ones = chain.presence().map(kernel!(|is: bool| is as usize));
-    sum(ones, ToHost, backend)
+    sum(chain.map_or(0, one()), ToHost, backend)
+}
+
+fn one<T: Element>() -> impl Kernel<T, Output = usize> {
+    kernel!(|_item: T| 1_usize)
 }
 
 pub fn any(flags: impl Skeleton<Item = bool>, backend: &dyn Executor) -> Result<bool> {

@@ -1,6 +1,6 @@
 //! The terminal calls that store a chain's items, in new containers or over old ones.
 
-use skel_kernel::{Element, Kernel, storage};
+use skel_kernel::{Element, Kernel};
 use skel_runtime::plan::Executor;
 use skel_runtime::stack::moving;
 use skel_runtime::{Error, Result};
@@ -13,12 +13,7 @@ pub fn collect<S: Skeleton>(
     chain: S,
     backend: &dyn Executor,
 ) -> Result<Container<S::Item, S::Shape>> {
-    moving::<S::Source, _>(|| {
-        let source = chain.into_source(Setup::once(backend))?;
-        let output = storage::vacant::<S::Item>(source.extent());
-        backend.execute(&|runner| source.store(&output, runner))?;
-        Ok(Container::new(output))
-    })
+    moving::<S::Source, _>(|| chain.into_storage(backend).map(Container::new))
 }
 
 pub fn collect_into<S: Skeleton>(

@@ -264,17 +264,18 @@ impl Address for Each<Shared> {
         if self.stride == size_of::<T>() {
             return Lanes::read_all(base.0.wrapping_add(offsets.first() as usize).cast());
         }
+        // The optimiser merges the work of several reads of one quad, as in an interpolation.
+        let first = base.0.wrapping_sub(4 * self.quad.unwrap_or(0));
         if const { is_scalar::<T>() && size_of::<T>() == 4 }
-            && let Some(items) = arch::gather_near(self.table, base.0, offsets)
+            && let Some(items) = arch::gather_near(self.table, first, offsets, self.quad)
         {
             return items.cast();
         }
         let offsets = self.apart().offsets;
-        // The optimiser merges the loads of several reads of one quad, as in an interpolation.
         if const { is_scalar::<T>() && size_of::<T>() == 4 }
             && let Some(index) = self.quad
         {
-            return arch::gather_quads(base.0.wrapping_sub(4 * index), offsets)[index].cast();
+            return arch::gather_quads(first, offsets)[index].cast();
         }
         Lanes::gather(
             #[inline(always)]

@@ -105,6 +105,7 @@ pub(super) unsafe fn gather_near(
     _: *const [f32],
     _: *const u8,
     _: Lanes<u64>,
+    _: Option<usize>,
 ) -> Option<Lanes<f32>> {
     None
 }
@@ -116,6 +117,11 @@ pub(super) unsafe fn read_records<T>(_: *const T) -> Option<Lanes<T>> {
 
 #[inline(always)]
 pub(super) unsafe fn write_records<T>(_: Lanes<T>, _: *mut T) -> bool {
+    false
+}
+
+#[inline(always)]
+pub unsafe fn compress<T>(_: &[u64], _: *const T, _: *mut T) -> bool {
     false
 }
 

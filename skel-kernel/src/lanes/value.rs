@@ -1,6 +1,7 @@
 //! One value for each lane.
 
 use std::mem::MaybeUninit;
+use std::ops::RangeInclusive;
 
 use skel_runtime::ir::Type;
 
@@ -321,20 +322,22 @@ pub(super) const fn is_scalar<T: Element>() -> bool {
 
 /// Whether each byte of a `T` belongs to a scalar of this size.
 pub(super) const fn is_made_of<T: Element>(size: usize) -> bool {
-    const fn bytes(ty: &Type, size: usize) -> usize {
-        match ty {
-            Type::Scalar(_) if ty.size() == size => size,
-            Type::Scalar(_) | Type::Enum(_) => 0,
-            Type::Array(item, len) => bytes(item, size) * *len,
-            Type::Record { fields, .. } => {
-                let (mut total, mut field) = (0, 0);
-                while field < fields.len() {
-                    total += bytes(fields[field].ty, size);
-                    field += 1;
-                }
-                total
+    size_of::<T>() > 0 && scalar_bytes(T::TYPE, &(size..=size)) == size_of::<T>()
+}
+
+/// The bytes of a value that belong to scalars of these sizes, outside any enum.
+pub(super) const fn scalar_bytes(ty: &Type, sizes: &RangeInclusive<usize>) -> usize {
+    match ty {
+        Type::Scalar(_) if *sizes.start() <= ty.size() && ty.size() <= *sizes.end() => ty.size(),
+        Type::Scalar(_) | Type::Enum(_) => 0,
+        Type::Array(item, len) => scalar_bytes(item, sizes) * *len,
+        Type::Record { fields, .. } => {
+            let (mut total, mut field) = (0, 0);
+            while field < fields.len() {
+                total += scalar_bytes(fields[field].ty, sizes);
+                field += 1;
             }
+            total
         }
     }
-    size_of::<T>() > 0 && bytes(T::TYPE, size) == size_of::<T>()
 }

@@ -1,15 +1,17 @@
 //! The pass that moves the items that a filter keeps together.
 
 use std::ops::Range;
+use std::slice;
 
 use skel_kernel::Element;
+use skel_kernel::lanes::{self, LANES};
 use skel_runtime::Result;
 use skel_runtime::op::{self, Footprint, Op, OpKind, Operand};
 use skel_runtime::plan::{Action, Mode, Pass, Runner};
 use skel_runtime::storage::Storage;
 
 use super::{WORD, items_of};
-use crate::chain::{Reader, Source, TypedOperands, in_scalars};
+use crate::chain::{Reader, Source, TypedOperands};
 
 /// A chain whose earlier passes have run, and which of its items stay.
 pub struct Marked<S> {
@@ -68,26 +70,63 @@ impl<S: Source<Item: Element>> Marked<S> {
         // SAFETY: the caller has made these words current. Their bits stand for items that
         // exist, and the scan has given each of those a place of its own in the output.
         unsafe {
-            in_scalars(
-                mode,
-                #[inline(always)]
-                || {
-                    let before = masks.add(words.start).read().count_ones() as usize;
-                    let mut to = output.add(ends.add(words.start).read() - before);
-                    for word in words {
-                        let from = reader.run(items_of(&(word..word + 1), limit), limit);
-                        let mut mask = masks.add(word).read();
-                        if mask == u64::MAX {
-                            to.copy_from_nonoverlapping(from, WORD);
-                            (to, mask) = (to.add(WORD), 0);
-                        }
-                        while mask != 0 {
-                            to.write(from.add(mask.trailing_zeros() as usize).read());
-                            (to, mask) = (to.add(1), mask & (mask - 1));
-                        }
-                    }
-                },
-            );
+            let before = masks.add(words.start).read().count_ones() as usize;
+            let mut to = output.add(ends.add(words.start).read() - before);
+            let step = Reader::<S>::CAPACITY / WORD;
+            for first in words.clone().step_by(step) {
+                let words = first..words.end.min(first + step);
+                let from = reader.run(items_of(&words, limit), limit);
+                to = to.add(keep(
+                    slice::from_raw_parts(masks.add(first), words.len()),
+                    from,
+                    mode,
+                    to,
+                ));
+            }
         }
+    }
+}
+
+/// Copies the items whose bits are set, and says how many those are.
+///
+/// # Safety
+/// The CPU supports the mode. All items up to the last that stays exist, and `to` has space for those that stay.
+#[inline(never)]
+pub(super) unsafe fn keep<T: Element>(
+    masks: &[u64],
+    from: *const T,
+    mode: Mode,
+    to: *mut T,
+) -> usize {
+    let ones = |masks: &[u64]| {
+        masks
+            .iter()
+            .map(|mask| mask.count_ones() as usize)
+            .sum::<usize>()
+    };
+    // Vectors read whole words and write too much, so they stop a gang of kept items before the end.
+    let (mut first, mut after) = (masks.len(), 0);
+    while first > 0 && after < LANES {
+        first -= 1;
+        after += masks[first].count_ones() as usize;
+    }
+    // SAFETY: by the caller's promise.
+    unsafe {
+        let is_done = mode != Mode::Baseline && lanes::compress(&masks[..first], from, to);
+        let first = if is_done { first } else { 0 };
+        let mut kept = ones(&masks[..first]);
+        for (word, mut mask) in masks.iter().copied().enumerate().skip(first) {
+            let from = from.wrapping_add(word * WORD);
+            if mask == u64::MAX {
+                to.add(kept).copy_from_nonoverlapping(from, WORD);
+                (kept, mask) = (kept + WORD, 0);
+            }
+            while mask != 0 {
+                to.add(kept)
+                    .write(from.add(mask.trailing_zeros() as usize).read());
+                (kept, mask) = (kept + 1, mask & (mask - 1));
+            }
+        }
+        kept
     }
 }

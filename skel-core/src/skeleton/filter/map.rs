@@ -42,9 +42,21 @@ impl<T: Element, S: Skeleton, K: Kernel<S::Item, Output = Option<T>>> Skeleton f
         ))
     }
 
-    fn presence(self) -> impl Skeleton<Item = bool> {
-        self.0.map(is_some())
+    const IS_FILTERED: bool = true;
+
+    fn map_or<F: Kernel<T>>(self, default: F::Output, then: F) -> impl Skeleton<Item = F::Output> {
+        self.0.map_or(default, unwrapping(then, default))
     }
+}
+
+fn unwrapping<T: Element, U: Element>(
+    then: impl Kernel<T, Output = U>,
+    default: U,
+) -> impl Kernel<Option<T>, Output = U> {
+    kernel!(move |item: Option<T>| match item {
+        Some(item) => then(item),
+        None => default,
+    })
 }
 
 /// The items of a chain that are `Some`.

@@ -1,9 +1,7 @@
 //! The pass that finds the items that a filter keeps.
 
-use std::ops::Range;
-
 use skel_kernel::kernel::Value;
-use skel_kernel::lanes::{Lanes, Mask};
+use skel_kernel::lanes::{LANES, Lanes, Mask};
 use skel_kernel::{Element, Kernel};
 use skel_runtime::Result;
 use skel_runtime::op::{self, Footprint, Op, OpKind, Operand};
@@ -36,61 +34,78 @@ pub(super) fn mark<S: Source<Item: Element>, K: Kernel<S::Item, Output = bool>>(
         // SAFETY: the executor has made the operands ready, and these masks ours.
         action: Action::Each(&|words, mode| unsafe {
             Reader::with(source, mode, |reader| {
-                run(reader, predicate, items_of(&words, len), mode, masks.host());
+                let items = items_of(&words, len);
+                for start in items.clone().step_by(Reader::<S>::CAPACITY) {
+                    let len = Reader::<S>::CAPACITY.min(items.end - start);
+                    let masks = masks.host::<u64>().add(start / WORD);
+                    run(
+                        predicate,
+                        reader.run(start..start + len, 0),
+                        len,
+                        mode,
+                        masks,
+                    );
+                }
             });
         }),
     })
 }
 
+/// Writes the masks of `len` items.
+///
 /// # Safety
-/// The operands are current, and the CPU supports the mode. `items` start at a word, and their
+/// The predicate's captures are current, and the CPU supports the mode. The items exist, and their
 /// masks are the caller's.
-unsafe fn run<S: Source<Item: Element>, K: Kernel<S::Item, Output = bool>>(
-    reader: &mut Reader<'_, S>,
+#[inline(never)]
+pub(super) unsafe fn run<T: Element, K: Kernel<T, Output = bool>>(
     predicate: &K,
-    items: Range<usize>,
+    items: *const T,
+    len: usize,
     mode: Mode,
     masks: *mut u64,
 ) {
-    // SAFETY: the caller has made the operands current, and a word fits in the reader.
+    let words = || {
+        (0..len)
+            .step_by(WORD)
+            .map(|first| first..len.min(first + WORD))
+    };
+    // SAFETY: by the caller's promise.
     unsafe {
-        let env = predicate.bind();
-        for start in items.clone().step_by(Reader::<S>::CAPACITY) {
-            let len = Reader::<S>::CAPACITY.min(items.end - start);
-            let (run, masks) = (reader.run(start..start + len, 0), masks.add(start / WORD));
-            let words = || {
-                (0..len)
-                    .step_by(WORD)
-                    .map(|first| first..len.min(first + WORD))
-            };
-            dispatch(
-                mode,
-                #[inline(always)]
-                || {
-                    for word in words() {
-                        let mut mask = 0;
-                        for item in word.clone() {
-                            let keeps = predicate.one(&env, run.add(item).read());
-                            mask |= u64::from(keeps) << (item % WORD);
-                        }
-                        masks.add(word.start / WORD).write(mask);
+        dispatch(
+            mode,
+            #[inline(always)]
+            || {
+                let env = predicate.bind();
+                for word in words() {
+                    let mut mask = 0;
+                    for item in word.clone() {
+                        let keeps = predicate.one(&env, items.add(item).read());
+                        mask |= u64::from(keeps) << (item % WORD);
                     }
-                },
-                #[inline(always)]
-                || {
-                    for word in words() {
-                        let mut mask = 0;
-                        for gang in gangs(word.clone()) {
-                            let keeps = predicate.lanes(&env, &mut Lanes::read(run, gang));
-                            mask |=
-                                u64::from(Mask::from_bools(keeps).bits()) << (gang.start % WORD);
-                        }
-                        // Spare lanes have repeated the last item.
-                        mask &= u64::MAX >> (WORD - word.len());
-                        masks.add(word.start / WORD).write(mask);
-                    }
-                },
-            );
-        }
+                    masks.add(word.start / WORD).write(mask);
+                }
+            },
+            #[inline(always)]
+            || {
+                let env = predicate.bind();
+                for gang in gangs(0..len) {
+                    let keeps = predicate.lanes(&env, &mut Lanes::read(items, gang));
+                    let bits = Mask::from_bools(keeps).bits() as u16;
+                    masks
+                        .cast::<u16>()
+                        .add(gang.start / LANES)
+                        .write(bits.to_le());
+                }
+                // Spare lanes have repeated the last item, and no gang has written the rest of its word.
+                let (bytes, used) = (masks.cast::<u8>(), len.div_ceil(LANES) * 2);
+                bytes
+                    .add(used)
+                    .write_bytes(0, len.div_ceil(WORD) * 8 - used);
+                for word in words() {
+                    let mask = masks.add(word.start / WORD);
+                    mask.write(u64::from_le(mask.read()) & u64::MAX >> (WORD - word.len()));
+                }
+            },
+        );
     }
 }

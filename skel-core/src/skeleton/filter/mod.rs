@@ -2,12 +2,13 @@
 //!
 //! One pass sets a bit for each item that stays, a scan counts the bits of each word,
 //! and a last pass moves the items together. All but the last run in `into_source`. A device may
-//! do it all in one pass.
+//! do it all in one pass, and so does the host if the items go straight into a new container.
 
 mod compact;
 mod map;
 mod mark;
 mod on_device;
+mod sweep;
 
 use std::fmt;
 use std::ops::Range;
@@ -17,11 +18,11 @@ use skel_kernel::number::add;
 use skel_kernel::{Element, Kernel, kernel, storage};
 use skel_runtime::Result;
 use skel_runtime::op::WORD;
-use skel_runtime::plan::Runner;
+use skel_runtime::plan::{Executor, Runner};
 use skel_runtime::storage::{Extent, Storage};
 
 use super::{Map, Scan, Skeleton};
-use crate::chain::{Load, Producer, Setup, Source};
+use crate::chain::{Load, Producer, Setup, Source, collect};
 use crate::sealed::Sealed;
 
 /// The skeleton that [`Skeleton::filter`] builds.
@@ -56,32 +57,64 @@ impl<S: Skeleton, K: Kernel<S::Item, Output = bool>> Skeleton for Filter<S, K> {
     fn into_source(self, setup: Setup<'_>) -> Result<Self::Source> {
         setup.refuse_repeats("a `filter`")?;
         let input = self.input.into_source(setup)?;
-        if let Some(moved) = on_device::filter(&input, &self.predicate, setup.backend)? {
-            let output = storage::vacant::<S::Item>(Extent::column(moved.len()));
-            return Ok(Load::new(output, Kept::Moved(moved)));
-        }
-        let words = Extent::column(input.extent().items().div_ceil(WORD));
-        let (masks, ends) = (
-            storage::vacant::<u64>(words),
-            storage::vacant::<usize>(words),
-        );
-        setup.backend.execute(&|runner| {
-            // The last pass reads the input as it is prepared here, and `auto` may run that pass
-            // elsewhere. So the input is shaped for CPU code only if the backend has no other.
-            let mut anywhere = runner.reading(true);
-            anywhere.host_threads = setup.backend.resources().host_threads;
-            input.earlier(anywhere)?;
-            mark::mark(&input, &self.predicate, &masks, runner)?;
-            count_bits(&masks, &ends, runner)
-        })?;
-        let output = storage::vacant::<S::Item>(Extent::column(last(&ends)?));
-        let marked = compact::Marked { input, masks, ends };
-        Ok(Load::new(output, Kept::Marked(marked)))
+        prepare(input, &self.predicate, setup.backend)
     }
 
-    fn presence(self) -> impl Skeleton<Item = bool> {
-        self.input.map(self.predicate)
+    fn into_storage(self, backend: &dyn Executor) -> Result<Storage> {
+        let input = self.input.into_source(Setup::once(backend))?;
+        match sweep::filter(&input, &self.predicate, backend)? {
+            Some(kept) => Ok(kept),
+            None => collect(&prepare(input, &self.predicate, backend)?, backend),
+        }
     }
+
+    const IS_FILTERED: bool = true;
+
+    fn map_or<F: Kernel<S::Item>>(
+        self,
+        default: F::Output,
+        then: F,
+    ) -> impl Skeleton<Item = F::Output> {
+        self.input
+            .map_or(default, guarded(self.predicate, then, default))
+    }
+}
+
+/// Finds out how many items stay.
+fn prepare<S: Source<Item: Element>>(
+    input: S,
+    predicate: &impl Kernel<S::Item, Output = bool>,
+    backend: &dyn Executor,
+) -> Result<Load<S::Item, Storage, Kept<S>>> {
+    if let Some(moved) = on_device::filter(&input, predicate, backend)? {
+        let output = storage::vacant::<S::Item>(Extent::column(moved.len()));
+        return Ok(Load::new(output, Kept::Moved(moved)));
+    }
+    let words = Extent::column(input.extent().items().div_ceil(WORD));
+    let (masks, ends) = (
+        storage::vacant::<u64>(words),
+        storage::vacant::<usize>(words),
+    );
+    backend.execute(&|runner| {
+        // The last pass reads the input as it is prepared here, and `auto` may run that pass
+        // elsewhere. So the input is shaped for CPU code only if the backend has no other.
+        let mut anywhere = runner.reading(true);
+        anywhere.host_threads = backend.resources().host_threads;
+        input.earlier(anywhere)?;
+        mark::mark(&input, predicate, &masks, runner)?;
+        count_bits(&masks, &ends, runner)
+    })?;
+    let output = storage::vacant::<S::Item>(Extent::column(last(&ends)?));
+    let marked = compact::Marked { input, masks, ends };
+    Ok(Load::new(output, Kept::Marked(marked)))
+}
+
+fn guarded<T: Element, U: Element>(
+    keeps: impl Kernel<T, Output = bool>,
+    then: impl Kernel<T, Output = U>,
+    default: U,
+) -> impl Kernel<T, Output = U> {
+    kernel!(move |item: T| if keeps(item) { then(item) } else { default })
 }
 
 /// What is left to do once the number of kept items is known.

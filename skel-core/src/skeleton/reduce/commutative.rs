@@ -1,18 +1,26 @@
 //! The CPU code of a reduction that may reorder the items within a leaf.
+//!
+//! Only the loop over a leaf is compiled for each chain. The rest depends on the operator alone, so
+//! all sums of one type share it.
 
-use std::mem::MaybeUninit;
 use std::ops::Range;
 
-use skel_kernel::lanes::{Gang, LANES, Lanes};
+use skel_kernel::lanes::{LANES, Lanes};
 use skel_kernel::{Element, Kernel};
 use skel_runtime::op::{ACCUMULATORS, LEAF};
 use skel_runtime::plan::Mode;
 
 use super::Reduction;
 use super::tree::{Tree, halve};
-use crate::chain::{Source, any_gang, apply, dispatch, gangs, with_scratch};
+use crate::chain::{Source, any_gang, apply, dispatch, gangs, in_registers, with_scratch};
 
-const _: () = assert!(ACCUMULATORS.is_multiple_of(LANES));
+const GANGS: usize = ACCUMULATORS / LANES;
+
+const _: () = assert!(GANGS * LANES == ACCUMULATORS);
+
+/// Joins a leaf's items into the accumulators. In lane code those are `GANGS` gangs, and the items
+/// after the last full gang are only written behind them.
+type Accumulate<'a, T> = &'a mut dyn FnMut(Range<usize>, *mut T);
 
 impl<T, S, K> Reduction<'_, S, K>
 where
@@ -25,123 +33,180 @@ where
     /// # Safety
     /// The operands are current, and the CPU supports the mode.
     pub(super) unsafe fn commutative(&self, items: Range<usize>, mode: Mode) -> T {
-        // SAFETY: the caller has made the operands current, and `leaves` gets the scratch it needs.
+        // SAFETY: by the caller's promise. The accumulators have the form that the mode asks for.
         unsafe {
-            with_scratch(2 * ACCUMULATORS, |scratch| {
-                dispatch(
-                    mode,
-                    #[inline(always)]
-                    || self.leaves::<false>(items.clone(), mode, scratch),
-                    #[inline(always)]
-                    || self.leaves::<true>(items.clone(), mode, scratch),
-                )
-            })
+            let mut bound = self.source.bind(mode);
+            self.source.expect(&bound, items.clone());
+            let bound = &raw mut bound;
+            node(
+                self.operator,
+                &self.initial,
+                items,
+                mode,
+                &mut |leaf, totals| {
+                    dispatch(
+                        mode,
+                        #[inline(always)]
+                        || {
+                            in_registers(
+                                bound,
+                                #[inline(always)]
+                                |bound| self.accumulate(bound, leaf.clone(), totals),
+                            )
+                        },
+                        #[inline(always)]
+                        || {
+                            in_registers(
+                                bound,
+                                #[inline(always)]
+                                |bound| self.accumulate_gangs(bound, leaf.clone(), totals.cast()),
+                            )
+                        },
+                    );
+                },
+            )
         }
     }
 
-    /// Computes the node over `items`, leaf by leaf. It is lane code if `WIDE`.
-    ///
-    /// # Safety
-    /// As for [`Self::commutative`], and `scratch` holds the accumulators twice. If `WIDE`, the
-    /// contract of lane code holds.
-    #[inline(always)]
-    unsafe fn leaves<const WIDE: bool>(
-        &self,
-        items: Range<usize>,
-        mode: Mode,
-        scratch: *mut T,
-    ) -> T {
-        // SAFETY: the caller's promises are passed on. The totals are written before they are read.
-        unsafe {
-            let (bound, env) = (self.source.bind(mode), self.operator.bind());
-            let join = |left, right| self.operator.one(&env, (left, right));
-            let mut tree = Tree::new();
-            for start in items.clone().step_by(LEAF) {
-                let leaf = start..items.end.min(start + LEAF);
-                let left = if WIDE {
-                    self.accumulate_in_lanes(&bound, &env, leaf, scratch);
-                    LANES
-                } else {
-                    self.accumulate(&bound, &env, leaf, scratch);
-                    ACCUMULATORS
-                };
-                let totals = std::slice::from_raw_parts_mut(scratch, left);
-                tree.push(halve(totals, join), join);
-            }
-            tree.root(join)
-        }
-    }
-
-    /// Leaves the accumulators of a commutative leaf at `totals`.
-    ///
     /// # Safety
     /// The contract of `Evaluate` holds for the leaf, and `totals` holds the accumulators.
     #[inline(always)]
-    unsafe fn accumulate(
-        &self,
-        bound: &S::Bound,
-        env: &K::Env,
-        leaf: Range<usize>,
-        totals: *mut T,
-    ) {
+    unsafe fn accumulate(&self, bound: &S::Bound, leaf: Range<usize>, totals: *mut T) {
+        let (mut start, end) = (leaf.start, leaf.end);
         // SAFETY: the caller's promises are passed on.
         unsafe {
-            (0..ACCUMULATORS).for_each(|i| totals.add(i).write(self.initial));
-            for Gang { start, count } in gangs(leaf) {
-                for lane in 0..count {
-                    let total = totals.add(start % ACCUMULATORS + lane);
-                    let value = self.source.one(bound, start + lane);
-                    total.write(self.operator.one(env, (total.read(), value)));
+            let env = self.operator.bind();
+            while start < end {
+                for index in 0..ACCUMULATORS.min(end - start) {
+                    let value = self.source.one::<false>(bound, start + index);
+                    let total = totals.add(index);
+                    total.write(self.operator.one(&env, (total.read(), value)));
                 }
+                start += ACCUMULATORS;
             }
         }
     }
 
-    /// As `accumulate`, in lane code. It also halves the accumulators down to one gang. Until then
-    /// they lie after `totals`, as `Lanes`.
-    ///
     /// # Safety
-    /// As for [`Self::accumulate`], with twice the scratch. The contract of lane code holds.
+    /// As for [`Self::accumulate`], with space for one more gang. The contract of lane code holds.
     #[inline(always)]
-    unsafe fn accumulate_in_lanes(
-        &self,
-        bound: &S::Bound,
-        env: &K::Env,
-        leaf: Range<usize>,
-        totals: *mut T,
-    ) {
-        const GANGS: usize = ACCUMULATORS / LANES;
-        // SAFETY: the caller's promises are passed on. A `Lanes` is as large as `LANES` items.
+    unsafe fn accumulate_gangs(&self, bound: &S::Bound, leaf: Range<usize>, totals: *mut Lanes<T>) {
+        // SAFETY: the caller's promises are passed on.
         unsafe {
-            let wide = totals.add(ACCUMULATORS).cast::<Lanes<T>>();
-            for i in 0..GANGS {
-                wide.add(i).write(Lanes::splat(&self.initial));
-            }
-            let mut rest = MaybeUninit::<[T; LANES]>::uninit();
-            let rest = rest.as_mut_ptr().cast::<T>();
-            for gang in gangs(leaf.clone()) {
+            let env = self.operator.bind();
+            for gang in gangs(leaf) {
                 let values = any_gang(self.source, bound, gang);
                 if gang.count < LANES {
-                    values.write(rest, LANES);
-                    break;
+                    return totals.add(GANGS).write(values);
                 }
-                let total = wide.add(gang.start / LANES % GANGS);
-                total.write(apply(self.operator, env, total.read(), values));
+                let total = totals.add(gang.start / LANES % GANGS);
+                total.write(apply(self.operator, &env, total.read(), values));
             }
-            if !leaf.end.is_multiple_of(LANES) {
-                let last = wide.add(leaf.end / LANES % GANGS);
-                last.read().write(totals, LANES);
-                for lane in 0..leaf.end % LANES {
-                    let pair = (totals.add(lane).read(), rest.add(lane).read());
-                    totals.add(lane).write(self.operator.one(env, pair));
-                }
-                last.write(Lanes::read_all(totals));
-            }
-            for upper in (1..GANGS).rev() {
-                let (lower, upper) = (wide.add(upper - (1 << upper.ilog2())), wide.add(upper));
-                lower.write(apply(self.operator, env, lower.read(), upper.read()));
-            }
-            wide.read().write(totals, LANES);
         }
+    }
+}
+
+/// Computes the node over `items`, leaf by leaf.
+///
+/// # Safety
+/// The operator's captures are current, and the CPU supports the mode.
+#[inline(never)]
+unsafe fn node<T: Element, K: Kernel<(T, T), Output = T>>(
+    operator: &K,
+    identity: &T,
+    items: Range<usize>,
+    mode: Mode,
+    accumulate: Accumulate<'_, T>,
+) -> T {
+    let accumulate = &raw mut *accumulate;
+    // SAFETY: by the caller's promise. The scratch has the accumulators, and two more gangs.
+    with_scratch(ACCUMULATORS + 2 * LANES, |totals: *mut T| unsafe {
+        let env = operator.bind();
+        dispatch(
+            mode,
+            #[inline(always)]
+            || {
+                over_leaves(
+                    operator,
+                    &env,
+                    items.clone(),
+                    #[inline(always)]
+                    |leaf| {
+                        (0..ACCUMULATORS).for_each(|i| totals.add(i).write(*identity));
+                        (*accumulate)(leaf, totals);
+                        std::slice::from_raw_parts_mut(totals, ACCUMULATORS)
+                    },
+                )
+            },
+            #[inline(always)]
+            || {
+                over_leaves(
+                    operator,
+                    &env,
+                    items.clone(),
+                    #[inline(always)]
+                    |leaf| {
+                        let gangs = totals.cast::<Lanes<T>>();
+                        for i in 0..GANGS {
+                            gangs.add(i).write(Lanes::splat(identity));
+                        }
+                        (*accumulate)(leaf.clone(), totals);
+                        halve_gangs(operator, &env, leaf.end, gangs).write(totals, LANES);
+                        std::slice::from_raw_parts_mut(totals, LANES)
+                    },
+                )
+            },
+        )
+    })
+}
+
+/// Halves what is left of each leaf's accumulators, and joins the leaves.
+#[inline(always)]
+fn over_leaves<'a, T: Element, K: Kernel<(T, T), Output = T>>(
+    operator: &K,
+    env: &K::Env,
+    items: Range<usize>,
+    totals: impl Fn(Range<usize>) -> &'a mut [T],
+) -> T {
+    let (join, mut tree) = (|left, right| operator.one(env, (left, right)), Tree::new());
+    for start in items.clone().step_by(LEAF) {
+        tree.push(
+            halve(totals(start..items.end.min(start + LEAF)), join),
+            join,
+        );
+    }
+    tree.root(join)
+}
+
+/// Joins the items after the last full gang of a leaf that ends at `end`, and then halves the
+/// accumulators down to one gang.
+///
+/// # Safety
+/// The contract of lane code holds. `gangs` is as [`Accumulate`] leaves it, with one to spare.
+#[inline(always)]
+unsafe fn halve_gangs<T: Element, K: Kernel<(T, T), Output = T>>(
+    operator: &K,
+    env: &K::Env,
+    end: usize,
+    gangs: *mut Lanes<T>,
+) -> Lanes<T> {
+    // SAFETY: by the caller's promise. A `Lanes` is as large as `LANES` items.
+    unsafe {
+        if !end.is_multiple_of(LANES) {
+            let last = gangs.add(end / LANES % GANGS);
+            let [rest, totals] = [GANGS, GANGS + 1].map(|gang| gangs.add(gang).cast::<T>());
+            gangs.add(GANGS).read().write(rest, LANES);
+            last.read().write(totals, LANES);
+            for lane in 0..end % LANES {
+                let pair = (totals.add(lane).read(), rest.add(lane).read());
+                totals.add(lane).write(operator.one(env, pair));
+            }
+            last.write(Lanes::read_all(totals));
+        }
+        for upper in (1..GANGS).rev() {
+            let (lower, upper) = (gangs.add(upper - (1 << upper.ilog2())), gangs.add(upper));
+            lower.write(apply(operator, env, lower.read(), upper.read()));
+        }
+        gangs.read()
     }
 }

@@ -9,6 +9,7 @@ mod commutative;
 mod lines;
 mod ordered;
 mod segments;
+mod segments_interleaved;
 mod segments_lanes;
 mod segments_scalar;
 mod tree;

@@ -168,7 +168,10 @@ where
                 return self.by_columns(items, output);
             }
             Reader::with(self.reduction.source, mode, |reader| {
-                if is_wide && !self.is_interleaved() {
+                if const { SUM } && is_wide && self.is_interleaved() {
+                    return self.interleaved(reader, items, output);
+                }
+                if is_wide {
                     return self.in_lanes(reader, items, output);
                 }
                 self.in_scalars(reader, items, mode, output);

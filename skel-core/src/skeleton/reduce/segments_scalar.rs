@@ -18,8 +18,6 @@ where
     S: Source<Item = T>,
     K: Kernel<(T, T), Output = T>,
 {
-    /// The optimiser vectorises an interleaved sum, so lane code calls this for such a sum too.
-    ///
     /// # Safety
     /// As for [`Self::run`], and the lines are not empty.
     #[inline(never)]

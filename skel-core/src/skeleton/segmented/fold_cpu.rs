@@ -177,7 +177,7 @@ impl<T: Element, S: Source<Item = T>, I: Source<Item = T>, K: Kernel<(T, T), Out
                         let end = offset(segment + 1);
                         let initial = initials
                             .as_ref()
-                            .map(|(initials, bound)| initials.one(bound, segment));
+                            .map(|(initials, bound)| initials.one::<false>(bound, segment));
                         let first = start..end.min(start + SEGMENT_RUN);
                         let run =
                             slice::from_raw_parts(reader.run(first.clone(), limit), first.len());

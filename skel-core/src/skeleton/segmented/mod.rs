@@ -24,7 +24,7 @@ use skel_runtime::{Error, ErrorKind, Result};
 use super::generate::repeat;
 use super::reduce::{InOrder, Sum};
 use super::{Reshape, Skeleton};
-use crate::chain::{Load, Producer, Setup, Source, Stored, load, storage_of};
+use crate::chain::{Load, Producer, Setup, Source, Stored, collect, load, storage_of};
 use crate::sealed::Sealed;
 
 /// The skeleton that [`Irregular::sum_segments`](super::Irregular::sum_segments), `reduce_segments`
@@ -169,10 +169,5 @@ impl<'a, T: Element> Skeleton for Items<'a, T> {
 }
 
 fn collected<S: Skeleton<Shape = usize>>(chain: S, setup: Setup<'_>) -> Result<Storage> {
-    let source = chain.into_source(setup)?;
-    let items = storage::vacant::<S::Item>(source.extent());
-    setup
-        .backend
-        .execute(&|runner| source.store(&items, runner))?;
-    Ok(items)
+    collect(&chain.into_source(setup)?, setup.backend)
 }

@@ -1,6 +1,7 @@
 //! A stencil's kernel, on the window around each item.
 
 use std::mem::MaybeUninit;
+use std::ops::Range;
 
 use skel_kernel::kernel::Value;
 use skel_kernel::lanes::{self, Gang, LANES, Lanes};
@@ -132,7 +133,14 @@ impl<T: Element, S: Source<Item = T>, D: Shape, K: Kernel<D::Window<T>>> Evaluat
     }
 
     #[inline(always)]
-    unsafe fn one(&self, (cache, env, input): &Self::Bound, start: usize) -> Self::Item {
+    fn expect(&self, _: &Self::Bound, _: Range<usize>) {}
+
+    #[inline(always)]
+    unsafe fn one<const INTERIOR: bool>(
+        &self,
+        (cache, env, input): &Self::Bound,
+        start: usize,
+    ) -> Self::Item {
         #[cold]
         #[inline(never)]
         fn aside<R>(work: impl FnOnce() -> R) -> R {
@@ -141,6 +149,7 @@ impl<T: Element, S: Source<Item = T>, D: Shape, K: Kernel<D::Window<T>>> Evaluat
         // SAFETY: the item's footprint is current, and the input holds its window.
         unsafe {
             let raw = match cache.interior(start, 1) {
+                _ if INTERIOR => cache.raw(start),
                 Some(raw) => raw,
                 None => {
                     let (input_ref, gang) = (input.input_ref(), Gang { start, count: 1 });
@@ -166,7 +175,7 @@ impl<T: Element, S: Source<Item = T>, D: Shape, K: Kernel<D::Window<T>>> Evaluat
     ) -> Lanes<Self::Item> {
         // SAFETY: the items' footprints are current, and the input holds the run in `cache`.
         unsafe {
-            if INTERIOR {
+            if const { INTERIOR } {
                 let first = cache.raw(gang.start);
                 let window = D::Window::<T>::lanes(first, LANES, InteriorOffsets::NONE);
                 let values = self.kernel.lanes(env, &mut Lanes::handle(window));

@@ -18,6 +18,14 @@ pub trait Destination<T> {
         reduce: &dyn Fn(&Storage) -> Result<()>,
     ) -> Result<Self::Output>;
 
+    /// Takes a result that the host has.
+    fn put(self, result: T) -> Result<Self::Output>
+    where
+        Self: Sized,
+    {
+        self.take(result, true, &|_| Ok(()))
+    }
+
     /// Ends a call that has failed.
     fn fail(&self, _error: &Error) {}
 }

@@ -1,8 +1,10 @@
 //! The terminal calls that reduce all items to one.
 
 mod destination;
+mod kept;
 
 pub use destination::{Destination, ToHost};
+use kept::Flagged;
 use skel_kernel::number::{Number, beyond, greater, lesser, multiply};
 use skel_kernel::{Element, Kernel, Summable};
 use skel_runtime::plan::Executor;
@@ -36,6 +38,20 @@ fn run<T: Element, D: Destination<T>, const COMMUTATIVE: bool>(
     })
 }
 
+/// Reduces what a filter keeps, with an operator that need have no identity.
+fn of_kept<T: Element, D: Destination<T>, const COMMUTATIVE: bool>(
+    chain: impl Skeleton<Item = T>,
+    initial: Flagged<T>,
+    operator: impl Kernel<(T, T), Output = T>,
+    to: &D,
+    backend: &dyn Executor,
+) -> Result<Flagged<T>> {
+    let source = kept::flagged(chain, initial.0).into_source(Setup::once(backend));
+    let operator = kept::over_flags(operator);
+    (source.and_then(|it| run::<_, _, COMMUTATIVE>(it, initial, operator, ToHost, backend)))
+        .inspect_err(|error| to.fail(error))
+}
+
 pub fn reduce<
     T: Element,
     S: Skeleton<Item = T>,
@@ -49,6 +65,10 @@ pub fn reduce<
     backend: &dyn Executor,
 ) -> Result<D::Output> {
     moving::<(S::Source, T, K), _>(|| {
+        if const { kept::suits_flags::<S>() } {
+            let found = of_kept::<_, _, false>(chain, (initial, true), operator, &to, backend)?;
+            return to.put(found.0);
+        }
         let source = checked(chain, &to, backend)?;
         run::<_, _, false>(source, initial, operator, to, backend)
     })
@@ -67,6 +87,10 @@ pub fn reduce_commutative<
     backend: &dyn Executor,
 ) -> Result<D::Output> {
     moving::<(S::Source, T, K), _>(|| {
+        if const { S::IS_FILTERED } {
+            let source = checked(kept::padded(chain, identity), &to, backend)?;
+            return run::<_, _, true>(source, identity, operator, to, backend);
+        }
         let source = checked(chain, &to, backend)?;
         run::<_, _, true>(source, identity, operator, to, backend)
     })
@@ -97,6 +121,10 @@ fn extreme<T: Number, S: Skeleton<Item = T>, D: Destination<T>>(
     backend: &dyn Executor,
 ) -> Result<Option<D::Output>> {
     moving::<S::Source, _>(|| {
+        if const { kept::suits_flags::<S>() } {
+            let found = of_kept::<_, _, true>(chain, (identity, false), operator, &to, backend)?;
+            return found.1.then(|| to.put(found.0)).transpose();
+        }
         let source = checked(chain, &to, backend)?;
         if source.extent().items() == 0 {
             return Ok(None);

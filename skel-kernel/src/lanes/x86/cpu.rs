@@ -50,7 +50,9 @@ pub fn supported() -> bool {
         if avx512 {
             choose_avx512();
         }
-        is_x86_feature_detected!("avx2") && is_x86_feature_detected!("fma")
+        is_x86_feature_detected!("avx2")
+            && is_x86_feature_detected!("fma")
+            && is_x86_feature_detected!("popcnt")
     })
 }
 

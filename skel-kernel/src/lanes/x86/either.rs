@@ -97,6 +97,7 @@ either! {
     fn bits(mask: Mask) -> u32 = [mask::bits];
     fn from_bools(bools: Lanes<bool>) -> Mask = [mask::from_bools];
     fn to_bools(mask: Mask) -> Lanes<bool> = [mask::to_bools];
+    fn saturate(x: Lanes<f32>, greatest: f32) -> Lanes<i32> = [saturate];
     pub fn identical(a: Lanes<u64>, b: Lanes<u64>) -> bool = [identical];
     pub fn any_top_bit(values: Lanes<u64>) -> bool = [any_top_bit];
 }
@@ -168,6 +169,16 @@ pub unsafe fn convert<A: Simd, B: Simd>(from: Lanes<A>) -> Lanes<B> {
         } else {
             vectors(whole)
         }
+    } else if const {
+        matches!(
+            (A::SCALAR, B::SCALAR),
+            (Some(Scalar::Float(32)), Some(Scalar::Unsigned(8 | 16)))
+        )
+    } {
+        vectors(saturate(
+            from.cast(),
+            const { integer_range::<B>().1 as f32 },
+        ))
     } else if const { size_of::<B>() < 4 && is_float::<A>() } {
         let (least, greatest) = const { integer_range::<B>() };
         let whole = i32::max_lanes(vectors(from), i32::splat(least));

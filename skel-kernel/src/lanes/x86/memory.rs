@@ -2,13 +2,13 @@
 
 use std::arch::x86_64::{__m256i, _mm_sfence, _mm256_stream_si256};
 
-use super::avx512::permute::{self, FIELDS, WINDOW};
+use super::avx512::permute::{self, WINDOW};
 use super::cpu::has_avx512;
 use super::either::convert;
+use super::records::is_padded;
 use super::{Lanes, avx2, copied, register};
 use crate::Element;
-use crate::lanes::value::{is_made_of, leaf_at};
-use crate::lanes::{LANES, Leaves, Simd};
+use crate::lanes::{LANES, Simd};
 
 /// The four 32-bit items at each lane's offset from `base`, transposed.
 #[inline(always)]
@@ -17,12 +17,14 @@ pub unsafe fn gather_quads(base: *const u8, offsets: Lanes<u64>) -> [Lanes<f32>;
     [copied(a), copied(b), copied(c), copied(d)]
 }
 
-/// The 32-bit item at each lane's offset from `base`, if they lie close together in `table`.
+/// The 32-bit item at each lane's offset from `base`, if they lie close together in `table`. With a
+/// `quad`, it is the item so far after that. All four then share one test and one window.
 #[inline(always)]
 pub unsafe fn gather_near(
     table: *const [f32],
     base: *const u8,
     offsets: Lanes<u64>,
+    quad: Option<usize>,
 ) -> Option<Lanes<f32>> {
     if !has_avx512() || !(1..1 << 30).contains(&table.len()) {
         return None;
@@ -38,70 +40,24 @@ pub unsafe fn gather_near(
     let last_start = table.len().saturating_sub(WINDOW);
     let start = middle.saturating_sub(WINDOW / 2).min(last_start);
     let indices = u32::add_lanes(items, u32::splat(shift.wrapping_sub(start as u32)));
-    if u32::le_lanes(u32::splat(WINDOW as u32), indices).any() {
+    let (reach, index) = quad.map_or((0, 0), |index| (3, index as u32));
+    if u32::le_lanes(u32::splat(WINDOW as u32 - reach), indices).any() {
         return None;
     }
+    let indices = u32::add_lanes(indices, u32::splat(index));
     let first = table.cast::<f32>().add(start);
     Some(copied(permute::pick(first, table.len(), copied(indices))))
 }
 
-/// Whether a `T` is a few scalars of this many 32-bit words, with no padding.
-const fn is_record<T: Element>(width: usize) -> bool {
-    is_made_of::<T>(4 * width) && size_of::<T>() <= 4 * width * FIELDS
-}
-
+/// Copies those of 64 items whose bits are set in each mask, or declines and returns `false`. It
+/// may overwrite [`LANES`] items beyond the last that stays.
 #[inline(always)]
-unsafe fn transpose<T: Element, const TO_FIELDS: bool>(from: *const T, to: *mut T) {
-    if const { is_record::<T>(1) } {
-        permute::transpose::<T, 1, TO_FIELDS>(from, to);
-    } else if const { is_record::<T>(2) } {
-        permute::transpose::<T, 2, TO_FIELDS>(from, to);
+pub unsafe fn compress<T: Element>(masks: &[u64], from: *const T, to: *mut T) -> bool {
+    let suits = const { matches!(size_of::<T>(), 4 | 8) && !is_padded::<T>() };
+    if suits {
+        avx2::compress(masks, size_of::<T>() == 8, from.cast(), to.cast());
     }
-}
-
-/// [`copied`], for each scalar.
-#[inline(always)]
-unsafe fn copied_record<T: Element>(mut from: Lanes<T>) -> Lanes<T> {
-    struct Copy(*mut u8, *mut u8);
-    impl Leaves for Copy {
-        #[inline(always)]
-        unsafe fn leaf<P: Simd>(&self, offset: usize) {
-            *leaf_at::<P>(self.1, offset) = copied(*leaf_at(self.0, offset));
-        }
-    }
-    let mut to = Lanes::uninit();
-    T::leaves(&Copy(from.bytes(), to.bytes()), 0);
-    to
-}
-
-/// Reads sixteen consecutive structs, tuples or arrays.
-#[inline(always)]
-pub unsafe fn read_records<T: Element>(from: *const T) -> Option<Lanes<T>> {
-    if const { is_record::<T>(1) || is_record::<T>(2) } && has_avx512() {
-        let mut lanes = Lanes::<T>::uninit();
-        transpose::<T, true>(from, lanes.bytes().cast());
-        return Some(copied_record(lanes));
-    }
-    if const { is_record::<T>(2) } {
-        let mut lanes = Lanes::<T>::uninit();
-        avx2::records::to_fields(from, lanes.bytes().cast());
-        return Some(copied_record(lanes));
-    }
-    None
-}
-
-/// Writes sixteen consecutive structs, tuples or arrays, or declines and returns `false`.
-#[inline(always)]
-pub unsafe fn write_records<T: Element>(lanes: Lanes<T>, to: *mut T) -> bool {
-    if const { is_record::<T>(1) || is_record::<T>(2) } && has_avx512() {
-        transpose::<T, false>(copied_record(lanes).bytes().cast(), to);
-        return true;
-    }
-    if const { is_record::<T>(2) } {
-        avx2::records::to_records(copied_record(lanes).bytes().cast(), to);
-        return true;
-    }
-    false
+    suits
 }
 
 pub const STREAMS: bool = true;

@@ -13,6 +13,7 @@ mod avx512;
 mod cpu;
 mod either;
 mod memory;
+mod records;
 mod small;
 
 use std::arch::x86_64::{__m128i, __m256i, __m512, __m512d, __m512i};
@@ -21,9 +22,9 @@ pub(super) use avx2::{read_quads, write_quads};
 pub use cpu::{instructions, prefetch, prefetch_near, supported, with_fma, with_simd};
 pub use either::Mask;
 pub(super) use either::{any_top_bit, convert, identical};
-pub(super) use memory::{
-    STREAMS, fence, gather_near, gather_quads, read_records, stream, write_records,
-};
+pub use memory::compress;
+pub(super) use memory::{STREAMS, fence, gather_near, gather_quads, stream};
+pub(super) use records::{read_records, write_records};
 use skel_runtime::ir::Scalar::Float;
 
 use super::{Lanes, Primitive};

@@ -34,7 +34,7 @@ pub unsafe fn convert<A: Simd, B: Simd>(from: Lanes<A>) -> Lanes<B> {
         (Unsigned(8) | Bool, _) => u8_to_i32(from.cast()),
         (Signed(16), _) => i16_to_i32(from.cast()),
         (Unsigned(16), _) => u16_to_i32(from.cast()),
-        (_, Signed(8) | Unsigned(8)) => i16_to_i8(i32_to_i16(from.cast())),
+        (_, Signed(8) | Unsigned(8)) => i32_to_i8(from.cast()),
         (_, Signed(16) | Unsigned(16)) => i32_to_i16(from.cast()),
         (Signed(32), Signed(64) | Unsigned(64)) => i32_to_i64(from.cast()),
         (Unsigned(32), Signed(64) | Unsigned(64)) => u32_to_u64(from.cast()),
@@ -142,9 +142,13 @@ conversions! {
         let [a, b] = registers!(2, |i| _mm256_and_si256(register(&x, i), _mm256_set1_epi32(0xffff)));
         _mm256_permute4x64_epi64::<0b11_01_10_00>(_mm256_packus_epi32(a, b))
     };
-    i16_to_i8(x: i16) -> i8, 1, |_i| {
-        let low = _mm256_and_si256(register(&x, 0), _mm256_set1_epi16(0xff));
-        _mm_packus_epi16(half(low, 0), half(low, 1))
+    // These are plain shuffles, so the optimiser cancels them against a widening.
+    i32_to_i8(x: i32) -> i8, 1, |_i| {
+        let [a, b] = registers!(2, |i| {
+            let low = _mm256_shuffle_epi8(register(&x, i), _mm256_set1_epi32(0x0c08_0400));
+            half(_mm256_permutevar8x32_epi32(low, _mm256_set1_epi64x(4 << 32)), 0)
+        });
+        _mm_unpacklo_epi64(a, b)
     };
     at_least_zero(x: i32) -> u32, 2, |i| _mm256_max_epi32(register(&x, i), _mm256_setzero_si256());
     i32_to_i64(x: i32) -> i64, 4, |i| _mm256_cvtepi32_epi64(quarter(&x, i));
@@ -220,4 +224,14 @@ fn halves_to_f64(x: __m256i, bias: f64) -> __m256d {
         _mm256_sub_pd(_mm256_castsi256_pd(high), offset),
         _mm256_castsi256_pd(low),
     )
+}
+
+/// Truncates to an integer from 0 to `greatest`. `max` gives its second operand for NaN.
+#[inline]
+#[target_feature(enable = "avx2,fma")]
+pub unsafe fn saturate(x: Lanes<f32>, greatest: f32) -> Lanes<i32> {
+    join(registers!(2, |i| {
+        let positive = _mm256_max_ps(register(&x, i), _mm256_setzero_ps());
+        _mm256_cvttps_epi32(_mm256_min_ps(positive, _mm256_set1_ps(greatest)))
+    }))
 }

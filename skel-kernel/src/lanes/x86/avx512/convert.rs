@@ -89,6 +89,12 @@ functions! {
         }
     }
 
+    /// Truncates to an integer from 0 to `greatest`.
+    pub unsafe fn saturate(x: Lanes<f32>, greatest: f32) -> Lanes<i32> {
+        let positive = _mm512_max_ps(register(&x, 0), _mm512_setzero_ps());
+        join([_mm512_cvttps_epi32(_mm512_min_ps(positive, _mm512_set1_ps(greatest)))])
+    }
+
     /// The lower (0) or upper (1) half of a register.
     unsafe fn half<V>(register: __m512i, which: usize) -> V {
         std::mem::transmute_copy(&match which {

@@ -9,7 +9,7 @@ pub mod mask;
 mod operations;
 pub mod permute;
 
-pub use convert::convert;
+pub use convert::{convert, saturate};
 pub use operations::{any_top_bit, identical, stream};
 
 use super::{Lanes, Mask, join, register, registers};

@@ -1,7 +1,10 @@
 //! View: some of a chain's items.
 
+mod tiles;
+
 use std::marker::PhantomData;
 use std::mem::MaybeUninit;
+use std::ops::Range;
 
 use skel_kernel::lanes::{Gang, LANES, Lanes};
 use skel_kernel::{Element, Shape};
@@ -10,6 +13,7 @@ use skel_runtime::op::{Footprint, Node, NodeId, Operands};
 use skel_runtime::plan::{Mode, Runner};
 use skel_runtime::storage::{Extent, Storage};
 
+use self::tiles::Tiles;
 use super::Skeleton;
 use crate::chain::{
     Describe, Evaluate, Setup, Source, TypedOperands, any_gang, no_columns, one_by_one, store,
@@ -61,7 +65,9 @@ pub struct Selected<S, D> {
     shape: PhantomData<D>,
 }
 
-impl<S, D> Selected<S, D> {
+impl<S, D: Shape> Selected<S, D> {
+    const MAY_TRANSPOSE: bool = D::RANK > 1;
+
     pub(crate) fn new(input: S, layout: Layout) -> Self {
         Self {
             input,
@@ -84,7 +90,8 @@ impl<S: Source<Item: Element>, D: Shape> Source for Selected<S, D> {
     fn grain(&self) -> usize {
         let kept = self.extent().items();
         let spacing = self.layout.hull(0..kept).len() / kept.max(1);
-        self.input.grain().div_ceil(spacing.max(1))
+        let own = Tiles::<S>::grain(&self.layout);
+        self.input.grain().div_ceil(spacing.max(1)).max(own)
     }
 
     fn store(&self, output: &Storage, runner: Runner<'_>) -> Result<()> {
@@ -105,7 +112,7 @@ impl<S: Source<Item: Element>, D: Shape> Describe for Selected<S, D> {
 
 impl<S: Source<Item: Element>, D: Shape> Evaluate for Selected<S, D> {
     type Item = S::Item;
-    type Bound = (S::Bound, Walk);
+    type Bound = (S::Bound, Walk, Tiles<S>);
     const STORED: bool = false;
     const HAS_EDGES: bool = false;
     const HAS_COLUMNS: bool = false;
@@ -118,13 +125,39 @@ impl<S: Source<Item: Element>, D: Shape> Evaluate for Selected<S, D> {
     #[inline(always)]
     unsafe fn bind(&self, mode: Mode) -> Self::Bound {
         // SAFETY: the caller's promise is passed on.
-        unsafe { (self.input.bind(mode), Walk::new(&self.layout)) }
+        unsafe {
+            let tiles = match const { Self::MAY_TRANSPOSE } {
+                true => Tiles::new(&self.input, &self.layout, mode),
+                false => Tiles::none(),
+            };
+            (self.input.bind(mode), Walk::new(&self.layout), tiles)
+        }
     }
 
     #[inline(always)]
-    unsafe fn one(&self, (input, walk): &Self::Bound, item: usize) -> Self::Item {
+    fn expect(&self, (input, _, tiles): &Self::Bound, items: Range<usize>) {
+        if self.layout.is_contiguous() {
+            self.input.expect(input, self.layout.hull(items));
+        } else {
+            tiles.expect(items);
+        }
+    }
+
+    #[inline(always)]
+    unsafe fn one<const INTERIOR: bool>(
+        &self,
+        (input, walk, tiles): &Self::Bound,
+        item: usize,
+    ) -> Self::Item {
         // SAFETY: the place is in the input's footprint.
-        unsafe { self.input.one(input, walk.find(item).0) }
+        unsafe {
+            if const { Self::MAY_TRANSPOSE }
+                && let Some(held) = tiles.find(&self.input, item, 1)
+            {
+                return held.read();
+            }
+            self.input.one::<false>(input, walk.find(item).0)
+        }
     }
 
     #[inline(always)]
@@ -136,9 +169,18 @@ impl<S: Source<Item: Element>, D: Shape> Evaluate for Selected<S, D> {
     #[inline(always)]
     unsafe fn lanes<const INTERIOR: bool>(
         &self,
-        bound @ (input, walk): &Self::Bound,
+        bound @ (input, walk, tiles): &Self::Bound,
         gang: Gang,
     ) -> Lanes<Self::Item> {
+        // SAFETY: the caller's promise is passed on, and the tile holds the gang.
+        unsafe {
+            if const { Self::MAY_TRANSPOSE }
+                && gang.count == LANES
+                && let Some(held) = tiles.find(&self.input, gang.start, LANES)
+            {
+                return Lanes::read_all(held);
+            }
+        }
         let ((start, left), step) = (walk.find(gang.start), walk.step());
         // SAFETY: the places are in the input's footprint.
         unsafe {
