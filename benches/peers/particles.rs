@@ -4,6 +4,7 @@ use std::array::from_fn;
 use std::ops::{Add, Mul, Sub};
 
 use rayon::prelude::*;
+use skel::math::rsqrt;
 use skel::prelude::*;
 
 use crate::compare::{Numbers, Times, compare, uniform};
@@ -20,7 +21,7 @@ pub fn potential(n: usize) -> skel::Result<Times> {
         let mut sum = 0.0;
         for j in 0..n {
             let (dx, dy, dz) = (x[j] - x[i], y[j] - y[i], z[j] - z[i]);
-            sum += q[j] / (dx * dx + dy * dy + dz * dz + SOFTENING).sqrt();
+            sum += q[j] * rsqrt(dx * dx + dy * dy + dz * dz + SOFTENING);
         }
         sum
     });
@@ -92,13 +93,13 @@ impl Numbers for Body {
 
 #[kernel_fn]
 impl Body {
-    /// One step of symplectic Euler. Rayon runs this too, as plain Rust.
+    /// One step of symplectic Euler.
     fn step(self, bodies: &[Body]) -> Body {
         let mut pull = Vec3::default();
         for other in bodies {
             let d = other.position - self.position;
-            let square = d.x * d.x + d.y * d.y + d.z * d.z + SOFTENING;
-            pull = pull + d * (other.mass / (square * square.sqrt()));
+            let inverse = rsqrt(d.x * d.x + d.y * d.y + d.z * d.z + SOFTENING);
+            pull = pull + d * (other.mass * inverse * inverse * inverse);
         }
         self.pulled(pull)
     }
@@ -111,6 +112,15 @@ impl Body {
             mass: self.mass,
         }
     }
+}
+
+/// The same step with std's root, as `rsqrt` is slow in a build without fused additions.
+fn plain_step(body: Body, bodies: &[Body]) -> Body {
+    body.pulled(bodies.iter().fold(Vec3::default(), |pull, other| {
+        let d = other.position - body.position;
+        let square = d.x * d.x + d.y * d.y + d.z * d.z + SOFTENING;
+        pull + d * (other.mass / (square * square.sqrt()))
+    }))
 }
 
 fn at_rest(n: usize) -> Vector<Body> {
@@ -132,7 +142,7 @@ pub fn nbody(n: usize) -> skel::Result<Times> {
         |out| bodies.map(step).collect_into(out),
         |out| {
             let items = out.par_iter_mut().zip(all);
-            items.for_each(|(out, body)| *out = body.step(all));
+            items.for_each(|(out, body)| *out = plain_step(*body, all));
         },
         // SAFETY: both arrays have `n` bodies, whose layout C++ shares.
         |out| unsafe { cpp::nbody(n, all.as_ptr(), out.as_mut_ptr()) },
