@@ -1,11 +1,9 @@
-// The peers of reductions.rs and filters.rs.
+// The peers of reductions.rs.
 #include <algorithm>
 #include <cmath>
 #include <cstdint>
 #include <numeric>
 #include <vector>
-
-#include "shares.h"
 
 // The maxima of blocks vectorise, and only the best block is searched.
 extern "C" void argmax(size_t n, const float* x, uint32_t* out) {
@@ -47,33 +45,4 @@ extern "C" void sum_segments(size_t segments, const uint32_t* offsets, const flo
     for (size_t k = 0; k < segments; k++) {
         out[k] = std::accumulate(x + offsets[k], x + offsets[k + 1], 0.0f);
     }
-}
-
-// Each thread counts what it keeps, and then stores it without a branch. GCC has no packed stores.
-extern "C" void keep_positive(size_t n, const float* x, float* out) {
-    std::vector<size_t> counts(omp_get_max_threads());
-#pragma omp parallel
-    {
-        const auto [start, end] = share(n);
-        const auto own = counts.begin() + omp_get_thread_num();
-        *own = std::count_if(x + start, x + end, [](float item) { return item > 0; });
-#pragma omp barrier
-        float* place = out + std::accumulate(counts.begin(), own, size_t{0});
-        const float* const full = place + *own;
-        for (const float* next = x + start; place < full; next++) {
-            const float item = *next;
-            *place = item;
-            place += item > 0;
-        }
-    }
-}
-
-extern "C" void sum_positive_squares(size_t n, const float* x, float* out) {
-    float total = 0;
-#pragma omp parallel for reduction(+ : total)
-    for (size_t i = 0; i < n; i++) {
-        const float kept = x[i] > 0 ? x[i] : 0;
-        total += kept * kept;
-    }
-    *out = total;
 }
