@@ -18,6 +18,7 @@ use crate::backend::automatic;
 
 /// Runs `work` on the `auto` backend, and fills the gaps in that backend's history.
 ///
+/// It opens and calibrates every backend, which ordinary calls do only once the work could repay it.
 /// Each terminal call that this thread makes is first timed on every backend that lacks
 /// measurements of it at its size. These trials are undone, so containers end up exactly as
 /// one ordinary run of `work` leaves them. Undoing takes memory for a copy of a call's outputs.
@@ -31,7 +32,8 @@ use crate::backend::automatic;
 /// # Ok::<(), skel::Error>(())
 /// ```
 pub fn tune<R>(work: impl FnOnce() -> Result<R>) -> Result<R> {
-    let (backend, auto) = automatic::start()?;
+    let (backend, auto) = automatic::get();
+    auto.start()?;
     let result = backend.install(|| skel_auto::while_tuning(work));
     auto.review();
     auto.save();
@@ -45,5 +47,5 @@ pub fn tune<R>(work: impl FnOnce() -> Result<R>) -> Result<R> {
 /// # Ok::<(), skel::Error>(())
 /// ```
 pub fn tree() -> Result<String> {
-    Ok(automatic::start()?.1.trees())
+    automatic::get().1.trees()
 }

@@ -90,9 +90,14 @@ pub fn run() {
                 .map(|pair| 100.0 * (pair[0].1 / pair[1].1 - 1.0).abs()),
         );
     }
-    println!("\nThe median error is {:.1}%.", median(errors));
+    let worst = |numbers: &[f64]| numbers.iter().copied().fold(0.0, f64::max);
+    let [worst_error, worst_drift] = [worst(&errors), worst(&drifts)];
     println!(
-        "A measurement differs from the next by {:.1}% at the median.",
+        "\nThe median error is {:.1}%, and the worst {worst_error:.1}%.",
+        median(errors)
+    );
+    println!(
+        "A measurement differs from the next by {:.1}% at the median, and {worst_drift:.1}% at worst.",
         median(drifts)
     );
 }

@@ -1,4 +1,4 @@
-//! How well `auto` chooses: `cargo bench --bench auto --features opencl -- [real|simulated|larger]`.
+//! How well `auto` chooses: `cargo bench --bench auto --features opencl -- [PART...]`.
 //!
 //! Under `cargo test` it only runs each part at tiny sizes.
 
@@ -14,10 +14,12 @@ macro_rules! borrowed {
 
 mod compare;
 mod larger;
+mod operations;
 mod programs;
 mod real;
 mod simulated;
 mod training;
+mod whole;
 
 // The kernels of `peers`, which hand their calls to `compare`.
 borrowed!(
@@ -43,13 +45,18 @@ fn sizes() -> Vec<usize> {
 }
 
 fn main() {
+    if whole::run_as_program() {
+        return;
+    }
     let words = Vec::from_iter(
         std::env::args()
             .skip(1)
             .filter(|word| !word.starts_with('-')),
     );
-    let parts: [(&str, fn()); 3] = [
-        ("real", real::run),
+    let parts: [(&str, fn()); 5] = [
+        ("whole", whole::run),
+        ("kernels", || real::run(&programs::kernels())),
+        ("operations", || real::run(&programs::operations())),
         ("simulated", simulated::run),
         ("larger", larger::run),
     ];
@@ -57,7 +64,9 @@ fn main() {
         .iter()
         .find(|word| parts.iter().all(|part| part.0 != *word))
     {
-        eprintln!("unknown part `{word}`: the parts are real, simulated and larger");
+        eprintln!(
+            "unknown part `{word}`: the parts are whole, kernels, operations, simulated and larger"
+        );
         std::process::exit(2);
     }
     for (name, run) in parts {

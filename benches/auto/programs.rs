@@ -8,7 +8,7 @@ use skel_sonar::noise::Noisegen;
 
 use crate::compare::{Steps, Times, offer, offer_steps, uniform, visit};
 use crate::scene::{CHANNELS, SOURCES};
-use crate::{arithmetic, delay, images, particles, sonar, streams, water};
+use crate::{arithmetic, delay, images, operations, particles, sonar, streams, water};
 
 borrowed!(
     bicg = "../../examples/bicg.rs",
@@ -44,6 +44,32 @@ impl Program {
 }
 
 pub fn all() -> Vec<Program> {
+    [kernels(), operations()].concat()
+}
+
+/// The operations with passes of their own. Most of them read what an earlier pass has found.
+pub fn operations() -> Vec<Program> {
+    let program = |name, run| Program { name, run };
+    vec![
+        program("sort, by radix", operations::sort),
+        program("sort, by comparison", operations::sort_by),
+        program("by key, few sums", |n| operations::sum_by_key(n, 256)),
+        program("by key, many sums", |n| operations::sum_by_key(n, n)),
+        program("by key, scatter", operations::scatter),
+        program("histogram, few bins", |n| operations::histogram(n, 256)),
+        program("histogram, many bins", |n| operations::histogram(n, n)),
+        program("segments, sums", operations::sum_segments),
+        program("segments, scans", operations::scan_segments),
+        program("reduce_runs", operations::reduce_runs),
+        program("expand", operations::expand),
+        program("lines, scan_rows", |n| operations::scan_rows(n.isqrt())),
+        program("lines, scan_cols", |n| operations::scan_cols(n.isqrt())),
+        program("slide", operations::slide),
+    ]
+}
+
+/// The kernels of the benchmarks and the examples.
+pub fn kernels() -> Vec<Program> {
     let program = |name, run| Program { name, run };
     vec![
         program("wave", arithmetic::wave),

@@ -2,12 +2,14 @@
 
 use std::convert::Infallible;
 use std::hint::black_box;
+use std::sync::OnceLock;
 use std::time::Duration;
 
 use skel::prelude::*;
 use skel_auto::{History, Settings};
 
 use crate::compare::Steps;
+use crate::programs::Program;
 use crate::race::{direct, race};
 use crate::training::{Backends, Training, resume, start};
 use crate::turns::{is_wanted, quickest};
@@ -51,11 +53,14 @@ fn lost(ratios: impl ExactSizeIterator<Item = f64>) -> String {
     )
 }
 
-pub fn run() {
+/// Times `programs`. `auto` is tuned on all there are.
+pub fn run(programs: &[Program]) {
+    static TRAINING: OnceLock<Training> = OnceLock::new();
     let fixed = Backend::available();
     let name = |backend: &Backend| &*backend.to_string().leak();
     let backends: Backends = fixed.iter().map(|it| (name(it), it.executor())).collect();
-    let training = Training::new(&backends, Settings::default);
+    let training =
+        TRAINING.get_or_init(|| Training::new(&programs::all(), &backends, Settings::default));
     let frozen = |history: History| {
         start(
             &backends,
@@ -87,7 +92,7 @@ pub fn run() {
         println!("| {name} | {} |", Vec::from_iter(cells).join(" | "));
     };
     let mut cases = Vec::new();
-    for program in programs::all() {
+    for program in programs {
         let held_out = frozen(training.without(Some(program.family()))).1;
         let all = [
             &fixed[..],
@@ -114,7 +119,7 @@ pub fn run() {
         row(program.name, &cases[cases.len() - sizes().len()..]);
     }
     row(&format!("All {} cases", cases.len()), &cases);
-    println!("\n{}", trained.0.trees());
+    println!("\n{}", trained.0.trees().unwrap());
 
     let auto = resume(&backends, training.without(None), Settings::default()).1;
     let (x, sum) = (Vector::filled(16, 1.5_f32), kernel!(|a: f32, b: f32| a + b));

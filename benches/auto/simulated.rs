@@ -152,8 +152,10 @@ fn row(name: &str, cases: &[&Case]) {
 }
 
 pub fn run() {
-    let (training, mut cases) = (Training::new(&backends(), settings), Vec::new());
-    for program in programs::all() {
+    // The other programs need the results of passes that are skipped here.
+    let (programs, mut cases) = (programs::kernels(), Vec::new());
+    let training = Training::new(&programs, &backends(), settings);
+    for program in programs {
         let history = training.without(Some(program.family()));
         for (size, steps) in sizes()
             .into_iter()

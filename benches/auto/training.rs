@@ -1,15 +1,14 @@
 //! Tuning on each program, so that any can be held out.
 
 use skel::Backend;
-use skel_auto::{Auto, History, Settings};
-use skel_runtime::plan::Executor;
+use skel_auto::{Auto, History, Named, Settings};
 
-use crate::programs::{self, Program};
+use crate::programs::Program;
 
-pub type Backends = Vec<(&'static str, &'static dyn Executor)>;
+pub type Backends = Vec<Named>;
 
 pub fn start(backends: &Backends, settings: Settings) -> (Auto, Backend) {
-    let auto = Auto::new(backends, settings).unwrap();
+    let auto = Auto::started(backends, settings).unwrap();
     (auto.clone(), Backend::from_executor("auto", auto))
 }
 
@@ -32,17 +31,17 @@ pub struct Training {
 }
 
 impl Training {
-    pub fn new(backends: &Backends, settings: impl Fn() -> Settings) -> Self {
+    pub fn new(programs: &[Program], backends: &Backends, settings: impl Fn() -> Settings) -> Self {
         let calibration = start(backends, settings()).0.history();
-        let lesson = |program: Program| {
+        let lesson = |program: &Program| {
             let (auto, backend) = resume(backends, calibration.clone(), settings());
             crate::sizes()
                 .into_iter()
-                .for_each(|size| tune(&program, size, &backend));
+                .for_each(|size| tune(program, size, &backend));
             (program.family(), auto.history())
         };
         Self {
-            lessons: programs::all().into_iter().map(lesson).collect(),
+            lessons: programs.iter().map(lesson).collect(),
             calibration,
         }
     }

@@ -5,12 +5,13 @@ use std::fmt;
 use fnv::FnvHashMap;
 use skel_runtime::Error;
 use skel_runtime::plan::Readiness;
-use skel_runtime::profile::{Prediction, Terms};
+use skel_runtime::profile::{Basis, Prediction, Terms};
 use smallvec::smallvec;
 
 use crate::candidate::{Candidate, Each};
 use crate::history::Subject;
 use crate::model::{Forecast, Model};
+use crate::outlook::Prospect;
 use crate::reuse::Reuse;
 use crate::survey::Survey;
 use crate::work::Work;
@@ -82,6 +83,7 @@ pub(crate) enum Verdict {
     Run {
         winner: usize,
         is_timed: bool,
+        prospect: Prospect,
     },
 }
 
@@ -151,16 +153,17 @@ impl Chain {
             });
         };
         let (info, overheads) = (device.info(), model.overheads(index));
-        for program in survey.passes.iter().map(|pass| pass.program) {
-            let own = program.readiness()[index]
+        for pass in &survey.passes {
+            let own = pass.program.readiness()[index]
                 .clone()
                 .transpose()
                 .map_err(Skip::Refused)?;
-            building += match own {
-                Some(Readiness::Uncompiled) => overheads.compile,
-                Some(Readiness::Cached) => overheads.load,
-                Some(Readiness::Loaded) | None => 0.0,
-            };
+            building += pass.effort.programs
+                * match own {
+                    Some(Readiness::Uncompiled) => overheads.compile,
+                    Some(Readiness::Cached) => overheads.load,
+                    Some(Readiness::Loaded) | None => 0.0,
+                };
             readiness = readiness.zip(own).map(|(a, b)| a.max(b));
         }
         if survey.held > info.memory as f64 {
@@ -180,6 +183,33 @@ impl Chain {
             readiness,
         })
     }
+}
+
+/// What the `unopened` devices, each with its index in the model, make of a call of so many `seconds`.
+fn prospect<'a>(
+    model: &Model,
+    Request { survey, steps, .. }: Request<'_>,
+    seconds: f64,
+    unopened: impl Iterator<Item = (usize, &'a Forecast)>,
+) -> Prospect {
+    let mut best = Prospect {
+        seconds,
+        ..Prospect::default()
+    };
+    for (index, forecast) in unopened {
+        let overheads = model.overheads(index);
+        let upload = overheads.upload.beta * survey.fresh / steps.unwrap_or(1) as f64;
+        let gain = 1.0 - (forecast.terms.total() + upload) / seconds;
+        if gain > best.gain {
+            // A chain that has been timed on a device has its programs in the cache.
+            let each = match forecast.basis {
+                Basis::History => overheads.load,
+                _ => overheads.compile,
+            };
+            (best.gain, best.building) = (gain, each * survey.programs());
+        }
+    }
+    best
 }
 
 impl Chooser {
@@ -206,7 +236,7 @@ impl Chooser {
             chain.calls += 1;
         }
         let place = chain.forecast(model, survey);
-        let forecasts = chain.forecasts[place].1.iter().enumerate();
+        let (forecasts, unopened) = chain.forecasts[place].1.split_at(candidates.len());
         let bid = |(index, forecast): (usize, &Forecast)| {
             Some((
                 index,
@@ -215,7 +245,7 @@ impl Chooser {
                     .ok()?,
             ))
         };
-        let bids: Each<_> = forecasts.filter_map(bid).collect();
+        let bids: Each<_> = forecasts.iter().enumerate().filter_map(bid).collect();
         let best = bids
             .iter()
             .min_by(|a, b| a.1.terms.total().total_cmp(&b.1.terms.total()));
@@ -225,6 +255,8 @@ impl Chooser {
             Some(Readiness::Loaded) => {}
             Some(readiness) => return Verdict::Prepare(winner, readiness),
         }
+        let unopened = (candidates.len()..).zip(unopened);
+        let prospect = prospect(model, request, best.terms.total(), unopened);
         for (index, bid) in bids.iter().filter(|(_, bid)| bid.building > 0.0) {
             let saving = best.terms.total() - (bid.terms.total() - bid.terms.compilation);
             chain.credit[*index] += saving.max(0.0) * request.steps.unwrap_or(1) as f64;
@@ -235,16 +267,21 @@ impl Chooser {
             calls >= RETIMING.0 && (calls.is_power_of_two() || calls.is_multiple_of(RETIMING.1));
         let is_timed =
             (is_due && !request.is_sequel) || !chain.forecasts[place].1[winner].is_settled;
-        Verdict::Run { winner, is_timed }
+        Verdict::Run {
+            winner,
+            is_timed,
+            prospect,
+        }
     }
 
     /// How ready a candidate's programs are, if the candidate lacks samples of this call. `None` if
-    /// it has enough, or is skipped.
+    /// it has enough, or is skipped. Once trials have begun, it lacks samples until they agree.
     pub(crate) fn gap(
         &mut self,
         candidates: &[Candidate],
         survey: &Survey,
         index: usize,
+        has_begun: bool,
     ) -> Option<Readiness> {
         let chain = self
             .chains
@@ -260,7 +297,8 @@ impl Chooser {
             },
         );
         let bid = chain.bid((&self.model, candidates), request, index, forecast.terms);
-        bid.ok().filter(|_| !forecast.is_settled)?.readiness
+        let has_enough = forecast.is_steady || (forecast.is_settled && !has_begun);
+        bid.ok().filter(|_| !has_enough)?.readiness
     }
 
     /// Notes that a call of `iterate` has taken this many steps.
@@ -317,7 +355,7 @@ impl Standing {
         let used = self.0.forecasts.iter().find(|known| known.0 == size);
         let forecasts = used.map_or_else(|| model.forecast(chain, &work), |used| used.1.clone());
         let (mut predictions, mut skipped) = Explanation::default();
-        for (index, Forecast { terms, basis, .. }) in forecasts.into_iter().enumerate() {
+        for (index, Forecast { terms, basis, .. }) in (0..candidates.len()).zip(forecasts) {
             let name = candidates[index].name;
             match self.0.bid((model, candidates), request, index, terms) {
                 Ok(bid) => {

@@ -8,15 +8,17 @@ mod backend;
 mod calibrate;
 mod candidate;
 mod chooser;
+mod effort;
 mod features;
 mod history;
 mod measure;
 mod model;
+mod outlook;
 mod reuse;
 mod survey;
 mod tune;
 mod work;
 
-pub use backend::{Auto, Settings};
+pub use backend::{Auto, Named, Open, Settings};
 pub use history::{History, HistoryFile};
 pub use tune::while_tuning;

@@ -2,24 +2,28 @@
 
 use std::any::TypeId;
 use std::cell::RefCell;
+use std::mem::take;
 use std::ops::Range;
 use std::sync::atomic::AtomicU64;
 use std::sync::{Mutex, MutexGuard, PoisonError, RwLock};
 
 use fnv::FnvHashMap;
 use skel_runtime::Result;
-use skel_runtime::op::{Op, Operand};
+use skel_runtime::op::{Op, OpKind, Operand, Sort};
 use skel_runtime::plan::{Accelerator, Pass, Plan, Readiness, Resources, Runner};
 use skel_runtime::storage::Storage;
 use smallvec::{SmallVec, smallvec};
 
 use crate::candidate::{Candidate, Each};
-use crate::features::Features;
+use crate::effort::{Effort, levels};
+use crate::features::{self, Features};
 use crate::work::Work;
 
 /// A kind of pass.
 pub(crate) struct Program {
-    pub(crate) features: Features,
+    features: &'static Features,
+    /// Equal for equal kernels, in any process.
+    digest: u64,
     /// How often the user's program has read what this pass wrote as the last pass of a call.
     pub(crate) reads: AtomicU64,
     /// One entry for each candidate, which is `None` until the candidate has been asked.
@@ -27,6 +31,11 @@ pub(crate) struct Program {
 }
 
 impl Program {
+    /// Its bit in a `Trail`.
+    fn bit(&self) -> u64 {
+        1 << (self.digest >> 58)
+    }
+
     pub(crate) fn readiness(&self) -> MutexGuard<'_, Each<Option<Result<Readiness>>>> {
         self.readiness
             .lock()
@@ -56,9 +65,7 @@ pub(crate) fn rehearse_for(
 #[derive(Clone)]
 pub(crate) struct SurveyedPass {
     pub(crate) program: &'static Program,
-    calls: f64,
-    /// The calls of one thread on a device.
-    serial_calls: f64,
+    pub(crate) effort: Effort,
     bytes: f64,
 }
 
@@ -96,7 +103,8 @@ impl Survey {
     /// Equal for calls of one chain that do equal work.
     pub(crate) fn size(&self) -> u64 {
         let passes = self.passes.iter();
-        let counts = passes.flat_map(|pass| [pass.calls, pass.serial_calls, pass.bytes]);
+        let counts =
+            passes.flat_map(|pass| [pass.effort.calls, pass.effort.serial_calls, pass.bytes]);
         (counts.chain(self.numbers.iter().copied()))
             .fold(0, |size, count| mix(size, count.to_bits()))
     }
@@ -104,22 +112,32 @@ impl Survey {
     pub(crate) fn work(&self) -> Work {
         let (mut work, mut numbers) = (Work::default(), &self.numbers[..]);
         for pass in &self.passes {
-            let features = &pass.program.features;
+            let (features, effort) = (pass.program.features, &pass.effort);
             let call = features.work(numbers);
             numbers = &numbers[features.probes.len()..];
-            work.add(&call, pass.calls);
-            work.passes += 1.0;
-            work.calls += pass.calls;
+            work.add(&call, effort.calls);
+            work.passes += effort.launches;
+            work.calls += effort.calls;
             work.bytes += pass.bytes;
-            work.serial += pass.serial_calls * call.operations();
+            work.serial += effort.serial_calls * call.operations();
         }
         work
+    }
+
+    /// How many programs a device needs.
+    pub(crate) fn programs(&self) -> f64 {
+        self.passes.iter().map(|pass| pass.effort.programs).sum()
     }
 
     /// The same call with this many items.
     pub(crate) fn resized(&self, items: usize) -> Self {
         let (mut new, old) = (self.clone(), self.items as f64);
-        let passes = (new.passes.iter_mut()).flat_map(|pass| [&mut pass.calls, &mut pass.bytes]);
+        let factor = items as f64 / old;
+        for SurveyedPass { effort, bytes, .. } in &mut new.passes {
+            let deeper = (effort.merged).map_or(1.0, |len| levels(factor * len) / levels(len));
+            effort.calls *= factor * deeper;
+            *bytes *= factor * deeper;
+        }
         let bounds = new.numbers.iter_mut().filter(|number| **number == old);
         let inputs = [
             &mut new.inputs,
@@ -128,13 +146,8 @@ impl Survey {
             &mut new.stale_on_host,
         ];
         let others = [&mut new.outputs, &mut new.returned, &mut new.held];
-        for count in passes
-            .chain(bounds)
-            .chain(inputs)
-            .chain(others)
-            .chain(&mut new.stale)
-        {
-            *count *= items as f64 / old;
+        for count in bounds.chain(inputs).chain(others).chain(&mut new.stale) {
+            *count *= factor;
         }
         Self { items, ..new }
     }
@@ -176,6 +189,7 @@ impl Surveyor {
         drop(programs);
         let program = Program {
             features: Features::of(op),
+            digest: features::digest(&op.graph()),
             reads: AtomicU64::new(0),
             readiness: Mutex::new(smallvec![None; self.memories.len()]),
         };
@@ -202,7 +216,10 @@ impl Surveyor {
             passes: 0,
         };
         let outcome = rehearse(plan, |pass| {
-            tally.pass(pass, self.program(&pass.op));
+            match Effort::of(pass) {
+                Some(effort) => tally.pass(pass, effort, self.program(&pass.op)),
+                None => tally.merge(pass),
+            }
             Ok(())
         });
         (outcome.is_ok() && !tally.survey.passes.is_empty()).then_some(tally.survey)
@@ -214,52 +231,59 @@ fn bytes(storage: &Storage, items: &Range<usize>) -> f64 {
 }
 
 impl Tally<'_> {
-    fn pass(&mut self, pass: &Pass<'_>, program: &'static Program) {
-        let (features, all) = (&program.features, pass.all());
-        let (bit, first_number) = (1 << (features.digest >> 58), self.survey.numbers.len());
-        (self.survey.numbers).resize(first_number + features.probes.len(), f64::NAN);
-        let (mut moved, mut number, mut items) = (0.0, 0, all.len());
-        pass.op.visit(all.clone(), &mut |operand| {
-            if let Operand::Kernel(_) = operand {
-                return;
-            }
-            let probes = features
-                .probes
-                .iter()
-                .zip(&mut self.survey.numbers[first_number..]);
-            for (probe, value) in probes.filter(|(probe, _)| probe.input == number) {
-                // SAFETY: the features come from this pass's graph.
-                *value = unsafe { probe.read(&operand) };
-            }
-            number += 1;
+    fn pass(&mut self, pass: &Pass<'_>, effort: Effort, program: &'static Program) {
+        let (features, mut numbers) = (program.features, take(&mut self.survey.numbers));
+        let (first, mut moved, mut items) = (numbers.len(), 0.0, pass.all().len());
+        numbers.resize(first + features.probes.len(), f64::NAN);
+        let input = |operand: &Operand<'_>| {
             if let Some((storage, needed)) = operand.needed() {
                 let is_table = matches!(operand, Operand::Table(_));
                 moved += bytes(storage, &needed);
                 items = items.max(if is_table { 0 } else { needed.len() });
-                self.input(storage, needed, bit, is_table && storage.is_borrowed());
+                let is_slice = is_table && storage.is_borrowed();
+                self.input(storage, needed, program.bit(), is_slice);
             }
+        };
+        // SAFETY: the program is this pass's.
+        unsafe { features.probe(pass, &mut numbers[first..], input) };
+        items = items.max(self.outputs(pass, program));
+        if features.has_own_items {
+            items = items.max(effort.calls as usize);
+        }
+        let survey = &mut self.survey;
+        (survey.numbers, survey.items) = (numbers, survey.items.max(items));
+        survey.chain = mix(survey.chain, program.digest);
+        survey.passes.push(SurveyedPass {
+            program,
+            effort,
+            bytes: (moved + survey.outputs) * effort.sweeps + effort.irregular,
         });
+    }
+
+    /// Takes a later pass of a sort. The last writes the sort's output.
+    fn merge(&mut self, pass: &Pass<'_>) {
+        if let (OpKind::Sort(Sort::Merge { len, run, .. }), Some(first)) =
+            (pass.op.kind, self.survey.passes.last())
+            && 2 * run >= len
+        {
+            self.outputs(pass, first.program);
+        }
+    }
+
+    /// Makes the pass's outputs those of the survey, and gives the items of the largest.
+    fn outputs(&mut self, pass: &Pass<'_>, program: &'static Program) -> usize {
+        let mut items = 0;
         (self.survey.outputs, self.survey.returned) = (0.0, 0.0);
-        pass.outputs(all.clone(), |storage, written| {
+        pass.outputs(pass.all(), |storage, written| {
             let size = bytes(storage, &written);
-            (moved, items) = (moved + size, items.max(written.len()));
+            items = items.max(written.len());
             self.hold(storage);
             self.survey.outputs += size;
             self.survey.returned += if storage.is_borrowed() { size } else { 0.0 };
-            storage.trail().set_passes(self.passes | bit);
+            storage.trail().set_passes(self.passes | program.bit());
             storage.trail().watch(&program.reads);
         });
-        let calls = all.len().saturating_mul(pass.calls_per_item);
-        let survey = &mut self.survey;
-        survey.items =
-            (survey.items.max(items)).max(if features.has_own_items { calls } else { 0 });
-        survey.chain = mix(survey.chain, features.digest);
-        survey.passes.push(SurveyedPass {
-            program,
-            calls: calls as f64,
-            serial_calls: pass.op.kind.serial_calls(pass.calls_per_item),
-            bytes: moved,
-        });
+        items
     }
 
     /// Adds the storage to the footprint if it is new to this survey, and says whether it was.

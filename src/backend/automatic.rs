@@ -1,42 +1,38 @@
-//! Starting the process's `auto` backend, and saving its history when the process ends.
+//! The process's `auto` backend, and saving its history when the process ends.
 
 use std::sync::OnceLock;
-use std::{panic, thread};
 
-use skel_auto::{Auto, HistoryFile, Settings};
+use skel_auto::{Auto, HistoryFile, Named, Open, Settings};
 
 use super::{Backend, registry};
-use crate::Result;
 
 pub(super) const NAME: &str = "auto";
 
-static STARTED: OnceLock<Result<(Backend, Auto)>> = OnceLock::new();
+static MADE: OnceLock<(Backend, Auto)> = OnceLock::new();
 
-pub(crate) fn start() -> Result<(Backend, Auto)> {
-    // A thread of its own keeps a calibration out of the caller's profile and rayon pool.
-    let aside = || match thread::Builder::new().spawn(open) {
-        Ok(thread) => thread
-            .join()
-            .unwrap_or_else(|payload| panic::resume_unwind(payload)),
-        Err(_) => open(),
-    };
-    STARTED.get_or_init(aside).clone()
+/// It opens and measures nothing, as `auto` does that once the work could repay it.
+pub(crate) fn get() -> &'static (Backend, Auto) {
+    MADE.get_or_init(|| {
+        let settings = Settings {
+            file: HistoryFile::of_user(),
+            starts_aside: true,
+            ..Settings::default()
+        };
+        let has_devices = cfg!(any(feature = "opencl", feature = "cuda"));
+        let open = has_devices.then(|| Box::new(|| backends(true)) as Open);
+        let auto = Auto::new(backends(false), open, settings);
+        skel_runtime::files::at_exit(save);
+        (Backend::from_executor(NAME, auto.clone()), auto)
+    })
 }
 
-fn open() -> Result<(Backend, Auto)> {
-    let backends =
-        Vec::from_iter(registry::all().map(|started| (started.name, &*started.executor)));
-    let settings = Settings {
-        file: HistoryFile::of_user(),
-        ..Settings::default()
-    };
-    let auto = Auto::new(&backends, settings)?;
-    skel_runtime::files::at_exit(save);
-    Ok((Backend::from_executor(NAME, auto.clone()), auto))
+fn backends(are_devices: bool) -> Vec<Named> {
+    let all = registry::all_where(|family| family.has_devices == are_devices);
+    all.map(|it| (it.name, &*it.executor)).collect()
 }
 
 extern "C" fn save() {
-    if let Some(Ok((_, auto))) = STARTED.get() {
+    if let Some((_, auto)) = MADE.get() {
         auto.save();
     }
 }

@@ -69,7 +69,7 @@ impl Backend {
     /// Every backend that starts on this machine, with one for each device. Those made of others
     /// are not listed.
     pub fn available() -> Vec<Self> {
-        registry::all().map(Self).collect()
+        registry::all_where(|_| true).map(Self).collect()
     }
 
     /// Tries to start every backend, and gives each one's name with the outcome. A kind
@@ -213,7 +213,7 @@ impl FromStr for Backend {
 
     fn from_str(name: &str) -> Result<Self> {
         if name.trim().eq_ignore_ascii_case(automatic::NAME) {
-            return Ok(automatic::start()?.0);
+            return Ok(automatic::get().0.clone());
         }
         name::start(name).map(Self)
     }

@@ -217,8 +217,11 @@ pub(super) fn survey() -> impl Iterator<Item = (String, Result<&'static Started>
     FAMILIES.iter().flat_map(Family::survey)
 }
 
-pub(super) fn all() -> impl Iterator<Item = &'static Started> {
-    FAMILIES.iter().flat_map(Family::all)
+/// Starts the backends of the families that are `wanted`.
+pub(super) fn all_where(
+    wanted: impl Fn(&&Family) -> bool,
+) -> impl Iterator<Item = &'static Started> {
+    FAMILIES.iter().filter(wanted).flat_map(Family::all)
 }
 
 pub(super) fn preferred() -> &'static Started {

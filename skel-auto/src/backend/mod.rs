@@ -1,28 +1,29 @@
-//! The backend itself: starting it, and keeping its history.
+//! The backend itself. It starts in stages, each once the work could repay it.
 
+mod brief;
 mod fallback;
 mod place;
+mod placer;
+mod route;
+mod start;
 mod trials;
 
 use std::ops::Range;
-use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Arc, LazyLock, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, LazyLock, Mutex, OnceLock};
 use std::time::Instant;
 
+use placer::Placer;
 use skel_runtime::Result;
 use skel_runtime::plan::{Advance, Executor, Pass, Plan};
-use skel_runtime::profile::Call;
 
-use crate::calibrate::calibrate;
-use crate::candidate::Candidate;
-use crate::chooser::Chooser;
 use crate::history::{History, HistoryFile};
-use crate::measure::Clock;
-use crate::model::Model;
-use crate::survey::Surveyor;
+use crate::outlook::{Outlook, PATIENCE, Seconds, Stage};
 
-/// A process that keeps learning saves its history after so many seconds, in case it is killed.
-const SAVING_INTERVAL: f64 = 30.0;
+/// A backend and its name.
+pub type Named = (&'static str, &'static dyn Executor);
+
+/// Opens all devices.
+pub type Open = Box<dyn Fn() -> Vec<Named> + Send + Sync>;
 
 pub struct Settings {
     /// The history at the start, besides what the file has.
@@ -32,6 +33,9 @@ pub struct Settings {
     pub learns: bool,
     /// Gives the time in seconds, from any origin.
     pub clock: fn() -> f64,
+    /// Whether it starts on a thread of its own, which keeps a calibration out of the caller's
+    /// profile and rayon pool.
+    pub starts_aside: bool,
 }
 
 impl Default for Settings {
@@ -42,6 +46,7 @@ impl Default for Settings {
             file: None,
             learns: true,
             clock: || START.elapsed().as_secs_f64(),
+            starts_aside: false,
         }
     }
 }
@@ -51,141 +56,105 @@ impl Default for Settings {
 pub struct Auto(Arc<Shared>);
 
 struct Shared {
-    candidates: Vec<Candidate>,
-    /// The backends that are not candidates, and why.
-    left_out: Vec<(&'static str, String)>,
-    /// The index of the candidate that runs whatever needs no choice.
-    host: usize,
-    surveyor: Surveyor,
-    chooser: Mutex<Chooser>,
-    learns: bool,
-    clock: Clock,
-    file: Option<HistoryFile>,
-    has_news: AtomicBool,
-    /// When the file was last written. The lock is held while it is written.
-    saved: Mutex<f64>,
+    /// The last is the most capable.
+    hosts: Vec<Named>,
+    open: Option<Open>,
+    devices: OnceLock<Vec<Named>>,
+    settings: Settings,
+    outlook: Outlook,
+    /// The work at which to think again of starting the first stage.
+    due: Seconds,
+    /// Held while a stage starts.
+    starting: Mutex<()>,
+    /// One for each stage. The latest has all calls, and has taken over the history.
+    placers: [OnceLock<Placer>; 3],
 }
 
 impl Auto {
-    /// Calibrates those of the named `backends` that the history does not know, and leaves out
-    /// devices whose bits can differ. At least one of `backends` runs on the host, and the last
-    /// such is the most capable.
-    pub fn new(
-        backends: &[(&'static str, &'static dyn Executor)],
-        settings: Settings,
-    ) -> Result<Self> {
-        let Settings {
-            mut history,
-            file,
-            learns,
-            clock,
-        } = settings;
-        history.merge(
-            &file
-                .as_ref()
-                .and_then(|file| file.read().ok())
-                .unwrap_or_default(),
-        );
-        let (mut candidates, mut left_out, mut has_news) = (Vec::new(), Vec::new(), false);
-        for &(name, executor) in backends {
-            let (candidate, _call) = (Candidate::new(name, executor), Call::enter(name));
-            if let Some(info) = candidate.device.map(|device| device.info())
-                && !info.deviations.is_empty()
-            {
-                let deviations = info.deviations.join("; ");
-                left_out.push((name, format!("it would change the bits: {deviations}")));
-                continue;
-            }
-            let is_new = history.rates(candidate.id).is_none();
-            has_news |= is_new;
-            match is_new.then(|| calibrate(&candidate, clock, &mut history)) {
-                Some(Err(error)) if candidate.device.is_none() => return Err(error),
-                Some(Err(error)) => {
-                    left_out.push((name, format!("its calibration failed: {error}")))
-                }
-                Some(Ok(())) | None => candidates.push(candidate),
-            }
-        }
-        let host = candidates
-            .iter()
-            .rposition(|candidate| candidate.device.is_none());
-        let auto = Self(Arc::new(Shared {
-            host: host.expect("a backend runs on the host"),
-            surveyor: Surveyor::new(&candidates),
-            chooser: Mutex::new(Chooser::new(Model::new(history, &candidates))),
-            candidates,
-            left_out,
-            learns,
-            clock,
-            file,
-            has_news: AtomicBool::new(has_news),
-            saved: Mutex::new(clock()),
-        }));
-        auto.save();
-        Ok(auto)
+    /// Reads, opens and measures nothing yet. `hosts` has a backend that runs on the host, and
+    /// the last is the most capable. Devices whose bits can differ will be left out.
+    pub fn new(hosts: Vec<Named>, open: Option<Open>, settings: Settings) -> Self {
+        let due = Seconds::default();
+        due.set(PATIENCE * start::USING_A_HISTORY);
+        Self(Arc::new(Shared {
+            hosts,
+            open,
+            devices: OnceLock::new(),
+            settings,
+            outlook: Outlook::default(),
+            due,
+            starting: Mutex::new(()),
+            placers: Default::default(),
+        }))
+    }
+
+    /// As [`new`](Self::new) with backends that are open, but it calibrates at once those that the
+    /// history does not know.
+    pub fn started(backends: &[Named], settings: Settings) -> Result<Self> {
+        let (hosts, devices): (_, Vec<_>) = backends.iter().partition(|it| it.1.device().is_none());
+        let auto = Self::new(hosts, Some(Box::new(Vec::new)), settings);
+        auto.0.devices.get_or_init(|| devices);
+        auto.start().map(|()| auto)
+    }
+
+    /// Opens and calibrates all backends, however little work there has been.
+    pub fn start(&self) -> Result<()> {
+        self.0.start(Stage::All).map(drop)
     }
 
     /// A copy of the history so far.
     pub fn history(&self) -> History {
-        self.0.chooser().model.history.clone()
+        (self.0.placer()).map_or_else(|| self.0.settings.history.clone(), Placer::history)
     }
 
     /// Adds any new measurements to the file. If that fails, later runs only lack them.
     pub fn save(&self) {
-        let Some(file) = &self.0.file else { return };
-        let mut saved = self.0.saved.lock().unwrap_or_else(PoisonError::into_inner);
-        if self.0.has_news.swap(false, Ordering::Relaxed) {
-            _ = file.add(&self.history());
-        }
-        *saved = (self.0.clock)();
-    }
-
-    fn note_news(&self) {
-        self.0.has_news.store(true, Ordering::Relaxed);
-        let saved = self.0.saved.try_lock().map(|saved| *saved).ok();
-        if saved.is_some_and(|saved| (self.0.clock)() - saved > SAVING_INTERVAL) {
-            self.save();
-        }
+        self.0.placer().inspect(|placer| placer.save());
     }
 
     /// Makes all later choices use all that has been measured.
     pub fn review(&self) {
-        self.0.chooser().review();
+        self.0.placer().inspect(|placer| placer.chooser().review());
     }
 
     /// Each candidate's decision tree, as text.
-    pub fn trees(&self) -> String {
-        let mut chooser = self.0.chooser();
+    pub fn trees(&self) -> Result<String> {
+        let placer = self.0.start(Stage::All)?;
+        let mut chooser = placer.chooser();
         chooser.review();
-        chooser.model.trees(&self.0.candidates)
+        Ok(chooser.model.trees(&placer.candidates))
     }
 }
 
 impl Shared {
-    fn chooser(&self) -> MutexGuard<'_, Chooser> {
-        self.chooser.lock().unwrap_or_else(PoisonError::into_inner)
+    fn placer(&self) -> Option<&Placer> {
+        self.placers.iter().rev().find_map(OnceLock::get)
     }
 
-    fn host(&self) -> &Candidate {
-        &self.candidates[self.host]
+    fn host(&self) -> Named {
+        *self.hosts.last().expect("a backend runs on the host")
     }
 }
 
 impl Executor for Auto {
     unsafe fn run(&self, pass: &Pass<'_>, items: Range<usize>) -> Result<()> {
         // SAFETY: the caller's promise is passed on.
-        unsafe { self.0.host().executor.run(pass, items) }
+        unsafe { self.0.host().1.run(pass, items) }
     }
 
     fn execute(&self, plan: Plan<'_>) -> Result<()> {
-        self.place(plan, None, &|backend, _| backend.execute(plan))
-            .map(drop)
+        while self
+            .0
+            .route(plan, None, &|backend, _| backend.execute(plan))?
+            == 0
+        {}
+        Ok(())
     }
 
     fn repeat(&self, step: Plan<'_>, steps: usize, advance: Advance<'_>) -> Option<Result<()>> {
         let mut done = 0;
         while done < steps {
-            match self.place(step, Some(done..steps), advance) {
+            match self.0.route(step, Some(done..steps), advance) {
                 Ok(taken) => done += taken,
                 Err(error) => return Some(Err(error)),
             }
@@ -194,17 +163,24 @@ impl Executor for Auto {
     }
 
     fn description(&self) -> String {
-        let names = Vec::from_iter(self.0.candidates.iter().map(|candidate| candidate.name));
-        format!("the fastest of {} for each call", names.join(", "))
+        let (names, others): (Vec<_>, _) = match self.0.placers[Stage::All as usize].get() {
+            Some(placer) => (placer.candidates.iter().map(|it| it.name).collect(), ""),
+            None => (
+                self.0.hosts.iter().map(|host| host.0).collect(),
+                self.0.open.as_ref().map_or("", |_| " and any device"),
+            ),
+        };
+        format!("the fastest of {}{others} for each call", names.join(", "))
     }
 
-    /// Waits for all candidates, even after one has reported a fault.
+    /// Waits for all that are open, even after one has reported a fault.
     fn wait(&self) -> Result<()> {
-        let outcomes = self
+        let all = self
             .0
-            .candidates
+            .hosts
             .iter()
-            .map(|candidate| candidate.executor.wait());
-        outcomes.fold(Ok(()), Result::and)
+            .chain(self.0.devices.get().into_iter().flatten());
+        all.map(|backend| backend.1.wait())
+            .fold(Ok(()), Result::and)
     }
 }

@@ -7,11 +7,12 @@ use skel_runtime::plan::{Advance, Plan, Readiness};
 use skel_runtime::profile::{self, Call, Choice};
 use skel_runtime::{ErrorKind, Result};
 
-use super::Auto;
 use super::fallback::Fallback;
+use super::placer::Placer;
 use crate::chooser::{Explanation, Request, Standing, Verdict};
 use crate::history::Subject;
 use crate::measure::{Timing, timed};
+use crate::outlook::{Outlook, Prospect, Stage};
 use crate::survey::{Survey, rehearse_for};
 use crate::tune::is_tuning;
 use crate::work::Work;
@@ -25,25 +26,45 @@ const LONGEST_FIRST_LAUNCH: f64 = 1.0;
 /// Whether this call has compiled or loaded programs, and the seconds that it took to.
 pub(super) type Built = Option<(Subject, f64)>;
 
-impl Auto {
-    /// Runs a call, or some of its `steps`, through `advance`. Gives the number of steps taken.
+pub(super) enum Placed {
+    Took(usize),
+    /// Nothing has run, as the work now repays this later stage.
+    Repays(Stage),
+}
+
+struct Decision {
+    winner: usize,
+    is_timed: bool,
+    /// What was built so that the winner has its programs.
+    built: Built,
+    prospect: Prospect,
+}
+
+impl Placer {
+    /// Runs a call, or some of its `steps`, through `advance`.
     pub(super) fn place(
         &self,
         plan: Plan<'_>,
         steps: Option<Range<usize>>,
         advance: Advance<'_>,
-    ) -> Result<usize> {
+        outlook: &Outlook,
+    ) -> Result<Placed> {
         let done = steps.as_ref().map_or(0, |steps| steps.start);
         let (steps, is_sequel) = (steps.map(|steps| steps.len()), done > 0);
-        let (shared, all) = (&*self.0, steps.unwrap_or(1));
+        let (all, is_starting) = (steps.unwrap_or(1), self.stage() < Stage::All);
         if is_tuning() {
             self.fill_gaps(plan, steps.is_some());
         }
-        let Some(survey) = &shared.surveyor.survey(plan, steps.is_some()) else {
-            let _call = Call::hand_to(shared.host().name);
-            return advance(shared.host().executor, all).map(|()| all);
+        let Some(survey) = &self.surveyor.survey(plan, steps.is_some()) else {
+            let _call = Call::hand_to(self.host().name);
+            return advance(self.host().executor, all).map(|()| Placed::Took(all));
         };
-        let (index, is_timed, built) = self.decide(
+        let Decision {
+            winner: index,
+            is_timed,
+            built,
+            prospect,
+        } = self.decide(
             plan,
             Request {
                 survey,
@@ -51,39 +72,46 @@ impl Auto {
                 is_sequel,
             },
         );
-        let winner = &shared.candidates[index];
-        let is_timed = (is_timed || built.is_some()) && shared.learns && winner.is_as_calibrated();
+        if is_starting && let Some(stage) = outlook.repays(prospect, all, self.opening) {
+            return Ok(Placed::Repays(stage));
+        }
+        let winner = &self.candidates[index];
+        self.note_winner(winner);
+        let is_timed = (is_timed || built.is_some()) && self.learns && winner.is_as_calibrated();
         let taken = if is_timed { all.min(TIMED_STEPS) } else { all };
         let (_call, fallback) = (
             Call::hand_to(winner.name),
-            Fallback::new(winner, shared.host()),
+            Fallback::new(winner, self.host()),
         );
         let run = || advance(winner.device.map_or(winner.executor, |_| &fallback), taken);
         let timing = match is_timed {
-            true => winner.measure(&shared.candidates, shared.clock, plan, &run),
+            true => winner.measure(&self.candidates, self.clock, plan, &run),
             false => run().map(|()| None),
-        };
-        match timing? {
-            _ if fallback.was_full() => shared.chooser().ran_out_of_memory(survey, index),
+        }?;
+        if is_starting {
+            let predicted = prospect.seconds * taken as f64;
+            outlook.note(prospect, timing.as_ref().map_or(predicted, |it| it.run));
+        }
+        match timing {
+            _ if fallback.was_full() => self.chooser().ran_out_of_memory(survey, index),
             Some(timing) => self.learn(index, survey, timing, taken, built),
             None => {}
         }
         if steps == Some(taken) {
-            shared.chooser().stepped(survey, done + taken);
+            self.chooser().stepped(survey, done + taken);
         }
-        Ok(taken)
+        Ok(Placed::Took(taken))
     }
 
-    /// Gives the winner, whether to time it, and what was built so that it has its programs.
-    fn decide(&self, plan: Plan<'_>, request: Request<'_>) -> (usize, bool, Built) {
-        let (shared, explains) = (&*self.0, profile::is_on());
+    fn decide(&self, plan: Plan<'_>, request: Request<'_>) -> Decision {
+        let explains = profile::is_on();
         if explains {
-            (0..shared.candidates.len()).for_each(|index| self.ask(plan, request.survey, index));
+            (0..self.candidates.len()).for_each(|index| self.ask(plan, request.survey, index));
         }
         let (mut is_new, mut built) = (true, None);
         loop {
-            let mut chooser = shared.chooser();
-            let verdict = chooser.choose(&shared.candidates, request, std::mem::take(&mut is_new));
+            let mut chooser = self.chooser();
+            let verdict = chooser.choose(&self.candidates, request, std::mem::take(&mut is_new));
             let standing = explains.then(|| chooser.standing(request.survey));
             drop(chooser);
             // After a compilation, the choice that led to it is the one to show.
@@ -102,9 +130,18 @@ impl Auto {
                         .prepare(plan, request.survey, index, readiness)
                         .zip(Some(index));
                 }
-                Verdict::Run { winner, is_timed } => {
+                Verdict::Run {
+                    winner,
+                    is_timed,
+                    prospect,
+                } => {
                     let built = built.filter(|built| built.1 == winner).map(|built| built.0);
-                    return (winner, is_timed, built);
+                    return Decision {
+                        winner,
+                        is_timed,
+                        built,
+                        prospect,
+                    };
                 }
             }
         }
@@ -112,7 +149,7 @@ impl Auto {
 
     /// Finds out whether a device can run the call's programs, and how ready they are.
     pub(super) fn ask(&self, plan: Plan<'_>, survey: &Survey, index: usize) {
-        let Some(device) = self.0.candidates[index].device else {
+        let Some(device) = self.candidates[index].device else {
             return;
         };
         let mut answers = Vec::new();
@@ -139,13 +176,13 @@ impl Auto {
         index: usize,
         readiness: Readiness,
     ) -> Built {
-        let candidate = &self.0.candidates[index];
-        let (outcome, seconds) = timed(self.0.clock, || candidate.prepare(plan));
+        let candidate = &self.candidates[index];
+        let (outcome, seconds) = timed(self.clock, || candidate.prepare(plan));
         if outcome
             .as_ref()
             .is_err_and(|error| error.kind() == ErrorKind::OutOfMemory)
         {
-            self.0.chooser().ran_out_of_memory(survey, index);
+            self.chooser().ran_out_of_memory(survey, index);
             return None;
         }
         for pass in &survey.passes {
@@ -159,16 +196,14 @@ impl Auto {
     }
 
     fn explanation(&self, standing: &Standing, request: Request<'_>) -> Explanation {
-        let shared = &*self.0;
-        let mut explanation =
-            standing.explain(&shared.chooser().model, &shared.candidates, request);
-        explanation.1.extend(shared.left_out.iter().cloned());
+        let mut explanation = standing.explain(&self.chooser().model, &self.candidates, request);
+        explanation.1.extend(self.left_out.iter().cloned());
         explanation
     }
 
     fn explain(&self, request: Request<'_>, winner: usize, standing: Standing) {
         let (explanation, steps) = (self.explanation(&standing, request), request.steps);
-        let (auto, survey, standing) = (
+        let (placer, survey, standing) = (
             self.clone(),
             request.survey.clone(),
             standing.without_forecasts(),
@@ -176,7 +211,7 @@ impl Auto {
         let call = (survey.chain, survey.items);
         let resize = move |items| {
             let survey = &survey.resized(items);
-            auto.explanation(
+            placer.explanation(
                 &standing,
                 Request {
                     survey,
@@ -185,7 +220,7 @@ impl Auto {
                 },
             )
         };
-        let name = self.0.candidates[winner].name;
+        let name = self.candidates[winner].name;
         profile::record_choice(&Choice::new(call, name, explanation, Arc::new(resize)));
     }
 
@@ -197,7 +232,7 @@ impl Auto {
         steps: usize,
         built: Built,
     ) {
-        let (candidates, mut chooser) = (&self.0.candidates, self.0.chooser());
+        let (candidates, mut chooser) = (&self.candidates, self.chooser());
         let (work, mut run) = (survey.work(), timing.run / steps as f64);
         let (stale, is_device) = (survey.stale[index], candidates[index].device.is_some());
         let mut devices = (0..candidates.len()).filter(|&other| candidates[other].device.is_some());
@@ -236,7 +271,7 @@ impl Auto {
                 index,
                 subject,
                 Work::default(),
-                (seconds + excess) / work.passes,
+                (seconds + excess) / survey.programs(),
             );
         }
         if excess == 0.0 {

@@ -4,29 +4,31 @@ use skel_runtime::plan::{Plan, Readiness};
 use skel_runtime::profile::Call;
 use skel_runtime::storage::Saved;
 
-use super::Auto;
+use super::placer::Placer;
 use crate::survey::rehearse;
 
-/// More trials than any point of the history needs to settle.
-const MOST_TRIALS: usize = 5;
+/// The samples of a call may never agree.
+const MOST_TRIALS: usize = 10;
 
-impl Auto {
+impl Placer {
     /// Times the call on each candidate that lacks samples of it. Each trial is undone.
     pub(super) fn fill_gaps(&self, plan: Plan<'_>, is_step: bool) {
-        let (shared, mut snapshot) = (&*self.0, None);
-        let usable = shared
+        let mut snapshot = None;
+        let usable = self
             .candidates
             .iter()
             .enumerate()
             .filter(|each| each.1.is_as_calibrated());
         for (index, candidate) in usable {
             let _call = Call::hand_to(candidate.name);
-            for _ in 0..MOST_TRIALS {
-                let Some(survey) = &shared.surveyor.survey(plan, is_step) else {
+            for trial in 0..MOST_TRIALS {
+                let Some(survey) = &self.surveyor.survey(plan, is_step) else {
                     return;
                 };
                 self.ask(plan, survey, index);
-                let Some(readiness) = shared.chooser().gap(&shared.candidates, survey, index)
+                let Some(readiness) =
+                    self.chooser()
+                        .gap(&self.candidates, survey, index, trial > 0)
                 else {
                     break;
                 };
@@ -41,14 +43,14 @@ impl Auto {
                     return;
                 };
                 // An earlier fault must be left for the user's program to find.
-                if !shared.candidates.iter().all(|candidate| candidate.drain()) {
+                if !self.candidates.iter().all(|candidate| candidate.drain()) {
                     return;
                 }
-                let Some(survey) = &shared.surveyor.survey(plan, is_step) else {
+                let Some(survey) = &self.surveyor.survey(plan, is_step) else {
                     return;
                 };
                 let run = || candidate.executor.execute(plan);
-                let timing = candidate.measure(&shared.candidates, shared.clock, plan, &run);
+                let timing = candidate.measure(&self.candidates, self.clock, plan, &run);
                 // SAFETY: the snapshot was taken of this plan.
                 unsafe { snapshot.restore(plan) };
                 let Ok(Some(timing)) = timing else {

@@ -11,7 +11,7 @@ use skel_runtime::ir::{Callee, Fact, FunctionRef};
 use skel_runtime::op::{Graph, Named, Node};
 
 /// Hashes trees, types and constants, but neither the names of locals nor places in the source.
-pub(super) fn of(graph: &Graph) -> u64 {
+pub(crate) fn of(graph: &Graph) -> u64 {
     let mut digest = Digest::default();
     for node in &graph.nodes {
         digest.mix(discriminant(node));

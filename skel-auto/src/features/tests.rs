@@ -3,7 +3,8 @@
 use std::ops::Range;
 use std::sync::Mutex;
 
-use skel_core::skeleton::generate;
+use approx::assert_relative_eq;
+use skel_core::skeleton::{Irregular, generate};
 use skel_core::{Matrix, Skeleton, Vector, terminal};
 use skel_kernel::{Edge, Element, Window2, kernel, kernel_fn};
 use skel_runtime::Result;
@@ -30,10 +31,15 @@ impl Executor for Onlooker {
     }
 }
 
-fn survey(chain: impl Skeleton) -> Survey {
+/// The survey of the last plan of a terminal call.
+fn survey_call<R>(call: impl FnOnce(&dyn Executor) -> Result<R>) -> Survey {
     let onlooker = Onlooker(Mutex::new(None));
-    terminal::collect(chain, &onlooker).unwrap();
+    call(&onlooker).unwrap();
     onlooker.0.into_inner().unwrap().unwrap()
+}
+
+fn survey(chain: impl Skeleton) -> Survey {
+    survey_call(|on| terminal::collect(chain, on))
 }
 
 #[test]
@@ -163,4 +169,63 @@ fn a_chain_is_named_by_what_it_computes() {
     assert_eq!(name, survey(y.map(kernel!(|y: i32| b * y + 1))).chain);
     assert_ne!(name, survey(x.map(kernel!(|x: i32| a * x + 2))).chain);
     assert_ne!(name, survey(x.map(kernel!(|x: i32| a * x - 1))).chain);
+}
+
+/// Checks that `call` is one chain at 2¹² and 2²⁰ items, whose work is so many times as much for
+/// each item at the second, and that a survey of the first predicts that.
+#[track_caller]
+fn assert_grows(factor: f64, call: impl Fn(&Vector<u32>) -> Survey) {
+    let [small, large] = [1 << 12, 1 << 20].map(|len| call(&Vector::filled(len, 0)));
+    assert_eq!((small.chain, large.items), (large.chain, 1 << 20));
+    let [resized, small, large] = [small.resized(large.items), small, large].map(|it| it.work());
+    for part in [|work: &Work| work.calls, |work: &Work| work.bytes] {
+        let expected = 256.0 * factor * part(&small);
+        assert_relative_eq!(part(&large), expected, max_relative = 0.1);
+        assert_relative_eq!(part(&resized), expected, max_relative = 0.1);
+    }
+}
+
+#[test]
+fn only_a_sort_by_comparison_grows_faster_than_its_items() {
+    let add = kernel!(|a: u32, b: u32| a + b);
+    let compare = kernel!(|a: u32, b: u32| b.cmp(&a));
+    assert_grows(20.0 / 12.0, |x| survey(x.sorted_by(compare)));
+    assert_grows(1.0, |x| survey(x.sorted()));
+    assert_grows(1.0, |x| survey(x.scan(0, add)));
+    assert_grows(1.0, |x| survey(x.slide(9, Edge::Clamp, add)));
+    assert_grows(1.0, |x| survey(x.sum_segments(x.slice(..x.len() / 16))));
+    assert_grows(1.0, |x| {
+        survey_call(|on| terminal::sum_by_key(x.zip(x), 256_usize, on))
+    });
+}
+
+#[test]
+fn a_scatter_is_one_chain_whose_work_follows_its_items() {
+    let [small, large] = [1 << 16, 1 << 20].map(|len| {
+        let (x, mut out) = (Vector::filled(len, 0_u32), Vector::filled(len, 0));
+        survey_call(|on| terminal::scatter(&mut out, x.zip(&x), on))
+    });
+    assert_eq!(small.chain, large.chain);
+    let growth = large.work().bytes / small.work().bytes;
+    assert_relative_eq!(growth, 16.0, max_relative = 0.01);
+}
+
+#[test]
+fn a_tile_that_is_mostly_empty_counts_only_its_items() {
+    let (x, add) = (Vector::filled(10, 0_u32), kernel!(|a: u32, b: u32| a + b));
+    for survey in [
+        survey(x.scan(0, add)),
+        survey(x.sorted()),
+        survey(x.slide(1, Edge::Clamp, add)),
+        survey(x.sum_segments(&x)),
+    ] {
+        assert!(survey.work().calls < 50.0, "{:?}", survey.work());
+    }
+}
+
+#[test]
+fn a_histogram_costs_more_once_its_bins_leave_the_cache() {
+    let (x, bin) = (Vector::filled(1 << 20, 0), kernel!(|x: u32| x as usize));
+    let bytes = |bins| (survey_call(|on| terminal::histogram(&x, bins, bin, on)).work()).bytes;
+    assert!(bytes(1 << 16) > 1.5 * bytes(1 << 8));
 }

@@ -26,6 +26,7 @@ const MOST_BYTES: u64 = 16 << 20;
 /// How often a writer asks for the lock, and how long it waits each time.
 const PATIENCE: (u32, Duration) = (100, Duration::from_millis(5));
 
+#[derive(Clone)]
 pub struct HistoryFile {
     folder: PathBuf,
 }
@@ -45,6 +46,11 @@ impl HistoryFile {
 
     pub(crate) fn inside(folder: PathBuf) -> Self {
         Self { folder }
+    }
+
+    /// The bytes that there are to read.
+    pub(crate) fn len(&self) -> u64 {
+        fs::metadata(self.folder.join(NAME)).map_or(0, |file| file.len().min(MOST_BYTES))
     }
 
     /// An error if there is something in the file's place that must not be replaced.

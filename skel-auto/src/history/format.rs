@@ -10,11 +10,12 @@ use crate::work::{Rates, Work};
 
 const VERSION: u32 = 1;
 
-const WORDS: [(&str, Subject); 4] = [
+const WORDS: [(&str, Subject); 5] = [
     ("upload", Subject::Upload),
     ("download", Subject::Download),
     ("compile", Subject::Compile),
     ("load", Subject::Load),
+    ("open", Subject::Open),
 ];
 
 fn checksum(text: &str) -> String {

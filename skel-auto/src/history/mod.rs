@@ -20,6 +20,9 @@ const MOST_SAMPLES: usize = 5;
 /// take this many seconds each.
 const LONG: f64 = 0.05;
 
+/// Samples agree if their median is at most this multiple of the least, plus so many seconds.
+const AGREEMENT: (f64, f64) = (1.05, 1e-6);
+
 /// What was timed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Subject {
@@ -28,8 +31,13 @@ pub(crate) enum Subject {
     Compile,
     /// Loading a program from the disk cache.
     Load,
+    /// Opening all devices. It belongs to no one backend.
+    Open,
     Chain(u64),
 }
+
+/// The id under which the time to open the devices is kept.
+const ALL_DEVICES: u64 = 0;
 
 /// A backend's id, a subject and an octave of work.
 type Key = (u64, Subject, u32);
@@ -52,6 +60,12 @@ impl Point {
         let mut samples = self.samples.clone();
         samples.sort_by(f64::total_cmp);
         samples[(samples.len() - 1) / 2]
+    }
+
+    /// Whether the median is free of cold caches and of other processes, as far as can be told.
+    pub(crate) fn is_steady(&self) -> bool {
+        let least = self.samples.iter().copied().fold(f64::INFINITY, f64::min);
+        self.is_settled() && self.seconds() <= AGREEMENT.0 * least + AGREEMENT.1
     }
 
     pub(crate) fn is_settled(&self) -> bool {
@@ -78,6 +92,23 @@ impl History {
 
     pub(crate) fn set_rates(&mut self, backend: u64, rates: Rates) {
         self.rates.insert(backend, (rates, now()));
+    }
+
+    /// The ids of the calibrated backends that have memory of their own.
+    pub(crate) fn devices(&self) -> Vec<u64> {
+        let has_copies = |&id: &u64| self.points(id, Subject::Upload).next().is_some();
+        self.rates.keys().copied().filter(has_copies).collect()
+    }
+
+    /// The seconds that it takes to open all devices.
+    pub(crate) fn opening(&self) -> Option<f64> {
+        let mut points = self.points(ALL_DEVICES, Subject::Open);
+        points.next().map(Point::seconds)
+    }
+
+    pub(crate) fn add_opening(&mut self, seconds: f64) {
+        let key = (ALL_DEVICES, Subject::Open);
+        self.add(key, Work::default(), seconds, |_| 1.0);
     }
 
     pub(crate) fn point(&self, backend: u64, subject: Subject, work: &Work) -> Option<&Point> {

@@ -59,6 +59,15 @@ fn version_1_opens_whole() {
 }
 
 #[test]
+fn the_time_to_open_the_devices_is_kept_and_is_no_device_s() {
+    let mut history = format::read(VERSION_1).unwrap();
+    assert_eq!(history.opening(), None);
+    history.add_opening(0.25);
+    let read = format::read(&format::write(&history)).unwrap();
+    assert_eq!((read.opening(), read.devices()), (Some(0.25), vec![0xab]));
+}
+
+#[test]
 fn an_editor_s_changes_do_no_harm() {
     let edited = format!("\u{feff}{}\n\n", VERSION_1.replace('\n', " \r\n"));
     assert_eq!(format::read(&edited), format::read(VERSION_1));

@@ -39,7 +39,9 @@ impl Line {
             GUESS_WEIGHT / (self.alpha + BLUR).powi(2),
         );
         sums.add([0.0, 1.0], beta, GUESS_WEIGHT / beta.powi(2));
-        let nearness = |x: f64| (1.0 + octaves(x, centre).powi(2)).powi(-2);
+        // Beyond the points, all but the nearest lie on the wrong side of any bend.
+        let steepness = if is_inside { -2 } else { -4 };
+        let nearness = |x: f64| (1.0 + octaves(x, centre).powi(2)).powi(steepness);
         for &(x, t) in points {
             sums.add([1.0, x], t, nearness(x) / nearness(nearest) / (t * t));
         }

@@ -32,6 +32,8 @@ pub(crate) struct Forecast {
     pub(crate) basis: Basis,
     /// Whether the history has enough samples of this size.
     pub(crate) is_settled: bool,
+    /// Whether those also agree.
+    pub(crate) is_steady: bool,
 }
 
 /// The costs of a device that do not depend on the kernel.
@@ -52,6 +54,8 @@ struct Backend {
 pub(crate) struct Model {
     pub(crate) history: History,
     backends: Vec<Backend>,
+    /// How many of those run on the host. They come first.
+    hosts: usize,
     /// The trees, which are trained when they are first needed.
     trained: OnceCell<Option<Trained>>,
     /// How many more points may settle before the trees are trained again.
@@ -86,16 +90,18 @@ impl Overheads {
 }
 
 impl Model {
-    /// `history` must have the rates of each candidate.
-    pub(crate) fn new(history: History, candidates: &[Candidate]) -> Self {
-        let backend = |(index, &Candidate { id, .. })| Backend {
+    /// `history` must have the rates of each of `ids`: those of the candidates, and then those of any
+    /// devices that are not open.
+    pub(crate) fn new(history: History, ids: impl Iterator<Item = u64>, hosts: usize) -> Self {
+        let backend = |(index, id)| Backend {
             index,
             id,
             rates: history.rates(id).expect("it has been calibrated"),
             overheads: Overheads::of(&history, id),
         };
         let mut model = Self {
-            backends: candidates.iter().enumerate().map(backend).collect(),
+            backends: ids.enumerate().map(backend).collect(),
+            hosts,
             history,
             trained: OnceCell::new(),
             news_allowed: 0,
@@ -153,7 +159,12 @@ impl Model {
                 (Example { chain, work, miss }, seconds)
             }))
         };
-        let learn = || Trained::learn(&Vec::from_iter(self.backends.iter().map(examples)));
+        let learn = || {
+            Trained::learn(
+                &Vec::from_iter(self.backends.iter().map(examples)),
+                self.hosts,
+            )
+        };
         self.trained.get_or_init(learn).as_ref()
     }
 
@@ -229,9 +240,30 @@ impl Model {
                     terms,
                     basis,
                     is_settled,
+                    is_steady: point.is_some_and(Point::is_steady),
                 }
             };
-        self.backends.iter().zip(&fits).map(forecast).collect()
+        let mut forecasts: Each<_> = self.backends.iter().zip(&fits).map(forecast).collect();
+        self.keep_order(work, &mut forecasts[..self.hosts]);
+        forecasts
+    }
+
+    /// Lets no tree put one of the `hosts` ahead of the one that the estimates prefer.
+    fn keep_order(&self, work: &Work, hosts: &mut [Forecast]) {
+        let estimate = |&index: &usize| self.backends[index].rates.estimate(work).total();
+        let first = (0..hosts.len()).min_by(|a, b| estimate(a).total_cmp(&estimate(b)));
+        let Some(first) = first.filter(|&first| hosts[first].basis == Basis::Tree) else {
+            return;
+        };
+        let least = hosts[first].terms.total();
+        for Forecast { terms, basis, .. } in hosts {
+            if *basis == Basis::Tree && terms.total() < least {
+                let factor = 1.01 * least / terms.total();
+                for term in [&mut terms.launch, &mut terms.arithmetic, &mut terms.memory] {
+                    *term *= factor;
+                }
+            }
+        }
     }
 
     /// See [`Prediction::held_out_error`](skel_runtime::profile::Prediction::held_out_error).

@@ -2,6 +2,9 @@
 //!
 //! The trees are used all together or not at all. Much of what they correct is common to all
 //! backends, such as a loop's length, so correcting only some would tilt the choice.
+//!
+//! Among the host's backends the estimates still choose. Those are often so close that the errors
+//! of two trees would decide.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::Write;
@@ -14,8 +17,19 @@ const FOLDS: usize = 5;
 /// With fewer chains than this, holding some out is no real test.
 const FEWEST_CHAINS: usize = 4;
 
+/// The trees must be closer by so many standard errors, as luck makes them closer half the time.
+const SIGNIFICANCE: f64 = 2.0;
+
 /// An example, and the seconds that were measured.
 pub(super) type Measured = (Example, f64);
+
+/// The logarithms of a call's times on one backend.
+struct Times {
+    is_on_host: bool,
+    estimated: f64,
+    predicted: f64,
+    measured: f64,
+}
 
 /// How a way of predicting did on chains that it had not seen.
 struct Score {
@@ -25,25 +39,35 @@ struct Score {
     loss: f64,
     /// For each backend, the median error as a share of the measured time.
     errors: Vec<Option<f64>>,
+    /// For each chain, the mean logarithm of the factors by which it was off.
+    misses: Vec<f64>,
 }
 
-fn geometric_mean(logarithms: &[f64]) -> f64 {
-    (logarithms.iter().sum::<f64>() / logarithms.len().max(1) as f64).exp()
+fn mean(numbers: &[f64]) -> f64 {
+    numbers.iter().sum::<f64>() / numbers.len().max(1) as f64
 }
 
 impl Score {
     /// `correction` gives the logarithm of the factor on a backend's estimate.
-    fn of(backends: &[Vec<Measured>], correction: impl Fn(usize, &Example) -> f64) -> Self {
-        let (mut all, mut errors) = (Vec::new(), Vec::new());
-        // The logarithms of the predicted and the measured times of each call.
-        let mut calls = BTreeMap::<_, Vec<(f64, f64)>>::new();
+    fn of(
+        backends: &[Vec<Measured>],
+        hosts: usize,
+        correction: impl Fn(usize, &Example) -> f64,
+    ) -> Self {
+        let (mut misses, mut errors) = (BTreeMap::<_, Vec<f64>>::new(), Vec::new());
+        let mut calls = BTreeMap::<_, Vec<Times>>::new();
         for (backend, examples) in backends.iter().enumerate() {
             let mut own = Vec::new();
             for (example, seconds) in examples {
                 let miss = example.miss - correction(backend, example);
                 let call = calls.entry((example.chain, example.work.calls as u64));
-                call.or_default().push((seconds.ln() - miss, seconds.ln()));
-                all.push(miss.abs());
+                call.or_default().push(Times {
+                    is_on_host: backend < hosts,
+                    estimated: seconds.ln() - example.miss,
+                    predicted: seconds.ln() - miss,
+                    measured: seconds.ln(),
+                });
+                misses.entry(example.chain).or_default().push(miss.abs());
                 own.push((-miss).exp_m1().abs());
             }
             errors.push((!own.is_empty()).then(|| median(own)));
@@ -52,14 +76,30 @@ impl Score {
             .values()
             .filter(|times| times.len() > 1)
             .filter_map(|times| {
-                let chosen = times.iter().min_by(|a, b| a.0.total_cmp(&b.0))?;
-                Some(chosen.1 - times.iter().map(|time| time.1).reduce(f64::min)?)
+                let (hosts, devices): (Vec<&Times>, _) = times.iter().partition(|it| it.is_on_host);
+                let host = hosts
+                    .into_iter()
+                    .min_by(|a, b| a.estimated.total_cmp(&b.estimated));
+                let rivals = host.into_iter().chain(devices);
+                let chosen = rivals.min_by(|a, b| a.predicted.total_cmp(&b.predicted))?;
+                Some(chosen.measured - times.iter().map(|it| it.measured).reduce(f64::min)?)
             });
         Self {
-            factor: geometric_mean(&all),
-            loss: geometric_mean(&Vec::from_iter(losses)),
+            factor: mean(&Vec::from_iter(misses.values().flatten().copied())).exp(),
+            loss: mean(&Vec::from_iter(losses)).exp(),
             errors,
+            misses: misses.values().map(|own| mean(own)).collect(),
         }
+    }
+
+    /// Whether it is surely closer than `other` on the same chains, and chooses no worse.
+    fn beats(&self, other: &Self) -> bool {
+        let pairs = other.misses.iter().zip(&self.misses);
+        let gains = Vec::from_iter(pairs.map(|(theirs, ours)| theirs - ours));
+        let gain = mean(&gains);
+        let squares = Vec::from_iter(gains.iter().map(|each| (each - gain).powi(2)));
+        let standard_error = (mean(&squares) / (gains.len() - 1) as f64).sqrt();
+        gain > SIGNIFICANCE * standard_error && self.loss <= other.loss
     }
 }
 
@@ -68,6 +108,7 @@ pub(super) struct Trained {
     trees: Vec<Option<Tree>>,
     with_trees: Score,
     without: Score,
+    is_better: bool,
 }
 
 fn chains<'a>(examples: impl IntoIterator<Item = &'a Measured>) -> BTreeSet<u64> {
@@ -78,8 +119,8 @@ fn chains<'a>(examples: impl IntoIterator<Item = &'a Measured>) -> BTreeSet<u64>
 }
 
 impl Trained {
-    /// Takes each backend's measurements. `None` if no backend has run enough chains.
-    pub(super) fn learn(backends: &[Vec<Measured>]) -> Option<Self> {
+    /// Takes each backend's measurements, those of the `hosts` first. `None` if no backend has run enough chains.
+    pub(super) fn learn(backends: &[Vec<Measured>], hosts: usize) -> Option<Self> {
         let all = chains(backends.iter().flatten()).into_iter();
         let folds: BTreeMap<_, _> = all.zip((0..FOLDS).cycle()).collect();
         let grow = |held_out: Option<usize>| {
@@ -97,26 +138,27 @@ impl Trained {
         let unseen = |backend, example: &Example| {
             miss(&partial[folds[&example.chain]], backend, &example.work)
         };
+        let (with_trees, without) = (
+            Score::of(backends, hosts, unseen),
+            Score::of(backends, hosts, |_, _| 0.0),
+        );
         Some(Self {
             trees,
-            with_trees: Score::of(backends, unseen),
-            without: Score::of(backends, |_, _| 0.0),
+            is_better: with_trees.beats(&without),
+            with_trees,
+            without,
         })
-    }
-
-    fn is_better(&self) -> bool {
-        self.with_trees.factor < self.without.factor && self.with_trees.loss <= self.without.loss
     }
 
     /// What a backend's estimate is multiplied by, if the trees are in use.
     pub(super) fn factor(&self, backend: usize, work: &Work) -> Option<f64> {
-        self.is_better()
+        self.is_better
             .then(|| miss(&self.trees, backend, work).exp())
     }
 
     /// The held-out error of the trees or the estimates, whichever are in use.
     pub(super) fn error(&self, backend: usize) -> Option<f64> {
-        let score = if self.is_better() {
+        let score = if self.is_better {
             &self.with_trees
         } else {
             &self.without
@@ -125,7 +167,7 @@ impl Trained {
     }
 
     pub(super) fn text<'a>(&self, names: impl Iterator<Item = &'a str>) -> String {
-        let state = if self.is_better() {
+        let state = if self.is_better {
             "in use"
         } else {
             "not in use"
@@ -191,7 +233,7 @@ mod tests {
     #[test]
     fn a_rule_that_holds_across_chains_is_learned_and_printed() {
         let slow_f64 = examples(12, 1.0, |chain| (chain % 2) as f64 * 3_f64.ln());
-        let trained = Trained::learn(&[slow_f64, Vec::new()]).unwrap();
+        let trained = Trained::learn(&[slow_f64, Vec::new()], 1).unwrap();
         for backend in [0, 1] {
             assert_abs_diff_eq!(
                 trained.factor(backend, &work(5e4, 20.0)).unwrap(),
@@ -218,7 +260,7 @@ new
     #[test]
     fn noise_does_not_beat_the_estimate() {
         let mut rng = Rng::new(3, 0);
-        let trained = Trained::learn(&[examples(30, 1.0, |_| rng.normal_f64())]).unwrap();
+        let trained = Trained::learn(&[examples(30, 1.0, |_| rng.normal_f64())], 1).unwrap();
         assert_eq!(trained.factor(0, &work(5e4, 0.0)), None);
     }
 
@@ -228,13 +270,13 @@ new
         // quick on it.
         let first = examples(4, 1.0, |_| 0.0);
         let second = examples(30, 2.0, |chain| if chain < 4 { 0.0 } else { -3.0 });
-        let trained = Trained::learn(&[first, second]).unwrap();
+        let trained = Trained::learn(&[first, second], 1).unwrap();
         assert!(trained.with_trees.factor < trained.without.factor);
         assert_eq!(trained.factor(1, &work(5e4, 0.0)), None);
     }
 
     #[test]
     fn three_chains_are_too_few() {
-        assert!(Trained::learn(&[examples(3, 1.0, |_| 1.0)]).is_none());
+        assert!(Trained::learn(&[examples(3, 1.0, |_| 1.0)], 1).is_none());
     }
 }

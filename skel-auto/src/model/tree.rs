@@ -5,11 +5,12 @@ use std::fmt;
 
 use crate::work::Work;
 
-const DEPTH: usize = 4;
+const DEPTH: usize = 3;
 const SMALLEST_LEAF: usize = 5;
 
-/// A leaf must not stand for the quirks of one or two chains.
-const CHAINS_IN_LEAF: usize = 3;
+/// A leaf must not stand for the quirks of a few chains. It has so many at least, and one in so
+/// many of all.
+const CHAINS_IN_LEAF: (usize, usize) = (3, 5);
 
 type Feature = (&'static str, fn(&Work) -> f64);
 
@@ -44,15 +45,15 @@ pub(super) fn median(mut numbers: Vec<f64>) -> f64 {
     numbers.get(numbers.len() / 2).copied().unwrap_or(0.0)
 }
 
-/// The fewest examples, counted from the first, that are enough for a leaf.
-fn shortest_leaf(mut chains: impl Iterator<Item = u64>) -> Option<usize> {
+/// The fewest examples, counted from the first, that are enough for a leaf of `least` chains.
+fn shortest_leaf(mut chains: impl Iterator<Item = u64>, least: usize) -> Option<usize> {
     let mut seen = BTreeSet::new();
-    let last = chains.position(|chain| seen.insert(chain) && seen.len() == CHAINS_IN_LEAF)?;
+    let last = chains.position(|chain| seen.insert(chain) && seen.len() == least)?;
     Some(SMALLEST_LEAF.max(last + 1))
 }
 
 /// The most squared error that a limit on `feature` removes, and that limit.
-fn best_limit(examples: &[Example], feature: usize) -> Option<(f64, f64)> {
+fn best_limit(examples: &[Example], feature: usize, least: usize) -> Option<(f64, f64)> {
     let value = |example: &Example| {
         (
             FEATURES[feature].1(&example.work),
@@ -64,7 +65,8 @@ fn best_limit(examples: &[Example], feature: usize) -> Option<(f64, f64)> {
     sorted.sort_by(|a, b| a.0.total_cmp(&b.0));
     let chains = sorted.iter().map(|example| example.2);
     let len = sorted.len();
-    let allowed = shortest_leaf(chains.clone())?..=len.checked_sub(shortest_leaf(chains.rev())?)?;
+    let allowed = shortest_leaf(chains.clone(), least)?
+        ..=len.checked_sub(shortest_leaf(chains.rev(), least)?)?;
     let (total, mut below) = (sorted.iter().map(|example| example.1).sum::<f64>(), 0.0);
     let splits = (1..len).filter_map(|count| {
         let (last, next) = (sorted[count - 1], sorted[count]);
@@ -84,12 +86,14 @@ fn best_limit(examples: &[Example], feature: usize) -> Option<(f64, f64)> {
 
 impl Tree {
     pub(super) fn new(examples: &[Example]) -> Self {
-        Self::grow(examples, 0)
+        let chains = BTreeSet::from_iter(examples.iter().map(|example| example.chain)).len();
+        Self::grow(examples, 0, CHAINS_IN_LEAF.0.max(chains / CHAINS_IN_LEAF.1))
     }
 
-    fn grow(examples: &[Example], depth: usize) -> Self {
+    fn grow(examples: &[Example], depth: usize, least: usize) -> Self {
         let features = (0..FEATURES.len()).filter(|_| depth < DEPTH);
-        let splits = features.filter_map(|feature| Some((best_limit(examples, feature)?, feature)));
+        let splits =
+            features.filter_map(|feature| Some((best_limit(examples, feature, least)?, feature)));
         match splits.max_by(|a, b| a.0.0.total_cmp(&b.0.0)) {
             // The two sides of a split must differ by about 20% in time.
             Some(((gain, limit), feature)) if gain > 0.01 * examples.len() as f64 => {
@@ -98,7 +102,7 @@ impl Tree {
                 Self::Split(
                     feature,
                     limit,
-                    Box::new(sides.map(|side| Self::grow(&side, depth + 1))),
+                    Box::new(sides.map(|side| Self::grow(&side, depth + 1, least))),
                 )
             }
             _ => Self::Leaf(

@@ -21,7 +21,7 @@ pub fn now() -> f64 {
     NOW.get()
 }
 
-fn spend(seconds: f64) {
+pub fn spend(seconds: f64) {
     NOW.set(NOW.get() + seconds);
 }
 

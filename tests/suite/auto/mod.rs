@@ -5,13 +5,14 @@
 mod choices;
 mod history;
 mod machine;
+mod starting;
 mod tuning;
 
 use std::cell::Cell;
 
 use machine::{Link, Simulated, now};
 use skel::prelude::*;
-use skel_auto::{Auto, History, Settings};
+use skel_auto::{Auto, History, Named, Settings};
 use skel_runtime::plan::{Executor, Pass};
 
 /// The seconds for an item.
@@ -37,6 +38,10 @@ fn calls(pass: &Pass<'_>, compute: &dyn Fn()) -> f64 {
     (pass.all().len() * pass.calls_per_item) as f64
 }
 
+fn host() -> Simulated {
+    Simulated::new("slow", |pass, compute| ON_HOST * calls(pass, compute), None)
+}
+
 fn device() -> Simulated {
     Simulated::new(
         "fast",
@@ -54,20 +59,23 @@ struct Rig {
 
 impl Rig {
     fn new<const N: usize>(devices: [Simulated; N], history: History) -> Self {
-        let host = Simulated::new("slow", |pass, compute| ON_HOST * calls(pass, compute), None);
         let devices = Vec::from_iter(devices.map(|device| &*Box::leak(Box::new(device))));
-        let all = [&*Box::leak(Box::new(host))]
+        let all = [&*Box::leak(Box::new(host()))]
             .into_iter()
             .chain(devices.clone());
         let executors = all.map(|executor| executor as &dyn Executor);
         let named = Vec::from_iter(["host", "device", "second"].into_iter().zip(executors));
+        Self::of(&named, devices, history)
+    }
+
+    fn of(named: &[Named], devices: Vec<&'static Simulated>, history: History) -> Self {
         let settings = Settings {
             history,
             clock: now,
             ..Settings::default()
         };
         COMPUTES.set(false);
-        let auto = Auto::new(&named, settings).unwrap();
+        let auto = Auto::started(named, settings).unwrap();
         COMPUTES.set(true);
         let backend = Backend::from_executor("auto", auto.clone());
         Self {

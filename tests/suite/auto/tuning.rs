@@ -1,11 +1,14 @@
 //! Filling the gaps in the history, and what the trees learn from it.
 
+use std::cell::Cell;
+
 use skel::ErrorKind;
 use skel::auto::Basis;
 use skel::prelude::*;
 use skel_auto::History;
+use skel_runtime::plan::Pass;
 
-use super::machine::Simulated;
+use super::machine::{Pace, Simulated};
 use super::{LINK, ON_HOST, Rig, calls, device, places};
 use crate::support::{assert_error, in_process_with};
 
@@ -89,20 +92,59 @@ fn tuning_tries_only_what_is_missing_also_on_a_new_device() {
     assert_eq!(places(&rig.tune(double)), "sssh");
 }
 
+#[test]
+fn tuning_goes_on_until_a_call_has_warmed_up() {
+    thread_local! {
+        static EXTRA: Cell<f64> = const { Cell::new(0.0) };
+    }
+    let pace: Pace =
+        |pass, compute| calls(pass, compute) * ON_HOST + EXTRA.replace(EXTRA.get() / 4.0);
+    let warming = Simulated::new("warming", pace, Some(LINK));
+    let rig = Rig::new([warming], History::default());
+    EXTRA.set(0.01);
+    let report = rig.tune(|| scale::<9>(1000));
+    let device = &report.choices()[0].predictions()[1];
+    let seconds = (device.total_time() - device.transfer_time()).as_secs_f64();
+    assert!(seconds < 1.06 * 1000.0 * ON_HOST, "{report}");
+}
+
+fn is_in_place(pass: &Pass<'_>) -> bool {
+    let mut storages = Vec::new();
+    pass.op.visit(pass.all(), &mut |operand| {
+        storages.extend(operand.storage().map(std::ptr::from_ref))
+    });
+    storages[0] == storages[1]
+}
+
 fn scale<const FACTOR: u32>(len: usize) -> skel::Result<()> {
     Vector::filled(len, 1).update(kernel!(|x: u32| FACTOR * x))
 }
 
 #[test]
+fn trees_leave_the_choice_among_hosts_to_the_estimates() {
+    // The second calibrates as the faster, but is the slower at calls in place.
+    let paces: [Pace; 2] = [
+        |pass, compute| calls(pass, compute) * ON_HOST * if is_in_place(pass) { 3.0 } else { 1.0 },
+        |pass, compute| calls(pass, compute) * ON_HOST * if is_in_place(pass) { 4.0 } else { 0.5 },
+    ];
+    let hosts = ["first", "second"].into_iter().zip(paces);
+    let leak = |name, pace| &*Box::leak(Box::new(Simulated::new(name, pace, None))) as _;
+    let hosts = Vec::from_iter(hosts.map(|(name, pace)| (name, leak(name, pace))));
+    let rig = Rig::of(&hosts, Vec::new(), History::default());
+    for scale in [scale::<2>, scale::<3>, scale::<4>, scale::<5>] {
+        rig.tune(|| [300, 3000].into_iter().try_for_each(scale));
+    }
+    rig.auto.review();
+    let report = rig.run(|| scale::<6>(1000).and_then(|()| scale::<5>(1000)));
+    assert_eq!(report.choices()[0].predictions()[1].basis(), Basis::Tree);
+    assert_eq!(places(&report), "sf");
+}
+
+#[test]
 fn a_tree_carries_over_to_an_unseen_kernel_once_it_beats_the_estimate() {
     // Unlike the calibration, calls in place are ten times as slow.
-    let pace: super::machine::Pace = |pass, compute| {
-        let mut storages = Vec::new();
-        pass.op.visit(pass.all(), &mut |operand| {
-            storages.extend(operand.storage().map(std::ptr::from_ref))
-        });
-        calls(pass, compute) * ON_HOST * if storages[0] == storages[1] { 3.0 } else { 0.3 }
-    };
+    let pace: Pace =
+        |pass, compute| calls(pass, compute) * ON_HOST * if is_in_place(pass) { 3.0 } else { 0.3 };
     let rig = Rig::new(
         [Simulated::new("odd", pace, Some(LINK))],
         History::default(),
@@ -118,7 +160,7 @@ fn a_tree_carries_over_to_an_unseen_kernel_once_it_beats_the_estimate() {
     };
     let (basis, share) = unseen(scale::<7>);
     assert!(basis == Basis::Estimate && share < 0.2, "{basis} {share}");
-    assert!(rig.auto.trees().contains("too few kernels"));
+    assert!(rig.auto.trees().unwrap().contains("too few kernels"));
 
     for scale in [scale::<2>, scale::<3>, scale::<4>, scale::<5>] {
         rig.tune(|| [300, 3000].into_iter().try_for_each(scale));
@@ -129,8 +171,8 @@ fn a_tree_carries_over_to_an_unseen_kernel_once_it_beats_the_estimate() {
         "{basis} {share}"
     );
     assert!(
-        rig.auto.trees().contains("are in use"),
+        rig.auto.trees().unwrap().contains("are in use"),
         "{}",
-        rig.auto.trees()
+        rig.auto.trees().unwrap()
     );
 }
