@@ -19,7 +19,10 @@ pub(super) fn is_test(node: &Node) -> bool {
     match &node.kind {
         Kind::Operator {
             operator, operands, ..
-        } => operator.compares() || (operator.name == "Not" && is_test(&operands[0])),
+        } => {
+            let is_logical = matches!(operator.name, "Not" | "BitAnd" | "BitOr");
+            operator.compares() || (is_logical && operands.iter().all(is_test))
+        }
         Kind::Is { .. } => true,
         Kind::Method { name, .. } => names::is_test(name),
         Kind::If(_, then, otherwise) => {
@@ -248,6 +251,15 @@ impl Writer<'_> {
             } if operator.name == "Not" && is_test(node) => {
                 let inner = self.condition(&operands[0])?;
                 code!(span => __skel::Mask::without(__skel::Mask::all(), #inner))
+            }
+            Kind::Operator {
+                operator, operands, ..
+            } if matches!(operator.name, "BitAnd" | "BitOr") && is_test(node) => {
+                let (a, b) = (self.condition(&operands[0])?, self.condition(&operands[1])?);
+                match operator.name {
+                    "BitAnd" => code!(span => __skel::Mask::and(#a, #b)),
+                    _ => code!(span => __skel::Mask::or(#a, #b)),
+                }
             }
             Kind::Is { place, path, .. } => {
                 let (place, found) = (self.place(place, false)?, variants::found(path, [], span));
