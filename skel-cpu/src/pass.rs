@@ -3,23 +3,22 @@
 use std::ops::Range;
 
 use skel_kernel::lanes;
-use skel_runtime::plan::{Action, Mode, Pass};
+use skel_runtime::plan::{Action, Mode, Pass, Sizes};
 use skel_runtime::stack::with_stack;
 use skel_runtime::{Error, ErrorKind, Result, fault};
 
 /// Makes the operands ready and chooses a mode, which is lane code only if it `has_lanes`. Then it
-/// calls `compute` with the mode and the bytes of stack that the pass needs, which this thread has.
+/// calls `compute` with the mode and the sizes, on a stack that is large enough.
 pub(crate) fn on_host(
     pass: &Pass<'_>,
     items: Range<usize>,
     has_lanes: bool,
-    compute: impl FnOnce(Mode, usize) -> Result<()>,
+    compute: impl FnOnce(Mode, Sizes) -> Result<()>,
 ) -> Result<()> {
     let sizes = pass.make_ready_on_host(items.clone())?;
     let mode = best_mode(has_lanes && sizes.suit_lanes());
-    let stack = sizes.stack(mode);
     let unwinding = Unwinding(pass);
-    let outcome = with_stack(stack, || compute(mode, stack));
+    let outcome = with_stack(sizes.stack(mode), || compute(mode, sizes));
     std::mem::forget(unwinding);
     outcome?;
 

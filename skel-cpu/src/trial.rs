@@ -19,7 +19,7 @@ use skel_runtime::op::{Op, OpKind};
 use skel_runtime::plan::{LANES, Mode};
 
 /// A shorter time says more about the timer than about the code.
-const SHORTEST: Duration = Duration::from_micros(4);
+const SHORTEST: Duration = Duration::from_micros(2);
 
 /// The first piece of a trial is this many times smaller than its chunk.
 const FIRST_PIECE: usize = 64;
@@ -46,9 +46,9 @@ impl Key {
     }
 
     /// `None` if there is no choice. Unoptimised lanes always lose, and run only to be tested.
-    /// Operations with no schedule have no keys of their own.
+    /// [`Op::on_host`] gives no key of its own.
     pub(crate) fn of(op: &Op<'_>, mode: Mode) -> Option<Self> {
-        (mode == Mode::Lanes && !cfg!(debug_assertions) && op.has_schedule())
+        (mode == Mode::Lanes && !cfg!(debug_assertions) && op.key != TypeId::of::<()>())
             .then(|| Self::new(op.key, &op.kind))
     }
 }

@@ -8,7 +8,7 @@ use super::value::Value;
 #[derive(Default)]
 pub struct Summary {
     pub frame: Frame,
-    pub(super) code: Code,
+    pub(crate) code: Code,
     pub(super) cost: Cost,
     /// `None` if the function never returns.
     pub(super) result: Option<Value>,

@@ -48,6 +48,8 @@ pub struct Sizes {
     item: usize,
     /// The pass's kernels together, with their captures among the uniform values.
     kernels: Frame,
+    /// A bound on the operations of one call of each kernel, with a few for each container.
+    operations: usize,
 }
 
 impl Sizes {
@@ -55,7 +57,7 @@ impl Sizes {
     pub(super) fn of_item(item: usize) -> Self {
         Self {
             item,
-            kernels: Frame::default(),
+            ..Self::default()
         }
     }
 
@@ -66,10 +68,19 @@ impl Sizes {
             Operand::Table(_) => {}
             Operand::Reads(storage, _)
             | Operand::Writes(storage, _)
-            | Operand::Changes(storage, _) => self.item = self.item.max(storage.item_size()),
+            | Operand::Changes(storage, _) => {
+                self.item = self.item.max(storage.item_size());
+                self.operations = self.operations.saturating_add(1 + storage.item_size() / 4);
+            }
             Operand::Value(ty, _) => all.uniform = all.uniform.saturating_add(ty.size()),
             Operand::Kernel(kernel) => {
-                let frame = Summary::of(*kernel).frame;
+                let Summary { frame, code, .. } = Summary::of(*kernel);
+                let operations = if code.has_loops {
+                    usize::MAX
+                } else {
+                    code.instructions
+                };
+                self.operations = self.operations.saturating_add(operations);
                 all.small = all.small.saturating_add(frame.small);
                 all.large = all.large.saturating_add(frame.large);
                 all.uniform = all.uniform.saturating_add(frame.uniform);
@@ -89,6 +100,12 @@ impl Sizes {
         }
     }
 
+    /// The most operations of an item that calls each kernel once. It is huge if any has a loop.
+    #[inline]
+    pub fn operations(self) -> usize {
+        self.operations
+    }
+
     /// Whether lane code is likely to be the faster.
     #[inline]
     pub fn suit_lanes(self) -> bool {
@@ -98,7 +115,7 @@ impl Sizes {
     /// The bytes of stack that the pass's code for `mode` may take. The sizes have been checked.
     #[inline]
     pub fn stack(self, mode: Mode) -> usize {
-        let Self { item, kernels } = self;
+        let Self { item, kernels, .. } = self;
         let own = SMALL_COPIES * kernels.small + LARGE_COPIES * kernels.large;
         let lanes = if mode == Mode::Lanes { LANES } else { 1 };
         lanes * (own + ITEM_COPIES * item.max(kernels.result)) + LARGE_COPIES * kernels.uniform
