@@ -207,7 +207,7 @@ pub trait Run: Skeleton {
         terminal::reduce_commutative(self, identity, operator, ToHost, &*executor()?)
     }
 
-    /// The number of items. Straight after a [`filter`](Skeleton::filter), it stores none of them.
+    /// The number of items. After a [`filter`](Skeleton::filter) and any maps, it stores none of them.
     ///
     /// ```
     /// use skel::prelude::*;

@@ -1,6 +1,6 @@
 //! The calls that change a container in place, on the current backend.
 
-use skel_core::terminal::{self, Along};
+use skel_core::terminal;
 
 use crate::backend::executor;
 use crate::{Container, Element, Kernel, Matrices, Output, Previous, Result, Shape, Skeleton};
@@ -97,13 +97,13 @@ pub trait UpdateLines: Matrices {
     /// Calls `kernel` with each index of a row, and that row of each matrix.
     #[track_caller]
     fn update_rows<K: Kernel<Self::Lines, Output = ()>>(self, kernel: K) -> Result<()> {
-        self.update_lines(Along::Rows, kernel, &*executor()?)
+        self.update_lines::<false>(kernel, &*executor()?)
     }
 
     /// The same for columns.
     #[track_caller]
     fn update_cols<K: Kernel<Self::Lines, Output = ()>>(self, kernel: K) -> Result<()> {
-        self.update_lines(Along::Cols, kernel, &*executor()?)
+        self.update_lines::<true>(kernel, &*executor()?)
     }
 }
 

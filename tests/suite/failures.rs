@@ -218,8 +218,16 @@ fn a_fault_before_a_filter_spoils_the_output() {
     let (mut items, mut total) = (Vector::filled(4, 0), Vector::filled(1, 0));
     assert_bad_index(kept().collect_into(&mut items));
     assert_bad_index(items.as_slice());
-    assert_bad_index(kept().sum_into(&mut total));
+    assert_bad_index(kept().rev().sum_into(&mut total));
     assert_bad_index(total.as_slice());
+    let mut least = Vector::filled(1, 0);
+    assert_bad_index(kept().min_into(&mut least));
+    assert_bad_index(least.as_slice());
+
+    // This needs no length, so it does not wait for a device.
+    let mut fused = Vector::filled(1, 0);
+    assert!(kept().sum_into(&mut fused).is_err() || !on_cpu());
+    assert_bad_index(fused.as_slice());
 }
 
 #[test]

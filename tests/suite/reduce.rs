@@ -178,3 +178,15 @@ mod cpu {
         Ok(())
     }
 }
+
+#[test]
+fn the_first_greatest_item_has_its_own_index() -> skel::Result<()> {
+    let first = kernel!(|a: (usize, u8), b: (usize, u8)| if b.1 > a.1 { b } else { a });
+    let len = if is_small() { 4500 } else { 9001 };
+    for at in [0, 255, 256, 1234, 4095, 4096 + 273, len - 1] {
+        let mut items = Vec::from_iter((0..len).map(|i| (i % 200) as u8));
+        (items[at], items[(at + 17).min(len - 1)]) = (255, 255);
+        assert_eq!(view(&items).enumerate().reduce((0, 0), first)?, (at, 255));
+    }
+    Ok(())
+}

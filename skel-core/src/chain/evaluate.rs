@@ -24,6 +24,8 @@ pub trait Evaluate: Sync + Sized {
     const HAS_EDGES: bool;
     /// Whether a gang down a column costs less than one along a row.
     const HAS_COLUMNS: bool;
+    /// The offset of a `usize` in each item that is the item's own number, as after `enumerate`.
+    const NUMBER_AT: Option<usize>;
 
     /// Where item 0 lies on the host, if the items are [stored](Self::STORED).
     fn address(&self) -> Option<*const Self::Item>;

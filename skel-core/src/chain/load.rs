@@ -132,6 +132,7 @@ impl<T: Element, S: Holder, P: Producer> Evaluate for Load<T, S, P> {
     const STORED: bool = true;
     const HAS_EDGES: bool = false;
     const HAS_COLUMNS: bool = false;
+    const NUMBER_AT: Option<usize> = None;
 
     #[inline(always)]
     fn address(&self) -> Option<*const Self::Item> {

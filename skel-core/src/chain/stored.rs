@@ -76,6 +76,7 @@ impl<S: Source<Item: Element>> Evaluate for Stored<S> {
     const STORED: bool = true;
     const HAS_EDGES: bool = false;
     const HAS_COLUMNS: bool = false;
+    const NUMBER_AT: Option<usize> = None;
 
     #[inline(always)]
     fn address(&self) -> Option<*const Self::Item> {

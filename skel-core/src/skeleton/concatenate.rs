@@ -111,6 +111,7 @@ impl<T: Element, A: Source<Item = T>, B: Source<Item = T>> Evaluate for Concaten
     const STORED: bool = false;
     const HAS_EDGES: bool = false;
     const HAS_COLUMNS: bool = false;
+    const NUMBER_AT: Option<usize> = None;
 
     #[inline(always)]
     fn address(&self) -> Option<*const T> {

@@ -108,6 +108,7 @@ impl<S: Shape> Evaluate for Indices<S> {
     const STORED: bool = false;
     const HAS_EDGES: bool = false;
     const HAS_COLUMNS: bool = false;
+    const NUMBER_AT: Option<usize> = if S::RANK == 1 { Some(0) } else { None };
 
     #[inline(always)]
     fn address(&self) -> Option<*const Self::Item> {

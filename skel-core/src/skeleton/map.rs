@@ -103,6 +103,7 @@ impl<S: Source, K: Kernel<S::Item>> Evaluate for Map<S, K> {
     const STORED: bool = false;
     const HAS_EDGES: bool = S::HAS_EDGES;
     const HAS_COLUMNS: bool = S::HAS_COLUMNS;
+    const NUMBER_AT: Option<usize> = None;
 
     #[inline(always)]
     fn address(&self) -> Option<*const Self::Item> {

@@ -136,6 +136,7 @@ impl<S: Source<Item: Element>, T: Element, D: Shape> Evaluate for WithTable<'_, 
     const STORED: bool = false;
     const HAS_EDGES: bool = S::HAS_EDGES;
     const HAS_COLUMNS: bool = S::HAS_COLUMNS;
+    const NUMBER_AT: Option<usize> = None;
 
     #[inline(always)]
     fn address(&self) -> Option<*const Self::Item> {

@@ -31,8 +31,7 @@ pub use filter::{Filter, FilterMap};
 pub(crate) use generate::fill;
 pub use generate::{Generate, generate};
 pub use irregular::Irregular;
-#[doc(hidden)]
-pub use lines::Along;
+pub(crate) use lines::Along;
 pub use map::Map;
 pub use map_array::{MapArray, Table};
 pub use pairs::Pairs;
@@ -690,9 +689,9 @@ pub trait Skeleton: Sealed + Sized {
 
     /// A vector of the items for which `predicate` is true, in their order.
     ///
-    /// Its length depends on the items, so the terminal call waits for a device to count
-    /// them, and `iterate` refuses it. If `self` is a chain, it is computed twice, and
-    /// only the items that stay are stored.
+    /// Its length depends on the items, so a terminal call may wait for a device to count
+    /// them, and `iterate` refuses it. If `self` is a chain, it may be computed twice. Only the items
+    /// that stay are stored, and none if just maps and a reduction of all items follow.
     ///
     /// ```
     /// use skel::prelude::*;

@@ -148,6 +148,7 @@ impl<A: Source<Item: Element>, B: Source<Item: Element>> Evaluate for Crossed<A,
     const STORED: bool = false;
     const HAS_EDGES: bool = false;
     const HAS_COLUMNS: bool = is_light::<A::Item>() && is_light::<B::Item>();
+    const NUMBER_AT: Option<usize> = None;
 
     #[inline(always)]
     fn address(&self) -> Option<*const Self::Item> {

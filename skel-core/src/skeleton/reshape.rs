@@ -72,6 +72,7 @@ impl<S: Source<Item: Element>> Evaluate for Reshape<S, Extent> {
     const STORED: bool = S::STORED;
     const HAS_EDGES: bool = S::HAS_EDGES;
     const HAS_COLUMNS: bool = false;
+    const NUMBER_AT: Option<usize> = S::NUMBER_AT;
 
     #[inline(always)]
     fn address(&self) -> Option<*const Self::Item> {

@@ -97,6 +97,11 @@ macro_rules! tuples {
             const STORED: bool = false;
             const HAS_EDGES: bool = $($input::HAS_EDGES)||*;
             const HAS_COLUMNS: bool = false;
+            const NUMBER_AT: Option<usize> = $(if let Some(at) = $input::NUMBER_AT {
+                Some(at + std::mem::offset_of!(Self::Item, $index))
+            } else)* {
+                None
+            };
 
             #[inline(always)]
             fn address(&self) -> Option<*const Self::Item> {

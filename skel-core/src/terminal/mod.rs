@@ -20,7 +20,7 @@ pub use reduce::{
 use skel_kernel::{Element, Shape};
 use skel_runtime::storage::Storage;
 pub use store::{collect, collect_into, unzip, unzip_into, update, update_with};
-pub use update_lines::{Along, Matrices};
+pub use update_lines::Matrices;
 
 use crate::Container;
 

@@ -70,6 +70,15 @@ impl<T> Slice<T, Shared> {
     }
 }
 
+impl<T> Slice<T, Local> {
+    /// Each lane has its own `len` items.
+    #[inline(always)]
+    pub unsafe fn local(items: *mut Lanes<T>, len: usize) -> Self {
+        let (first, len) = (Ref::local(items), u64::splat(len as u64));
+        Self { first, len }
+    }
+}
+
 /// A kernel parameter that is not an element. Arguments reach lane code as a
 /// `Lanes<Args>`, in which such a parameter's storage holds its lane form.
 #[diagnostic::on_unimplemented(

@@ -293,6 +293,20 @@ impl<T: Element> Lanes<T> {
         }
     }
 
+    /// Overwrites `to` scalar by scalar, in whole vectors. A plain copy would take the padding along,
+    /// and so keep the value in memory.
+    #[inline(always)]
+    pub unsafe fn copy_into(mut self, to: *mut Self) {
+        struct Copy(*mut u8, *mut u8);
+        impl Leaves for Copy {
+            #[inline(always)]
+            unsafe fn leaf<P: Simd>(&self, offset: usize) {
+                *leaf_at::<P>(self.1, offset) = arch::copied(*leaf_at(self.0, offset));
+            }
+        }
+        T::leaves(&Copy(self.bytes(), to.cast()), 0);
+    }
+
     /// Overwrites the active lanes of `to`.
     #[inline(always)]
     pub unsafe fn blend_into(mut self, to: *mut Self, mask: Mask) {

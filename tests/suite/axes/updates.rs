@@ -85,3 +85,37 @@ fn a_mismatch_changes_nothing_and_a_fault_spoils_all() {
     assert_error(m.to_vec(), Fault, &["index 1"]);
     assert_error(short.to_vec(), Fault, &["index 1"]);
 }
+
+/// Columns run in lanes, where each takes branches and indices of its own.
+#[test]
+fn columns_go_their_own_ways() -> skel::Result<()> {
+    #[kernel_fn]
+    fn shuffle(col: usize, items: &mut [(u8, u32)], marks: &mut [u16]) {
+        let mut at = col % items.len();
+        while items[at].0 & 3 != 0 {
+            items[at].0 -= 1;
+            marks[at % marks.len()] += 1;
+            at = items[at].1 as usize % items.len();
+        }
+        items.swap(0, at);
+        marks.sort();
+    }
+    for cols in [9, 16, 43] {
+        let item = |i: usize| ((i * 7) as u8, (i * i) as u32);
+        let mut items = Matrix::from_vec((11, cols), Vec::from_iter((0..11 * cols).map(item)))?;
+        let mut marks = Matrix::filled((3, cols), 0_u16);
+        (&mut items, &mut marks).update_cols(kernel!(
+            |col: usize, items: &mut [(u8, u32)], marks: &mut [u16]| shuffle(col, items, marks)
+        ))?;
+        for col in 0..cols {
+            let mut plain = (
+                Vec::from_iter((0..11).map(|row| item(row * cols + col))),
+                vec![0; 3],
+            );
+            shuffle(col, &mut plain.0, &mut plain.1);
+            let ours = (items.col(col).collect_vec()?, marks.col(col).collect_vec()?);
+            assert_eq!(ours, plain, "column {col} of {cols}");
+        }
+    }
+    Ok(())
+}

@@ -11,7 +11,7 @@ use skel_runtime::op::{ACCUMULATORS, LEAF};
 use skel_runtime::plan::Mode;
 
 use super::Reduction;
-use super::tree::{Tree, halve};
+use super::tree::{Tree, disguised, halve};
 use crate::chain::{Source, any_gang, apply, dispatch, gangs, in_registers, with_scratch};
 
 const GANGS: usize = ACCUMULATORS / LANES;
@@ -93,14 +93,15 @@ where
     unsafe fn accumulate_gangs(&self, bound: &S::Bound, leaf: Range<usize>, totals: *mut Lanes<T>) {
         // SAFETY: the caller's promises are passed on.
         unsafe {
-            let env = self.operator.bind();
+            let (env, to) = (self.operator.bind(), disguised(totals));
             for gang in gangs(leaf) {
                 let values = any_gang(self.source, bound, gang);
                 if gang.count < LANES {
                     return totals.add(GANGS).write(values);
                 }
-                let total = totals.add(gang.start / LANES % GANGS);
-                total.write(apply(self.operator, &env, total.read(), values));
+                let turn = gang.start / LANES % GANGS;
+                to.add(turn)
+                    .write(apply(self.operator, &env, totals.add(turn).read(), values));
             }
         }
     }

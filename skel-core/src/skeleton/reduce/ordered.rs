@@ -6,7 +6,7 @@
 use std::ops::Range;
 use std::slice;
 
-use skel_kernel::lanes::{self, Gang, LANES, Lanes, QUAD, Strands};
+use skel_kernel::lanes::{self, Gang, LANES, Lanes, QUAD, Simd, Strands};
 use skel_kernel::{Element, Kernel};
 use skel_runtime::op::{LEAF, RUN};
 use skel_runtime::plan::Mode;
@@ -135,11 +135,11 @@ where
                         (0..LANES).for_each(|run| Lanes::read_ahead(from.add(run).cast::<T>()));
                     } else {
                         for (run, gang) in gangs(node.clone()).enumerate() {
-                            square.add(run).write(any_gang(self.source, &bound, gang));
+                            any_gang(self.source, &bound, gang).copy_into(square.add(run));
                         }
                     }
                     if is_regular {
-                        runs.add(index).write(self.fold_square(&env, from));
+                        runs.add(index).write(self.fold_square(&env, from, start));
                         regular = Some(index);
                         continue;
                     }
@@ -171,17 +171,21 @@ where
         }
     }
 
-    /// Folds each of [`LANES`] gangs from the left, into a lane of the result.
+    /// Folds each of [`LANES`] gangs from the left, into a lane of the result. They hold the items from
+    /// `start` on.
     ///
     /// # Safety
     /// The contract of lane code holds.
     #[inline(always)]
-    unsafe fn fold_square(&self, env: &K::Env, gangs: *const Lanes<T>) -> Lanes<T> {
+    unsafe fn fold_square(&self, env: &K::Env, gangs: *const Lanes<T>, start: usize) -> Lanes<T> {
         let mut total = Lanes::zeroed();
         // SAFETY: by the caller's promise.
         unsafe {
             for first in (0..LANES).step_by(QUAD) {
                 for (step, values) in lanes::transposed(gangs, first).into_iter().enumerate() {
+                    let numbers = u64::splat((start + first + step) as u64);
+                    let values =
+                        numbered::<S>(values, u64::add_lanes(numbers, Lanes::counting(RUN)));
                     total = match first + step {
                         0 => values,
                         _ => apply(self.operator, env, total, values),
@@ -218,4 +222,23 @@ where
             scratch.add(LANES - 2).read()
         }
     }
+}
+
+/// Overwrites the items' own numbers, if they have any. To count those costs less than to transpose
+/// them, and the optimiser drops the work that is overwritten.
+///
+/// # Safety
+/// The contract of lane code holds.
+#[inline(always)]
+unsafe fn numbered<S: Source>(mut items: Lanes<S::Item>, numbers: Lanes<u64>) -> Lanes<S::Item> {
+    if let Some(offset) = S::NUMBER_AT {
+        // SAFETY: the items have a `usize` at this offset, and its lanes lie so much further on.
+        unsafe {
+            (&raw mut items)
+                .byte_add(offset * LANES)
+                .cast::<Lanes<u64>>()
+                .write(numbers)
+        };
+    }
+    items
 }

@@ -7,7 +7,7 @@ use skel_kernel::{Element, Kernel};
 use skel_runtime::plan::Mode;
 
 use super::segments::Fold;
-use super::tree::halve;
+use super::tree::{disguised, halve};
 use crate::chain::{Reader, Source, apply, gangs, with_scratch};
 use crate::skeleton::lines::{Along, Band, Bundle};
 
@@ -207,8 +207,8 @@ where
         });
     }
 
-    /// Folds the accumulators of an interleaved sum one after another, and then the columns that
-    /// are left. One loop serves all, so the chain is compiled once.
+    /// The accumulators of an interleaved sum take turns, so none waits for the operator. The
+    /// columns that are left follow. One loop serves both, so the chain is compiled once.
     ///
     /// # Safety
     /// The contract of lane code holds. For a sum, `totals` has space for [`LANES`] gangs.
@@ -222,37 +222,38 @@ where
     ) -> Lanes<T> {
         // SAFETY: the rows have these columns. For a sum, `totals` is large enough.
         unsafe {
-            let seed = Lanes::splat(&self.reduction.initial);
-            let (mut round, rest) = match SUM && self.is_interleaved() {
-                true => (0, cols.end - cols.len() % LANES),
-                false => (LANES, cols.start),
-            };
-            let (mut total, mut is_seeded) = (seed, self.seed().is_some());
-            loop {
-                let (mut col, end, step) = match round {
-                    LANES => (rest, cols.end, 1),
-                    _ => (cols.start + round, rest, LANES),
-                };
-                while col < end {
-                    let values = column(col);
-                    total = match SUM || is_seeded {
-                        true => apply(self.reduction.operator, env, total, values),
-                        false => values,
-                    };
-                    (col, is_seeded) = (col + step, true);
+            let (mut total, mut is_seeded) =
+                (Lanes::splat(&self.reduction.initial), self.seed().is_some());
+            let (mut part, to) = (cols.clone(), disguised(totals));
+            let mut takes_turns = SUM && self.is_interleaved();
+            if takes_turns {
+                part.end -= cols.len() % LANES;
+                for turn in 0..LANES {
+                    totals.add(turn).write(total);
                 }
-                if !SUM || round == LANES {
+            }
+            loop {
+                for col in part.clone() {
+                    let (values, turn) = (column(col), (col - cols.start) % LANES);
+                    if takes_turns {
+                        let own = totals.add(turn).read();
+                        to.add(turn)
+                            .write(apply(self.reduction.operator, env, own, values));
+                    } else if SUM || is_seeded {
+                        total = apply(self.reduction.operator, env, total, values);
+                    } else {
+                        (total, is_seeded) = (values, true);
+                    }
+                }
+                if !takes_turns {
                     return total;
                 }
-                totals.add(round).write(total);
-                (total, round) = (seed, round + 1);
-                if round == LANES {
-                    total = halve(
-                        std::slice::from_raw_parts_mut(totals, LANES),
-                        #[inline(always)]
-                        |left, right| apply(self.reduction.operator, env, left, right),
-                    );
-                }
+                total = halve(
+                    std::slice::from_raw_parts_mut(totals, LANES),
+                    #[inline(always)]
+                    |left, right| apply(self.reduction.operator, env, left, right),
+                );
+                (part, takes_turns) = (part.end..cols.end, false);
             }
         }
     }

@@ -64,3 +64,10 @@ pub(super) fn neighbours<T: Copy>(values: &mut [T], join: impl Fn(T, T) -> T) ->
     }
     values[0]
 }
+
+/// The same address, for writing accumulators back. If the optimiser knew it, it would turn a
+/// minimum into a masked store, which is slow with AVX2.
+#[inline(always)]
+pub(super) fn disguised<T>(accumulators: *mut T) -> *mut T {
+    std::hint::black_box(accumulators)
+}

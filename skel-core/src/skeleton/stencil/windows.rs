@@ -119,6 +119,7 @@ impl<T: Element, S: Source<Item = T>, D: Shape, K: Kernel<D::Window<T>>> Evaluat
     const STORED: bool = false;
     const HAS_EDGES: bool = true;
     const HAS_COLUMNS: bool = false;
+    const NUMBER_AT: Option<usize> = None;
 
     #[inline(always)]
     fn address(&self) -> Option<*const Self::Item> {

@@ -116,6 +116,7 @@ impl<S: Source<Item: Element>, D: Shape> Evaluate for Selected<S, D> {
     const STORED: bool = false;
     const HAS_EDGES: bool = false;
     const HAS_COLUMNS: bool = false;
+    const NUMBER_AT: Option<usize> = None;
 
     #[inline(always)]
     fn address(&self) -> Option<*const Self::Item> {

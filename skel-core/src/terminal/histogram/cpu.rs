@@ -47,9 +47,12 @@ impl<S: Source<Item = usize>> Histogram<'_, S> {
             calls_per_item: 1,
             action: Action::Each(&|items, mode| {
                 let kept = lock().pop();
-                let mut table = kept.unwrap_or_else(|| vec![0; self.bins]);
+                let mut table = kept.unwrap_or_else(|| {
+                    let mut table = vec![0; self.bins];
+                    prefer_huge_pages(table.as_mut_ptr(), self.bins);
+                    table
+                });
                 let first = table.as_mut_ptr();
-                prefer_huge_pages(first, self.bins);
                 // SAFETY: the executor has made the operands ready, and each bin is in range.
                 unsafe { self.for_each(items, mode, |_, bin| *first.add(bin) += 1) };
                 lock().push(table);

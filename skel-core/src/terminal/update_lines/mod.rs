@@ -10,15 +10,16 @@ use std::ops::Range;
 
 use rows::{Band, Place, Rows};
 use skel_kernel::Kernel;
+use skel_kernel::lanes::{Gang, LANES, Lanes, with_simd};
 use skel_runtime::ir::Kind;
 use skel_runtime::op::{Op, OpKind, Operand, Operands};
-use skel_runtime::plan::{Action, Executor, Pass, Runner};
+use skel_runtime::plan::{Action, Executor, Mode, Pass, Runner};
 use skel_runtime::storage::Extent;
 use skel_runtime::{Error, ErrorKind, Result};
 pub use tuples::Matrices;
 
-use crate::chain::{TypedOperands, in_scalars};
-pub use crate::skeleton::Along;
+use crate::chain::{TypedOperands, gangs, in_scalars};
+use crate::skeleton::Along;
 
 /// A band of columns has a few cache lines of each row.
 const BAND: usize = 32;
@@ -33,28 +34,27 @@ const NAMES: [[&str; 4]; 6] = names!(0 1 2 3 4 5);
 /// Where each row lies, and its length.
 type Slices<const N: usize> = [(*mut u8, usize); N];
 
-struct Update<'a, K, F, const N: usize> {
+struct Update<'a, K, F, L, const N: usize> {
     matrices: [Rows<'a>; N],
     kernel: K,
     /// Makes the kernel's arguments from a row's index and slices.
     arguments: F,
+    /// The same for a gang of rows.
+    lanes: L,
     /// Those of the arguments.
     kinds: &'a [Kind],
 }
 
-impl<Args, K, F, const N: usize> Update<'_, K, F, N>
+impl<Args, K, F, L, const N: usize> Update<'_, K, F, L, N>
 where
     K: Kernel<Args, Output = ()>,
     F: Fn(usize, Slices<N>) -> Args + Sync,
+    L: Fn(Gang, Slices<N>) -> Lanes<Args> + Sync,
 {
-    fn run(&self, along: Along, backend: &dyn Executor) -> Result<()> {
+    fn run<const COLUMNS: bool>(&self, backend: &dyn Executor) -> Result<()> {
         let counts = self.matrices.each_ref().map(|it| it.place.shape().0);
         if counts != [counts[0]; N] {
-            let lines = if along == Along::Rows {
-                "rows"
-            } else {
-                "columns"
-            };
+            let lines = if COLUMNS { "columns" } else { "rows" };
             let message =
                 format!("an update needs as many {lines} in each matrix, but they have {counts:?}");
             return Err(Error::new(ErrorKind::Shape, message));
@@ -69,7 +69,7 @@ where
                 (self.matrices.iter().zip(copies)).filter_map(|(rows, copy)| Some((rows, copy?)))
             };
             copied().try_for_each(|(rows, copy)| (rows.store)(rows.place, copy, runner))?;
-            self.pass(
+            self.pass::<COLUMNS>(
                 std::array::from_fn(|k| copies[k].unwrap_or(self.matrices[k].place)),
                 runner,
             )?;
@@ -82,11 +82,12 @@ where
         })
     }
 
-    /// The CPU runs scalar code. Lanes across rows would have to gather and scatter every item,
-    /// where the optimiser can vectorise a loop along a row.
-    fn pass(&self, places: [Place<'_>; N], runner: Runner<'_>) -> Result<()> {
+    /// Neighbouring columns run in lanes. Rows run as scalar code: lanes would have to gather and
+    /// scatter every item, where the optimiser can vectorise a loop along a row.
+    fn pass<const COLUMNS: bool>(&self, places: [Place<'_>; N], runner: Runner<'_>) -> Result<()> {
         let (count, cols) = places[N - 1].shape();
         let has_gaps = places.iter().any(|it| it.layout.rows().is_none());
+        let has_gangs = COLUMNS && places.iter().all(Place::has_gangs);
         let describe = |rows: Range<usize>, operands: &mut Operands<'_>| {
             for (place, [items, names @ ..]) in places.iter().zip(NAMES) {
                 let ((offset, stride), cols) =
@@ -110,21 +111,36 @@ where
                     rows.len()
                 },
             );
+            let in_lanes = mode == Mode::Lanes && rows.len() >= LANES / 2 && has_gangs;
             let mut bands: [_; N] =
-                std::array::from_fn(|k| Band::new(&self.matrices[k], places[k], height));
+                std::array::from_fn(|k| Band::new(&self.matrices[k], places[k], height, in_lanes));
             for start in rows.clone().step_by(height) {
                 let rows = start..rows.end.min(start + height);
                 bands.iter_mut().for_each(|band| band.fetch(rows.clone()));
-                in_scalars(
-                    mode,
-                    #[inline(always)]
-                    || {
-                        for index in rows.clone() {
-                            let slices = bands.each_ref().map(|band| band.row(index - start));
-                            self.kernel.one(&env, (self.arguments)(index, slices));
-                        }
-                    },
-                );
+                if const { COLUMNS } && in_lanes {
+                    with_simd(
+                        #[inline(always)]
+                        || {
+                            for gang in gangs(rows.clone()) {
+                                let slices = bands
+                                    .each_ref()
+                                    .map(|band| band.row((gang.start - start) / LANES));
+                                self.kernel.lanes(&env, &mut (self.lanes)(gang, slices));
+                            }
+                        },
+                    );
+                } else {
+                    in_scalars(
+                        mode,
+                        #[inline(always)]
+                        || {
+                            for index in rows.clone() {
+                                let slices = bands.each_ref().map(|band| band.row(index - start));
+                                self.kernel.one(&env, (self.arguments)(index, slices));
+                            }
+                        },
+                    );
+                }
                 bands
                     .iter_mut()
                     .for_each(|band| band.put_back(rows.clone()));
@@ -136,7 +152,7 @@ where
         );
         runner.run(&Pass {
             op: match has_gaps {
-                true => Op::on_host(extent, &describe),
+                true => Op::new::<(K, Args)>(OpKind::Host, extent, &describe),
                 false => {
                     Op::new::<(K, Args)>(OpKind::UpdateRows { matrices: N }, extent, &describe)
                 }

@@ -3,14 +3,14 @@
 use std::alloc;
 use std::ops::Range;
 
-use skel_kernel::lanes::prefetch;
+use skel_kernel::lanes::{LANES, Lanes, prefetch, with_simd};
 use skel_kernel::{Element, storage};
 use skel_runtime::Result;
 use skel_runtime::plan::Runner;
 use skel_runtime::storage::{Extent, Storage};
 
 use super::Along;
-use crate::chain::{Load, store};
+use crate::chain::{Load, gangs, store};
 use crate::layout::Layout;
 use crate::output::Placed;
 use crate::skeleton::Selected;
@@ -31,6 +31,12 @@ impl<'a> Place<'a> {
         Self { storage, layout }
     }
 
+    /// Whether the rows have gaps, and neighbouring ones fill them, as a matrix's columns do.
+    pub(super) fn has_gangs(&self) -> bool {
+        let [first, next] = [0, 1].map(|row| self.layout.place_at([row, 0, 0]));
+        self.layout.rows().is_none() && next == first.wrapping_add(1)
+    }
+
     pub(super) fn shape(&self) -> (usize, usize) {
         self.layout.extent().shape()
     }
@@ -42,7 +48,8 @@ pub(super) struct Rows<'a> {
     pub(super) store: fn(Place<'_>, Place<'_>, Runner<'_>) -> Result<()>,
     item: alloc::Layout,
     vacant: fn(Extent) -> Storage,
-    exchange: unsafe fn(&Band<'_>, Range<usize>, bool),
+    /// For single rows, and for gangs of them.
+    exchanges: [unsafe fn(&Band<'_>, Range<usize>, bool); 2],
 }
 
 impl<'a> Rows<'a> {
@@ -58,7 +65,7 @@ impl<'a> Rows<'a> {
             store: copy::<T>,
             item: alloc::Layout::new::<T>(),
             vacant: storage::vacant::<T>,
-            exchange: exchange::<T>,
+            exchanges: [exchange::<T>, exchange_gangs::<T>],
         }
     }
 
@@ -102,23 +109,29 @@ pub(super) struct Band<'a> {
     /// In bytes.
     stride: usize,
     cols: usize,
+    /// Whether each of its rows stands for a gang of rows, and so consists of `Lanes`.
+    in_lanes: bool,
 }
 
 impl<'a> Band<'a> {
-    pub(super) fn new(rows: &'a Rows<'a>, place: Place<'a>, height: usize) -> Self {
+    pub(super) fn new(rows: &'a Rows<'a>, place: Place<'a>, height: usize, in_lanes: bool) -> Self {
         let (item, cols, mut buffer) = (rows.item, place.shape().1, Vec::<u8>::new());
+        let align = item.align().max(64);
         let stride = match place.layout.rows() {
             Some((_, stride)) => stride.wrapping_mul(item.size()),
             None => {
                 // Rows that lay a power of two apart would share their sets of the cache.
-                let stride = (cols | 16) * item.size();
-                buffer.reserve_exact(height * stride + item.align());
+                let (height, stride) = match in_lanes {
+                    true => (height.div_ceil(LANES), (cols | 1) * LANES * item.size()),
+                    false => (height, (cols | 16) * item.size()),
+                };
+                buffer.reserve_exact(height * stride + align);
                 stride
             }
         };
         let first = buffer
             .as_mut_ptr()
-            .map_addr(|at| at.next_multiple_of(item.align()));
+            .map_addr(|at| at.next_multiple_of(align));
         Self {
             rows,
             place,
@@ -126,6 +139,7 @@ impl<'a> Band<'a> {
             first,
             stride,
             cols,
+            in_lanes,
         }
     }
 
@@ -142,7 +156,7 @@ impl<'a> Band<'a> {
                     .wrapping_add(place * self.rows.item.size());
             }
             // SAFETY: the caller's promise is passed on.
-            None => unsafe { (self.rows.exchange)(self, rows, false) },
+            None => unsafe { self.rows.exchanges[usize::from(self.in_lanes)](self, rows, false) },
         }
     }
 
@@ -151,7 +165,7 @@ impl<'a> Band<'a> {
     pub(super) unsafe fn put_back(&mut self, rows: Range<usize>) {
         if self.buffer.capacity() > 0 {
             // SAFETY: the caller's promise is passed on.
-            unsafe { (self.rows.exchange)(self, rows, true) }
+            unsafe { self.rows.exchanges[usize::from(self.in_lanes)](self, rows, true) }
         }
     }
 
@@ -191,5 +205,35 @@ unsafe fn exchange<T>(band: &Band<'_>, rows: Range<usize>, is_back: bool) {
                 }
             }
         }
+    }
+}
+
+/// As [`exchange`], for a band in lanes. Spare lanes repeat the last row.
+///
+/// # Safety
+/// As for [`exchange`]. The place [has gangs](Place::has_gangs), and the contract of lane code holds.
+unsafe fn exchange_gangs<T: Element>(band: &Band<'_>, rows: Range<usize>, is_back: bool) {
+    let (items, layout) = (band.place.storage.host::<T>(), band.place.layout);
+    let top = |col| items.wrapping_add(layout.place_at([rows.start, col, 0]));
+    // SAFETY: both places are the caller's.
+    unsafe {
+        with_simd(
+            #[inline(always)]
+            || {
+                for col in 0..band.cols {
+                    prefetch(top(col + AHEAD), rows.len() + LANES - 1);
+                    for gang in gangs(0..rows.len()) {
+                        let copy = band.row(gang.start / LANES).0.cast::<Lanes<T>>().add(col);
+                        if is_back {
+                            copy.read().write(top(col).add(gang.start), gang.count);
+                        } else if gang.count == LANES {
+                            copy.write(Lanes::read_all(top(col).add(gang.start)));
+                        } else {
+                            copy.write(Lanes::read(top(col), gang));
+                        }
+                    }
+                }
+            },
+        );
     }
 }

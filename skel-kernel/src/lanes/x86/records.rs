@@ -63,16 +63,9 @@ type Words<T> = MaybeUninit<[Lanes<T>; 2]>;
 
 /// [`copied`], for each scalar.
 #[inline(always)]
-unsafe fn copied_record<T: Element>(mut from: Lanes<T>) -> Lanes<T> {
-    struct Copy(*mut u8, *mut u8);
-    impl Leaves for Copy {
-        #[inline(always)]
-        unsafe fn leaf<P: Simd>(&self, offset: usize) {
-            *leaf_at::<P>(self.1, offset) = copied(*leaf_at(self.0, offset));
-        }
-    }
+unsafe fn copied_record<T: Element>(from: Lanes<T>) -> Lanes<T> {
     let mut to = Lanes::uninit();
-    T::leaves(&Copy(from.bytes(), to.bytes()), 0);
+    from.copy_into(&raw mut to);
     to
 }
 

@@ -2,6 +2,8 @@
 
 use std::arch::x86_64::*;
 
+use crate::lanes::{LANES, Lanes};
+
 /// For each mask of a register's items of `width` words, the words that stay: one in each four bits.
 const fn kept_words<const MASKS: usize>(width: usize) -> [u32; MASKS] {
     let (mut table, mut mask) = ([0; MASKS], 0);
@@ -34,6 +36,9 @@ pub unsafe fn compress(masks: &[u64], is_wide: bool, from: *const u32, to: *mut 
     ) {
         let shifts = _mm256_setr_epi32(0, 4, 8, 12, 16, 20, 24, 28);
         for &mask in masks {
+            for gang in 0..4 * WIDTH {
+                Lanes::read_ahead(from.add(gang * LANES));
+            }
             for register in 0..8 * WIDTH {
                 let bits = (mask >> (register * 8 / WIDTH)) as usize % table.len();
                 let order = _mm256_srlv_epi32(_mm256_set1_epi32(table[bits] as i32), shifts);
