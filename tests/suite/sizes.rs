@@ -325,6 +325,15 @@ fn large_constants_and_captures() -> skel::Result<()> {
     Ok(())
 }
 
+#[test]
+fn a_filter_with_a_large_capture_fuses() -> skel::Result<()> {
+    let table: [u32; 1 << 15] = array::from_fn(|k| k as u32 % 7);
+    let x = Vector::from_iter((0..30_u32).map(|i| 1000 * i));
+    let kept = || x.filter(kernel!(move |x: u32| table[x as usize] == 0));
+    assert_eq!((kept().sum()?, kept().max()?), (70_000, Some(28_000)));
+    Ok(())
+}
+
 /// Runs a chain that captures 120 containers and 15 values of 64 bytes.
 fn capture_much() -> skel::Result<()> {
     let table = |n: u32| Vector::from(Vec::from_iter((0..n).map(|k| (n + k) as u8)));

@@ -3,12 +3,13 @@
 use skel_kernel::{Element, Kernel, kernel};
 use skel_runtime::Result;
 use skel_runtime::plan::Executor;
+use skel_runtime::stack::moving;
 
 use super::{ToHost, max, min, sum};
 use crate::Skeleton;
 
-pub fn count(chain: impl Skeleton, backend: &dyn Executor) -> Result<usize> {
-    sum(chain.map_or(0, one()), ToHost, backend)
+pub fn count<S: Skeleton>(chain: S, backend: &dyn Executor) -> Result<usize> {
+    moving::<S, _>(|| sum(chain.map_or(0, one()), ToHost, backend))
 }
 
 fn one<T: Element>() -> impl Kernel<T, Output = usize> {

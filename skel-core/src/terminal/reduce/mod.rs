@@ -64,7 +64,7 @@ pub fn reduce<
     to: D,
     backend: &dyn Executor,
 ) -> Result<D::Output> {
-    moving::<(S::Source, T, K), _>(|| {
+    moving::<(S, S::Source, T, K), _>(|| {
         if const { kept::suits_flags::<S>() } {
             let found = of_kept::<_, _, false>(chain, (initial, true), operator, &to, backend)?;
             return to.put(found.0);
@@ -86,7 +86,7 @@ pub fn reduce_commutative<
     to: D,
     backend: &dyn Executor,
 ) -> Result<D::Output> {
-    moving::<(S::Source, T, K), _>(|| {
+    moving::<(S, S::Source, T, K), _>(|| {
         if const { S::IS_FILTERED } {
             let source = checked(kept::padded(chain, identity), &to, backend)?;
             return run::<_, _, true>(source, identity, operator, to, backend);
@@ -120,7 +120,7 @@ fn extreme<T: Number, S: Skeleton<Item = T>, D: Destination<T>>(
     to: D,
     backend: &dyn Executor,
 ) -> Result<Option<D::Output>> {
-    moving::<S::Source, _>(|| {
+    moving::<(S, S::Source), _>(|| {
         if const { kept::suits_flags::<S>() } {
             let found = of_kept::<_, _, true>(chain, (identity, false), operator, &to, backend)?;
             return found.1.then(|| to.put(found.0)).transpose();

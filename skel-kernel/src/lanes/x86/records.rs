@@ -13,7 +13,7 @@ use super::either::convert;
 use super::{Lanes, avx2, copied};
 use crate::Element;
 use crate::lanes::value::{is_made_of, leaf_at, scalar_bytes};
-use crate::lanes::{Leaves, Simd};
+use crate::lanes::{Aligned, Leaves, Simd};
 
 /// A kernel seldom uses all of a larger record, and then its scalars are better read one by one.
 const LARGEST: usize = 128;
@@ -59,7 +59,7 @@ const fn is_permuted<T>() -> bool {
 }
 
 /// Space for the words of a record of two bytes or more.
-type Words<T> = MaybeUninit<[Lanes<T>; 2]>;
+type Words<T> = MaybeUninit<Aligned<[Lanes<T>; 2]>>;
 
 /// [`copied`], for each scalar.
 #[inline(always)]
