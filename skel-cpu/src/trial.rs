@@ -101,14 +101,14 @@ impl Standing {
         // The first piece only warms the caches. Pieces then double until one can be timed.
         let mut done = least_piece(grain).max(chunk.len() / FIRST_PIECE);
         piece(0, done, self.mode());
-        let (mut times, mut is_over) = (None, false);
+        let mut times = None;
         while done < chunk.len() {
-            let len = 1 << done.trailing_zeros();
+            let (len, is_over) = (1 << done.trailing_zeros(), times.is_some());
             let time = piece(done, len, if is_over { self.mode() } else { Mode::Lanes });
             done += len;
             if !is_over && done < chunk.len() && time >= SHORTEST {
                 times = Some((time, piece(done, len, Mode::Scalar)));
-                (done, is_over) = (done + len, true);
+                done += len;
             }
         }
         self.judge(times);

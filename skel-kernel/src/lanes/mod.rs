@@ -63,7 +63,7 @@ pub use planes::Planes;
 pub use primitive::{NotScalar, Primitive, Simd};
 pub use setting::wanted;
 pub use skel_runtime::plan::LANES;
-pub use square::transposed;
+pub use square::{transpose_into, transposed};
 pub use strands::{QUAD, Strands, is_light, prefetch, staggered};
 pub use stream::{Fence, Stream};
 pub use structural::Structural;

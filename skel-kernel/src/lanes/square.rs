@@ -43,3 +43,12 @@ pub unsafe fn transposed<T: Element>(gangs: *const Lanes<T>, first: usize) -> [L
     T::leaves(&transpose, 0);
     quad.assume_init()
 }
+
+/// Writes the whole transpose of the sixteen at `gangs` to sixteen others.
+#[inline(always)]
+pub unsafe fn transpose_into<T: Element>(gangs: *const Lanes<T>, to: *mut Lanes<T>) {
+    for first in (0..LANES).step_by(QUAD) {
+        let quad = to.add(first).cast::<[Lanes<T>; QUAD]>();
+        quad.write(transposed(gangs, first));
+    }
+}

@@ -54,7 +54,7 @@ where
         operands.combine(self.operator);
     }
 
-    /// Folds the items at `steps` of each strand from the left, after `start` if there is one.
+    /// Folds the items at `steps` of each strand from the left, after `total`.
     ///
     /// # Safety
     /// The contract of lane code holds, and the strands have these items.
@@ -62,26 +62,16 @@ where
     unsafe fn fold_strands(
         &self,
         env: &K::Env,
-        start: Option<Lanes<T>>,
+        mut total: Lanes<T>,
         strands: &Strands<T>,
         steps: Range<usize>,
     ) -> Lanes<T> {
         // SAFETY: by the caller's promise.
         unsafe {
-            let (mut total, mut is_started) = match start {
-                Some(total) => (total, true),
-                None => (Lanes::zeroed(), false),
-            };
             strands.for_each(
                 steps,
                 #[inline(always)]
-                |values| {
-                    total = match is_started {
-                        true => apply(self.operator, env, total, values),
-                        false => values,
-                    };
-                    is_started = true;
-                },
+                |values| total = apply(self.operator, env, total, values),
             );
             total
         }

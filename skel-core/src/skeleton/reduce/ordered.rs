@@ -209,10 +209,7 @@ where
     ) -> Lanes<T> {
         // SAFETY: by the caller's promise.
         unsafe {
-            for first in (0..LANES).step_by(QUAD) {
-                let quad = scratch.add(first).cast::<[Lanes<T>; QUAD]>();
-                quad.write(lanes::transposed(gangs, first));
-            }
+            lanes::transpose_into(gangs, scratch);
             // The scratch is a queue: the first two join, and their result goes to its end.
             for pair in 0..LANES - 1 {
                 let [left, right] = [2 * pair, 2 * pair + 1].map(|n| scratch.add(n % LANES));

@@ -4,12 +4,12 @@
 use std::ops::Range;
 use std::slice;
 
-use skel_kernel::lanes::{self, Gang, LANES, Lanes, QUAD, Strands};
+use skel_kernel::lanes::{self, Gang, LANES, Lanes, Strands};
 use skel_kernel::{Element, Kernel};
 
 use super::segments::Fold;
 use super::tree::halve;
-use crate::chain::{Reader, Source, apply, with_scratch};
+use crate::chain::{Reader, Source, apply, gangs, with_scratch};
 use crate::skeleton::lines::Band;
 
 impl<T, S, K, const SUM: bool> Fold<'_, S, K, SUM>
@@ -32,14 +32,10 @@ where
                 #[inline(always)]
                 || {
                     for band in self.lines.bands(items, usize::MAX) {
-                        for first in (0..band.lines.len()).step_by(LANES) {
-                            let count = LANES.min(band.lines.len() - first);
-                            let rows = Gang {
-                                start: band.lines.start + first,
-                                count,
-                            };
-                            let totals = self.sum_rows(reader, &band, rows, squares);
-                            totals.write(output.add(band.first + first), count);
+                        for rows in gangs(band.lines.clone()) {
+                            let to = output.add(band.first + (rows.start - band.lines.start));
+                            self.sum_rows(reader, &band, rows, squares)
+                                .write(to, rows.count);
                         }
                     }
                 },
@@ -99,16 +95,13 @@ where
                 sums.add(lane).write(sums.add(lane - 1).read());
                 rests.0[lane] = rests.0[lane - 1];
             }
-            for first in (0..LANES).step_by(QUAD) {
-                let quad = columns.add(first).cast::<[Lanes<T>; QUAD]>();
-                quad.write(lanes::transposed(sums, first));
-            }
+            lanes::transpose_into(sums, columns);
             let total = halve(
                 slice::from_raw_parts_mut(columns, LANES),
                 #[inline(always)]
                 |left, right| apply(operator, &env, left, right),
             );
-            (self.reduction).fold_strands(&env, Some(total), &rests, 0..len - whole)
+            (self.reduction).fold_strands(&env, total, &rests, 0..len - whole)
         }
     }
 }

@@ -74,10 +74,8 @@ where
             for Gang { start, count } in gangs(rows) {
                 let first = reader.run(start * len..(start + count) * len, limit);
                 let strands = Strands::evenly(first, len, count);
-                (self
-                    .reduction
-                    .fold_strands(&env, Some(seed), &strands, 0..len))
-                .write(output.add(start), count);
+                (self.reduction.fold_strands(&env, seed, &strands, 0..len))
+                    .write(output.add(start), count);
             }
         }
     }
@@ -117,9 +115,7 @@ where
                     (total, steps.start) = (strands.get(0), 1);
                 }
                 if step == 1 {
-                    total = self
-                        .reduction
-                        .fold_strands(&env, Some(total), &strands, steps);
+                    total = self.reduction.fold_strands(&env, total, &strands, steps);
                     continue;
                 }
                 for index in steps {
