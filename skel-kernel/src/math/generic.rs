@@ -124,8 +124,9 @@ pub fn cbrt<T: Float>(x: T) -> T {
     x.cbrt()
 }
 
-/// `1 / sqrt(x)`, within 2 ULP. It neither divides nor takes a root, and so is faster than that. A
-/// `Float` other than `f32` and `f64` goes through `f64`.
+/// `1 / sqrt(x)`, within 2 ULP. It takes fused multiply-adds in place of the root and the division,
+/// which pays in lanes where a kernel waits for those. A `Float` other than `f32` and `f64` goes
+/// through `f64`.
 ///
 /// ```
 /// assert_eq!(skel::math::rsqrt(4.0_f32), 0.5);

@@ -22,6 +22,7 @@ pub fn rsqrt(x: Real) -> Real {
     let guess = Real::from_bits(GUESS.wrapping_sub(x.to_bits() >> 1));
     let off = (x * guess).mul_add(guess, -MIDDLE);
     let mut inverse = polished_rsqrt(x, guess.mul_add(rsqrt_series(off), guess));
+    // This is `!is_finite_from(..)`, written out: with AVX2, a `bool` from a call goes through bytes.
     if x.to_bits().wrapping_sub(LEAST_NORMAL) >= NORMALS {
         inverse = 1.0 / x.sqrt();
     }
