@@ -86,6 +86,8 @@ macro_rules! table {
                         a.wrapping_shl(count),
                         a.wrapping_shr(count),
                         a.wrapping_pow(count),
+                        a << 3,
+                        a >> 5,
                     ];
                     let saturating = [
                         a.saturating_add(b),

@@ -3,6 +3,7 @@
 use skel_runtime::ir::Scalar;
 
 use super::cpu::has_avx512;
+use super::small::{from_words, to_words};
 use super::{Lanes, avx2, avx512, copied};
 use crate::lanes::{LANES, Primitive, Simd};
 
@@ -150,7 +151,7 @@ impl Mask {
     }
 }
 
-/// `from as B`. Scalars of 8 and 16 bits convert by way of `i32`.
+/// `from as B`. Scalars of 8 and 16 bits convert to larger ones by way of `i32`.
 #[cfg_attr(not(debug_assertions), inline(always))]
 pub unsafe fn convert<A: Simd, B: Simd>(from: Lanes<A>) -> Lanes<B> {
     #[inline]
@@ -162,6 +163,8 @@ pub unsafe fn convert<A: Simd, B: Simd>(from: Lanes<A>) -> Lanes<B> {
         from.cast()
     } else if const { size_of::<A>() == 16 || size_of::<B>() == 16 } {
         crate::lanes::primitive::convert_each(from)
+    } else if const { size_of::<A>() < 4 && size_of::<B>() < 4 } {
+        from_words(to_words(from))
     } else if const { size_of::<A>() < 4 } {
         let whole = vectors::<A, i32>(from);
         if const { size_of::<B>() == 4 && !is_float::<B>() } {

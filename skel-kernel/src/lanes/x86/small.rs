@@ -2,9 +2,47 @@
 
 use std::arch::x86_64::*;
 
+use skel_runtime::ir::Scalar;
+
 use super::either::convert;
 use super::{Lanes, Mask, copied, join, register};
 use crate::lanes::Simd;
+
+/// Each lane in 16 bits.
+#[inline]
+#[target_feature(enable = "avx2,fma")]
+pub(super) unsafe fn to_words<P: Simd>(lanes: Lanes<P>) -> __m256i {
+    if const { size_of::<P>() == 2 } {
+        register(&lanes, 0)
+    } else if const { matches!(P::SCALAR, Some(Scalar::Signed(_))) } {
+        _mm256_cvtepi8_epi16(register(&lanes, 0))
+    } else {
+        _mm256_cvtepu8_epi16(register(&lanes, 0))
+    }
+}
+
+/// The low bits of each 16-bit lane.
+#[inline]
+#[target_feature(enable = "avx2,fma")]
+pub(super) unsafe fn from_words<P: Simd>(words: __m256i) -> Lanes<P> {
+    if const { size_of::<P>() == 2 } {
+        return join([words]);
+    }
+    let bytes = _mm256_and_si256(words, _mm256_set1_epi16(0xff));
+    join([_mm_packus_epi16(
+        _mm256_castsi256_si128(bytes),
+        _mm256_extracti128_si256::<1>(bytes),
+    )])
+}
+
+/// The count of a shift, if all lanes have the same. The optimiser settles that for a literal.
+#[inline]
+#[target_feature(enable = "avx2,fma")]
+fn common_count(counts: __m256i) -> Option<__m128i> {
+    let first = _mm256_extract_epi16::<0>(counts);
+    let equal = _mm256_cmpeq_epi16(counts, _mm256_set1_epi16(first as i16));
+    (_mm256_movemask_epi8(equal) == -1).then_some(_mm_cvtsi32_si128(first))
+}
 
 /// Methods on one register. They have no AVX-512 form, so they never ask which form to run.
 macro_rules! methods {
@@ -69,21 +107,28 @@ macro_rules! integer {
                 max_lanes(a, b) => $max(a, b);
             }
 
-            #[inline(always)]
+            #[inline]
+            #[target_feature(enable = "avx2,fma")]
             unsafe fn mul_lanes(a: Lanes<Self>, b: Lanes<Self>) -> Lanes<Self> {
-                convert(i32::mul_lanes(convert(a), convert(b)))
+                from_words(_mm256_mullo_epi16(to_words(a), to_words(b)))
             }
 
-            integer!(@shifts shl_lanes shr_lanes);
+            integer!(@shifts shl_lanes _mm256_sll_epi16 _mm256_sll_epi16);
+            integer!(@shifts shr_lanes _mm256_srl_epi16 _mm256_sra_epi16);
         }
     )*};
-    (@shifts $($name:ident)*) => {$(
+    (@shifts $name:ident $unsigned:ident $signed:ident) => {
         #[inline(always)]
         unsafe fn $name(a: Lanes<Self>, b: Lanes<Self>) -> Lanes<Self> {
-            let count = Self::and_lanes(b, Self::splat(Self::BITS as Self - 1));
-            convert(i32::$name(convert(a), convert(count)))
+            let counts = Self::and_lanes(b, Self::splat(Self::BITS as Self - 1));
+            // AVX2 shifts 16-bit lanes only by one count for all.
+            match common_count(to_words(counts)) {
+                Some(count) if Self::MIN == 0 => from_words($unsigned(to_words(a), count)),
+                Some(count) => from_words($signed(to_words(a), count)),
+                None => convert(i32::$name(convert(a), convert(counts))),
+            }
         }
-    )*};
+    };
 }
 
 integer! {
