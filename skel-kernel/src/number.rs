@@ -29,19 +29,11 @@ pub fn multiply<T: Element>() -> impl Kernel<(T, T), Output = T> {
 
 /// The kernel ignores a NaN operand, and gives the first of two zeros.
 pub fn lesser<T: Element>() -> impl Kernel<(T, T), Output = T> {
-    kernel!(|a: T, b: T| if b.skel_below(a) | !a.skel_is(a) {
-        b
-    } else {
-        a
-    })
+    kernel!(|a: T, b: T| b.skel_min(a))
 }
 
 pub fn greater<T: Element>() -> impl Kernel<(T, T), Output = T> {
-    kernel!(|a: T, b: T| if a.skel_below(b) | !a.skel_is(a) {
-        b
-    } else {
-        a
-    })
+    kernel!(|a: T, b: T| b.skel_max(a))
 }
 
 /// The identity of [`lesser`] or [`greater`]: NaN, or the integer that is nearest to `infinity`.

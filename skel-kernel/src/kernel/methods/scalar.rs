@@ -1,5 +1,5 @@
 //! What every element has: the tests that patterns make, which look through references and need no
-//! `PartialEq`, and the arithmetic of `sum` and `product`.
+//! `PartialEq`, and the arithmetic of the built-in reductions.
 
 use std::cmp::Ordering::{self, Equal, Greater, Less};
 
@@ -33,6 +33,12 @@ built_in_methods! {
         }
         fn skel_times(self, other: Self) -> Self = Builtin<op::Mul, Self> {
             number(Primitive::mul(primitive(self), primitive(other)))
+        }
+        fn skel_min(self, other: Self) -> Self = Builtin<op::Min, Self> {
+            number(Primitive::least(primitive(self), primitive(other)))
+        }
+        fn skel_max(self, other: Self) -> Self = Builtin<op::Max, Self> {
+            number(Primitive::greatest(primitive(self), primitive(other)))
         }
         fn skel_cast<T: Element>(self) -> T = Cast<Self, T> {
             number(primitive(self).convert())
