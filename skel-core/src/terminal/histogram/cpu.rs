@@ -1,10 +1,12 @@
 //! A histogram's CPU code. A thread counts in 32 bits, in tables of its own.
 
+use std::mem::MaybeUninit;
 use std::ops::Range;
 use std::slice;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Mutex, PoisonError};
 
+use skel_kernel::lanes;
 use skel_runtime::Result;
 use skel_runtime::fault::{self, Cause};
 use skel_runtime::op::{Footprint, Op, Operand};
@@ -12,12 +14,15 @@ use skel_runtime::plan::{Action, Mode, Pass, Runner};
 use skel_runtime::storage::{Extent, Storage, prefer_huge_pages};
 
 use super::Histogram;
-use crate::chain::{Reader, Source, TypedOperands, with_scratch};
+use crate::chain::{Reader, Source, TypedOperands};
 
 /// Up to this many bins, a CPU thread counts into [`TABLES`] tables in turn, as incrementing one
 /// count twice in a row is slow.
 const FEW_BINS: usize = 1024;
 const TABLES: usize = 4;
+
+/// The distance between those tables. A load would wait for a store that is a multiple of 4 KiB away.
+const APART: usize = FEW_BINS + 16;
 
 /// The most items that a CPU thread counts in 32 bits before it adds them to the output.
 const BATCH: usize = 1 << 30;
@@ -92,7 +97,7 @@ impl<S: Source<Item = usize>> Histogram<'_, S> {
     ///
     /// # Safety
     /// The operands are current, and the CPU supports the mode.
-    unsafe fn add_batch(&self, items: Range<usize>, mode: Mode, counts: &[AtomicU64]) {
+    unsafe fn add_batch(&self, mut items: Range<usize>, mode: Mode, counts: &[AtomicU64]) {
         let bins = self.bins;
         // SAFETY: the caller has made the operands current. The tables are zeroed, and
         // `for_each` gives a table's number and a bin that are in range.
@@ -102,21 +107,56 @@ impl<S: Source<Item = usize>> Histogram<'_, S> {
                     counts[bin].fetch_add(1, Ordering::Relaxed);
                 });
             }
-            let (tables, apart) = if bins <= FEW_BINS {
-                (TABLES, bins)
-            } else {
-                (1, 0)
-            };
-            with_scratch(tables * bins, |own: *mut u32| {
-                own.write_bytes(0, tables * bins);
-                self.for_each(items, mode, |table, bin| *own.add(table * apart + bin) += 1);
-                for (bin, count) in counts.iter().enumerate() {
-                    match (0..tables).map(|table| *own.add(table * apart + bin)).sum() {
-                        0_u32 => {}
-                        more => _ = count.fetch_add(more.into(), Ordering::Relaxed),
-                    }
+            let add = |bin: usize, more: u32| {
+                if more > 0 {
+                    counts[bin].fetch_add(more.into(), Ordering::Relaxed);
                 }
-            });
+            };
+            if bins > FEW_BINS {
+                let mut table = vec![0; bins];
+                let own = table.as_mut_ptr();
+                self.for_each(items, mode, |_, bin| *own.add(bin) += 1);
+                return (0..bins).for_each(|bin| add(bin, table[bin]));
+            }
+            let mut tables = MaybeUninit::<[u32; TABLES * APART]>::uninit();
+            let own = tables.as_mut_ptr().cast::<u32>();
+            let count = move |table: usize, bin: usize| own.add(table * APART + bin);
+            (0..TABLES).for_each(|table| count(table, 0).write_bytes(0, bins));
+            let visit = move |table, bin| *count(table, bin) += 1;
+            if const { !S::STORED && !S::HAS_EDGES } && mode == Mode::Scalar {
+                let turns = items.start..items.end - items.len() % TABLES;
+                items.start = turns.end;
+                self.one_by_one(turns, visit);
+            }
+            self.for_each(items, mode, visit);
+            (0..bins).for_each(|bin| add(bin, (0..TABLES).map(|table| *count(table, bin)).sum()));
+        }
+    }
+
+    /// As [`Self::for_each`] in scalar code, with no buffer between the kernel and `visit`. Where
+    /// the kernel does little, that beats lanes.
+    ///
+    /// # Safety
+    /// The operands are current, and the CPU supports [`Mode::Scalar`]. The items make whole turns.
+    unsafe fn one_by_one(&self, items: Range<usize>, visit: impl Fn(usize, usize)) {
+        let (source, bins) = (self.source, self.bins);
+        // SAFETY: by the caller's promise.
+        unsafe {
+            lanes::with_fma(
+                #[inline(always)]
+                move || {
+                    let bound = source.bind(Mode::Scalar);
+                    source.expect(&bound, items.clone());
+                    for turn in 0..items.len() / TABLES {
+                        for table in 0..TABLES {
+                            let item = items.start + turn * TABLES + table;
+                            let bin = source.one::<false>(&bound, item);
+                            fault::check_below(Cause::Bin, fault::here(), bin, bins);
+                            visit(table, bin);
+                        }
+                    }
+                },
+            );
         }
     }
 
