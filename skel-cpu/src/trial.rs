@@ -21,6 +21,10 @@ use skel_runtime::plan::{LANES, Mode};
 /// A shorter time says more about the timer than about the code.
 const SHORTEST: Duration = Duration::from_micros(2);
 
+/// Lane code prefetches, and so does some of the waiting for the piece after it. Scalar code must
+/// therefore confirm a win on pieces that take this long, or on the largest that a chunk has.
+const CONFIRMING: Duration = Duration::from_micros(32);
+
 /// The first piece of a trial is this many times smaller than its chunk.
 const FIRST_PIECE: usize = 64;
 
@@ -101,12 +105,13 @@ impl Standing {
         // The first piece only warms the caches. Pieces then double until one can be timed.
         let mut done = least_piece(grain).max(chunk.len() / FIRST_PIECE);
         piece(0, done, self.mode());
-        let mut times = None;
+        let (mut times, confirms) = (None, self.score.load(Relaxed) > 0);
         while done < chunk.len() {
             let (len, is_over) = (1 << done.trailing_zeros(), times.is_some());
             let time = piece(done, len, if is_over { self.mode() } else { Mode::Lanes });
             done += len;
-            if !is_over && done < chunk.len() && time >= SHORTEST {
+            let wants_longer = confirms && time < CONFIRMING && 2 * done < chunk.len();
+            if !is_over && done < chunk.len() && time >= SHORTEST && !wants_longer {
                 times = Some((time, piece(done, len, Mode::Scalar)));
                 done += len;
             }
