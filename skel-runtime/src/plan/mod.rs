@@ -27,10 +27,8 @@ pub trait Executor: Send + Sync {
     /// Runs a whole plan. A backend that looks across passes replaces this.
     fn execute(&self, plan: Plan<'_>) -> Result<()> {
         let resources = self.resources();
-        let is_on_host = resources.budget.is_none();
         let clock = resources
-            .host_threads
-            .filter(|_| is_on_host)
+            .own_threads()
             .map_or(Clock::Device, |_| Clock::Host);
         let each = |pass: &Pass<'_>| {
             let span = Span::begin(clock);

@@ -16,6 +16,14 @@ pub struct Resources {
     pub shares: usize,
 }
 
+impl Resources {
+    /// The number of threads, if every pass runs whole on this host.
+    #[inline]
+    pub fn own_threads(self) -> Option<usize> {
+        self.host_threads.filter(|_| self.budget.is_none())
+    }
+}
+
 /// Takes the passes of a plan, and holds the resources that shape them.
 #[derive(Clone, Copy)]
 pub struct Runner<'a> {
@@ -57,10 +65,21 @@ impl<'a> Runner<'a> {
         (self.each)(pass)
     }
 
-    /// The number of threads, if every pass runs whole on this host.
+    /// As [`Resources::own_threads`].
     #[inline]
     pub fn own_threads(self) -> Option<usize> {
-        self.host_threads.filter(|_| self.budget.is_none())
+        let Self {
+            host_threads,
+            budget,
+            shares,
+            ..
+        } = self;
+        Resources {
+            host_threads,
+            budget,
+            shares,
+        }
+        .own_threads()
     }
 
     /// Whether a pass that uses so many bytes is run in strips.

@@ -10,6 +10,7 @@ use skel_runtime::op::{self, Footprint, Op, OpKind, Operand};
 use skel_runtime::plan::{Action, Mode, Pass, Runner};
 use skel_runtime::storage::Storage;
 
+use super::count::ones;
 use super::{WORD, items_of};
 use crate::chain::{Reader, Source, TypedOperands};
 
@@ -17,13 +18,19 @@ use crate::chain::{Reader, Source, TypedOperands};
 pub struct Marked<S> {
     pub(super) input: S,
     pub(super) masks: Storage,
-    /// For each word of `masks`, where its kept items end in the output.
+    pub(super) block: usize,
+    /// For each `block` of words in `masks`, where its kept items end in the output.
     pub(super) ends: Storage,
 }
 
 impl<S: Source<Item: Element>> Marked<S> {
     pub(super) fn fill(&self, output: &Storage, runner: Runner<'_>) -> Result<()> {
-        let Self { input, masks, ends } = self;
+        let Self {
+            input,
+            masks,
+            block,
+            ends,
+        } = self;
         runner.run(&Pass {
             op: Op::new::<Self>(
                 OpKind::Filter(op::Filter::Compact),
@@ -33,14 +40,13 @@ impl<S: Source<Item: Element>> Marked<S> {
                         input,
                         Footprint::among(items_of(&words, input.extent().items())),
                     );
-                    operands.named(
-                        "masks",
-                        Operand::Reads(masks, Footprint::point(words.clone())),
-                    );
-                    operands.named(
-                        "ends",
-                        Operand::Reads(ends, Footprint::point(words.clone())),
-                    );
+                    for (name, storage) in [("masks", masks), ("ends", ends)] {
+                        let footprint = match block {
+                            1 => Footprint::point(words.clone()),
+                            _ => Footprint::among(storage.all()),
+                        };
+                        operands.named(name, Operand::Reads(storage, footprint));
+                    }
                     operands.named("output", Operand::scattered(output, &words));
                 },
             ),
@@ -70,8 +76,10 @@ impl<S: Source<Item: Element>> Marked<S> {
         // SAFETY: the caller has made these words current. Their bits stand for items that
         // exist, and the scan has given each of those a place of its own in the output.
         unsafe {
-            let before = masks.add(words.start).read().count_ones() as usize;
-            let mut to = output.add(ends.add(words.start).read() - before);
+            let block = words.start / self.block;
+            let rest = self.masks.all().end.min((block + 1) * self.block) - words.start;
+            let rest = ones(slice::from_raw_parts(masks.add(words.start), rest));
+            let mut to = output.add(ends.add(block).read() - rest);
             let step = Reader::<S>::CAPACITY / WORD;
             for first in words.clone().step_by(step) {
                 let words = first..words.end.min(first + step);
@@ -98,12 +106,6 @@ pub(super) unsafe fn keep<T: Element>(
     mode: Mode,
     to: *mut T,
 ) -> usize {
-    let ones = |masks: &[u64]| {
-        masks
-            .iter()
-            .map(|mask| mask.count_ones() as usize)
-            .sum::<usize>()
-    };
     // Vectors read whole words and write too much, so they stop a gang of kept items before the end.
     let (mut first, mut after) = (masks.len(), 0);
     while first > 0 && after < LANES {

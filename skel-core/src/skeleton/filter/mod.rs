@@ -1,10 +1,11 @@
 //! Filter.
 //!
-//! One pass sets a bit for each item that stays, a scan counts the bits of each word,
+//! One pass sets a bit for each item that stays, a scan counts the bits,
 //! and a last pass moves the items together. All but the last run in `into_source`. A device may
 //! do it all in one pass, and so does the host if the items go straight into a new container.
 
 mod compact;
+mod count;
 mod map;
 mod mark;
 mod on_device;
@@ -14,14 +15,13 @@ use std::fmt;
 use std::ops::Range;
 
 pub use map::FilterMap;
-use skel_kernel::number::add;
 use skel_kernel::{Element, Kernel, kernel, storage};
 use skel_runtime::Result;
 use skel_runtime::op::WORD;
 use skel_runtime::plan::{Executor, Runner};
 use skel_runtime::storage::{Extent, Storage};
 
-use super::{Map, Scan, Skeleton};
+use super::Skeleton;
 use crate::chain::{Load, Producer, Setup, Source, collect};
 use crate::sealed::Sealed;
 
@@ -90,10 +90,14 @@ fn prepare<S: Source<Item: Element>>(
         let output = storage::vacant::<S::Item>(Extent::column(moved.len()));
         return Ok(Load::new(output, Kept::Moved(moved)));
     }
-    let words = Extent::column(input.extent().items().div_ceil(WORD));
+    let words = input.extent().items().div_ceil(WORD);
+    let block = backend
+        .resources()
+        .own_threads()
+        .map_or(1, |_| count::BLOCK);
     let (masks, ends) = (
-        storage::vacant::<u64>(words),
-        storage::vacant::<usize>(words),
+        storage::vacant::<u64>(Extent::column(words)),
+        storage::vacant::<usize>(Extent::column(words.div_ceil(block))),
     );
     backend.execute(&|runner| {
         // The last pass reads the input as it is prepared here, and `auto` may run that pass
@@ -102,10 +106,15 @@ fn prepare<S: Source<Item: Element>>(
         anywhere.host_threads = backend.resources().host_threads;
         input.earlier(anywhere)?;
         mark::mark(&input, predicate, &masks, runner)?;
-        count_bits(&masks, &ends, runner)
+        count::count_bits(&masks, block, &ends, runner)
     })?;
     let output = storage::vacant::<S::Item>(Extent::column(last(&ends)?));
-    let marked = compact::Marked { input, masks, ends };
+    let marked = compact::Marked {
+        input,
+        masks,
+        block,
+        ends,
+    };
     Ok(Load::new(output, Kept::Marked(marked)))
 }
 
@@ -134,13 +143,6 @@ impl<S: Source<Item: Element>> Producer for Kept<S> {
             Self::Moved(moved) => moved.fill(output, runner),
         }
     }
-}
-
-/// Fills `ends` with the number of bits that are set in each mask and all before it.
-fn count_bits(masks: &Storage, ends: &Storage, runner: Runner<'_>) -> Result<()> {
-    let ones = kernel!(|mask: u64| mask.count_ones() as usize);
-    let counts = Map::new(Load::<u64, _, _>::new(masks, ()), ones);
-    Scan::new(counts, 0, add(), false).fill(ends, runner)
 }
 
 /// The last of `ends`, or zero. Only this number is downloaded from a device.

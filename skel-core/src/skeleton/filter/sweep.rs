@@ -74,8 +74,8 @@ pub(super) fn filter<T: Element, S: Source<Item = T>, K: Kernel<T, Output = bool
     predicate: &K,
     backend: &dyn Executor,
 ) -> Result<Option<Storage>> {
-    let (resources, len) = (backend.resources(), source.extent().items());
-    let (Some(threads), None) = (resources.host_threads, resources.budget) else {
+    let len = source.extent().items();
+    let Some(threads) = backend.resources().own_threads() else {
         return Ok(None);
     };
     let mut output = Vec::<T>::new();
