@@ -151,7 +151,6 @@ impl Backend {
 
 /// The current backend's executor, for one terminal call. A profile gives that call's
 /// events the location of the caller, so a terminal call has `#[track_caller]` too.
-#[inline]
 #[track_caller]
 pub(crate) fn executor() -> Result<impl Deref<Target = dyn Executor>> {
     struct Calling {

@@ -40,12 +40,12 @@ pub(crate) trait TypedOperands {
 }
 
 impl TypedOperands for Operands<'_> {
-    #[inline]
+    #[inline(never)]
     fn value<T: Element>(&mut self, value: &T) -> OperandId {
         self.add(storage::operand(value))
     }
 
-    #[inline]
+    #[inline(never)]
     fn indices<S: Shape>(&mut self, shape: &S) -> NodeId {
         let operand = self.value(shape);
         self.node(&|| {

@@ -1,4 +1,7 @@
 //! How generated code describes a function. Each method but `define` adds an input or a fact.
+//!
+//! A description runs once. Inlined into it, the methods would take as long to compile as a kernel's
+//! lane code.
 
 use std::sync::Arc;
 
@@ -52,11 +55,13 @@ impl Builder {
         (self.0.name, self.0.cold, self.0.locals, self.0.body) = (name, cold, locals, body);
     }
 
+    #[inline(never)]
     pub fn capture<V: Value>(&mut self, _: Slot<V>) {
         self.0.captures += 1;
         self.0.inputs.push(V::KIND);
     }
 
+    #[inline(never)]
     pub fn parameter<V: Value>(&mut self, _: Slot<V>) {
         self.0.inputs.push(V::KIND);
     }
@@ -70,10 +75,12 @@ impl Builder {
         self.0.is_inlined = true;
     }
 
+    #[inline(never)]
     pub fn ty<T: Ownable>(&mut self, _: Slot<T>) {
         self.0.facts.push(Fact::Type(T::SkelOwned::TYPE));
     }
 
+    #[inline(never)]
     pub fn variant<T: Ownable<SkelOwned = E>, E: Variants>(
         &mut self,
         _: Slot<T>,
@@ -87,6 +94,7 @@ impl Builder {
             });
     }
 
+    #[inline(never)]
     pub fn message<A, B>(
         &mut self,
         _: Slot<A>,
@@ -104,16 +112,19 @@ impl Builder {
     }
 
     /// The type `T` in `T::from(x)`, where `x` is an `A`.
+    #[inline(never)]
     pub fn conversion<A: Element, T: Element>(&mut self, _: Slot<A>, to: Slot<T>) {
         const { assert!(is_number::<A>() && is_number::<T>(), "{}", NUMBERS_ONLY) };
         self.ty(to);
     }
 
+    #[inline(never)]
     pub fn constant<V: Value>(&mut self, value: V) {
         self.0.facts.push(Fact::Constant(constant(value)));
     }
 
     /// Adds the result of `evaluate` as a constant, and the assumption that it does not change.
+    #[inline(never)]
     pub fn evaluated<T: Element>(
         &mut self,
         _: Slot<T>,
@@ -136,6 +147,7 @@ impl Builder {
     }
 
     /// The assertion stands here so that rustc names the user's expression as its origin.
+    #[inline(never)]
     pub fn callee<M: Marker>(&mut self, _: Slot<M>) {
         const {
             if let Some(refusal) = M::REFUSAL {
@@ -147,6 +159,7 @@ impl Builder {
     }
 
     /// Turns the callee just added into a fault, unless its path names a `#[kernel_fn]`.
+    #[inline(never)]
     pub fn naming<N: Naming>(&mut self, _: Slot<N>, site: Site) {
         if let (false, Some(callee)) = (N::is_marked(), self.0.facts.last_mut()) {
             *callee = Fact::Fault(N::MESSAGE, site);
@@ -158,6 +171,7 @@ impl Builder {
     }
 
     /// The site of an index, which is the caller's if there is none.
+    #[inline(never)]
     pub fn index<I: Indexer>(&mut self, _: Slot<I>, site: Option<Site>) {
         self.0.facts.push(I::fact(site));
     }

@@ -81,7 +81,6 @@ impl<'a> Operands<'a> {
     }
 
     /// Adds a kernel, and the operands that `captures` visits.
-    #[inline]
     pub fn call(&mut self, function: FunctionRef, captures: &dyn Fn(Visit<'_>)) -> Call {
         let first = self.next();
         (self.visit)(Operand::Kernel(function));
@@ -92,7 +91,6 @@ impl<'a> Operands<'a> {
         }
     }
 
-    #[inline]
     pub fn node(&mut self, node: &dyn Fn() -> Node) -> NodeId {
         NodeId(self.edit(&|graph| {
             graph.nodes.push(node());
@@ -101,13 +99,11 @@ impl<'a> Operands<'a> {
     }
 
     /// The node that reads the `wanted` items of a storage.
-    #[inline(always)]
     pub fn load(&mut self, storage: &Storage, wanted: Footprint) -> NodeId {
         let items = self.add(Operand::Reads(storage, wanted));
         self.node(&|| Node::Load { items })
     }
 
-    #[inline]
     pub fn zip(&mut self, tuple: &'static Type, inputs: &[NodeId]) -> NodeId {
         self.node(&|| Node::Zip {
             tuple,
@@ -115,7 +111,6 @@ impl<'a> Operands<'a> {
         })
     }
 
-    #[inline]
     pub fn apply(&mut self, input: NodeId, kernel: Call, result: &'static Type) -> NodeId {
         self.node(&|| Node::Apply {
             input,
@@ -124,7 +119,6 @@ impl<'a> Operands<'a> {
         })
     }
 
-    #[inline]
     pub fn store(&mut self, store: &dyn Fn() -> Store) -> StoreId {
         StoreId(self.edit(&|graph| {
             graph.stores.push(store());
@@ -141,23 +135,19 @@ impl<'a> Operands<'a> {
     }
 
     /// Adds an operand that the operation knows by this name.
-    #[inline]
     pub fn named(&mut self, name: &'static str, operand: Operand<'_>) {
         let id = self.add(operand);
         self.name(name, &|| Named::Operand(id));
     }
 
-    #[inline]
     pub fn name_chain(&mut self, name: &'static str, item: &'static Type, node: NodeId) {
         self.name(name, &|| Named::Chain(item, node));
     }
 
-    #[inline]
     pub fn name_output(&mut self, name: &'static str, item: &'static Type, store: StoreId) {
         self.name(name, &|| Named::Output(item, store));
     }
 
-    #[inline]
     pub fn name_kernel(
         &mut self,
         name: &'static str,

@@ -60,16 +60,19 @@ impl Axes for (usize, usize, usize) {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Extent([usize; 3]);
 
+#[cold]
+fn too_many_items(shape: &dyn Debug) -> Error {
+    let message = format!("the shape {shape:?} has too many items to count");
+    Error::new(ErrorKind::Shape, message)
+}
+
 impl Extent {
     #[inline]
     pub fn of<S: Axes>(shape: S) -> Result<Self> {
         let [a, b, c] = shape.axes();
         match b.checked_mul(c).and_then(|cols| cols.checked_mul(a)) {
             Some(len) if isize::try_from(len).is_ok() => Ok(Self([a, b, c])),
-            _ => Err(Error::new(
-                ErrorKind::Shape,
-                format!("the shape {shape:?} has too many items to count"),
-            )),
+            _ => Err(too_many_items(&shape)),
         }
     }
 

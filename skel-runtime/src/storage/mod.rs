@@ -59,7 +59,8 @@ pub struct Storage {
     host: AtomicPtr<u8>,
     /// Whether all items are current on the host of every rank, so that reading needs no lock.
     all_on_host: AtomicBool,
-    state: Mutex<State>,
+    /// Dropped by hand, so that each user of a storage does not get a copy of that code.
+    state: ManuallyDrop<Mutex<State>>,
     trail: Trail,
     is_borrowed: bool,
 }
@@ -91,7 +92,6 @@ impl Storage {
     }
 
     /// Storage that has no memory and no items yet.
-    #[inline]
     pub fn vacant(ItemType { ty, align }: ItemType, extent: Extent) -> Self {
         Self {
             ty,
@@ -104,7 +104,7 @@ impl Storage {
                 ptr::null_mut()
             }),
             all_on_host: AtomicBool::new(extent.items() == 0),
-            state: Mutex::default(),
+            state: ManuallyDrop::default(),
             trail: Trail::default(),
             is_borrowed: false,
         }
@@ -117,16 +117,26 @@ impl Storage {
         storage
     }
 
-    #[inline]
-    fn on_host(item: ItemType, items: *mut u8, extent: Extent, capacity: usize) -> Self {
-        let mut storage = Self::vacant(item, extent);
-        (storage.host, storage.all_on_host) = (AtomicPtr::new(items), AtomicBool::new(true));
-        storage.state = Mutex::new(State {
-            capacity,
-            on_host: Ranges::of(0..extent.items()),
-            ..State::default()
-        });
-        storage
+    fn on_host(
+        ItemType { ty, align }: ItemType,
+        items: *mut u8,
+        extent: Extent,
+        capacity: usize,
+    ) -> Self {
+        Self {
+            ty,
+            align,
+            extent,
+            host: AtomicPtr::new(items),
+            all_on_host: AtomicBool::new(true),
+            state: ManuallyDrop::new(Mutex::new(State {
+                capacity,
+                on_host: Ranges::of(0..extent.items()),
+                ..State::default()
+            })),
+            trail: Trail::default(),
+            is_borrowed: false,
+        }
     }
 
     /// # Safety
@@ -345,5 +355,7 @@ impl Drop for Storage {
             // SAFETY: the memory is owned, and came from the global allocator with this layout.
             unsafe { alloc::dealloc(self.host(), layout) };
         }
+        // SAFETY: the state is not used again.
+        unsafe { ManuallyDrop::drop(&mut self.state) };
     }
 }

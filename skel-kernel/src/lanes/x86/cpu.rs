@@ -114,26 +114,32 @@ pub unsafe fn with_fma<R>(code: impl FnOnce() -> R) -> R {
 #[inline(always)]
 pub unsafe fn with_simd<R>(code: impl FnOnce() -> R) -> R {
     if TWO_COPIES && has_avx512() {
-        with_avx512(code)
+        avx512::with_avx512(code)
     } else {
-        with_avx2(code)
+        avx2::with_avx2(code)
     }
 }
 
-#[inline(never)]
-#[target_feature(enable = "avx2,fma")]
-unsafe fn with_avx2<R>(code: impl FnOnce() -> R) -> R {
-    assert!(!TWO_COPIES || !has_avx512());
-    align_stack();
-    code()
+// rustc compiles all instances of one module's functions on one thread. These two hold most of a
+// program's kernels, so each has a module of its own.
+mod avx2 {
+    #[inline(never)]
+    #[target_feature(enable = "avx2,fma")]
+    pub unsafe fn with_avx2<R>(code: impl FnOnce() -> R) -> R {
+        assert!(!super::TWO_COPIES || !super::has_avx512());
+        super::align_stack();
+        code()
+    }
 }
 
-#[inline(never)]
-#[target_feature(enable = "avx512f,avx512dq,avx512bw,avx512vl")]
-unsafe fn with_avx512<R>(code: impl FnOnce() -> R) -> R {
-    assert!(has_avx512());
-    align_stack();
-    code()
+mod avx512 {
+    #[inline(never)]
+    #[target_feature(enable = "avx512f,avx512dq,avx512bw,avx512vl")]
+    pub unsafe fn with_avx512<R>(code: impl FnOnce() -> R) -> R {
+        assert!(super::has_avx512());
+        super::align_stack();
+        code()
+    }
 }
 
 /// The compiler aligns a frame for its variables, but not for the registers that it spills.
