@@ -86,9 +86,8 @@ impl Index for usize {
 
     #[inline(always)]
     unsafe fn along_row(start: Self) -> Lanes<Self> {
-        let count = LANES;
         // SAFETY: the contract of lane code is passed on.
-        unsafe { Gang { start, count }.indices() }
+        unsafe { Gang::full(start).indices() }
     }
 
     #[inline(always)]

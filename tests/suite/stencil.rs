@@ -3,8 +3,9 @@
 use skel::ErrorKind;
 use skel::prelude::*;
 
+use crate::dice::cases;
 use crate::edges::{EDGES, centres, fold};
-use crate::support::{assert_error, assert_same_bits, floats, is_small, sizes};
+use crate::support::{assert_error, assert_same_bits, floats, is_small, on_cpu, sizes};
 
 /// Each offset has its own weight, so a misplaced item changes the result.
 fn weigh(radius: usize) -> impl Kernel<Window1<f32>, Output = f32> {
@@ -109,6 +110,56 @@ fn a_matrix_matches_a_loop_under_every_pair_of_edges() -> skel::Result<()> {
             .collect()?;
         assert_eq!(actual.shape(), shape);
         assert_same_bits(actual.as_slice()?, &expected, (rows, cols, down, across));
+    }
+    Ok(())
+}
+
+/// Rows of about one to four gangs put the seam between two rows in every lane, and just outside.
+#[test]
+fn the_ends_of_long_rows_match_a_loop() -> skel::Result<()> {
+    for mut dice in cases(21, if on_cpu() { 160 } else { 4 }) {
+        let (down, right) = (dice.below(3), [1, 1, 2, 5, 17, 20][dice.below(6)]);
+        let cols = [32, 48, 15 + 2 * right + dice.below(36)][dice.below(3)];
+        let rows = [3 + dice.below(9), 2100 / cols][usize::from(dice.below(8) == 0)];
+        let (shape, radius, edges) = ((rows, cols), (down, right), (dice.edge(), dice.edge()));
+        let items = floats(rows * cols, 8);
+        let read = |row, col| -> Result<f32, f32> {
+            Ok(items[fold(row, rows, edges.0)? * cols + fold(col, cols, edges.1)?])
+        };
+        let (down, right) = (down as isize, right as isize);
+        let mut expected = Vec::new();
+        for row in centres(rows, radius.0, edges.0) {
+            for col in centres(cols, radius.1, edges.1) {
+                let mut total = (row * 100 + col) as f32;
+                for a in -down..=down {
+                    for b in [-right, -1, 0, 1, right] {
+                        total = 0.9 * total + read(row + a, col + b).unwrap_or_else(|fill| fill);
+                    }
+                }
+                expected.push(total);
+            }
+        }
+
+        let weigh = kernel!(|w: Window2<f32>| {
+            let (row, col) = w.position();
+            let mut total = (row * 100 + col) as f32;
+            for a in -down..=down {
+                for b in [-right, -1, 0, 1, right] {
+                    total = 0.9 * total + w[(a, b)];
+                }
+            }
+            total
+        });
+        let (input, case) = (Matrix::from_vec(shape, items)?, (shape, radius, edges));
+        let mut actual = input.stencil(radius, edges, weigh).collect()?;
+        assert_same_bits(actual.as_slice()?, &expected, case);
+
+        // The input is fused, and an item that were computed twice would be added twice.
+        let copy = input.map(kernel!(|x: f32| x));
+        let add = kernel!(|a: f32, b: f32| a + b);
+        actual.update_with(copy.stencil(radius, edges, weigh), add)?;
+        let doubled = Vec::from_iter(expected.iter().map(|x| x + x));
+        assert_same_bits(actual.as_slice()?, &doubled, case);
     }
     Ok(())
 }

@@ -3,11 +3,11 @@
 use std::mem::ManuallyDrop;
 use std::ops::Range;
 
-use skel_kernel::lanes::{Fence, Gang, LANES, Stream};
+use skel_kernel::lanes::{Fence, Gang, LANES, Lanes};
 use skel_kernel::{Element, storage};
 use skel_runtime::Result;
 use skel_runtime::op::{Footprint, Op, OpKind, Operand, Operands};
-use skel_runtime::plan::{Accelerator, Action, Executor, Mode, Pass, Runner};
+use skel_runtime::plan::{Accelerator, Action, Executor, Mode, Pass, Plan, Runner};
 use skel_runtime::storage::Storage;
 
 use super::{Put, Sink, Source, TypedOperands, dispatch, in_registers};
@@ -34,9 +34,17 @@ pub(crate) fn collect<S: Source<Item: Element>>(
     source: &S,
     backend: &dyn Executor,
 ) -> Result<Storage> {
+    #[inline(never)]
+    fn filled(output: Storage, backend: &dyn Executor, fill: Fill<'_>) -> Result<Storage> {
+        backend.execute(&|runner| fill(&output, runner))?;
+        Ok(output)
+    }
+    type Fill<'a> = &'a dyn Fn(&Storage, Runner<'_>) -> Result<()>;
+
     let output = storage::vacant::<S::Item>(source.extent());
-    backend.execute(&|runner| source.store(&output, runner))?;
-    Ok(output)
+    filled(output, backend, &|output, runner| {
+        source.store(output, runner)
+    })
 }
 
 pub(crate) fn store<S: Source<Item: Element>, O: Sink<S::Item>>(
@@ -47,16 +55,15 @@ pub(crate) fn store<S: Source<Item: Element>, O: Sink<S::Item>>(
     let describe =
         |items, operands: &mut Operands<'_>| describe_map(source, output, items, operands);
     let op = Op::new::<(S, O)>(OpKind::Map, source.extent(), &describe);
-    let fuses = |device: &dyn Accelerator| {
-        source.earlier(Runner::idle().fusing(true)).is_ok() && device.accepts(&op)
+    let map = Map {
+        op,
+        has_edges: S::HAS_EDGES,
+        streams_from: match Lanes::<S::Item>::STREAMS {
+            true => WORTH_STREAMING / size_of::<S::Item>().max(1),
+            false => usize::MAX,
+        },
     };
-    let fuses = const { S::HAS_EDGES } && runner.device.is_some_and(fuses);
-    source.earlier(runner.reading(true).fusing(fuses))?;
-    let is_long = op.extent.items() >= WORTH_STREAMING / size_of::<S::Item>().max(1);
-    let stores = match Stream::<S::Item>::SUITS && is_long && !reads_its_output(&op) {
-        true => Stores::Streaming,
-        false => Stores::Plain,
-    };
+    let stores = map.prepare(runner, &|runner| source.earlier(runner))?;
     runner.run(&Pass {
         op,
         grain: source.grain().max(LANES),
@@ -76,6 +83,33 @@ pub(crate) fn store<S: Source<Item: Element>, O: Sink<S::Item>>(
     })
 }
 
+/// What [`store`] decides by. It has no type parameters, so all chains share its code.
+struct Map<'a> {
+    op: Op<'a>,
+    has_edges: bool,
+    /// The fewest items that are worth writing past the cache.
+    streams_from: usize,
+}
+
+impl Map<'_> {
+    /// Runs the chain's `earlier` passes, and chooses how to store.
+    fn prepare(&self, runner: Runner<'_>, earlier: Plan<'_>) -> Result<Stores> {
+        let (op, len) = (&self.op, self.op.extent.items());
+        let fuses = |device: &dyn Accelerator| {
+            earlier(Runner::idle().fusing(true)).is_ok() && device.accepts(op)
+        };
+        let fuses = self.has_edges && runner.device.is_some_and(fuses);
+        earlier(runner.reading(true).fusing(fuses))?;
+        Ok(if len >= self.streams_from && !reads_its_output(op) {
+            Stores::Streaming
+        } else if self.has_edges && len >= WORTH_ALIGNING && !reads_its_output(op) {
+            Stores::Repeating
+        } else {
+            Stores::Plain
+        })
+    }
+}
+
 /// Names the operands of a map.
 #[inline(always)]
 pub(crate) fn describe_map<S: Source<Item: Element>>(
@@ -89,7 +123,7 @@ pub(crate) fn describe_map<S: Source<Item: Element>>(
     operands.name_output("output", S::Item::TYPE, store);
 }
 
-/// As an update does. Those lines are in the cache anyway, and so not worth streaming.
+/// As an update does. Its items cannot be computed twice, and their lines are in the cache anyway.
 fn reads_its_output(op: &Op<'_>) -> bool {
     let mut is_read = false;
     op.visit(op.all(), &mut |output| {
@@ -210,24 +244,35 @@ unsafe fn write_gangs<S: Source<Item: Element>, P: Put<S::Item>>(
         head @ 1.. if is_long => head,
         _ => count,
     };
-    let streams = stores == Stores::Streaming && is_long;
-    let (origin, mut stream) = (output.origin().filter(|_| streams), Stream::new());
+    let origin = match stores {
+        Stores::Streaming if Lanes::<S::Item>::STREAMS && is_long => output.origin(),
+        _ => None,
+    };
+    // A load waits for a recent store to the same offset in another page, and large arrays start at one
+    // offset. Where that costs most, a full gang is written only after the next one's loads.
+    let is_late = const { S::HAS_EDGES && size_of::<S::Item>() <= 8 } || origin.is_some();
+    let (mut held, mut held_start) = (Lanes::zeroed(), None);
+    macro_rules! write_held {
+        () => {
+            match (held_start, origin) {
+                (Some(start), Some(origin)) if Lanes::<S::Item>::STREAMS => {
+                    held.stream(origin.add(start))
+                }
+                (Some(start), _) if S::HAS_EDGES => output.lanes(Gang::full(start), held),
+                _ => {}
+            }
+        };
+    }
     macro_rules! put {
         ($values:expr, $count:expr) => {
-            if Stream::<S::Item>::SUITS
-                && let (Some(origin), LANES) = (origin, $count)
-            {
-                stream.put($values, origin.add(start));
+            let (values, count) = ($values, $count);
+            if is_late && count == LANES {
+                write_held!();
+                (held, held_start) = (values, Some(start));
             } else {
-                output.lanes(
-                    Gang {
-                        start,
-                        count: $count,
-                    },
-                    $values,
-                );
+                output.lanes(Gang { start, count }, values);
             }
-            start += $count;
+            start += count;
         };
     }
     // SAFETY: by the caller's promise. In a long run each full gang starts a cache line.
@@ -236,18 +281,10 @@ unsafe fn write_gangs<S: Source<Item: Element>, P: Put<S::Item>>(
             let interior = source.interior_until(bound, start).min(end);
             if const { S::HAS_EDGES } && kept == LANES && start + LANES <= interior {
                 while start + LANES <= interior {
-                    let values = source.lanes::<true>(
-                        bound,
-                        Gang {
-                            start,
-                            count: LANES,
-                        },
-                    );
-                    put!(values, LANES);
+                    put!(source.lanes::<true>(bound, Gang::full(start)), LANES);
                 }
             } else {
-                let values = source.lanes::<false>(bound, Gang { start, count });
-                put!(values, kept);
+                put!(source.lanes::<false>(bound, Gang { start, count }), kept);
             }
             count = LANES;
             if start + LANES > end {
@@ -255,7 +292,7 @@ unsafe fn write_gangs<S: Source<Item: Element>, P: Put<S::Item>>(
             }
             kept = count;
         }
-        stream.finish();
+        write_held!();
     }
 }
 

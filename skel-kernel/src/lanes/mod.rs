@@ -65,7 +65,7 @@ pub use setting::wanted;
 pub use skel_runtime::plan::LANES;
 pub use square::{transpose_into, transposed};
 pub use strands::{QUAD, Strands, is_light, prefetch, staggered};
-pub use stream::{Fence, Stream};
+pub use stream::Fence;
 pub use structural::Structural;
 pub use value::{Aligned, Gang, Lanes, Leaves};
 pub use variant::{is, payload, set_field, start};

@@ -56,8 +56,11 @@ impl<T: Element> Strands<T> {
     #[inline(always)]
     pub unsafe fn for_each(&self, mut indices: Range<usize>, mut visit: impl FnMut(Lanes<T>)) {
         while Self::HAS_QUADS && indices.len() >= QUAD {
-            for items in self.quad(indices.start) {
-                visit(items);
+            // Unlike the array's own iterator, this loop is unrolled early, and the quad stays in registers.
+            let quad = self.quad(indices.start);
+            #[allow(clippy::needless_range_loop)]
+            for n in 0..QUAD {
+                visit(quad[n]);
             }
             indices.start += QUAD;
         }

@@ -59,6 +59,12 @@ pub struct Gang {
 
 impl Gang {
     #[inline(always)]
+    pub fn full(start: usize) -> Self {
+        let count = LANES;
+        Self { start, count }
+    }
+
+    #[inline(always)]
     pub fn item(self, lane: usize) -> usize {
         self.start + lane.min(self.count - 1)
     }
@@ -244,6 +250,13 @@ impl<T: Element> Lanes<T> {
     /// Reads a gang's items from the array that starts at `items`.
     #[inline(always)]
     pub unsafe fn read(items: *const T, gang: Gang) -> Self {
+        Self::read_ahead(items.add(gang.start));
+        Self::read_now(items, gang)
+    }
+
+    /// The same, for a caller that does not go on along the array.
+    #[inline(always)]
+    pub unsafe fn read_now(items: *const T, gang: Gang) -> Self {
         #[cold]
         #[inline(never)]
         unsafe fn pad<T>(items: *const T, gang: Gang, padded: *mut T) {
@@ -251,7 +264,6 @@ impl<T: Element> Lanes<T> {
         }
         let mut padded = MaybeUninit::<[T; LANES]>::uninit();
         let mut from = items.add(gang.start);
-        Self::read_ahead(from);
         if gang.count < LANES {
             pad(items, gang, padded.as_mut_ptr().cast());
             from = padded.as_ptr().cast();
@@ -294,17 +306,19 @@ impl<T: Element> Lanes<T> {
     }
 
     /// Overwrites `to` scalar by scalar, in whole vectors. A plain copy would take the padding along,
-    /// and so keep the value in memory.
+    /// and so keep the value in memory. The scalar at the offset `except` is left out.
     #[inline(always)]
-    pub unsafe fn copy_into(mut self, to: *mut Self) {
-        struct Copy(*mut u8, *mut u8);
+    pub unsafe fn copy_into(mut self, to: *mut Self, except: Option<usize>) {
+        struct Copy(*mut u8, *mut u8, Option<usize>);
         impl Leaves for Copy {
             #[inline(always)]
             unsafe fn leaf<P: Simd>(&self, offset: usize) {
-                *leaf_at::<P>(self.1, offset) = arch::copied(*leaf_at(self.0, offset));
+                if self.2 != Some(offset) {
+                    *leaf_at::<P>(self.1, offset) = arch::copied(*leaf_at(self.0, offset));
+                }
             }
         }
-        T::leaves(&Copy(self.bytes(), to.cast()), 0);
+        T::leaves(&Copy(self.bytes(), to.cast(), except), 0);
     }
 
     /// Overwrites the active lanes of `to`.

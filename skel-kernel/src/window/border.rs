@@ -24,14 +24,26 @@ pub struct Border<T: Copy> {
     pub fills: [MaybeUninit<T>; 3],
     /// How many items at each end of an axis are copies of others. Kernels do not see them.
     padding: Point,
+    /// What lies before a long row, unless that is a constant. What lies after it is the mirror image.
+    side: Option<Side>,
+}
+
+/// Near the start of a long row, each rule steps evenly through the row's items.
+#[derive(Clone, Copy)]
+struct Side {
+    /// The column that stands in for column -1.
+    first: isize,
+    step: isize,
 }
 
 impl<T: Element> Border<T> {
+    #[inline(never)]
     pub fn new<S: Axes>(input: Extent, radius: S, edges: &[Edge<T>; 3]) -> Result<Self> {
         let mut border = Self {
             axes: [Axis::new(1, 0, &Edge::<T>::Clamp); 3],
             fills: [MaybeUninit::zeroed(); 3],
             padding: [0; 3],
+            side: None,
         };
         for (own, axis) in (3 - S::RANK..3).enumerate() {
             if radius.axes()[own] > Axis::MAX_RADIUS {
@@ -45,7 +57,38 @@ impl<T: Element> Border<T> {
                 border.fills[axis].write(fill);
             }
         }
+        let cols = border.axes[2];
+        // Longer rows cannot be in memory, and the rules would overflow.
+        if border.has_long_rows() && cols.len <= Axis::MAX_RADIUS {
+            let (first, second) = (locate(cols, -1), locate(cols, -2));
+            let step = second - first;
+            border.side = (first >= 0).then_some(Side { first, step });
+        }
         Ok(border)
+    }
+
+    /// Whether the windows of a gang reach at most one of the seams between rows.
+    #[inline(always)]
+    pub(super) fn has_long_rows(&self) -> bool {
+        self.axes[2].len >= LANES + 2 * self.axes[2].radius
+    }
+
+    /// The address of what lies `1 + beyond` items before the long row that starts at `seam`.
+    #[inline(always)]
+    pub(super) fn before_row(&self, seam: *const T, beyond: isize) -> *const T {
+        match self.side {
+            Some(Side { first, step }) => seam.wrapping_offset(first + beyond * step),
+            None => self.fills[2].as_ptr(),
+        }
+    }
+
+    /// The same for what lies after the row that ends at `seam`.
+    #[inline(always)]
+    pub(super) fn after_row(&self, seam: *const T, beyond: isize) -> *const T {
+        match self.side {
+            Some(Side { first, step }) => seam.wrapping_offset(-1 - first - beyond * step),
+            None => self.fills[2].as_ptr(),
+        }
     }
 
     /// The same windows, over an input in which each end of `axis` is padded with the other end.

@@ -14,7 +14,7 @@ use std::ops::Index;
 pub use axis::{Axis, locate};
 pub use border::Border;
 pub(crate) use border::{Point, Shift};
-pub use crossing::InteriorOffsets;
+pub use crossing::Crossing;
 pub use edge::{Edge, Edges};
 use offset::Offset;
 pub use raw::{InteriorCache, InteriorRun, RawWindow};
@@ -33,8 +33,8 @@ pub trait Window<T: Element>: Handle + Value {
     unsafe fn one(raw: RawWindow<T>) -> Self;
 
     /// # Safety
-    /// As for `one`, for `count` outputs from `first` on. `offsets` are their interior offsets.
-    unsafe fn lanes(first: RawWindow<T>, count: usize, offsets: InteriorOffsets) -> Self::Wide;
+    /// As for `one`, for `count` outputs from `first` on. `crossing` is theirs.
+    unsafe fn lanes(first: RawWindow<T>, count: usize, crossing: Crossing) -> Self::Wide;
 }
 
 macro_rules! window {
@@ -136,8 +136,8 @@ macro_rules! window {
             }
 
             #[inline(always)]
-            unsafe fn lanes(first: RawWindow<T>, count: usize, offsets: InteriorOffsets) -> Self::Wide {
-                WideWindow::new(first, count, offsets)
+            unsafe fn lanes(first: RawWindow<T>, count: usize, crossing: Crossing) -> Self::Wide {
+                WideWindow::new(first, count, crossing)
             }
         }
     };

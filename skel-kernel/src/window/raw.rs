@@ -5,9 +5,9 @@ use std::ops::Range;
 
 use skel_runtime::fault::{self, Cause, Site};
 
-use super::{Border, Point, Shift};
+use super::{Border, Crossing, Point, Shift};
 use crate::Element;
-use crate::lanes::Lanes;
+use crate::lanes::{Gang, LANES, Lanes};
 
 /// The window of one item, or of the first item in a gang.
 #[derive(Clone, Copy)]
@@ -93,13 +93,20 @@ pub struct InteriorRun<T: Copy> {
     end: usize,
     /// The window of output `start`.
     first: RawWindow<T>,
+    /// How many of the next rows have such a run too, and follow with no gap in the outputs.
+    more_rows: usize,
 }
 
 impl<T: Element> InteriorRun<T> {
     /// The interior run in the row of output `item`, whose window is `raw`.
-    /// The input has only the columns `held`.
+    /// The input has only the columns `held`, and the rows before `rows_held`.
     #[inline(always)]
-    pub fn around(item: usize, mut raw: RawWindow<T>, held: Range<usize>) -> Self {
+    pub fn around(
+        item: usize,
+        mut raw: RawWindow<T>,
+        held: Range<usize>,
+        rows_held: usize,
+    ) -> Self {
         let ([layers, rows, cols], [layer, row, col]) = (raw.border().axes, raw.centre);
         let (left, right) = (
             held.start + cols.radius,
@@ -114,13 +121,21 @@ impl<T: Element> InteriorRun<T> {
             start: item + left - col,
             end: item + right - col,
             first: raw,
+            more_rows: match cols.margin() == 0 && raw.border().has_long_rows() {
+                true => rows_held.saturating_sub(row + rows.radius + 1),
+                false => 0,
+            },
         }
     }
 
     #[inline(always)]
     fn none(first: RawWindow<T>) -> Self {
-        let (start, end) = (0, 0);
-        Self { start, end, first }
+        Self {
+            start: 0,
+            end: 0,
+            first,
+            more_rows: 0,
+        }
     }
 }
 
@@ -163,19 +178,47 @@ impl<T: Element> InteriorCache<T> {
         }
     }
 
-    /// Moves to another interior run of the same border. The fields that all runs share are not
-    /// written, so that the optimiser can lift the checks of the radius out of a loop.
+    /// The first window of a gang that starts in the run's row, if the next row has a run too.
+    /// If the gang reaches the end of the row, the cache moves on to that run.
+    #[inline(always)]
+    pub fn at_side(&self, gang: Gang) -> Option<(RawWindow<T>, Crossing)> {
+        let mut run = self.0.get();
+        let RawWindow { radius, at, .. } = run.first;
+        let ([layer, row, left], width) = (run.first.centre, run.first.strides[1]);
+        let col = (gang.start + left).wrapping_sub(run.start);
+        if gang.count < LANES || run.more_rows == 0 || col >= width {
+            return None;
+        }
+        let first = RawWindow {
+            centre: [layer, row, col],
+            at: at.wrapping_add(col).wrapping_sub(left),
+            ..run.first
+        };
+        if col + LANES >= width {
+            (run.start, run.end) = (run.start + width, run.end + width);
+            (run.first.centre[1], run.first.at) = (row + 1, at.wrapping_add(width));
+            run.more_rows -= 1;
+            self.enter(run);
+        }
+        Some((first, Crossing::at_sides(radius, width, col)))
+    }
+
+    /// The same window. The fields that all windows of the border share come from the cache, so
+    /// that the optimiser can lift the checks of the radius out of a loop.
+    #[inline(always)]
+    pub fn adopt(&self, window: RawWindow<T>) -> RawWindow<T> {
+        RawWindow {
+            items: window.items,
+            centre: window.centre,
+            at: window.at,
+            ..self.0.get().first
+        }
+    }
+
+    /// Moves to another interior run of the same border.
     #[inline(always)]
     pub fn enter(&self, next: InteriorRun<T>) {
-        let RawWindow {
-            items, centre, at, ..
-        } = next.first;
-        let first = RawWindow {
-            items,
-            centre,
-            at,
-            ..self.0.get().first
-        };
+        let first = self.adopt(next.first);
         self.0.set(InteriorRun { first, ..next });
     }
 }

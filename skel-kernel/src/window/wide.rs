@@ -5,8 +5,8 @@ use std::mem::MaybeUninit;
 
 use skel_runtime::fault::Site;
 
-use super::crossing::{across_any, across_side};
-use super::{InteriorOffsets, Offset, RawWindow, Shift};
+use super::crossing::side_by_side;
+use super::{Crossing, Offset, RawWindow, Shift};
 use crate::lanes::{self, Builtin, Call, LANES, Lanes, Mask, Place, Wide, op};
 use crate::{Element, Index};
 
@@ -17,17 +17,17 @@ pub struct WideWindow<T: Copy, O> {
     /// and lie in one row.
     first: RawWindow<T>,
     count: usize,
-    offsets: InteriorOffsets,
+    crossing: Crossing,
     offset_type: PhantomData<O>,
 }
 
 impl<T: Element, O: Offset> WideWindow<T, O> {
     #[inline(always)]
-    pub(super) fn new(first: RawWindow<T>, count: usize, offsets: InteriorOffsets) -> Self {
+    pub(super) fn new(first: RawWindow<T>, count: usize, crossing: Crossing) -> Self {
         Self {
             first,
             count,
-            offsets,
+            crossing,
             offset_type: PhantomData,
         }
     }
@@ -38,33 +38,21 @@ impl<T: Element, O: Offset> WideWindow<T, O> {
     unsafe fn read_at(self, offset: Shift, site: Site) -> Lanes<T> {
         let Self { first, count, .. } = self;
         first.check(offset, site);
-        let (level, right) = ([offset[0], offset[1], 0], offset[2]);
-        // SAFETY: the sixteen items at a checked offset are side by side where no edge
-        // comes between them, and else copied.
+        let (is_flat, [deeper, down, right]) = (self.crossing.is_flat_at(offset), offset);
+        let mut scratch = MaybeUninit::<[T; LANES]>::uninit();
+        // SAFETY: the offset is checked, and only a flat gang reads and mends in place.
         unsafe {
-            if first.interior || self.offsets.has(offset) {
-                return Lanes::read_all(first.inside(offset));
+            let mut from = first.inside(offset);
+            if !first.interior && !is_flat {
+                let (border, scratch) = (first.border(), scratch.as_mut_ptr().cast());
+                from = side_by_side(border, first.items, first.centre, count, offset, scratch);
             }
-            let (border, mut values) = (first.border(), MaybeUninit::uninit());
-            if self.offsets.has(level) && border.axes[2].len >= right.unsigned_abs().max(LANES) {
-                across_side(
-                    border,
-                    first.inside(level),
-                    first.centre[2],
-                    right,
-                    &mut values,
-                );
-            } else {
-                across_any(
-                    border,
-                    first.items,
-                    first.centre,
-                    count,
-                    offset,
-                    &mut values,
-                );
+            let mut values = Lanes::read_all(from);
+            if !first.interior && is_flat {
+                let level = first.inside([deeper, down, 0]);
+                (self.crossing).mend(first.border(), level, right, &raw mut values);
             }
-            values.assume_init()
+            values
         }
     }
 }

@@ -135,7 +135,8 @@ where
                         (0..LANES).for_each(|run| Lanes::read_ahead(from.add(run).cast::<T>()));
                     } else {
                         for (run, gang) in gangs(node.clone()).enumerate() {
-                            any_gang(self.source, &bound, gang).copy_into(square.add(run));
+                            any_gang(self.source, &bound, gang)
+                                .copy_into(square.add(run), S::NUMBER_AT);
                         }
                     }
                     if is_regular {
@@ -143,8 +144,9 @@ where
                         regular = Some(index);
                         continue;
                     }
-                    for gang in (0..node.len().div_ceil(RUN)).map(|run| square.add(run)) {
-                        gang.read().write(gang.cast(), LANES);
+                    for (run, gang) in gangs(node.clone()).enumerate() {
+                        let values = numbered::<S>(square.add(run).read(), gang.indices().cast());
+                        values.write(square.add(run).cast(), LANES);
                     }
                     let item = |item| square.cast::<T>().add(item - start).read();
                     let total = self.fold_node(&env, node, runs.add(index).cast(), item);

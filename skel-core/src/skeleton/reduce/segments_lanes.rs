@@ -164,7 +164,7 @@ where
                 for (index, gang) in band.gangs() {
                     let mut total = totals.add(index).read();
                     for row in 0..count {
-                        let values = Lanes::read(values.add(row * self.lines.count), gang);
+                        let values = Lanes::read_now(values.add(row * self.lines.count), gang);
                         total = apply(self.reduction.operator, &env, total, values);
                     }
                     totals.add(index).write(total);

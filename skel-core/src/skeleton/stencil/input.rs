@@ -8,16 +8,18 @@ use std::marker::PhantomData;
 use std::ops::Range;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
+use skel_kernel::kernel::Value;
 use skel_kernel::lanes::{Gang, LANES};
-use skel_kernel::window::{Axis, Border, InteriorOffsets, InteriorRun, RawWindow};
+use skel_kernel::window::{Axis, Border, Crossing, InteriorRun, RawWindow};
 use skel_kernel::{Element, Shape, storage};
 use skel_runtime::Result;
-use skel_runtime::op::{Footprint, NodeId, Operands};
+use skel_runtime::ir::Kind;
+use skel_runtime::op::{self, Footprint, Node, NodeId, Operand, Operands};
 use skel_runtime::plan::{Mode, Runner};
 use skel_runtime::storage::{Extent, Storage};
 
 use super::ring::Ring;
-use crate::chain::Source;
+use crate::chain::{Source, TypedOperands};
 
 /// The most slabs of a fused input. No stored input has so many, and with more the edge rules would
 /// overflow.
@@ -59,6 +61,7 @@ impl<T: Element, S: Source<Item = T>, D: Shape> Input<S, D> {
     /// The first axis, among a border's three.
     const FIRST: usize = 3 - D::RANK;
 
+    #[inline(never)]
     pub(super) fn new(input: S, border: Border<T>) -> Self {
         let first = border.axes[Self::FIRST];
         Self {
@@ -74,8 +77,12 @@ impl<T: Element, S: Source<Item = T>, D: Shape> Input<S, D> {
         }
     }
 
-    pub(super) fn border(&self) -> &Border<T> {
-        &self.border
+    /// The extent of the stencil's output.
+    #[inline(never)]
+    pub(super) fn outputs(&self) -> Result<Extent> {
+        let mut outputs = self.border.axes.map(Axis::outputs);
+        outputs.rotate_right(D::RANK);
+        Extent::of(D::from_axes(outputs))
     }
 
     #[inline(always)]
@@ -125,13 +132,39 @@ impl<T: Element, S: Source<Item = T>, D: Shape> Input<S, D> {
         self.fused.load(Ordering::Relaxed).max(1)
     }
 
-    /// Adds what the `wanted` items of an output of this extent read.
-    pub(super) fn describe(
+    /// Adds the windows of the `wanted` items of an output of this extent.
+    #[inline(never)]
+    pub(super) fn describe_windows(
         &self,
         wanted: Footprint,
-        output: Extent,
+        extent: Extent,
         operands: &mut Operands<'_>,
     ) -> NodeId {
+        let Kind::Window(ty) = <D::Window<T>>::KIND else {
+            unreachable!("a shape's window is a window")
+        };
+        let (border, input) = (&self.border, self.describe(wanted, extent, operands));
+        let geometry = op::Geometry {
+            operand: operands.value(&border.axes),
+            extent,
+            rank: D::RANK,
+        };
+        let fills = operands.add(Operand::Value(<[T; 3]>::TYPE, border.fills.as_ptr().cast()));
+        operands.node(&|| {
+            Node::Window(op::Window {
+                ty,
+                input,
+                geometry,
+                fills,
+                radius: border.radius(),
+                margin: border.axes.map(Axis::margin),
+                wraps: border.axes.map(Axis::wraps),
+            })
+        })
+    }
+
+    /// Adds what the `wanted` items of an output of this extent read.
+    fn describe(&self, wanted: Footprint, output: Extent, operands: &mut Operands<'_>) -> NodeId {
         let (slab, width) = (self.input.extent().cols(), output.cols().max(1));
         let ahead = match self.is_fused() {
             true => Ring::<S>::batch(slab),
@@ -193,24 +226,25 @@ impl<T: Element, S: Source<Item = T>, D: Shape> Input<S, D> {
         Bound { items, ring }
     }
 
-    /// Brings the windows of a gang into memory. Gives the first window, the offsets at which the
-    /// gang is interior, and the interior run in which the next gang will likely lie.
+    /// Brings the windows of a gang into memory. Gives the first window, where the gang lies among
+    /// the edges, and the interior run in which the next gang will likely lie.
     ///
     /// # Safety
     /// The contract of `Evaluate` holds, and no window from an earlier call is still in use.
-    #[inline(always)]
+    #[cold]
+    #[inline(never)]
     pub(super) unsafe fn load_windows(
         &self,
         InputRef(mut items, ring): InputRef<S>,
         Gang { start, count }: Gang,
-    ) -> (RawWindow<T>, InteriorOffsets, InteriorRun<T>) {
+    ) -> (RawWindow<T>, Crossing, InteriorRun<T>) {
         let border = self.border_on_host();
         let (first, cols) = (border.centre(start), border.axes[2]);
         let last = match first[2] + count + cols.margin() <= cols.len {
             true => [first[0], first[1], first[2] + count - 1],
             false => border.centre(start + count - 1),
         };
-        let mut held = 0..cols.len;
+        let (mut held, mut rows_held) = (0..cols.len, border.axes[1].len);
         if self.is_fused() {
             let Axis { len, radius, .. } = border.axes[Self::FIRST];
             let (from, to) = (first[Self::FIRST], last[Self::FIRST] + 1);
@@ -219,16 +253,18 @@ impl<T: Element, S: Source<Item = T>, D: Shape> Input<S, D> {
             let ring = unsafe { &mut *ring };
             // SAFETY: these slabs and a batch beyond them are in the footprint.
             items = unsafe { ring.hold(&self.input, wanted) };
-            if D::RANK == 1 {
-                held = ring.held();
+            match D::RANK {
+                1 => held = ring.held(),
+                2 => rows_held = ring.held().end,
+                _ => {}
             }
         }
-        let offsets = match count {
-            LANES => InteriorOffsets::between(border, first, last),
-            _ => InteriorOffsets::NONE,
+        let crossing = match count {
+            LANES => Crossing::between(border, first, last),
+            _ => Crossing::ANY,
         };
-        let next =
-            InteriorRun::around(start + count - 1, RawWindow::new(items, border, last), held);
-        (RawWindow::new(items, border, first), offsets, next)
+        let last = RawWindow::new(items, border, last);
+        let next = InteriorRun::around(start + count - 1, last, held, rows_held);
+        (RawWindow::new(items, border, first), crossing, next)
     }
 }

@@ -65,7 +65,7 @@ type Words<T> = MaybeUninit<Aligned<[Lanes<T>; 2]>>;
 #[inline(always)]
 unsafe fn copied_record<T: Element>(from: Lanes<T>) -> Lanes<T> {
     let mut to = Lanes::uninit();
-    from.copy_into(&raw mut to);
+    from.copy_into(&raw mut to, None);
     to
 }
 
