@@ -105,7 +105,7 @@ impl Standing {
         // The first piece only warms the caches. Pieces then double until one can be timed.
         let mut done = least_piece(grain).max(chunk.len() / FIRST_PIECE);
         piece(0, done, self.mode());
-        let (mut times, confirms) = (None, self.score.load(Relaxed) > 0);
+        let (mut times, confirms) = (None, (1..SCALAR_WON).contains(&self.score.load(Relaxed)));
         while done < chunk.len() {
             let (len, is_over) = (1 << done.trailing_zeros(), times.is_some());
             let time = piece(done, len, if is_over { self.mode() } else { Mode::Lanes });
@@ -185,6 +185,19 @@ mod tests {
         assert_eq!(standing.mode(), Mode::Lanes);
         loss(&standing, LANES_TERM + 32, 80, 20);
         assert_eq!(standing.mode(), Mode::Scalar);
+    }
+
+    #[test]
+    fn scalar_code_does_not_win_by_what_lanes_have_prefetched() {
+        let standing = Standing::default();
+        for _ in 0..32 {
+            let run = |items: Range<usize>, mode| match mode {
+                Mode::Lanes => Duration::from_nanos(10 * items.len() as u64),
+                _ => Duration::from_nanos(13 * items.len().saturating_sub(128) as u64),
+            };
+            standing.hold_trial(0..CHUNK, 1, run);
+            assert_eq!(standing.mode(), Mode::Lanes);
+        }
     }
 
     #[test]
