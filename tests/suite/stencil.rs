@@ -114,12 +114,12 @@ fn a_matrix_matches_a_loop_under_every_pair_of_edges() -> skel::Result<()> {
     Ok(())
 }
 
-/// Rows of about one to four gangs put the seam between two rows in every lane, and just outside.
+/// These widths put the seams between rows in every lane, and just outside.
 #[test]
-fn the_ends_of_long_rows_match_a_loop() -> skel::Result<()> {
+fn the_ends_of_rows_match_a_loop() -> skel::Result<()> {
     for mut dice in cases(21, if on_cpu() { 160 } else { 4 }) {
         let (down, right) = (dice.below(3), [1, 1, 2, 5, 17, 20][dice.below(6)]);
-        let cols = [32, 48, 15 + 2 * right + dice.below(36)][dice.below(3)];
+        let cols = [32, 48, 1 + dice.below(20), right + dice.below(60)][dice.below(4)];
         let rows = [3 + dice.below(9), 2100 / cols][usize::from(dice.below(8) == 0)];
         let (shape, radius, edges) = ((rows, cols), (down, right), (dice.edge(), dice.edge()));
         let items = floats(rows * cols, 8);

@@ -267,6 +267,8 @@ unsafe fn write_gangs<S: Source<Item: Element>, P: Put<S::Item>>(
         ($values:expr, $count:expr) => {
             let (values, count) = ($values, $count);
             if is_late && count == LANES {
+                // Else the kernel's arithmetic moves behind the store's branches, away from its loads.
+                values.settle();
                 write_held!();
                 (held, held_start) = (values, Some(start));
             } else {

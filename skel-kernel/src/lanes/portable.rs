@@ -176,4 +176,6 @@ pub(super) unsafe fn stream<P>(lanes: Lanes<P>, to: *mut P) {
     to.cast::<Lanes<P>>().write(lanes);
 }
 
+pub(super) unsafe fn settle<P>(_: Lanes<P>) {}
+
 pub(super) fn fence() {}

@@ -321,6 +321,14 @@ impl<T: Element> Lanes<T> {
         T::leaves(&Copy(self.bytes(), to.cast(), except), 0);
     }
 
+    /// Keeps the optimiser from putting off the arithmetic that gives these scalars.
+    #[inline(always)]
+    pub unsafe fn settle(self) {
+        if const { is_scalar::<T>() } {
+            arch::settle(self.primitive());
+        }
+    }
+
     /// Overwrites the active lanes of `to`.
     #[inline(always)]
     pub unsafe fn blend_into(mut self, to: *mut Self, mask: Mask) {

@@ -24,11 +24,12 @@ pub struct Border<T: Copy> {
     pub fills: [MaybeUninit<T>; 3],
     /// How many items at each end of an axis are copies of others. Kernels do not see them.
     padding: Point,
-    /// What lies before a long row, unless that is a constant. What lies after it is the mirror image.
+    /// What lies before a row, unless that is a constant or the radius is as long as a row. What lies
+    /// after it is the mirror image.
     side: Option<Side>,
 }
 
-/// Near the start of a long row, each rule steps evenly through the row's items.
+/// Within a row's length of its start, each rule steps evenly through the row's items.
 #[derive(Clone, Copy)]
 struct Side {
     /// The column that stands in for column -1.
@@ -59,7 +60,7 @@ impl<T: Element> Border<T> {
         }
         let cols = border.axes[2];
         // Longer rows cannot be in memory, and the rules would overflow.
-        if border.has_long_rows() && cols.len <= Axis::MAX_RADIUS {
+        if (cols.radius + 1..=Axis::MAX_RADIUS).contains(&cols.len) {
             let (first, second) = (locate(cols, -1), locate(cols, -2));
             let step = second - first;
             border.side = (first >= 0).then_some(Side { first, step });
@@ -67,13 +68,7 @@ impl<T: Element> Border<T> {
         Ok(border)
     }
 
-    /// Whether the windows of a gang reach at most one of the seams between rows.
-    #[inline(always)]
-    pub(super) fn has_long_rows(&self) -> bool {
-        self.axes[2].len >= LANES + 2 * self.axes[2].radius
-    }
-
-    /// The address of what lies `1 + beyond` items before the long row that starts at `seam`.
+    /// The address of what lies `1 + beyond` items before the row that starts at `seam`.
     #[inline(always)]
     pub(super) fn before_row(&self, seam: *const T, beyond: isize) -> *const T {
         match self.side {

@@ -3,19 +3,20 @@
 //! Rows lie end to end, so most such gangs still read sixteen items side by side. Only the few
 //! lanes that the offset moves across the *seam* between two rows then need another item.
 
-use super::{Axis, Border, Point, Shift};
+use super::{Border, Point, Shift};
 use crate::Element;
 use crate::lanes::{LANES, Lanes, Simd};
 
 /// Where a gang lies among the edges.
 #[derive(Clone, Copy)]
 pub struct Crossing {
-    /// Whether the gang's centres lie side by side, with at most one seam in reach.
+    /// Whether the gang's centres lie side by side, in rows that are longer than the radius.
     is_flat: bool,
-    /// How far it can read along the first two axes, within the radius, and cross no edge.
-    least: [isize; 2],
-    greatest: [isize; 2],
-    /// The lane in which a row starts. It may lie outside the gang.
+    /// How far it can read along each axis, within the radius, and stay in the input. Along the
+    /// rows, that is for its first and last lanes alone.
+    least: Shift,
+    greatest: Shift,
+    /// The lane of the first seam in reach, where a row starts. It may lie outside the gang.
     seam: isize,
 }
 
@@ -23,8 +24,8 @@ impl Crossing {
     /// Each offset is copied item by item.
     pub const ANY: Self = Self {
         is_flat: false,
-        least: [0; 2],
-        greatest: [0; 2],
+        least: [0; 3],
+        greatest: [0; 3],
         seam: 0,
     };
 
@@ -35,33 +36,29 @@ impl Crossing {
         let spans_layers = first[0] != last[0];
         let skips_items = (spans_layers && rows.margin() > 0)
             || (cols.margin() > 0 && first[2] + LANES + cols.margin() > cols.len);
-        if skips_items || !border.has_long_rows() {
+        if skips_items || cols.len <= cols.radius {
             return Self::ANY;
         }
-        let reach = |k: usize, axis: &Axis| {
-            let (before, after) = (first[k], axis.len - 1 - last[k]);
-            [
-                before.min(axis.radius) as isize,
-                after.min(axis.radius) as isize,
-            ]
-        };
-        let [front, back] = reach(0, layers);
-        let [above, below] = if spans_layers { [0; 2] } else { reach(1, rows) };
-        Self {
-            least: [-front, -above],
-            greatest: [back, below],
-            ..Self::at_sides(border.radius(), cols.len, first[2])
+        let mut crossing = Self::at_sides(border.radius(), cols.len, [first[2], last[2]]);
+        for (k, axis) in [layers, rows].into_iter().enumerate() {
+            crossing.least[k] = -(first[k].min(axis.radius) as isize);
+            crossing.greatest[k] = (axis.len - 1 - last[k]).min(axis.radius) as isize;
         }
+        if spans_layers {
+            (crossing.least[1], crossing.greatest[1]) = (0, 0);
+        }
+        crossing
     }
 
-    /// For a full gang from column `col` on, which crosses no edge but those at the ends of long rows.
+    /// For a full gang with these first and last columns, which crosses no edge but the ends of rows.
     #[inline(always)]
-    pub(super) fn at_sides([layers, rows, cols]: Point, width: usize, col: usize) -> Self {
+    pub(super) fn at_sides(radius: Point, width: usize, [first, last]: [usize; 2]) -> Self {
+        let (layers, rows) = (radius[0] as isize, radius[1] as isize);
         Self {
             is_flat: true,
-            least: [-(layers as isize), -(rows as isize)],
-            greatest: [layers as isize, rows as isize],
-            seam: if col < cols { 0 } else { width as isize } - col as isize,
+            least: [-layers, -rows, -(first as isize)],
+            greatest: [layers, rows, (width - 1 - last) as isize],
+            seam: if first < radius[2] { 0 } else { width as isize } - first as isize,
         }
     }
 
@@ -69,18 +66,19 @@ impl Crossing {
     /// and are the right ones but for those that [`Self::mend`] replaces.
     #[inline(always)]
     pub(super) fn is_flat_at(&self, [deeper, down, right]: Shift) -> bool {
-        let Self { seam, .. } = *self;
-        let starts_early = right < 0 && right < seam && seam <= 0;
-        let ends_late = right > 0 && seam >= LANES as isize && seam < LANES as isize + right;
-        let (top, bottom) = (down - starts_early as isize, down + ends_late as isize);
+        let Self {
+            least, greatest, ..
+        } = *self;
+        let top = down - isize::from(right < 0 && right < least[2]);
+        let bottom = down + isize::from(right > 0 && right > greatest[2]);
         self.is_flat
-            && (deeper >= 0 || deeper >= self.least[0])
-            && (deeper <= 0 || deeper <= self.greatest[0])
-            && (top >= 0 || top >= self.least[1])
-            && (bottom <= 0 || bottom <= self.greatest[1])
+            && (deeper >= 0 || deeper >= least[0])
+            && (deeper <= 0 || deeper <= greatest[0])
+            && (top >= 0 || top >= least[1])
+            && (bottom <= 0 || bottom <= greatest[1])
     }
 
-    /// Gives the lanes that have moved across the seam their items by the edge's rule. `values` were
+    /// Gives the lanes that have moved across a seam their items by the edge's rule. `values` were
     /// read `right` items after `level`.
     ///
     /// # Safety
@@ -93,23 +91,27 @@ impl Crossing {
         right: isize,
         values: *mut Lanes<T>,
     ) {
-        let (start, end) = (self.seam - right.max(0), self.seam - right.min(0));
-        let next_row = level.wrapping_offset(self.seam);
-        // With a constant offset, this loop has a constant bound.
-        for step in 0..right.abs() {
-            let lane = start.max(0) + step;
-            if lane >= end.min(LANES as isize) {
-                break;
+        let mut seam = self.seam;
+        while right != 0 && seam - right.max(0) < LANES as isize {
+            let (start, end) = (seam - right.max(0), seam - right.min(0));
+            // With a constant offset, this loop has a constant bound.
+            for step in 0..right.abs() {
+                let lane = start.max(0) + step;
+                if lane >= end.min(LANES as isize) {
+                    break;
+                }
+                let item = match right {
+                    ..0 => border.before_row(level.wrapping_offset(seam), end - 1 - lane),
+                    _ => border.after_row(level.wrapping_offset(seam), lane - start),
+                };
+                // SAFETY: the contract of lane code is passed on, and the address is of an item or a fill.
+                unsafe {
+                    let lanes = Lanes::each(|lane| lane as u32);
+                    let only = u32::eq_lanes(lanes, u32::splat(lane as u32));
+                    Lanes::splat(item).blend_into(values, only);
+                }
             }
-            let item = match right {
-                ..0 => border.before_row(next_row, end - 1 - lane),
-                _ => border.after_row(next_row, lane - start),
-            };
-            // SAFETY: the contract of lane code is passed on, and the address is of an item or a fill.
-            unsafe {
-                let only = u32::eq_lanes(Lanes::each(|lane| lane as u32), u32::splat(lane as u32));
-                Lanes::splat(item).blend_into(values, only);
-            }
+            seam += border.axes[2].len as isize;
         }
     }
 }

@@ -93,7 +93,8 @@ pub struct InteriorRun<T: Copy> {
     end: usize,
     /// The window of output `start`.
     first: RawWindow<T>,
-    /// How many of the next rows have such a run too, and follow with no gap in the outputs.
+    /// How many of the next rows have such a run too. It is zero if a gang can span three rows, or
+    /// if there are gaps between their outputs.
     more_rows: usize,
 }
 
@@ -121,7 +122,7 @@ impl<T: Element> InteriorRun<T> {
             start: item + left - col,
             end: item + right - col,
             first: raw,
-            more_rows: match cols.margin() == 0 && raw.border().has_long_rows() {
+            more_rows: match cols.margin() == 0 && cols.len >= LANES {
                 true => rows_held.saturating_sub(row + rows.radius + 1),
                 false => 0,
             },
@@ -200,7 +201,8 @@ impl<T: Element> InteriorCache<T> {
             run.more_rows -= 1;
             self.enter(run);
         }
-        Some((first, Crossing::at_sides(radius, width, col)))
+        let last = col + LANES - 1 - if col + LANES > width { width } else { 0 };
+        Some((first, Crossing::at_sides(radius, width, [col, last])))
     }
 
     /// The same window. The fields that all windows of the border share come from the cache, so

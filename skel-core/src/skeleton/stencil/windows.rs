@@ -137,7 +137,9 @@ impl<T: Element, S: Source<Item = T>, D: Shape, K: Kernel<D::Window<T>>> Evaluat
                 }
             };
             let window = D::Window::<T>::lanes(first, gang.count, crossing);
-            self.kernel.lanes(env, &mut Lanes::handle(window))
+            // Its loops are seldom unrolled. If they indexed `env`, that could not stay in registers.
+            self.kernel
+                .lanes(&self.kernel.bind(), &mut Lanes::handle(window))
         }
     }
 

@@ -1,6 +1,7 @@
 //! Quicker ways to load and store what does not lie lane after lane. Each may decline.
 
-use std::arch::x86_64::{__m256i, _mm_sfence, _mm256_stream_si256};
+use std::arch::asm;
+use std::arch::x86_64::{__m128i, __m256i, _mm_sfence, _mm256_stream_si256};
 
 use super::avx512::permute::{self, WINDOW};
 use super::cpu::has_avx512;
@@ -75,6 +76,18 @@ pub unsafe fn stream<P: Simd>(lanes: Lanes<P>, to: *mut P) {
     }
     for index in 0..size_of::<Lanes<P>>() / size_of::<__m256i>() {
         _mm256_stream_si256(to.cast::<__m256i>().add(index), register(&lanes, index));
+    }
+}
+
+/// Has a value computed by now. It takes no instruction.
+#[inline(always)]
+pub unsafe fn settle<P: Simd>(lanes: Lanes<P>) {
+    let (lanes, step) = (copied(lanes), if has_avx512() { 4 } else { 2 });
+    for index in [0, 2, 4, 6] {
+        if index % step == 0 && index < size_of::<P>() {
+            let part: __m128i = register(&lanes, index);
+            asm!("/* {} */", in(xmm_reg) part, options(nomem, nostack, preserves_flags));
+        }
     }
 }
 

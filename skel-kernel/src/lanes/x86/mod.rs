@@ -23,7 +23,7 @@ pub use cpu::{instructions, prefetch, prefetch_near, supported, with_fma, with_s
 pub use either::Mask;
 pub(super) use either::{any_top_bit, convert, identical};
 pub use memory::compress;
-pub(super) use memory::{STREAMS, fence, gather_near, gather_quads, stream};
+pub(super) use memory::{STREAMS, fence, gather_near, gather_quads, settle, stream};
 pub(super) use records::{read_records, write_records};
 use skel_runtime::ir::Scalar::Float;
 
