@@ -32,7 +32,7 @@ mod update;
 pub use backend::{Backend, gather};
 pub use irregular::{Keyed, Scatter, Sort};
 pub use skel_core::output::{Output, Outputs, Unzip};
-pub use skel_core::skeleton::{Irregular, Lined, Table, generate, zip};
+pub use skel_core::skeleton::{Irregular, Lined, Matmul, Table, Times, generate, zip};
 pub use skel_core::terminal::Matrices;
 pub use skel_core::view::{view, view_mut};
 pub use skel_core::{Container, Matrix, Previous, Region, Skeleton, Tensor, Vector, ViewMut};
@@ -40,8 +40,8 @@ pub use skel_gpu::limit_threads_per_block;
 #[doc(hidden)]
 pub use skel_kernel::__private;
 pub use skel_kernel::{
-    Edge, Edges, Element, Kernel, MatrixRef, Number, Place, Shape, Sortable, Summable, TensorRef,
-    Unsigned, Window1, Window2, Window3, random,
+    Edge, Edges, Element, Kernel, MatrixRef, Multipliable, Number, Place, Shape, Sortable,
+    Summable, TensorRef, Unsigned, Window1, Window2, Window3, random,
 };
 /// Lets a kernel capture a struct that holds containers, and call its `#[kernel_fn]` methods.
 ///
@@ -123,10 +123,10 @@ pub mod prelude {
 
     #[doc(no_inline)]
     pub use crate::{
-        Backend, Capture, Edge, Element, Irregular as _, Iterate as _, Kernel, Keyed as _, Matrix,
-        MatrixRef, Run as _, Scatter as _, Skeleton, Sort as _, Tensor, TensorRef, Update as _,
-        UpdateLines as _, UpdateRows as _, Vector, Window1, Window2, Window3, generate, kernel,
-        kernel_fn, view, view_mut, zip,
+        Backend, Capture, Edge, Element, Irregular as _, Iterate as _, Kernel, Keyed as _,
+        Matmul as _, Matrix, MatrixRef, Run as _, Scatter as _, Skeleton, Sort as _, Tensor,
+        TensorRef, Update as _, UpdateLines as _, UpdateRows as _, Vector, Window1, Window2,
+        Window3, generate, kernel, kernel_fn, view, view_mut, zip,
     };
 }
 
@@ -135,8 +135,8 @@ pub mod skeletons {
 
     pub use skel_core::skeleton::{
         Broadcast, Chain, Enumerate, Expand, Filter, FilterMap, Generate, JoinLines, Map, MapArray,
-        MaxLines, MinLines, Pairs, ReduceLines, ReduceRuns, Reshape, Scan, ScanLines, Segmented,
-        Slide, Sorted, Stencil, SumLines, Unfold, View, Zip,
+        MatrixProduct, MaxLines, MinLines, MultiplyAdd, Pairs, ReduceLines, ReduceRuns, Reshape,
+        Scan, ScanLines, Segmented, Slide, Sorted, Stencil, SumLines, Unfold, View, Zip,
     };
     pub use skel_core::view::Borrowed;
 }
@@ -148,6 +148,7 @@ pub mod skeletons {
 #[doc = include_str!("../docs/stencils.md")]
 #[doc = include_str!("../docs/reductions.md")]
 #[doc = include_str!("../docs/irregular.md")]
+#[doc = include_str!("../docs/products.md")]
 #[doc = include_str!("../docs/views.md")]
 #[doc = include_str!("../docs/backends.md")]
 #[doc = include_str!("../docs/auto.md")]

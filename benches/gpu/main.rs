@@ -1,4 +1,4 @@
-//! skel on CUDA, beside hand-written kernels and beside CUB or Thrust. See docs/gpus.md.
+//! skel on CUDA, beside hand-written kernels and beside CUB, Thrust or cuBLAS. See docs/gpus.md.
 
 mod compare;
 #[path = "../hand/mod.rs"]
@@ -8,6 +8,7 @@ mod irregular;
 mod layout;
 mod maps;
 mod nbody;
+mod products;
 mod reductions;
 mod scans;
 #[allow(dead_code)]
@@ -32,9 +33,9 @@ const USAGE: &str = "usage: gpu [--small | --marked] [--libraries PROGRAM] [KERN
 /// should keep up with a copy.
 type Case = (&'static str, fn(&Bench) -> skel::Result<Times>, Option<f64>);
 
-/// These compare whole kernels, whose peers use fused multiply-adds, so their counts say nothing of
-/// a schedule.
-const NO_SCHEDULES: [&str; 3] = ["nbody", "noisegen", "edatacalc"];
+/// These compare whole kernels, whose peers use fused multiply-adds or split a chain of them, so their
+/// counts say nothing of a schedule.
+const NO_SCHEDULES: [&str; 4] = ["matvec", "nbody", "noisegen", "edatacalc"];
 
 /// The last row, which has no hand-written peer.
 const SIMULATOR: &str = "simulator";
@@ -51,6 +52,7 @@ const CASES: &[Case] = &[
     ("columns", reductions::columns, Some(4.0)),
     ("filter", scans::filter, None),
     ("pairs", reductions::pairs, None),
+    ("matmul", products::matmul, None),
     ("transpose", maps::transpose, None),
     ("chain", stencils::chain, None),
     ("histogram", reductions::histogram, None),
@@ -77,6 +79,7 @@ const CASES: &[Case] = &[
     ("expand", scans::expand, None),
     ("scan-rows", scans::scan_rows, None),
     ("scan-cols", scans::scan_cols, None),
+    ("matvec", products::matvec, Some(4.0)),
     ("nbody", nbody::nbody, None),
     ("noisegen", sonar::noisegen, None),
     ("edatacalc", sonar::edatacalc, None),
@@ -166,7 +169,9 @@ fn run() -> Result<(), Box<dyn Error>> {
     let libraries = libraries.transpose()?.unwrap_or_default();
     let is_wanted = |name: &str| names.is_empty() || names.iter().any(|it| it == name);
     println!("{}\n", backend.description());
-    println!("| Kernel | skel, ms | By hand, ms | CUB or Thrust, ms | Against its target | Met |");
+    println!(
+        "| Kernel | skel, ms | By hand, ms | NVIDIA's library, ms | Against its target | Met |"
+    );
     println!("|---|--:|--:|--:|---|---|");
     for &case in CASES.iter().filter(|case| is_wanted(case.0)) {
         if mode == Mode::Marked {

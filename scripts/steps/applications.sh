@@ -25,7 +25,8 @@ step_examples() {
 # At tiny sizes, the sonar benchmark checks each decomposition against plain Rust and draws its plots.
 # That of `auto` only runs.
 step_harness() {
-    on_rayon_beside_devices cargo test "${everything[@]}" --bench sonar --bench auto --bench iterators
+    on_rayon_beside_devices cargo test "${everything[@]}" --bench sonar --bench auto \
+        --bench iterators --bench products
 }
 
 # Each peer of the CPU benchmark agrees with skel, in the widest instructions and in AVX2.

@@ -28,6 +28,7 @@ mod map;
 mod mock_mpi;
 mod mock_opencl;
 mod par_install;
+mod products;
 mod profile;
 mod queue;
 mod records;

@@ -1,4 +1,4 @@
-// Times CUB and Thrust on as many items as a square with the side `argv[1]` has.
+// Times CUB, Thrust and cuBLAS on as many items as a square with the side `argv[1]` has.
 // Prints a line with the name and the seconds of each. nvcc builds this on the machine with the GPU.
 
 #include <algorithm>
@@ -7,6 +7,7 @@
 #include <cstdlib>
 
 #include <cub/cub.cuh>
+#include <cublas_v2.h>
 #include <thrust/device_vector.h>
 #include <thrust/execution_policy.h>
 #include <thrust/tabulate.h>
@@ -99,6 +100,26 @@ int main(int argc, char** argv) {
         });
         require(is_half_of(results[n / len - 1], len, 0.2), "checking the rows");
     }
+    // To cuBLAS these matrices are transposed. By default it does not round them to TF32.
+    cublasHandle_t blas;
+    require(cublasCreate(&blas) == CUBLAS_STATUS_SUCCESS, "starting cuBLAS");
+    const float zero = 0, one = 1;
+    int half = side / 2;
+    auto is_dot_product = [&](float total, const float* a, const float* b, int len, int stride) {
+        thrust::device_ptr<const float> left(a), right(b);
+        double sum = 0;
+        for (int k = 0; k < len; k++) {
+            sum += double(float(left[k])) * float(right[k * stride]);
+        }
+        return std::abs(total / sum - 1) < 1e-3;
+    };
+    report("matmul", [&] {
+        cublasSgemm(blas, CUBLAS_OP_N, CUBLAS_OP_N, half, half, half, &one, x + n / 2, half, x, half, &zero, y, half);
+    });
+    require(is_dot_product(results[0], x, x + n / 2, half, half), "checking the product of matrices");
+    report("matvec", [&] { cublasSgemv(blas, CUBLAS_OP_T, side, side, &one, x, side, x, 1, &zero, y, 1); });
+    require(is_dot_product(results[1], x + side, x, side, 1), "checking the product with a vector");
+    cublasDestroy(blas);
     thrust::device_vector<unsigned char> samples(n);
     thrust::tabulate(samples.begin(), samples.end(), Multiple{167});
     report_cub("histogram", [&](void* room, size_t& bytes) {

@@ -11,6 +11,7 @@ use skel_runtime::plan::{Mode, Runner};
 use skel_runtime::storage::{Extent, Storage};
 
 use super::{Describe, Evaluate, Source, no_columns, store};
+use crate::layout::Layout;
 
 /// The passes that fill a storage.
 pub trait Producer: Sync {
@@ -108,6 +109,10 @@ impl<T: Element, S: Holder, P: Producer> Source for Load<T, S, P> {
 
     fn grain(&self) -> usize {
         1
+    }
+
+    fn layout(&self) -> Option<Layout> {
+        Some(Layout::whole(self.extent()))
     }
 
     fn store(&self, output: &Storage, runner: Runner<'_>) -> Result<()> {

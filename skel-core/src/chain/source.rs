@@ -6,6 +6,7 @@ use skel_runtime::storage::{Extent, Storage};
 use skel_runtime::{Error, ErrorKind, Result};
 
 use super::{Describe, Evaluate};
+use crate::layout::Layout;
 
 /// The terminal call for which a skeleton becomes a [`Source`].
 #[derive(Clone, Copy)]
@@ -49,6 +50,10 @@ pub trait Source: Describe + Evaluate {
 
     /// The fewest consecutive items that repay the cost of `bind` and of a first item.
     fn grain(&self) -> usize;
+
+    /// Where the items lie in the chain's one storage after the earlier passes, if it is stored or
+    /// only selects from a chain that is.
+    fn layout(&self) -> Option<Layout>;
 
     /// Runs all passes that leave the items in `output`, which has their type and number. That is
     /// [`store`](super::store), unless an earlier pass can write there itself.

@@ -10,6 +10,7 @@ use skel_runtime::plan::{Mode, Runner};
 use skel_runtime::storage::{Extent, Storage};
 
 use super::{Describe, Evaluate, Source, no_columns, store, stored_at};
+use crate::layout::Layout;
 
 /// An input whose items are read many times each, and in any order.
 pub struct Stored<S> {
@@ -25,16 +26,20 @@ impl<S: Source<Item: Element>> Stored<S> {
     }
 }
 
-/// Where the items of a [stored](Evaluate::STORED) chain lie, once its earlier passes have run.
+/// Where the items of a chain that has a [layout](Source::layout) lie, once its earlier passes have
+/// run.
 pub(crate) fn storage_of<S: Source>(source: &S) -> &Storage {
-    assert!(S::STORED, "the items are stored");
+    assert!(
+        S::STORED || source.layout().is_some(),
+        "the items are stored"
+    );
     let mut found = None;
     let mut note = |operand: Operand<'_>| found = operand.storage().map(std::ptr::from_ref);
     source.describe(
         Footprint::point(0..source.extent().items()),
         &mut Operands::visiting(&mut note),
     );
-    // SAFETY: such a chain has one operand, which it owns or borrows.
+    // SAFETY: the last operand of such a chain is its storage, which it owns or borrows.
     unsafe { &*found.expect("it has an operand") }
 }
 
@@ -53,6 +58,10 @@ impl<S: Source<Item: Element>> Source for Stored<S> {
 
     fn grain(&self) -> usize {
         1
+    }
+
+    fn layout(&self) -> Option<Layout> {
+        Some(Layout::whole(self.extent()))
     }
 
     fn store(&self, output: &Storage, runner: Runner<'_>) -> Result<()> {

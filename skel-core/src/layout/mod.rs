@@ -8,7 +8,7 @@ use std::ops::Range;
 pub use selection::Region;
 pub(crate) use selection::{Selection, check_axis};
 use skel_kernel::Element;
-use skel_runtime::op::{Geometry, OperandId, Placement};
+use skel_runtime::op::{Factor, Geometry, OperandId, Placement};
 use skel_runtime::storage::Extent;
 
 /// The item with the coordinates `x` lies at `offset + Σ x[k] * strides[k]`, in wrapping arithmetic, as a
@@ -127,6 +127,37 @@ impl Layout {
             offset: self.offset,
             ..Self::whole(extent)
         })
+    }
+
+    /// The places of a selection from the items of `base`.
+    pub(crate) fn within(&self, base: &Self) -> Self {
+        if self.extent().items() == 0 {
+            return *self;
+        }
+        let offset = base.place(self.offset);
+        let stride = |k: usize| match self.lens[k] {
+            1 => 0,
+            _ => (base.place(self.offset.wrapping_add(self.strides[k]))).wrapping_sub(offset),
+        };
+        Self {
+            offset,
+            lens: self.lens,
+            strides: [0, 1, 2].map(stride),
+        }
+    }
+
+    /// A matrix or a vector as a factor of a product, whose lines run along `axis`.
+    pub(crate) fn factor(&self, axis: usize) -> Factor {
+        let has_items = self.extent().items() > 0;
+        let stride = |k: usize| match has_items && self.lens[k] > 1 {
+            true => self.strides[k].cast_signed(),
+            false => 0,
+        };
+        Factor {
+            first: if has_items { self.offset } else { 0 },
+            across: stride(1 - axis),
+            along: stride(axis),
+        }
     }
 
     /// The place of a matrix's first row and the distance between rows, if each is contiguous.

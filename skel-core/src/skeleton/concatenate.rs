@@ -13,6 +13,7 @@ use super::Skeleton;
 use crate::chain::{
     Describe, Evaluate, Setup, Source, TypedOperands, any_gang, no_columns, one_by_one, store,
 };
+use crate::layout::Layout;
 use crate::sealed::Sealed;
 
 /// The skeleton that [`Skeleton::chain`] builds.
@@ -75,6 +76,10 @@ impl<T: Element, A: Source<Item = T>, B: Source<Item = T>> Source for Concatenat
 
     fn grain(&self) -> usize {
         self.first.grain().max(self.second.grain())
+    }
+
+    fn layout(&self) -> Option<Layout> {
+        None
     }
 
     fn store(&self, output: &Storage, runner: Runner<'_>) -> Result<()> {

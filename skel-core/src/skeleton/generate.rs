@@ -12,6 +12,7 @@ use skel_runtime::storage::{Extent, Storage};
 
 use super::{Map, Skeleton};
 use crate::chain::{Describe, Evaluate, Setup, Source, TypedOperands, no_columns, store};
+use crate::layout::Layout;
 use crate::sealed::Sealed;
 
 /// The skeleton that [`generate`] builds.
@@ -89,6 +90,10 @@ impl<S: Shape> Source for Indices<S> {
 
     fn grain(&self) -> usize {
         1
+    }
+
+    fn layout(&self) -> Option<Layout> {
+        None
     }
 
     fn store(&self, output: &Storage, runner: Runner<'_>) -> Result<()> {

@@ -12,6 +12,7 @@ use skel_runtime::storage::{Extent, Storage};
 
 use super::Skeleton;
 use crate::chain::{Describe, Evaluate, Setup, Source, TypedOperands, store};
+use crate::layout::Layout;
 use crate::sealed::Sealed;
 
 /// The skeleton that [`Skeleton::map`] builds.
@@ -81,6 +82,10 @@ impl<S: Source, K: Kernel<S::Item>> Source for Map<S, K> {
 
     fn grain(&self) -> usize {
         self.input.grain()
+    }
+
+    fn layout(&self) -> Option<Layout> {
+        None
     }
 
     fn store(&self, output: &Storage, runner: Runner<'_>) -> Result<()> {

@@ -15,6 +15,7 @@ use super::{Map, Skeleton};
 use crate::Container;
 use crate::chain::{Describe, Evaluate, Setup, Source, store};
 use crate::container::Held;
+use crate::layout::Layout;
 use crate::sealed::Sealed;
 
 /// What [`Skeleton::map_array`] can hand to a kernel as a whole: a container, or the
@@ -111,6 +112,10 @@ impl<S: Source<Item: Element>, T: Element, D: Shape> Source for WithTable<'_, S,
 
     fn grain(&self) -> usize {
         self.0.grain()
+    }
+
+    fn layout(&self) -> Option<Layout> {
+        None
     }
 
     fn store(&self, output: &Storage, runner: Runner<'_>) -> Result<()>

@@ -12,6 +12,7 @@ use skel_runtime::storage::{Extent, Storage};
 
 use super::Skeleton;
 use crate::chain::{Describe, Evaluate, Setup, Source, Stored, TypedOperands, store, stored_at};
+use crate::layout::Layout;
 use crate::sealed::Sealed;
 
 /// The skeleton that [`Skeleton::pairs`] builds.
@@ -112,6 +113,10 @@ impl<A: Source<Item: Element>, B: Source<Item: Element>> Source for Crossed<A, B
 
     fn grain(&self) -> usize {
         1
+    }
+
+    fn layout(&self) -> Option<Layout> {
+        None
     }
 
     fn store(&self, output: &Storage, runner: Runner<'_>) -> Result<()> {

@@ -11,6 +11,7 @@ use skel_runtime::storage::{Extent, Storage};
 
 use super::Skeleton;
 use crate::chain::{Describe, Evaluate, Setup, Source, no_columns};
+use crate::layout::Layout;
 use crate::sealed::Sealed;
 
 /// The skeleton that [`Skeleton::reshape`] builds.
@@ -53,6 +54,10 @@ impl<S: Source<Item: Element>> Source for Reshape<S, Extent> {
 
     fn grain(&self) -> usize {
         self.input.grain()
+    }
+
+    fn layout(&self) -> Option<Layout> {
+        self.input.layout()?.reshaped(self.shape)
     }
 
     fn store(&self, output: &Storage, runner: Runner<'_>) -> Result<()> {

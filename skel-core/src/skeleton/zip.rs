@@ -11,6 +11,7 @@ use skel_runtime::storage::{Extent, Storage};
 
 use super::Skeleton;
 use crate::chain::{Describe, Evaluate, Setup, Source, no_columns, store};
+use crate::layout::Layout;
 use crate::sealed::Sealed;
 
 /// The skeleton that [`zip`] and [`Skeleton::zip`] build. `T` is the tuple of its inputs.
@@ -77,6 +78,10 @@ macro_rules! tuples {
 
             fn grain(&self) -> usize {
                 1_usize$(.max(self.inputs.$index.grain()))*
+            }
+
+            fn layout(&self) -> Option<Layout> {
+                None
             }
 
             fn store(&self, output: &Storage, runner: Runner<'_>) -> Result<()> {

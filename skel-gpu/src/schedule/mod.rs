@@ -9,6 +9,7 @@ mod histogram;
 mod launch;
 mod look_back;
 mod map;
+mod product;
 mod reduce;
 mod scan;
 mod scan_lines;
@@ -45,6 +46,7 @@ pub(crate) fn schedule(task: &Task<'_>) -> Schedule {
         OpKind::Sort(step) => sort::schedule(task, step),
         OpKind::Segmented(tiles, step) => segmented::schedule(task, tiles, step),
         OpKind::Bins(bins) => bins::schedule(task, bins),
+        OpKind::Product(product) => product::schedule(task, product),
         OpKind::Unfold { steps, width } => unfold::schedule(task, steps, width),
         OpKind::Histogram { len, bins } => histogram::schedule(task, len, bins),
         OpKind::UpdateRows { matrices } => update_rows::schedule(task, matrices),

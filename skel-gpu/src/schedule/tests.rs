@@ -192,6 +192,15 @@ fn unfolds_and_rows() {
 }
 
 #[test]
+fn products() {
+    let a = Matrix::filled((40, 20), 1_i32);
+    check("product", || {
+        a.matmul(a.transpose()).collect()?;
+        a.matmul(a.row(0)).collect().map(drop)
+    });
+}
+
+#[test]
 fn sorts_segments_and_bins() {
     let (x, offsets) = (
         Vector::filled(3000, 1.0_f32),

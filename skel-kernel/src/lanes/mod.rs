@@ -50,7 +50,7 @@ mod words;
 
 pub(crate) use address::common;
 pub use address::{Address, Each, Shared};
-pub use arch::{Mask, compress, instructions, supported, with_fma, with_simd};
+pub use arch::{Mask, compress, instructions, register_bytes, supported, with_fma, with_simd};
 pub use call::*;
 pub use closure::{Applies, LaneClosure, lane_closure, returned};
 pub use comparison::{Comparison, LaneTest};

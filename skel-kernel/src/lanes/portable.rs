@@ -14,6 +14,12 @@ pub fn instructions() -> &'static str {
     "SIMD"
 }
 
+/// The size of all vector registers together, as in NEON.
+#[inline(always)]
+pub fn register_bytes() -> usize {
+    32 * 16
+}
+
 /// Runs scalar code.
 #[inline(always)]
 pub unsafe fn with_fma<R>(code: impl FnOnce() -> R) -> R {

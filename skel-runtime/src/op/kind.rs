@@ -3,6 +3,7 @@
 //! `input` is always a chain and `combine` a kernel of two items.
 
 use super::irregular::{Bins, Segmented, Sort, Tiles};
+use super::product::Product;
 
 /// A reduction's leaves are this many consecutive items. They join in a binary
 /// tree that is aligned on powers of two, so the tree depends on the length alone.
@@ -62,6 +63,7 @@ pub enum OpKind {
     Sort(Sort),
     Segmented(Tiles, Segmented),
     Bins(Bins),
+    Product(Product),
     /// Each item of `states` takes `steps` steps of the kernel `advance`, which also gets the
     /// chain `index`. The states are in rows of `width`, and each row fills a layer of `output`.
     Unfold {
@@ -206,6 +208,7 @@ impl OpKind {
             Self::Sort(Sort::Tiles { .. } | Sort::Merge { .. }) | Self::Segmented(..) => {
                 calls.min(super::SEGMENT_RUN) as f64
             }
+            Self::Product(product) => product.depth as f64,
             _ => calls as f64,
         }
     }

@@ -6,6 +6,7 @@ mod irregular;
 mod kind;
 mod operand;
 mod operands;
+mod product;
 
 use std::any::TypeId;
 use std::ops::Range;
@@ -21,6 +22,7 @@ pub use kind::{
 };
 pub use operand::{Footprint, Operand, Visit};
 pub use operands::Operands;
+pub use product::{Factor, Product};
 
 use crate::storage::Extent;
 

@@ -95,6 +95,19 @@ fn an_unfold_is_cut_along_its_steps_and_its_states() {
 
 #[test]
 #[ignore = "skipped: needs the stand-in CUDA driver"]
+fn a_product_is_cut_along_its_depth_and_its_rows() {
+    StandIn::run(WATCHDOG, |driver| {
+        let (a, most) = (Matrix::from_vec((150, 43), floats(150 * 43, 8))?, FAR);
+        let step = kernel!(|total: f32, x: f32, y: f32| settle(total + x * y, most));
+        assert_cut(driver, "product", || {
+            a.matmul_with(a.transpose(), 1.0, &step).collect_vec()
+        });
+        Ok(())
+    });
+}
+
+#[test]
+#[ignore = "skipped: needs the stand-in CUDA driver"]
 fn a_pass_that_fails_between_launches_leaves_no_half_written_items() {
     fn update(x: &mut Vector<f32>, bad: u32) -> skel::Result<()> {
         let most = FAR;

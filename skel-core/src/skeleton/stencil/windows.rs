@@ -12,6 +12,7 @@ use skel_runtime::storage::{Extent, Storage};
 
 use super::input::Input;
 use crate::chain::{Describe, Evaluate, Source, TypedOperands, no_columns, store};
+use crate::layout::Layout;
 
 pub struct Windows<S: Source<Item: Element>, D, K> {
     input: Input<S, D>,
@@ -42,6 +43,10 @@ impl<T: Element, S: Source<Item = T>, D: Shape, K: Kernel<D::Window<T>>> Source
 
     fn grain(&self) -> usize {
         self.input.grain()
+    }
+
+    fn layout(&self) -> Option<Layout> {
+        None
     }
 
     fn store(&self, output: &Storage, runner: Runner<'_>) -> Result<()> {

@@ -94,6 +94,10 @@ impl<S: Source<Item: Element>, D: Shape> Source for Selected<S, D> {
         self.input.grain().div_ceil(spacing.max(1)).max(own)
     }
 
+    fn layout(&self) -> Option<Layout> {
+        Some(self.layout.within(&self.input.layout()?))
+    }
+
     fn store(&self, output: &Storage, runner: Runner<'_>) -> Result<()> {
         store(self, &output, runner)
     }

@@ -64,6 +64,12 @@ pub fn instructions() -> &'static str {
     }
 }
 
+/// The size of all vector registers together. In lane code it is a constant.
+#[inline(always)]
+pub fn register_bytes() -> usize {
+    if has_avx512() { 32 * 64 } else { 16 * 32 }
+}
+
 fn choose_avx512() {
     // SAFETY: the assembly touches only its private byte, and only while that is undecided.
     unsafe {

@@ -19,7 +19,9 @@ mod small;
 use std::arch::x86_64::{__m128i, __m256i, __m512, __m512d, __m512i};
 
 pub(super) use avx2::{read_quads, write_quads};
-pub use cpu::{instructions, prefetch, prefetch_near, supported, with_fma, with_simd};
+pub use cpu::{
+    instructions, prefetch, prefetch_near, register_bytes, supported, with_fma, with_simd,
+};
 pub use either::Mask;
 pub(super) use either::{any_top_bit, convert, identical};
 pub use memory::compress;
