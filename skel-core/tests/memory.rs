@@ -172,6 +172,16 @@ fn folds_use_their_scratch_and_no_more() -> Result<()> {
     })
 }
 
+#[test]
+fn an_ordered_reduction_counts_its_items_numbers() -> Result<()> {
+    in_each_mode(|| {
+        let x = Vector::from_iter((0..512_u64).map(|i| i % 300));
+        let later = kernel!(|a: (usize, u64), b: (usize, u64)| if b.1 >= a.1 { b } else { a });
+        assert_eq!(x.enumerate().reduce((0, 0), later)?, (299, 299));
+        Ok(())
+    })
+}
+
 /// A device whose memory is the host's.
 struct Elsewhere;
 

@@ -6,17 +6,26 @@ use super::value::leaf_at;
 use super::{LANES, Lanes, Leaves, QUAD, Simd, Strands};
 use crate::Element;
 
-/// The `QUAD` gangs from number `first` on, in the transpose of the sixteen at `gangs`.
+/// The `QUAD` gangs from number `first` on, in the transpose of the sixteen at `gangs`. The scalar at
+/// the offset `except` is neither read nor written.
 #[cfg_attr(not(debug_assertions), inline(always))]
-pub unsafe fn transposed<T: Element>(gangs: *const Lanes<T>, first: usize) -> [Lanes<T>; QUAD] {
+pub unsafe fn transposed<T: Element>(
+    gangs: *const Lanes<T>,
+    first: usize,
+    except: Option<usize>,
+) -> [Lanes<T>; QUAD] {
     struct Transpose<T> {
         gangs: *mut Lanes<T>,
         first: usize,
+        except: Option<usize>,
         quad: *mut Lanes<T>,
     }
     impl<T> Leaves for Transpose<T> {
         #[inline(always)]
         unsafe fn leaf<P: Simd>(&self, offset: usize) {
+            if self.except == Some(offset) {
+                return;
+            }
             // The lanes of a 128-bit integer are its low words, and then its high ones.
             if const { size_of::<P>() == 16 } {
                 self.leaf::<u64>(offset);
@@ -38,6 +47,7 @@ pub unsafe fn transposed<T: Element>(gangs: *const Lanes<T>, first: usize) -> [L
     let transpose = Transpose {
         gangs: gangs.cast_mut(),
         first,
+        except,
         quad: quad.as_mut_ptr().cast(),
     };
     T::leaves(&transpose, 0);
@@ -49,6 +59,6 @@ pub unsafe fn transposed<T: Element>(gangs: *const Lanes<T>, first: usize) -> [L
 pub unsafe fn transpose_into<T: Element>(gangs: *const Lanes<T>, to: *mut Lanes<T>) {
     for first in (0..LANES).step_by(QUAD) {
         let quad = to.add(first).cast::<[Lanes<T>; QUAD]>();
-        quad.write(transposed(gangs, first));
+        quad.write(transposed(gangs, first, None));
     }
 }

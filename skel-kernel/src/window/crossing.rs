@@ -21,7 +21,7 @@ pub struct Crossing {
 }
 
 impl Crossing {
-    /// Each offset is copied item by item.
+    /// Nothing is known, so each offset is left to [`side_by_side`].
     pub const ANY: Self = Self {
         is_flat: false,
         least: [0; 3],

@@ -73,7 +73,7 @@ impl<S: Source<Item: Element>> Marked<S> {
     ) {
         let limit = items_of(&words, self.input.extent().items()).end;
         let (masks, ends) = (self.masks.host::<u64>(), self.ends.host::<usize>());
-        // SAFETY: the caller has made these words current. Their bits stand for items that
+        // SAFETY: the caller has made these words and their block current. Their bits stand for items that
         // exist, and the scan has given each of those a place of its own in the output.
         unsafe {
             let block = words.start / self.block;

@@ -184,7 +184,8 @@ where
         // SAFETY: by the caller's promise.
         unsafe {
             for first in (0..LANES).step_by(QUAD) {
-                for (step, values) in lanes::transposed(gangs, first).into_iter().enumerate() {
+                let quad = lanes::transposed(gangs, first, S::NUMBER_AT);
+                for (step, values) in quad.into_iter().enumerate() {
                     let numbers = u64::splat((start + first + step) as u64);
                     let values =
                         numbered::<S>(values, u64::add_lanes(numbers, Lanes::counting(RUN)));
@@ -223,8 +224,8 @@ where
     }
 }
 
-/// Overwrites the items' own numbers, if they have any. To count those costs less than to transpose
-/// them, and the optimiser drops the work that is overwritten.
+/// Writes the items' own numbers, if they have any. To count those costs less than to copy and
+/// transpose them.
 ///
 /// # Safety
 /// The contract of lane code holds.
