@@ -17,7 +17,7 @@
 //!   and device lazily.
 //! - [`Skeleton`]'s methods, [`generate`] and [`Vector::unfold`] build a chain, which [`Run`] runs.
 //! - [`Backend`] says where. The Cargo features are `rayon` (default), `opencl`, `cuda` and `mpi`;
-//!   `num-complex` makes that crate's `Complex` an element.
+//!   `num-complex`, `glam`, `half`, `image` and `ndarray` add the types of those crates.
 //!
 //! What these pages show is kept in every later release. Hidden items and the inner crates, such
 //! as `skel-core`, are not. Only skel implements its traits, and `#[derive(Element)]` for your
@@ -105,6 +105,42 @@ pub use skel_runtime::{Error, ErrorKind, Result};
 pub use terminal::Run;
 pub use update::{Iterate, Update, UpdateLines, UpdateRows};
 
+#[cfg(feature = "image")]
+pub mod image {
+    //! The buffers of the crate `image`. The pixels are elements, and a buffer is a
+    //! [`Matrix`](crate::Matrix) of the shape `(height, width)`.
+    //!
+    //! ```
+    //! use image::{GrayImage, Luma, Rgb, RgbImage};
+    //! use skel::prelude::*;
+    //!
+    //! let photo = Matrix::from(RgbImage::from_pixel(3, 2, Rgb([10, 20, 60])));
+    //! let green = photo.map(kernel!(|Rgb([_, g, _]): Rgb<u8>| Luma([g]))).collect()?;
+    //! assert_eq!(GrayImage::try_from(green)?, GrayImage::from_pixel(3, 2, Luma([20])));
+    //! # Ok::<(), skel::Error>(())
+    //! ```
+
+    pub use skel_core::interop::image::{Pixel, view, view_mut};
+}
+
+#[cfg(feature = "ndarray")]
+pub mod ndarray {
+    //! The arrays of the crate `ndarray`, of one to three axes. An array converts to and from the
+    //! container of its shape, and a kernel captures it as it does that container.
+    //!
+    //! ```
+    //! use ndarray::{Array2, array};
+    //! use skel::prelude::*;
+    //!
+    //! let (m, gains) = (Matrix::from(array![[1, 2], [3, 4]]), array![10, 100]);
+    //! let scaled = m.enumerate().map(kernel!(|(_, col): (usize, usize), x: i32| x * gains[col]));
+    //! assert_eq!(Array2::try_from(scaled.collect()?)?, array![[10, 200], [30, 400]]);
+    //! # Ok::<(), skel::Error>(())
+    //! ```
+
+    pub use skel_core::interop::ndarray::{Strided, view, view_mut};
+}
+
 pub mod math {
     //! The float functions that kernels use, for `f32` and `f64`.
     //!
@@ -158,3 +194,8 @@ pub mod skeletons {
 #[doc = include_str!("../docs/std.md")]
 #[doc = include_str!("../docs/porting.md")]
 struct Manual;
+
+#[cfg(all(doctest, feature = "glam", feature = "half"))]
+#[cfg(all(feature = "image", feature = "ndarray"))]
+#[doc = include_str!("../docs/interop.md")]
+struct InteropManual;

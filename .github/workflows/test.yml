@@ -40,4 +40,6 @@ jobs:
     steps:
       - uses: actions/checkout@v4
       - run: rustup toolchain install "$RUSTUP_TOOLCHAIN" --profile minimal
-      - run: cargo test --workspace --locked --features opencl,cuda,num-complex
+      - run: >-
+          cargo test --workspace --locked
+          --features opencl,cuda,num-complex,glam,half,image,ndarray

@@ -16,7 +16,7 @@ step_clippy() {
 step_features() {
     local features check=(cargo check --target-dir "$target/features")
     for features in "" rayon opencl cuda rayon,opencl rayon,cuda opencl,cuda rayon,opencl,cuda \
-        num-complex ${has_mpi:+mpi}; do
+        num-complex glam half image ndarray ${has_mpi:+mpi}; do
         say "Features: ${features:-none}"
         "${check[@]}" --package skel-rs --no-default-features --features "$features"
     done

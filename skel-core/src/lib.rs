@@ -8,6 +8,7 @@ extern crate skel_kernel as skel;
 
 mod chain;
 mod container;
+pub mod interop;
 mod layout;
 pub mod output;
 pub mod skeleton;

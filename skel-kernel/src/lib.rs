@@ -14,6 +14,8 @@ pub mod complex;
 pub mod element;
 mod index;
 #[doc(hidden)]
+pub mod interop;
+#[doc(hidden)]
 pub mod kernel;
 #[doc(hidden)]
 pub mod lanes;
@@ -72,6 +74,10 @@ pub mod __private {
         pub use crate::__private as __skel;
         #[cfg(feature = "num-complex")]
         pub use crate::complex::{ComplexMethods as _, RunComplex as _};
+        #[cfg(feature = "glam")]
+        pub use crate::interop::glam::traits::*;
+        #[cfg(feature = "half")]
+        pub use crate::interop::half::HalfMethods as _;
         pub use crate::kernel::methods::traits::*;
         pub use crate::kernel::{
             AlikeDifferent as _, AlikeSame as _, CapturableElement as _, CapturableOther as _,
@@ -79,10 +85,10 @@ pub mod __private {
             CaptureReference as _, CaptureTable as _, CheckIndex as _, CheckIndexed as _,
             ConvertComposite as _, ConvertOther as _, EqualAlike as _, EqualUnlike as _,
             FlatTable as _, IfCapturable as _, OrderOther as _, OrderPrimitive as _,
-            OwnedNumber as _, OwnedOther as _, ResolveBuiltin as _, ResolveMarked as _,
-            ResolveUnmarked as _, Returned as _, RivalAbsent as _, RivalPresent as _,
-            StdOrders as _, Target as _, UnsizeArray as _, UnsizeOther as _, VecOwner as _,
-            ViewItem as _, ViewKernel as _,
+            OwnFields as _, OwnedNumber as _, OwnedOther as _, ResolveBuiltin as _,
+            ResolveMarked as _, ResolveUnmarked as _, Returned as _, RivalAbsent as _,
+            RivalPresent as _, StdOrders as _, Target as _, UnsizeArray as _, UnsizeOther as _,
+            VecOwner as _, ViewItem as _, ViewKernel as _,
         };
     }
 }

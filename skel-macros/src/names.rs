@@ -19,7 +19,8 @@ const ALSO_REPLACED: &str = "exp_m1 ln_1p log sinh cosh asinh acosh atanh cbrt s
     swap rotate_left rotate_right copy_from_slice clone_from_slice swap_with_slice copy_within \
     windows chunks chunks_mut chunks_exact chunks_exact_mut split_at split_at_mut \
     sort_by sort_unstable_by sort_by_key sort_unstable_by_key select_nth_unstable select_nth_unstable_by \
-    partition_point binary_search binary_search_by binary_search_by_key zip skip take";
+    partition_point binary_search binary_search_by binary_search_by_key zip skip take \
+    from_angle to_angle angle_between from_axis_angle from_scaled_axis from_rotation_x from_rotation_y from_rotation_z slerp";
 
 /// Built-in methods that take a few instructions and cannot fault.
 const CHEAP: &str = "abs sqrt floor ceil trunc round round_ties_even fract recip signum min max copysign mul_add \
@@ -153,7 +154,8 @@ pub fn owner(path: &syn::Path) -> Option<&Ident> {
 
 /// The last name of a path to an associated item, such as `f32::max`.
 pub fn associated(path: &syn::ExprPath) -> Option<&Ident> {
-    let is_type = |owner| is_capitalised(owner) || is_primitive(owner);
+    let is_half = |owner| cfg!(feature = "half") && among("f16 bf16", owner);
+    let is_type = |owner| is_capitalised(owner) || is_primitive(owner) || is_half(owner);
     (path.qself.is_some() || owner(&path.path).is_some_and(is_type)).then(|| last(&path.path))
 }
 

@@ -2,6 +2,7 @@
 //!
 //! Every rank knows who holds what, so each works out all messages by itself, in the same order.
 
+use std::mem::MaybeUninit;
 use std::ops::Range;
 
 use skel_runtime::Result;
@@ -47,19 +48,34 @@ struct Parcel<'a> {
     items: Range<usize>,
     from: usize,
     to: usize,
+    /// The message's own memory, if the storage has gaps.
+    buffer: Option<Vec<MaybeUninit<u8>>>,
 }
 
 impl Parcel<'_> {
-    fn message(&self, peer: usize) -> Message {
-        let size = self.storage.item_size();
-        Message {
-            peer,
-            start: self
-                .storage
-                .host::<u8>()
-                .wrapping_add(self.items.start * size),
-            bytes: self.items.len() * size,
+    /// Gives the items memory on the host, where they are current if `rank` sends them.
+    fn pack(&mut self, rank: usize) -> Result<()> {
+        let (storage, items) = (self.storage, &self.items);
+        if self.from == rank {
+            storage.read_on_host(items.clone())?;
+            // SAFETY: the items are now current on the host.
+            let copy = (storage.has_gaps()).then(|| unsafe { storage.copy_out(items) });
+            self.buffer = copy.transpose()?;
+        } else if self.to == rank {
+            storage.reserve_on_host()?;
+            self.buffer = (storage.has_gaps().then(|| storage.blank(items))).transpose()?;
         }
+        Ok(())
+    }
+
+    fn message(&mut self, peer: usize) -> Message {
+        let size = self.storage.item_size();
+        let start = match &mut self.buffer {
+            Some(buffer) => buffer.as_mut_ptr().cast(),
+            None => (self.storage.host::<u8>()).wrapping_add(self.items.start * size),
+        };
+        let bytes = self.items.len() * size;
+        Message { peer, start, bytes }
     }
 }
 
@@ -70,14 +86,14 @@ impl Parcel<'_> {
 /// arrive, and does not unwind.
 unsafe fn deliver(
     turn: &mut Turn<'_>,
-    parcels: &[Parcel<'_>],
+    parcels: &mut [Parcel<'_>],
     meanwhile: impl FnOnce(&mut Turn<'_>, &mut dyn Transfer),
 ) {
     let rank = turn.link.rank();
-    let arriving = || parcels.iter().filter(|parcel| parcel.to == rank);
-    let leaving = parcels.iter().filter(|parcel| parcel.from == rank);
+    let leaving = parcels.iter_mut().filter(|parcel| parcel.from == rank);
     let sends = Vec::from_iter(leaving.map(|parcel| parcel.message(parcel.to)));
-    let receives = Vec::from_iter(arriving().map(|parcel| parcel.message(parcel.from)));
+    let arriving = parcels.iter_mut().filter(|parcel| parcel.to == rank);
+    let receives = Vec::from_iter(arriving.map(|parcel| parcel.message(parcel.from)));
     // SAFETY: `pack` gave the items memory on the host, nobody reads those that are stale, and the
     // rest is the caller's promise.
     let mut transfer = unsafe { turn.link.start(&sends, &receives) };
@@ -89,24 +105,19 @@ unsafe fn deliver(
             sends.iter().map(|send| send.bytes).sum()
         });
     }
-    arriving().for_each(|parcel| parcel.storage.also_on_host(parcel.items.clone()));
+    for parcel in parcels.iter().filter(|parcel| parcel.to == rank) {
+        if let Some(buffer) = &parcel.buffer {
+            // SAFETY: these are another rank's items, and nobody reads the stale ones here.
+            unsafe { parcel.storage.copy_in(&parcel.items, buffer) };
+        }
+        parcel.storage.also_on_host(parcel.items.clone());
+    }
 }
 
 /// Makes this rank's parcels ready, and gives an error on all ranks if any cannot.
-fn pack(turn: &mut Turn<'_>, parcels: &[Parcel<'_>]) -> Result<()> {
+fn pack(turn: &mut Turn<'_>, parcels: &mut [Parcel<'_>]) -> Result<()> {
     let rank = turn.link.rank();
-    turn.attempt(|| {
-        parcels.iter().try_for_each(|parcel| match parcel {
-            Parcel {
-                storage,
-                items,
-                from,
-                ..
-            } if *from == rank => storage.read_on_host(items.clone()),
-            Parcel { storage, to, .. } if *to == rank => storage.reserve_on_host(),
-            _ => Ok(()),
-        })
-    });
+    turn.attempt(|| parcels.iter_mut().try_for_each(|parcel| parcel.pack(rank)));
     let items = parcels.iter().map(|parcel| parcel.items.len()).sum();
     turn.agree(Occasion::Exchange(items), 0).0
 }
@@ -150,6 +161,7 @@ impl Traffic {
                             items,
                             from,
                             to,
+                            buffer: None,
                         });
                     }
                 }
@@ -157,9 +169,9 @@ impl Traffic {
             afterwards.push((storage, after));
         }
         if !parcels.is_empty() {
-            pack(turn, &parcels)?;
+            pack(turn, &mut parcels)?;
             // SAFETY: the parcels are packed, and the caller answers for `meanwhile`.
-            unsafe { deliver(turn, &parcels, meanwhile) };
+            unsafe { deliver(turn, &mut parcels, meanwhile) };
             for (storage, holders) in afterwards {
                 storage.set_holders(holders, turn.link.rank());
             }
@@ -174,17 +186,18 @@ pub(super) fn share_all<'a>(
     storages: impl Iterator<Item = (usize, &'a Storage)>,
 ) -> Result<()> {
     let ranks = turn.link.ranks();
-    let parcels = Vec::from_iter(storages.flat_map(|(from, storage)| {
+    let mut parcels = Vec::from_iter(storages.flat_map(|(from, storage)| {
         let others = (0..ranks).filter(move |&to| to != from);
         others.map(move |to| Parcel {
             storage,
             items: storage.all(),
             from,
             to,
+            buffer: None,
         })
     }));
-    pack(turn, &parcels)?;
+    pack(turn, &mut parcels)?;
     // SAFETY: the parcels are packed, and nothing happens meanwhile.
-    unsafe { deliver(turn, &parcels, |_, _| ()) };
+    unsafe { deliver(turn, &mut parcels, |_, _| ()) };
     Ok(())
 }

@@ -21,6 +21,7 @@ mod folds;
 mod folds_together;
 mod foreign;
 mod fusion;
+mod interop;
 mod irregular;
 mod iterate;
 mod language;

@@ -137,6 +137,13 @@ impl Body<'_> {
 
     /// The bits of `from` as a type of the same width.
     pub(super) fn transmute(&mut self, from: Place, to: &'static Type) -> Place {
+        if !matches!(from.ty, Type::Scalar(_)) && !from.ty.is_wide() {
+            let whole = self.variable(None, to, None);
+            for (to, from) in whole.scalars().iter().zip(from.scalars()) {
+                self.assign(to, &from);
+            }
+            return whole.fixed();
+        }
         let builtin = match (from.ty, to) {
             (&Type::Scalar(Scalar::Float(bits)), _) => Builtin::ToBits(bits),
             (_, &Type::Scalar(Scalar::Float(bits))) => Builtin::FromBits(bits),

@@ -102,6 +102,16 @@ impl Place {
         }
     }
 
+    /// The scalars of a value that holds no enum, field by field and item by item.
+    pub(super) fn scalars(&self) -> Vec<Self> {
+        let parts = match self.ty {
+            Type::Scalar(_) => return vec![self.clone()],
+            Type::Array(_, len) => (0..*len).map(|index| self.at(index)).collect(),
+            _ => self.coordinates(),
+        };
+        parts.iter().flat_map(Self::scalars).collect()
+    }
+
     fn array(&self) -> (&'static Type, usize) {
         let Type::Array(item, len) = self.ty else {
             unreachable!("{:?} is not an array", self.ty)

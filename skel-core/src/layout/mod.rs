@@ -1,6 +1,8 @@
 //! Where the items of a view lie among those of its base.
 
 mod selection;
+#[cfg(feature = "ndarray")]
+mod strided;
 
 use std::cell::Cell;
 use std::ops::Range;
@@ -12,8 +14,8 @@ use skel_runtime::op::{Factor, Geometry, OperandId, Placement};
 use skel_runtime::storage::Extent;
 
 /// The item with the coordinates `x` lies at `offset + Σ x[k] * strides[k]`, in wrapping arithmetic, as a
-/// flipped axis has a negative stride. Items share a place only in a broadcast, which is never
-/// written. With no items, the offset and the strides mean nothing.
+/// flipped axis has a negative stride. Items share a place only in a layout that is never
+/// written, such as a broadcast. With no items, the offset and the strides mean nothing.
 #[derive(Clone, Copy, Debug, Element)]
 #[repr(C)]
 pub struct Layout {
@@ -170,8 +172,11 @@ impl Layout {
 
     /// Whether the places ascend as the items' numbers do.
     pub(crate) fn is_ascending(&self) -> bool {
-        let strides = self.axes().map(|axis| axis.1.cast_signed());
-        std::iter::once(1).chain(strides).is_sorted()
+        let step_over = |reach: usize, (len, stride): (usize, usize)| {
+            let is_beyond = stride.cast_signed() > reach.cast_signed();
+            is_beyond.then(|| reach.wrapping_add((len - 1).wrapping_mul(stride)))
+        };
+        self.axes().try_fold(0, step_over).is_some()
     }
 
     /// A range that holds the places of these items.

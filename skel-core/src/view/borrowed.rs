@@ -40,12 +40,18 @@ impl<'a, T: Element> Skeleton for Borrowed<'a, T> {
     fn into_source(self, _: Setup<'_>) -> Result<Self::Source> {
         // SAFETY: the storage is only read, and lives no longer than the borrow.
         let storage = unsafe { storage::borrow(self.0.as_ptr().cast_mut(), self.0.len()) };
-        Ok(Load::new(Lent(storage, PhantomData), ()))
+        Ok(Load::new(Lent::new(storage), ()))
     }
 }
 
 /// Storage over a borrowed slice.
 pub struct Lent<'a>(Storage, PhantomData<&'a ()>);
+
+impl Lent<'_> {
+    pub(crate) fn new(storage: Storage) -> Self {
+        Self(storage, PhantomData)
+    }
+}
 
 impl Holder for Lent<'_> {
     fn storage(&self) -> &Storage {

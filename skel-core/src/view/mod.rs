@@ -3,5 +3,5 @@
 mod borrowed;
 mod mutable;
 
-pub use borrowed::{Borrowed, view};
+pub use borrowed::{Borrowed, Lent, view};
 pub use mutable::{ViewMut, view_mut};

@@ -54,11 +54,9 @@ enum Base<'a> {
 /// ```
 pub fn view_mut<T: Element>(items: &mut [T]) -> ViewMut<'_, T, usize> {
     // SAFETY: the view holds the exclusive borrow for as long as the storage lives.
-    let storage = unsafe { storage::borrow(items.as_mut_ptr(), items.len()) };
-    ViewMut {
-        layout: Ok(Layout::whole(storage.extent())),
-        base: Base::Slice(storage),
-        contents: PhantomData,
+    unsafe {
+        let storage = storage::borrow(items.as_mut_ptr(), items.len());
+        ViewMut::borrowed(storage, Layout::whole(Extent::column(items.len())))
     }
 }
 
@@ -98,6 +96,16 @@ impl<T: Element> Tensor<T> {
 }
 
 impl<'a, T: Element, S: Shape> ViewMut<'a, T, S> {
+    /// # Safety
+    /// The storage borrows `T`s exclusively for `'a`, and the layout gives each item its own of them.
+    pub(crate) unsafe fn borrowed(storage: Storage, layout: Layout) -> Self {
+        Self {
+            base: Base::Slice(storage),
+            layout: Ok(layout),
+            contents: PhantomData,
+        }
+    }
+
     fn then<D>(self, change: impl FnOnce(Layout) -> Result<Layout>) -> ViewMut<'a, T, D> {
         ViewMut {
             base: self.base,

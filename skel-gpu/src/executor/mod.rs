@@ -123,8 +123,10 @@ impl<D: Device> DeviceExecutor<D> {
         let (mut outcome, slack) = (self.load_program(pass), self.slack(&pass.op, &items));
         pass.op.visit(items, &mut |operand| match operand {
             Operand::Value(..) | Operand::Kernel(_) => {}
-            Operand::Table(slice) if slice.is_borrowed() => {}
             _ if outcome.is_err() => {}
+            Operand::Table(slice) if slice.is_borrowed() => {
+                outcome = slice.read_on_host(slice.all())
+            }
             _ => outcome = self.bind(&operand, Passing::Items, &slack).map(drop),
         });
         outcome

@@ -22,8 +22,8 @@ use crate::owns_itself;
 ///
 /// The elements are `bool`, `char`, the integers, `f32` and `f64`; tuples (of up to eight), arrays,
 /// `Option`s and `Result`s of elements; `Ordering` and `Wrapping`; and the structs and enums that
-/// `#[derive(Element)]`. Deriving is the only way to implement it. The `num-complex` feature adds
-/// `Complex`.
+/// `#[derive(Element)]`. Deriving is the only way to implement it. The features `num-complex`,
+/// `glam`, `half` and `image` add types of those crates.
 ///
 /// ```
 /// use skel::prelude::*;

@@ -1,6 +1,8 @@
 //! The proof that `*`, `[]`, `.field` and a coercion are the built-in ones, and never a user's
 //! `Deref` or `Index`. The typed copy passes each base through one of these functions.
 
+use std::marker::PhantomData;
+
 use super::{Indexer, Marker, Slot, Value, never};
 use crate::lanes::{Call, Field, Place, Receiver};
 
@@ -65,6 +67,23 @@ impl<I> Slot<I> {
         never()
     }
 }
+
+/// `fields_of(&x).__fields()` is the same place as `x`. Where another crate's `Deref` is known to
+/// lead to the type's own bytes, an inherent method hides the trait's, and gives a struct that has
+/// those fields itself.
+pub struct FieldsOf<T: ?Sized>(PhantomData<T>);
+
+pub fn fields_of<T: ?Sized>(_: &T) -> FieldsOf<T> {
+    never()
+}
+
+pub trait OwnFields<T: ?Sized>: Sized {
+    fn __fields<'a>(self) -> &'a mut T {
+        never()
+    }
+}
+
+impl<T: ?Sized> OwnFields<T> for FieldsOf<T> {}
 
 /// The field that rustc found, which must be one of `whole`'s own.
 pub fn own_field<'a, const KEY: u64, W: Value + ?Sized, F>(_whole: &W, _field: &F) -> &'a mut F

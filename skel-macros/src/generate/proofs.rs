@@ -225,7 +225,7 @@ pub(super) fn constructor(path: &syn::Path, result: Slot, span: Span) -> TokenSt
 pub(super) fn field(base: &TokenStream, member: &Member, span: Span) -> TokenStream {
     let key = names::field_key(member);
     code!(span => (*{
-        let __on = __skel::again(&#base);
+        let __on = __skel::fields_of(&#base).__fields();
         let __whole = &mut *__on;
         let _ = (*__on).#member;
         let __field = &(*__skel::again(__whole)).#member;

@@ -113,7 +113,8 @@ pub enum Callee {
     Intrinsic(Intrinsic),
     /// The compound assignment of an operator, such as `+=`.
     Assign(Intrinsic),
-    /// A scalar's bits, as this type of the same width.
+    /// A scalar's bits, as this type of the same width; or a record's scalars, as this type that has
+    /// the same ones in the same order.
     Transmute(&'static Type),
     /// An `as` cast to this type.
     Convert(&'static Type),

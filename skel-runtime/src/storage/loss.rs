@@ -1,6 +1,5 @@
 //! Keeping the garbage that a failed device command leaves from reaching the host.
 
-use std::mem::MaybeUninit;
 use std::ops::Range;
 
 use super::replicas::{Replica, transfer};
@@ -60,16 +59,15 @@ impl Storage {
                 from.copy.buffer.download(offset, to, bytes)
             })
         };
-        if !self.is_borrowed || from.receipt.is_none() {
-            download(host)?;
-        } else if bytes <= LARGEST_BUFFERED {
-            let mut buffered = vec![MaybeUninit::<u8>::uninit(); bytes];
+        let must_be_sure = self.is_borrowed && from.receipt.is_some();
+        if self.has_gaps() || (must_be_sure && bytes <= LARGEST_BUFFERED) {
+            let mut buffered = self.blank(items)?;
             download(buffered.as_mut_ptr().cast())?;
             if !from.is_lost() {
                 // SAFETY: the caller promises that the host has memory for the items, not in use.
-                unsafe { host.copy_from_nonoverlapping(buffered.as_ptr().cast(), bytes) };
+                unsafe { self.copy_in(items, &buffered) };
             }
-        } else if !from.is_lost() {
+        } else if !(must_be_sure && from.is_lost()) {
             download(host)?;
         }
         Ok(())

@@ -1,6 +1,7 @@
 //! A container's bytes, and which of its items are current where.
 
 mod extent;
+mod gaps;
 mod loss;
 mod pages;
 mod ranges;
@@ -17,6 +18,7 @@ use std::sync::atomic::{AtomicBool, AtomicPtr, Ordering};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 pub use extent::{Axes, Extent};
+use gaps::Lattice;
 pub use pages::prefer_huge_pages;
 pub use ranges::Ranges;
 use replicas::Replica;
@@ -63,6 +65,8 @@ pub struct Storage {
     state: ManuallyDrop<Mutex<State>>,
     trail: Trail,
     is_borrowed: bool,
+    /// Where the items lie, if they are borrowed and have gaps between them.
+    lattice: ManuallyDrop<Option<Box<Lattice>>>,
 }
 
 #[derive(Default)]
@@ -107,6 +111,7 @@ impl Storage {
             state: ManuallyDrop::default(),
             trail: Trail::default(),
             is_borrowed: false,
+            lattice: ManuallyDrop::new(None),
         }
     }
 
@@ -136,6 +141,7 @@ impl Storage {
             })),
             trail: Trail::default(),
             is_borrowed: false,
+            lattice: ManuallyDrop::new(None),
         }
     }
 
@@ -154,6 +160,13 @@ impl Storage {
         let mut storage = Self::on_host(item, items, Extent::column(len), 0);
         storage.is_borrowed = true;
         storage
+    }
+
+    /// The same items, in another shape.
+    pub fn with_extent(mut self, extent: Extent) -> Self {
+        assert_eq!(extent.items(), self.extent.items());
+        self.extent = extent;
+        self
     }
 
     /// # Safety
@@ -355,7 +368,10 @@ impl Drop for Storage {
             // SAFETY: the memory is owned, and came from the global allocator with this layout.
             unsafe { alloc::dealloc(self.host(), layout) };
         }
-        // SAFETY: the state is not used again.
-        unsafe { ManuallyDrop::drop(&mut self.state) };
+        // SAFETY: neither is used again.
+        unsafe {
+            ManuallyDrop::drop(&mut self.state);
+            ManuallyDrop::drop(&mut self.lattice);
+        }
     }
 }

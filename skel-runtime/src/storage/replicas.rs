@@ -261,6 +261,10 @@ impl Storage {
             let (offset, bytes) = ((range.start - copy.held.start) * size, range.len() * size);
             // SAFETY: both sides hold the range, and it is current on the host.
             transfer(EventKind::Upload, device.name(), bytes, || unsafe {
+                if self.has_gaps() {
+                    let filled = self.copy_out(&range)?;
+                    return copy.buffer.upload(offset, filled.as_ptr().cast(), bytes);
+                }
                 copy.buffer
                     .upload(offset, self.host::<u8>().add(range.start * size), bytes)
             })?;

@@ -12,7 +12,7 @@ use skel::prelude::*;
 /// Checks `kernel` against `plain` on each item. A float's `Debug` shows all of
 /// its bits, but for the sign and payload of a NaN, which are not promised.
 #[track_caller]
-fn agree<T: Element + Debug, R: Element + Debug>(
+pub fn agree<T: Element + Debug, R: Element + Debug>(
     items: &[T],
     kernel: impl Kernel<T, Output = R>,
     plain: impl Fn(T) -> R,
@@ -34,10 +34,10 @@ macro_rules! agree_with_itself {
         $crate::foreign::agree($items, skel::kernel!($($closure)*), $($closure)*)
     };
 }
-use agree_with_itself;
+pub(crate) use agree_with_itself;
 
 /// Numbers of both signs that use all the digits of their type.
-fn numbers<T: num_traits::Float>() -> Vec<T> {
+pub fn numbers<T: num_traits::Float>() -> Vec<T> {
     let number = |i: i32| T::from(f64::from(i * 37 % 53 - 26) / 7.0).unwrap();
     (0..53).map(number).collect()
 }
