@@ -25,6 +25,8 @@
 
 pub mod auto;
 mod backend;
+#[cfg(feature = "cuda")]
+pub mod cuda;
 mod irregular;
 mod terminal;
 mod update;
@@ -195,7 +197,7 @@ pub mod skeletons {
 #[doc = include_str!("../docs/porting.md")]
 struct Manual;
 
-#[cfg(all(doctest, feature = "glam", feature = "half"))]
+#[cfg(all(doctest, feature = "cuda", feature = "glam", feature = "half"))]
 #[cfg(all(feature = "image", feature = "ndarray"))]
 #[doc = include_str!("../docs/interop.md")]
 struct InteropManual;

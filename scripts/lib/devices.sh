@@ -67,7 +67,7 @@ build_stand_in() {
     mkdir -p "$1" &&
         cp "$from"/{kernel,launch}.h "$1" &&
         "${compile[@]}" "$from"/{block,calls,compiler,copy,device,event,graph}.cpp \
-            "$from"/{memory,module,sectors,settings}.cpp -o "$1/libcuda.so.1" -ldl &&
+            "$from"/{memory,module,order,sectors,settings}.cpp -o "$1/libcuda.so.1" -ldl &&
         ln -sf libcuda.so.1 "$1/libcuda.so" &&
         "${compile[@]}" "$from/nvrtc.cpp" -o "$1/libnvrtc.so.13" -L"$1" -lcuda -ldl &&
         ln -sf libnvrtc.so.13 "$1/libnvrtc.so" &&

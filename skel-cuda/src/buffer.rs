@@ -10,10 +10,11 @@ use crate::event::timed;
 use crate::ffi::{Status, output};
 use crate::queue::Queue;
 
-/// Memory on a CUDA device. It is freed after the launches that use it.
+/// Memory on a CUDA device. If it is skel's own, it is freed after the launches that use it.
 pub struct CudaBuffer {
     pub(crate) address: Address,
     pub(crate) bytes: usize,
+    is_own: bool,
     queue: Arc<Queue>,
 }
 
@@ -25,8 +26,23 @@ impl CudaBuffer {
         Ok(Self {
             address,
             bytes,
+            is_own: true,
             queue,
         })
+    }
+
+    pub(crate) fn borrowed(queue: &Arc<Queue>, address: Address, bytes: usize) -> Self {
+        Self {
+            address,
+            bytes,
+            is_own: false,
+            queue: Arc::clone(queue),
+        }
+    }
+
+    /// Where its first byte lies on the device.
+    pub fn address(&self) -> u64 {
+        self.address
     }
 
     /// # Safety
@@ -119,8 +135,10 @@ impl Buffer for CudaBuffer {
 
 impl Drop for CudaBuffer {
     fn drop(&mut self) {
-        // SAFETY: nothing follows a drop. A failed context also fails its next call, which reports
-        // it.
-        let _ = unsafe { self.free() };
+        if self.is_own {
+            // SAFETY: nothing follows a drop. A failed context also fails its next call, which
+            // reports it.
+            let _ = unsafe { self.free() };
+        }
     }
 }

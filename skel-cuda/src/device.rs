@@ -18,7 +18,7 @@ use crate::{CudaBuffer, CudaProgram};
 /// An open CUDA device.
 pub struct CudaDevice {
     info: DeviceInfo,
-    queue: Arc<Queue>,
+    pub(crate) queue: Arc<Queue>,
     compiler: Compiler,
 }
 

@@ -41,6 +41,7 @@ functions! {
         fn cuStreamCreate(stream: *mut Handle, flags: c_uint) -> Status;
         fn cuStreamQuery(stream: Handle) -> Status;
         fn cuStreamSynchronize(stream: Handle) -> Status;
+        fn cuStreamWaitEvent(stream: Handle, event: Handle, flags: c_uint) -> Status;
         fn cuStreamDestroy_v2(stream: Handle) -> Status;
 
         fn cuEventCreate(event: *mut Handle, flags: c_uint) -> Status;

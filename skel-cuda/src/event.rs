@@ -36,6 +36,27 @@ impl Event {
         event.record().map(|()| event)
     }
 
+    /// An untimed event at the end of any stream of the queue's context.
+    ///
+    /// # Safety
+    /// The stream is alive.
+    pub(crate) unsafe fn mark_in(queue: &Arc<Queue>, stream: Handle) -> Result<Self, Status> {
+        let event = Self::new(queue, EVENT_DISABLE_TIMING)?;
+        // SAFETY: the event and the stream are alive.
+        queue.enter(|driver, _| unsafe { driver.cuEventRecord(event.raw, stream) }.result())?;
+        Ok(event)
+    }
+
+    /// Makes the later work of a stream wait for the event.
+    ///
+    /// # Safety
+    /// The stream is alive.
+    pub(crate) unsafe fn delay(&self, stream: Handle) -> Result<(), Status> {
+        // SAFETY: the event and the stream are alive.
+        (self.queue)
+            .enter(|driver, _| unsafe { driver.cuStreamWaitEvent(stream, self.raw, 0) }.result())
+    }
+
     /// Puts the event at the end of the stream.
     fn record(&self) -> Result<(), Status> {
         // SAFETY: the event and the stream are alive, and of the current context.

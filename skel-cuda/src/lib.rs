@@ -13,6 +13,7 @@ mod device;
 mod driver;
 mod event;
 mod ffi;
+mod foreign;
 mod graph;
 mod libraries;
 mod nvrtc;

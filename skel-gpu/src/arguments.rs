@@ -145,6 +145,10 @@ pub(crate) fn upload(memory: &dyn Memory, bytes: &[u8]) -> Result<Option<Arc<dyn
 }
 
 pub(crate) fn own<D: Device>(buffer: &dyn Buffer) -> Argument<'_, D::Buffer> {
+    Argument::Buffer(own_buffer::<D>(buffer))
+}
+
+pub(crate) fn own_buffer<D: Device>(buffer: &dyn Buffer) -> &D::Buffer {
     let pooled = (buffer as &dyn Any).downcast_ref::<Pooled<D>>();
-    Argument::Buffer(&pooled.expect("the buffer is this device's").buffer)
+    &pooled.expect("the buffer is this device's").buffer
 }

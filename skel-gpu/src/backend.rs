@@ -1,5 +1,6 @@
 //! A device as a backend. A pass runs on it in one piece if it fits, and is streamed if not.
 
+use std::any::Any;
 use std::ops::Range;
 use std::sync::Arc;
 
@@ -17,7 +18,7 @@ use crate::executor::DeviceExecutor;
 use crate::stream::Streamer;
 
 pub struct DeviceBackend<D: Device> {
-    main: DeviceExecutor<D>,
+    pub(crate) main: DeviceExecutor<D>,
     streamer: Streamer<D>,
     budget: Arc<Budget>,
     host: &'static dyn Executor,
@@ -136,6 +137,10 @@ impl<D: Device> Accelerator for DeviceBackend<D> {
 
     fn drain(&self) -> bool {
         self.main.device.wait().is_ok() && self.main.faults.is_clear()
+    }
+
+    fn as_any(&self) -> Option<&dyn Any> {
+        Some(self)
     }
 }
 

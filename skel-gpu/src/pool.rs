@@ -80,6 +80,14 @@ impl<D: Device> Pool<D> {
         })
     }
 
+    /// Someone else's buffer. It counts as no bytes, and never lies idle here.
+    pub(crate) fn adopt(self: &Arc<Self>, buffer: D::Buffer) -> Result<Pooled<D>> {
+        Ok(Pooled {
+            buffer: ManuallyDrop::new(self.budget.allocate(0, || Ok(buffer))?),
+            pool: Arc::clone(self),
+        })
+    }
+
     /// Runs a call of the driver's. If the device is full, it frees the idle buffers and
     /// runs the call again. Drivers also allocate when they load, launch and copy.
     ///
@@ -111,7 +119,7 @@ impl<D: Device> Pool<D> {
 
     fn give_back(&self, buffer: Counted<D::Buffer>) {
         let (bytes, limit) = (buffer.bytes, self.budget.limit as u64 / IDLE_SHARE);
-        if bytes as u64 > limit {
+        if bytes == 0 || bytes as u64 > limit {
             return;
         }
         let mut idle = self.lock();

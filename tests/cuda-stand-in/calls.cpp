@@ -25,7 +25,7 @@ struct Counter {
 Counter counters[] = {{"allocate"}, {"compile"},  {"load"}, {"launch"},
                       {"upload"},   {"download"}, {"wait"}, {"event"},
                       {"pin"},      {"pageable"}, {"push"}, {"kernel"},
-                      {"graph"}};
+                      {"graph"},    {"race"}};
 
 // What other processes leave, once there have been so many launches.
 std::atomic<size_t> memory_left = SIZE_MAX;

@@ -2,6 +2,7 @@
 // something depends on it, so a host that touches that memory too early gets wrong data.
 
 #include "driver.h"
+#include "order.h"
 
 #include <cstdlib>
 #include <cstring>
@@ -42,6 +43,7 @@ Result queue(Call call, Copy copy, const char* on_host, const char* on_device,
     if (!is_allocated(on_device, copy.bytes)) {
         return INVALID_VALUE;
     }
+    use_in_order(stream, on_device);
     waiting.push_back(copy);
     // CUDA may wait for the stream when it copies pageable memory.
     if (!is_pinned(on_host, copy.bytes)) {

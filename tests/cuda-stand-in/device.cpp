@@ -1,6 +1,7 @@
 // Devices, contexts and streams.
 
 #include "driver.h"
+#include "order.h"
 #include "settings.h"
 
 #include <cstdio>
@@ -24,11 +25,14 @@ constexpr int DEEPEST = 16;
 thread_local Device* beneath[DEEPEST];
 thread_local int depth = 0;
 
+std::atomic<size_t> streams = 0;
+
 // Every other device lacks memory pools, so that two devices cover both ways to allocate.
 Device* make_devices() {
     Device* devices = new Device[settings().devices];
-    for (size_t index = 0; index < settings().devices; index += 2) {
-        devices[index].has_memory_pools = true;
+    for (size_t index = 0; index < settings().devices; ++index) {
+        devices[index].has_memory_pools = index % 2 == 0;
+        devices[index].default_stream = {&devices[index], ++streams};
     }
     return devices;
 }
@@ -44,9 +48,12 @@ Device* find(int index) {
 
 Result check_context() { return current ? current->loss.load() : INVALID_CONTEXT; }
 
-Result check_stream(const Stream* stream) {
+Result check_stream(const Stream*& stream) {
     if (Result result = check_context()) {
         return result;
+    }
+    if (!stream && settings().has_default_stream) {
+        stream = &current->default_stream;
     }
     return stream && stream->device == current ? SUCCESS : INVALID_HANDLE;
 }
@@ -166,7 +173,7 @@ Result cuStreamCreate(Stream** stream, unsigned) {
     if (Result result = check_context()) {
         return result;
     }
-    *stream = new Stream{current};
+    *stream = new Stream{current, ++streams};
     return SUCCESS;
 }
 
@@ -184,6 +191,17 @@ Result cuStreamSynchronize(const Stream* stream) {
     }
     std::lock_guard lock(work_mutex);
     finish_copies();
+    come_after(nullptr, progress_of(stream));
+    return count(Call::WAIT);
+}
+
+Result cuCtxSynchronize() {
+    if (Result result = check_context()) {
+        return result;
+    }
+    std::lock_guard lock(work_mutex);
+    finish_copies();
+    come_after_all();
     return count(Call::WAIT);
 }
 

@@ -25,16 +25,21 @@ constexpr unsigned MAX_BLOCK_SIZE = 1024;
 constexpr unsigned MAX_GRID_SIZE = 0x7fffffff;
 constexpr unsigned MAX_GRID_SIZE_YZ = 0xffff;
 
+struct Device;
+
+struct Stream {
+    const Device* device = nullptr;
+    // No other stream has had it. The first is 1.
+    size_t number = 0;
+};
+
 // A device, which is also its own primary context.
 struct Device {
     bool has_memory_pools = false;
     size_t allocated = 0;
     // The error that has ended the context, which every later call gives.
     std::atomic<Result> loss = SUCCESS;
-};
-
-struct Stream {
-    const Device* device;
+    Stream default_stream;
 };
 
 // The device of this thread's context, or null.
@@ -46,8 +51,8 @@ extern std::mutex work_mutex;
 // Succeeds if this thread has a context that has not ended.
 Result check_context();
 
-// The same, if `stream` belongs to it.
-Result check_stream(const Stream* stream);
+// The same, if `stream` belongs to it. Null becomes the default stream, if the settings allow that.
+Result check_stream(const Stream*& stream);
 
 // The kinds of call that tests can count, and make fail.
 enum class Call {
@@ -64,6 +69,7 @@ enum class Call {
     PUSH,
     KERNEL,
     GRAPH,
+    RACE,
 };
 
 // Counts a call, and gives the failure that a test has asked for, if any.

@@ -1,6 +1,7 @@
 // Events.
 
 #include "driver.h"
+#include "order.h"
 
 #include <chrono>
 
@@ -12,6 +13,7 @@ struct Event {
     bool is_recorded = false;
     // How much work had been queued when it was recorded.
     size_t position = 0;
+    Progress progress = {};
     Clock::time_point time = {};
 };
 
@@ -54,6 +56,7 @@ Result cuEventRecord(Event* event, const Stream* stream) {
     }
     event->is_recorded = true;
     event->position = queued_copies();
+    event->progress = progress_of(stream);
     event->time = Clock::now();
     return SUCCESS;
 }
@@ -75,6 +78,16 @@ Result cuEventSynchronize(const Event* event) {
     }
     std::lock_guard lock(work_mutex);
     finish_copies(event->position);
+    come_after(nullptr, event->progress);
+    return SUCCESS;
+}
+
+Result cuStreamWaitEvent(const Stream* stream, const Event* event, unsigned) {
+    if (Result result = check_stream(stream)) {
+        return result;
+    }
+    std::lock_guard lock(work_mutex);
+    come_after(stream, event->progress);
     return SUCCESS;
 }
 

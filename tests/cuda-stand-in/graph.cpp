@@ -74,7 +74,8 @@ Result cuGraphLaunch(Graph* executable, const Stream* stream) {
         std::vector<void*> parameters(node.arguments.size());
         std::transform(node.arguments.begin(), node.arguments.end(), parameters.begin(),
                        [](std::vector<char>& bytes) { return bytes.data(); });
-        run_launch(*node.launch.function, node.launch.grid, node.launch.block.x, parameters.data());
+        run_launch(*node.launch.function, node.launch.grid, node.launch.block.x, parameters.data(),
+                   stream);
     }
     return SUCCESS;
 }

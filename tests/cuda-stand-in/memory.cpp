@@ -1,6 +1,7 @@
 // Device memory: host pages that start as garbage and end at a guard page.
 
 #include "driver.h"
+#include "order.h"
 #include "settings.h"
 
 #include <algorithm>
@@ -24,13 +25,15 @@ struct Allocation {
 // By first byte. It is never destroyed, since other threads may run during exit.
 auto& allocations = *new std::map<const char*, Allocation>;
 
-Result release(const char* pointer) {
+// With no stream, the host frees it.
+Result release(const char* pointer, const Stream* stream) {
     std::lock_guard lock(work_mutex);
     auto found = allocations.find(pointer);
     if (found == allocations.end() || found->second.device != current) {
         return INVALID_VALUE;
     }
     finish_copies();
+    free_in_order(stream, pointer);
     munmap(found->second.mapping, found->second.mapped_bytes);
     current->allocated -= found->second.bytes;
     allocations.erase(found);
@@ -38,7 +41,7 @@ Result release(const char* pointer) {
     return SUCCESS;
 }
 
-Result check_pool(const Stream* stream) {
+Result check_pool(const Stream*& stream) {
     if (Result result = check_stream(stream)) {
         return result;
     }
@@ -106,7 +109,7 @@ Result cuMemAlloc_v2(char** pointer, size_t bytes) {
 // CUDA may wait for the device here.
 Result cuMemFree_v2(const char* pointer) {
     count(Call::WAIT);
-    return current ? release(pointer) : INVALID_CONTEXT;
+    return current ? release(pointer, nullptr) : INVALID_CONTEXT;
 }
 
 Result cuMemAllocAsync(char** pointer, size_t bytes, const Stream* stream) {
@@ -116,6 +119,6 @@ Result cuMemAllocAsync(char** pointer, size_t bytes, const Stream* stream) {
 
 Result cuMemFreeAsync(const char* pointer, const Stream* stream) {
     Result result = check_pool(stream);
-    return result == SUCCESS ? release(pointer) : result;
+    return result == SUCCESS ? release(pointer, stream) : result;
 }
 }

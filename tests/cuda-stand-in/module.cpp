@@ -4,6 +4,7 @@
 #include "block.h"
 #include "compiler.h"
 #include "image.h"
+#include "order.h"
 #include "sectors.h"
 #include "settings.h"
 
@@ -56,9 +57,17 @@ Result check_launch(const Function* function, Index grid, Index block) {
     return block.y == 1 && block.z == 1 ? SUCCESS : NOT_SUPPORTED;
 }
 
-void run_launch(const Function& function, Index grid, unsigned threads, void* const* parameters) {
+void run_launch(const Function& function, Index grid, unsigned threads, void* const* parameters,
+                const Stream* stream) {
     std::lock_guard lock(work_mutex);
     finish_copies();
+    for (size_t k = 0; unsigned size = function.entry->sizes[k]; ++k) {
+        const char* pointer = nullptr;
+        if (size == sizeof pointer) {
+            std::memcpy(&pointer, parameters[k], size);
+            use_in_order(stream, pointer);
+        }
+    }
     if (Result result = count(Call::KERNEL)) {
         current->loss = result;
         return;
@@ -150,7 +159,7 @@ Result cuLaunchKernel(const Function* function, unsigned grid_x, unsigned grid_y
     if (Result result = count(Call::LAUNCH)) {
         return result;
     }
-    run_launch(*function, grid, block_x, parameters);
+    run_launch(*function, grid, block_x, parameters, stream);
     return SUCCESS;
 }
 }

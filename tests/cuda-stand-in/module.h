@@ -18,4 +18,4 @@ Result check_launch(const Function* function, stand_in::Index grid, stand_in::In
 
 // A kernel runs after its launch has returned, so only later calls see that it failed.
 void run_launch(const Function& function, stand_in::Index grid, unsigned threads,
-                void* const* parameters);
+                void* const* parameters, const Stream* stream);

@@ -49,6 +49,7 @@ const Settings& settings() {
         number("SKEL_STAND_IN_WATCHDOG", 0) != 0,
         number("SKEL_STAND_IN_LARGEST", SIZE_MAX),
         number("SKEL_STAND_IN_LAG", 0),
+        number("SKEL_STAND_IN_DEFAULT_STREAM", 0) != 0,
         std::getenv("SKEL_STAND_IN_TRACE"),
     };
     return values;

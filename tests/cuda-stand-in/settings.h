@@ -12,6 +12,7 @@ struct Settings {
     bool has_watchdog = false;
     size_t largest_buffer = 0;
     size_t lag = 0;
+    bool has_default_stream = false;
     // The folder for a trace's cubins, or null.
     const char* trace = nullptr;
 };

@@ -1,5 +1,6 @@
 //! What a backend that is made of other backends needs from one that has a device.
 
+use std::any::Any;
 use std::ops::Range;
 
 use super::Pass;
@@ -40,4 +41,9 @@ pub trait Accelerator: Memory + Sync {
 
     /// Waits for queued work, and says whether all is well. A fault is still reported later.
     fn drain(&self) -> bool;
+
+    /// The backend itself, for calls that only its driver has.
+    fn as_any(&self) -> Option<&dyn Any> {
+        None
+    }
 }

@@ -6,6 +6,8 @@ mod libraries;
 mod memory;
 mod reuse;
 mod schedules;
+#[cfg(feature = "cuda")]
+mod sharing;
 mod watchdog;
 
 use std::ffi::{CStr, c_char, c_int, c_long};
