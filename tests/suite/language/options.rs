@@ -20,7 +20,7 @@ enum Problem {
 }
 
 #[kernel_fn]
-fn half(x: i32) -> Result<i32, Problem> {
+fn halve(x: i32) -> Result<i32, Problem> {
     match x {
         ..0 => Err(Problem::Negative),
         _ if x % 2 == 1 => Err(Problem::Odd(x)),
@@ -30,7 +30,7 @@ fn half(x: i32) -> Result<i32, Problem> {
 
 #[kernel_fn]
 fn quarter(x: i32) -> Result<f32, Problem> {
-    Ok(half(half(x)?)? as f32)
+    Ok(halve(halve(x)?)? as f32)
 }
 
 fn options() -> Vec<(Option<i32>, Option<i32>)> {
@@ -93,35 +93,35 @@ fn methods_of_results() {
         numbers(),
         |x: i32| (
             quarter(x),
-            half(x).is_ok(),
-            half(x).is_err(),
-            half(x).ok(),
-            half(x).err(),
-            half(x) == Err(Problem::Odd(3))
+            halve(x).is_ok(),
+            halve(x).is_err(),
+            halve(x).ok(),
+            halve(x).err(),
+            halve(x) == Err(Problem::Odd(3))
         ),
         |x: i32| (
-            half(x).map(|y| y as u8),
-            half(x).and_then(half),
-            half(x).map_err(|e| e == Problem::Negative),
-            half(x).or_else(|_| half(x + 1))
+            halve(x).map(|y| y as u8),
+            halve(x).and_then(halve),
+            halve(x).map_err(|e| e == Problem::Negative),
+            halve(x).or_else(|_| halve(x + 1))
         ),
         |x: i32| (
-            half(x).unwrap_or(-1),
-            half(x).unwrap_or_default(),
-            half(x).unwrap_or_else(|e| (e == Problem::Negative) as i32),
-            half(x).and(half(6)),
-            half(x).or(half(3))
+            halve(x).unwrap_or(-1),
+            halve(x).unwrap_or_default(),
+            halve(x).unwrap_or_else(|e| (e == Problem::Negative) as i32),
+            halve(x).and(halve(6)),
+            halve(x).or(halve(3))
         ),
         |x: i32| (
-            half(x).is_ok_and(|y| y > 2),
-            half(x).is_err_and(|e| e != Problem::Negative),
-            half(x).map_or(0, |y| y + 1),
-            half(x).map_or_else(|_| 0, |y| y)
+            halve(x).is_ok_and(|y| y > 2),
+            halve(x).is_err_and(|e| e != Problem::Negative),
+            halve(x).map_or(0, |y| y + 1),
+            halve(x).map_or_else(|_| 0, |y| y)
         ),
         |x: i32| (
-            half(2 * x.abs()).unwrap(),
-            half(-1).unwrap_err(),
-            half(4 * x.abs()).expect("it is even")
+            halve(2 * x.abs()).unwrap(),
+            halve(-1).unwrap_err(),
+            halve(4 * x.abs()).expect("it is even")
         ),
     );
 }
