@@ -25,7 +25,7 @@ const PARTS: [fn(ArrayViewMut3<'_, i32>) -> ArrayViewMut3<'_, i32>; 9] = [
     |all| all,
     |all| all.reversed_axes(),
     |all| all.slice_move(s![..;-1, ..;-1, ..;-1]),
-    |all| all.slice_move(s![1.., 1..-1, 2..-1]),
+    |all| all.slice_move(s![1.., 1..4, 2..]),
     |all| all.slice_move(s![..;2, ..;-3, 1..;2]),
     |all| all.slice_move(s![.., ..;-2, 1..]).permuted_axes([2, 0, 1]),
     |all| all.slice_move(s![1..2, .., 3..4]),

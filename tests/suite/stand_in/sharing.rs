@@ -236,14 +236,14 @@ fn faults_are_reported_before_other_code_reads() {
     StandIn::run(&[], |_| {
         let (own, mut x) = (Own::on("cuda")?, Vector::from(counting(8)));
         let invert = kernel!(|x: i32| 1 / x);
-        x.update(&invert)?;
+        x.update(invert)?;
         let lent = own.shared.lend(&x, |_| unreachable!());
         assert_error::<()>(lent, ErrorKind::Fault, &["zero"]);
 
         let mut slice = own.stream.clone_htod(&counting(8)).unwrap();
         let (address, _guard) = slice.device_ptr_mut(&own.stream);
         // SAFETY: the slice has so many items, and is borrowed exclusively.
-        let written = unsafe { own.shared.output(address, 8, |mut out| out.update(&invert)) };
+        let written = unsafe { own.shared.output(address, 8, |mut out| out.update(invert)) };
         assert_error(written, ErrorKind::Fault, &["zero"]);
         Ok(())
     });
