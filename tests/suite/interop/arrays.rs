@@ -102,6 +102,8 @@ fn views_serve_other_skeletons() -> skel::Result<()> {
     assert_eq!(view(part).sum()?, part.sum());
     let sums = view(part.t()).sum_rows().collect()?;
     assert_eq!(Array1::try_from(sums)?, part.sum_axis(Axis(0)));
+    let product = view(part).matmul(view(part.t())).collect()?;
+    assert_eq!(Array2::try_from(product)?, part.dot(&part.t()));
 
     let mut expected = a.clone();
     view_mut(a.slice_mut(s![..;-2, 1..5]))
