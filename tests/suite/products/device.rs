@@ -29,3 +29,17 @@ fn a_product_with_either_factor_beyond_the_budget_streams() -> Result<()> {
     assert_same_bits(&product, &fused(lens, a.as_slice()?, &b), "transposed");
     Ok(())
 }
+
+#[test]
+#[ignore = "skipped: needs a device"]
+fn a_broadcast_factor_beyond_the_budget_is_not_stored() -> Result<()> {
+    let (backend, _turn) = small_device();
+    let (depth, cols) = (150_000, 8);
+    let column = Matrix::filled((depth, 1), 3_u32);
+    let row = Matrix::filled((1, depth), 2_u32);
+    let product = row.matmul(column.broadcast((depth, cols)));
+    let (totals, report) = backend.install(|| skel::profile(|| product.collect_vec()));
+    assert_eq!(totals?, vec![6 * depth as u32; cols]);
+    assert!(report.bytes_to_device() < 4 * 4 * depth as u64, "{report}");
+    Ok(())
+}

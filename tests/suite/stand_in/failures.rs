@@ -138,3 +138,26 @@ fn a_launch_that_finds_the_device_full_empties_the_pool_and_runs_once() {
         Ok(())
     });
 }
+
+#[test]
+#[ignore = "skipped: needs the stand-in CUDA driver"]
+fn a_product_that_fails_between_slices_leaves_no_partial_sums() {
+    StandIn::run(&[("SKEL_BACKEND", "cuda@1M")], |driver| {
+        let (a, b) = (Matrix::filled((1, 1100), 1), Matrix::filled((1100, 250), 1));
+        let blank = || Matrix::filled((1, 250), -1);
+        a.matmul(&b).collect_into(&mut blank())?;
+        let earlier = driver.calls(c"launch");
+        a.matmul(&b).collect_into(&mut blank())?;
+        let launches = driver.calls(c"launch") - earlier;
+        assert!(launches >= 2, "{launches}");
+        for skipped in 0..launches {
+            let mut c = blank();
+            driver.fail(c"launch", skipped, 1, BROKEN);
+            assert_error(a.matmul(&b).collect_into(&mut c), Device, &["stand-in"]);
+            if let Ok(items) = c.as_slice() {
+                assert_eq!(items, [-1; 250], "launch {skipped}");
+            }
+        }
+        Ok(())
+    });
+}

@@ -26,8 +26,8 @@ use crate::sealed::Sealed;
 /// The methods of every [`Skeleton`] that multiply matrices.
 ///
 /// Either factor may be a vector: on the left it is a row, and on the right a column. The product is
-/// then a vector too. Containers and their views are read where they lie, and any other chain is
-/// stored first.
+/// then a vector too. Containers and most of their views are read where they lie, and any other
+/// chain is stored first.
 pub trait Matmul: Skeleton {
     /// The matrix product. Item `(row, col)` adds `self[(row, k)] * other[(k, col)]` to zero, from
     /// `k = 0` up. Floats round once in each step, as `mul_add` does, and integers wrap.

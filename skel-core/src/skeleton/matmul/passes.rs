@@ -61,7 +61,8 @@ where
         let cannot_be_sliced = |right: Factor| {
             let items = right.hull(0..cols, depth).len();
             let is_large = |slice| items.saturating_mul(size_of::<B::Item>()) > slice;
-            cols > 1 && right.has_compact_lines() && slice.is_some_and(is_large)
+            let is_broadcast = right.across == 0 || right.along == 0;
+            !is_broadcast && right.has_compact_lines() && slice.is_some_and(is_large)
         };
         let streams = runner.divides(
             (rows * depth)
@@ -187,7 +188,12 @@ impl<T: Element, A: Element, B: Element, K: Kernel<(T, A, B), Output = T>> Chain
                 continues: k > 0,
                 ..whole
             };
-            Self { product, ..*self }.by_rows(runner)
+            let outcome = Self { product, ..*self }.by_rows(runner);
+            if let (Err(error), 1..) = (&outcome, k) {
+                // The sums of the earlier slices must not pass for the product.
+                self.output.spoil(error);
+            }
+            outcome
         })
     }
 
