@@ -10,7 +10,7 @@ use std::ops::Range;
 pub use selection::Region;
 pub(crate) use selection::{Selection, check_axis};
 use skel_kernel::Element;
-use skel_runtime::op::{Factor, Geometry, OperandId, Placement};
+use skel_runtime::op::{Geometry, OperandId, Placement, Strides};
 use skel_runtime::storage::Extent;
 
 /// The item with the coordinates `x` lies at `offset + Σ x[k] * strides[k]`, in wrapping arithmetic, as a
@@ -148,14 +148,14 @@ impl Layout {
         }
     }
 
-    /// A matrix or a vector as a factor of a product, whose lines run along `axis`.
-    pub(crate) fn factor(&self, axis: usize) -> Factor {
+    /// The lines of a matrix or a vector that run along `axis`.
+    pub(crate) fn lines(&self, axis: usize) -> Strides {
         let has_items = self.extent().items() > 0;
         let stride = |k: usize| match has_items && self.lens[k] > 1 {
             true => self.strides[k].cast_signed(),
             false => 0,
         };
-        Factor {
+        Strides {
             first: if has_items { self.offset } else { 0 },
             across: stride(1 - axis),
             along: stride(axis),

@@ -6,6 +6,7 @@ mod enumerate;
 mod filter;
 mod generate;
 mod irregular;
+mod line_input;
 mod lines;
 mod map;
 mod map_array;

@@ -7,6 +7,7 @@ mod kind;
 mod operand;
 mod operands;
 mod product;
+mod strides;
 
 use std::any::TypeId;
 use std::ops::Range;
@@ -22,7 +23,8 @@ pub use kind::{
 };
 pub use operand::{Footprint, Operand, Visit};
 pub use operands::Operands;
-pub use product::{Factor, Product};
+pub use product::Product;
+pub use strides::Strides;
 
 use crate::storage::Extent;
 

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use skel_kernel::lanes::{Gang, LANES, Lanes, Ref, Strands, field};
 use skel_kernel::{Element, Kernel};
-use skel_runtime::op::Factor;
+use skel_runtime::op::Strides;
 use skel_runtime::plan::Mode;
 use skel_runtime::storage::Storage;
 
@@ -16,18 +16,18 @@ const FEW_TOTALS: usize = 12;
 pub(super) struct Lines<T> {
     pub(super) first: *const T,
     pub(super) count: usize,
-    /// As in [`Factor`].
+    /// As in [`Strides`].
     pub(super) across: isize,
     pub(super) along: isize,
 }
 
 impl<T: Element> Lines<T> {
-    pub(super) fn new(storage: &Storage, factor: Factor, count: usize) -> Self {
+    pub(super) fn new(storage: &Storage, strides: Strides, count: usize) -> Self {
         Self {
-            first: storage.host::<T>().wrapping_add(factor.first),
+            first: storage.host::<T>().wrapping_add(strides.first),
             count,
-            across: factor.across,
-            along: factor.along,
+            across: strides.across,
+            along: strides.along,
         }
     }
 

@@ -4,7 +4,6 @@
 //! but is never split. So the bits do not depend on how the work is cut.
 
 mod block;
-mod input;
 mod panels;
 mod passes;
 mod scalar;
@@ -13,13 +12,13 @@ mod vector;
 use std::fmt;
 use std::marker::PhantomData;
 
-use input::Input;
 use passes::Multiplication;
 use skel_kernel::{Element, Kernel, Multipliable, Shape, storage};
 use skel_runtime::storage::{Axes, Extent, Storage};
 use skel_runtime::{Error, ErrorKind, Result};
 
 use super::Skeleton;
+use super::line_input::LineInput;
 use crate::chain::{Load, Setup, Source};
 use crate::sealed::Sealed;
 
@@ -172,9 +171,12 @@ where
         );
         let (a, b): (A::Shape, B::Shape) = (left.extent().shape(), right.extent().shape());
         // A vector is a column, whose items lie along the first axis.
-        let (left, right) = (Input::new(left, A::Shape::RANK - 1), Input::new(right, 0));
-        if left.depth() != right.depth() {
-            let (columns, rows) = (left.depth(), right.depth());
+        let (left, right) = (
+            LineInput::new(left, A::Shape::RANK - 1),
+            LineInput::new(right, 0),
+        );
+        if left.line_len() != right.line_len() {
+            let (columns, rows) = (left.line_len(), right.line_len());
             let message = format!(
                 "shape mismatch: the factors of a matrix product have the shapes {a:?} and {b:?}, \
                  but the left one's {columns} columns must match the right one's {rows} rows"

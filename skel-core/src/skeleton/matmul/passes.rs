@@ -11,14 +11,14 @@ use std::ops::Range;
 use skel_kernel::lanes::LANES;
 use skel_kernel::{Element, Kernel};
 use skel_runtime::Result;
-use skel_runtime::op::{Factor, Footprint, Op, OpKind, Operand, Operands, Product};
+use skel_runtime::op::{Footprint, Op, OpKind, Operand, Operands, Product, Strides};
 use skel_runtime::plan::{Action, Mode, Pass, Runner};
 use skel_runtime::storage::{Extent, Storage};
 
 use super::Step;
 use super::block::{Block, Lines};
-use super::input::{Input, Placed};
 use crate::chain::{Producer, Source, TypedOperands};
+use crate::skeleton::line_input::{LineInput, Placed};
 
 /// The fewest rows that repay packing the right factor for them.
 const STRIP: usize = 128;
@@ -39,8 +39,8 @@ const READ: usize = 8;
 const SLICES_IN_BUDGET: usize = 4;
 
 pub struct Multiplication<A, B, T, K> {
-    pub(super) left: Input<A>,
-    pub(super) right: Input<B>,
+    pub(super) left: LineInput<A>,
+    pub(super) right: LineInput<B>,
     pub(super) initial: T,
     pub(super) step: K,
 }
@@ -55,10 +55,10 @@ where
     const FILLS: bool = true;
 
     fn fill(&self, output: &Storage, runner: Runner<'_>) -> Result<()> {
-        let (rows, cols, depth) = (self.left.lines(), self.right.lines(), self.left.depth());
+        let (rows, cols, depth) = (self.left.lines(), self.right.lines(), self.left.line_len());
         let slice = (runner.device.and(runner.budget)).map(|budget| budget / SLICES_IN_BUDGET);
         // A slice of such a factor lies all over it.
-        let cannot_be_sliced = |right: Factor| {
+        let cannot_be_sliced = |right: Strides| {
             let items = right.hull(0..cols, depth).len();
             let is_large = |slice| items.saturating_mul(size_of::<B::Item>()) > slice;
             let is_broadcast = right.across == 0 || right.along == 0;
@@ -79,8 +79,8 @@ where
             product: Product {
                 cols,
                 depth,
-                left: left.factor,
-                right: right.factor,
+                left: left.strides,
+                right: right.strides,
                 continues: false,
             },
             initial: &self.initial,
@@ -98,7 +98,7 @@ where
 
 /// How many `k` a pass takes, so that what all its strips need of the factors has at most `bytes`.
 fn slice_depth(left: Placed<'_>, right: Placed<'_>, depth: usize, bytes: usize) -> usize {
-    let each = |it: Placed<'_>| it.factor.along.unsigned_abs() * it.storage.item_size();
+    let each = |it: Placed<'_>| it.strides.along.unsigned_abs() * it.storage.item_size();
     match bytes.checked_div(each(left) + each(right)) {
         Some(fit @ 1..) => fit,
         _ => depth,
@@ -146,8 +146,11 @@ impl<T: Element, A: Element, B: Element, K: Kernel<(T, A, B), Output = T>> Chain
     /// Names all operands of these rows but the output.
     fn describe(&self, rows: Range<usize>, operands: &mut Operands<'_>) {
         let (product, [left, right]) = (&self.product, self.storages);
-        let reads = |storage, factor: Factor, lines| {
-            Operand::Reads(storage, Footprint::among(factor.hull(lines, product.depth)))
+        let reads = |storage, strides: Strides, lines| {
+            Operand::Reads(
+                storage,
+                Footprint::among(strides.hull(lines, product.depth)),
+            )
         };
         operands.named("left", reads(left, product.left, rows));
         operands.named("right", reads(right, product.right, 0..product.cols));

@@ -1,16 +1,16 @@
-//! A factor of a product, as strided items in a storage.
+//! The input of an operation that reads whole lines from a storage, whatever their strides.
 
 use skel_kernel::{Element, storage};
 use skel_runtime::Result;
-use skel_runtime::op::Factor;
+use skel_runtime::op::Strides;
 use skel_runtime::plan::Runner;
 use skel_runtime::storage::Storage;
 
 use crate::chain::{Source, storage_of};
 use crate::layout::Layout;
 
-/// The rows of the left factor, or the columns of the right one.
-pub(super) struct Input<S> {
+/// The rows or the columns of a chain.
+pub(super) struct LineInput<S> {
     source: S,
     /// The axis along which the lines run.
     axis: usize,
@@ -18,14 +18,14 @@ pub(super) struct Input<S> {
     scratch: Storage,
 }
 
-/// A factor whose earlier passes have run.
+/// An input whose earlier passes have run.
 #[derive(Clone, Copy)]
 pub(super) struct Placed<'a> {
     pub(super) storage: &'a Storage,
-    pub(super) factor: Factor,
+    pub(super) strides: Strides,
 }
 
-impl<S: Source<Item: Element>> Input<S> {
+impl<S: Source<Item: Element>> LineInput<S> {
     pub(super) fn new(source: S, axis: usize) -> Self {
         let scratch = storage::vacant::<S::Item>(source.extent());
         Self {
@@ -39,8 +39,7 @@ impl<S: Source<Item: Element>> Input<S> {
         self.source.extent().axes()[1 - self.axis]
     }
 
-    /// The length of the lines.
-    pub(super) fn depth(&self) -> usize {
+    pub(super) fn line_len(&self) -> usize {
         self.source.extent().axes()[self.axis]
     }
 
@@ -49,18 +48,18 @@ impl<S: Source<Item: Element>> Input<S> {
     pub(super) fn place(
         &self,
         runner: Runner<'_>,
-        suits: impl Fn(Factor) -> bool,
+        suits: impl Fn(Strides) -> bool,
     ) -> Result<Placed<'_>> {
-        let in_place = self.source.layout().map(|it| it.factor(self.axis));
-        if let Some(factor) = in_place.filter(|&factor| suits(factor)) {
+        let in_place = self.source.layout().map(|it| it.lines(self.axis));
+        if let Some(strides) = in_place.filter(|&strides| suits(strides)) {
             self.source.earlier(runner)?;
             let storage = storage_of(&self.source);
-            return Ok(Placed { storage, factor });
+            return Ok(Placed { storage, strides });
         }
         self.source.store(&self.scratch, runner)?;
         Ok(Placed {
             storage: &self.scratch,
-            factor: Layout::whole(self.source.extent()).factor(self.axis),
+            strides: Layout::whole(self.source.extent()).lines(self.axis),
         })
     }
 }
