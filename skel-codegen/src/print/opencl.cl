@@ -25,7 +25,12 @@ typedef unsigned long u64;
 #define IN_BLOCK ((u32)get_local_id(0))
 #define SHARED __local
 #define LOCAL __local
+#ifdef POCL_DEVICE_ADDRESS_BITS
+// PoCL 3 miscompiles a branch that follows a barrier at once, on a test that was made before it.
+#define BARRIER do { barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE); __asm__ volatile(""); } while (0)
+#else
 #define BARRIER barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE)
+#endif
 // The last statement of an entry point that has barriers. If threads could reach the exit by
 // different ways, PoCL 3 would send them all the way of the first.
 #define END barrier(CLK_LOCAL_MEM_FENCE)
