@@ -109,16 +109,15 @@ impl Writer<'_> {
                     true => self.copy(value)?,
                     false => self.value(value)?,
                 };
-                let name = local(*number, span);
-                emit!(self, span => let mut #name = #value;);
+                self.declare(*number, span, code!(span => #value));
             }
             Kind::Declare {
                 local: number,
                 slot: ty,
                 ..
             } => {
-                let (name, ty) = (local(*number, span), slot(*ty, span));
-                emit!(self, span => let mut #name = __skel::blank(#ty););
+                let ty = slot(*ty, span);
+                self.declare(*number, span, code!(span => __skel::blank(#ty)));
             }
             Kind::Assign(place, value) => {
                 let mask = self.spare(node, place).unwrap_or(code!(span => __mask));

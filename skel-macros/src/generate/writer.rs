@@ -6,7 +6,7 @@ use quote::ToTokens;
 use super::Generator;
 use super::varying::Varying;
 use crate::names::{self, code};
-use crate::tree::{Label, Local};
+use crate::tree::{Kind, Label, Local, Node};
 
 pub(super) struct Writer<'a> {
     pub(super) generator: Generator<'a>,
@@ -18,6 +18,8 @@ pub(super) struct Writer<'a> {
     pub(super) regions: Vec<syn::Lifetime>,
     /// The variables that the open closures reach through pointers.
     pub(super) pointers: Vec<(Local, Ident)>,
+    /// The variables that lie in an `Aligned`.
+    aligned: Vec<Local>,
     names: usize,
 }
 
@@ -47,6 +49,7 @@ impl<'a> Writer<'a> {
             exits: Vec::new(),
             regions: Vec::new(),
             pointers: Vec::new(),
+            aligned: Vec::new(),
             names: 0,
         }
     }
@@ -60,7 +63,29 @@ impl<'a> Writer<'a> {
     pub(super) fn variable(&self, number: Local, span: Span) -> TokenStream {
         match self.pointers.iter().rfind(|it| it.0 == number) {
             Some((_, pointer)) => code!(span => (*#pointer)),
+            None if self.aligned.contains(&number) => {
+                let name = super::local(number, span);
+                code!(span => #name.0)
+            }
             None => super::local(number, span).into_token_stream(),
+        }
+    }
+
+    /// Declares a variable. One that is indexed by more than literals may stay in memory, where its
+    /// vectors must not straddle cache lines.
+    pub(super) fn declare(&mut self, number: Local, span: Span, value: TokenStream) {
+        let indexes_it = |node: &Node| match &node.kind {
+            Kind::Index(base, index, _) if !matches!(index.kind, Kind::Literal(..)) => {
+                matches!(base.root().kind, Kind::Local(local) if local == number)
+            }
+            _ => false,
+        };
+        let name = super::local(number, span);
+        if self.generator.body.root.any(indexes_it) {
+            self.aligned.push(number);
+            emit!(self, span => let mut #name = __skel::Aligned(#value););
+        } else {
+            emit!(self, span => let mut #name = #value;);
         }
     }
 
