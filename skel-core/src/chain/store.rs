@@ -23,6 +23,9 @@ const WORTH_STREAMING: usize = 64 << 20;
 #[derive(Clone, Copy, PartialEq)]
 enum Stores {
     Plain,
+    /// Gangs are not shifted to cache lines, so that none has two rows. What a kernel reads from a
+    /// table by its row is then one load for all lanes.
+    InRows,
     /// The last gang may overlap the one before, as a full gang costs less than a partial one.
     Repeating,
     /// Stores may bypass the cache. The caller holds a [`Fence`].
@@ -104,10 +107,23 @@ impl Map<'_> {
             Stores::Streaming
         } else if self.has_edges && len >= WORTH_ALIGNING && !reads_its_output(op) {
             Stores::Repeating
+        } else if len >= WORTH_ALIGNING && self.has_rows_of_gangs() && reads_a_table(op) {
+            Stores::InRows
         } else {
             Stores::Plain
         })
     }
+
+    fn has_rows_of_gangs(&self) -> bool {
+        let lens = self.op.extent.axes();
+        lens[if lens[2] > 1 { 2 } else { 1 }].is_multiple_of(LANES)
+    }
+}
+
+fn reads_a_table(op: &Op<'_>) -> bool {
+    let mut does = false;
+    op.visit(op.all(), &mut |it| does |= matches!(it, Operand::Table(_)));
+    does
 }
 
 /// Names the operands of a map.
@@ -237,7 +253,7 @@ unsafe fn write_gangs<S: Source<Item: Element>, P: Put<S::Item>>(
     output: &P,
     stores: Stores,
 ) {
-    let is_long = end - start >= WORTH_ALIGNING;
+    let is_long = end - start >= WORTH_ALIGNING && stores != Stores::InRows;
     let mut count = LANES.min(end - start);
     // A short first gang is computed in full too, and the surplus dropped.
     let mut kept = match output.unaligned(start) {
