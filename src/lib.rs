@@ -17,7 +17,8 @@
 //!   and device lazily.
 //! - [`Skeleton`]'s methods, [`generate`] and [`Vector::unfold`] build a chain, which [`Run`] runs.
 //! - [`Backend`] says where. The Cargo features are `rayon` (default), `opencl`, `cuda` and `mpi`;
-//!   `num-complex`, `glam`, `half`, `image` and `ndarray` add the types of those crates.
+//!   `num-complex`, `glam`, `half`, `image` and `ndarray` add the types of those crates. The
+//!   first adds Fourier transforms too.
 //!
 //! What these pages show is kept in every later release. Hidden items and the inner crates, such
 //! as `skel-core`, are not. Only skel implements its traits, and `#[derive(Element)]` for your
@@ -34,6 +35,8 @@ mod update;
 pub use backend::{Backend, gather};
 pub use irregular::{Keyed, Scatter, Sort};
 pub use skel_core::output::{Output, Outputs, Unzip};
+#[cfg(feature = "num-complex")]
+pub use skel_core::skeleton::{Fft, Transformable};
 pub use skel_core::skeleton::{Irregular, Lined, Matmul, Table, Times, generate, zip};
 pub use skel_core::terminal::Matrices;
 pub use skel_core::view::{view, view_mut};
@@ -159,6 +162,9 @@ pub mod math {
 pub mod prelude {
     //! What most programs need: `use skel::prelude::*;`
 
+    #[cfg(feature = "num-complex")]
+    #[doc(no_inline)]
+    pub use crate::Fft as _;
     #[doc(no_inline)]
     pub use crate::{
         Backend, Capture, Edge, Element, Irregular as _, Iterate as _, Kernel, Keyed as _,
@@ -171,6 +177,8 @@ pub mod prelude {
 pub mod skeletons {
     //! The types of chains. Programs seldom name them: write `impl Skeleton<Item = T, Shape = S>`.
 
+    #[cfg(feature = "num-complex")]
+    pub use skel_core::skeleton::Transform;
     pub use skel_core::skeleton::{
         Broadcast, Chain, Enumerate, Expand, Filter, FilterMap, Generate, JoinLines, Map, MapArray,
         MatrixProduct, MaxLines, MinLines, MultiplyAdd, Pairs, ReduceLines, ReduceRuns, Reshape,
@@ -196,6 +204,10 @@ pub mod skeletons {
 #[doc = include_str!("../docs/std.md")]
 #[doc = include_str!("../docs/porting.md")]
 struct Manual;
+
+#[cfg(all(doctest, feature = "num-complex"))]
+#[doc = include_str!("../docs/fourier.md")]
+struct FourierManual;
 
 #[cfg(all(doctest, feature = "cuda", feature = "glam", feature = "half"))]
 #[cfg(all(feature = "image", feature = "ndarray"))]

@@ -1,6 +1,7 @@
-//! skel on CUDA, beside hand-written kernels and beside CUB, Thrust or cuBLAS. See docs/gpus.md.
+//! skel on CUDA, beside hand-written kernels and beside CUB, Thrust, cuBLAS or cuFFT. See docs/gpus.md.
 
 mod compare;
+mod fourier;
 #[path = "../hand/mod.rs"]
 mod hand;
 mod irregular;
@@ -53,6 +54,7 @@ const CASES: &[Case] = &[
     ("filter", scans::filter, None),
     ("pairs", reductions::pairs, None),
     ("matmul", products::matmul, None),
+    ("fft", fourier::fft, None),
     ("transpose", maps::transpose, None),
     ("chain", stencils::chain, None),
     ("histogram", reductions::histogram, None),

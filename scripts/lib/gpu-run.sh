@@ -55,7 +55,7 @@ fi
 libraries=()
 if [[ -n ${nvcc:-} ]]; then
     rm -f bin/libraries
-    step nvcc 70 "$nvcc" -std=c++17 -O3 -arch=native libraries.cu -lcublas -o bin/libraries
+    step nvcc 70 "$nvcc" -std=c++17 -O3 -arch=native libraries.cu -lcublas -lcufft -o bin/libraries
     [[ ! -e bin/libraries ]] || libraries=(--libraries bin/libraries)
 else
     skip libraries nvcc

@@ -26,10 +26,6 @@ use crate::pace::Pace;
 use crate::pool::Pool;
 use crate::schedule::{Launch, Schedule};
 
-/// An operation gets so many programs with radii or shapes as constants. Further ones share a
-/// program that takes those as arguments.
-const MOST_SPECIALISED: usize = 8;
-
 pub(crate) struct Compiled<D: Device> {
     pub(crate) program: D::Program,
     pub(crate) passing: Vec<Passing>,
@@ -75,7 +71,7 @@ impl<D: Device> Programs<D> {
             if let Some(entry) = variants.entries.get(variant) {
                 return Some(entry.clone());
             }
-            if schedule.is_specialised && variants.specialised == MOST_SPECIALISED {
+            if schedule.is_specialised && variants.specialised == schedule.most_specialised {
                 return None;
             }
             variants.specialised += usize::from(schedule.is_specialised);

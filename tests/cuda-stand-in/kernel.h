@@ -88,6 +88,10 @@ template <class T> struct alignas(16) Four {
 using float4 = Four<float>;
 using uint4 = Four<unsigned>;
 
+struct alignas(8) float2 {
+    float x, y;
+};
+
 inline float sinf(float x) { return __builtin_sinf(x); }
 inline float expf(float x) { return __builtin_expf(x); }
 inline float logf(float x) { return __builtin_logf(x); }

@@ -20,6 +20,7 @@ mod filter;
 mod folds;
 mod folds_together;
 mod foreign;
+mod fourier;
 mod fusion;
 mod interop;
 mod irregular;

@@ -1,4 +1,4 @@
-// Times CUB, Thrust and cuBLAS on as many items as a square with the side `argv[1]` has.
+// Times CUB, Thrust, cuBLAS and cuFFT on as many items as a square with the side `argv[1]` has.
 // Prints a line with the name and the seconds of each. nvcc builds this on the machine with the GPU.
 
 #include <algorithm>
@@ -8,6 +8,7 @@
 
 #include <cub/cub.cuh>
 #include <cublas_v2.h>
+#include <cufft.h>
 #include <thrust/device_vector.h>
 #include <thrust/execution_policy.h>
 #include <thrust/tabulate.h>
@@ -120,6 +121,13 @@ int main(int argc, char** argv) {
     report("matvec", [&] { cublasSgemv(blas, CUBLAS_OP_T, side, side, &one, x, side, x, 1, &zero, y, 1); });
     require(is_dot_product(results[1], x + side, x, side, 1), "checking the product with a vector");
     cublasDestroy(blas);
+    cufftHandle plan;
+    require(cufftPlan1d(&plan, 4096, CUFFT_C2C, n / 2 / 4096) == CUFFT_SUCCESS, "planning cuFFT");
+    report("fft", [&] {
+        cufftExecC2C(plan, reinterpret_cast<cufftComplex*>(x), reinterpret_cast<cufftComplex*>(y), CUFFT_FORWARD);
+    });
+    require(is_half_of(results[n - 2 * 4096], 4096, 0.2), "checking the last transform's first bin");
+    cufftDestroy(plan);
     thrust::device_vector<unsigned char> samples(n);
     thrust::tabulate(samples.begin(), samples.end(), Multiple{167});
     report_cub("histogram", [&](void* room, size_t& bytes) {

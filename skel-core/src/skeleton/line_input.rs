@@ -1,8 +1,10 @@
 //! The input of an operation that reads whole lines from a storage, whatever their strides.
 
+use std::ops::Range;
+
 use skel_kernel::{Element, storage};
 use skel_runtime::Result;
-use skel_runtime::op::Strides;
+use skel_runtime::op::{Footprint, Operand, Strides};
 use skel_runtime::plan::Runner;
 use skel_runtime::storage::Storage;
 
@@ -23,6 +25,25 @@ pub(super) struct LineInput<S> {
 pub(super) struct Placed<'a> {
     pub(super) storage: &'a Storage,
     pub(super) strides: Strides,
+}
+
+#[cfg(feature = "num-complex")]
+impl Placed<'_> {
+    /// The lines that run the other way.
+    pub(super) fn crossed(mut self) -> Self {
+        std::mem::swap(&mut self.strides.across, &mut self.strides.along);
+        self
+    }
+}
+
+impl<'a> Placed<'a> {
+    /// The operand for the first `len` items of these lines.
+    pub(super) fn reads(self, lines: Range<usize>, len: usize) -> Operand<'a> {
+        Operand::Reads(
+            self.storage,
+            Footprint::among(self.strides.hull(lines, len)),
+        )
+    }
 }
 
 impl<S: Source<Item: Element>> LineInput<S> {

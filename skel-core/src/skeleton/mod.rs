@@ -4,6 +4,8 @@ mod broadcast;
 mod concatenate;
 mod enumerate;
 mod filter;
+#[cfg(feature = "num-complex")]
+mod fourier;
 mod generate;
 mod irregular;
 mod line_input;
@@ -30,6 +32,8 @@ pub use broadcast::Broadcast;
 pub use concatenate::Chain;
 pub use enumerate::Enumerate;
 pub use filter::{Filter, FilterMap};
+#[cfg(feature = "num-complex")]
+pub use fourier::{Fft, Transform, Transformable};
 pub(crate) use generate::fill;
 pub use generate::{Generate, generate};
 pub use irregular::Irregular;

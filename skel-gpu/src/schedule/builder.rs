@@ -19,11 +19,17 @@ const SMALL_TABLE: usize = 256;
 /// With more operands, tables may share one buffer, whose offsets could outgrow 32 bits.
 const MOST_NARROW_OPERANDS: usize = 64;
 
+/// Most operations get so many programs with radii or shapes as constants. Further ones share a
+/// program that takes those as arguments.
+const MOST_SPECIALISED: usize = 8;
+
 pub(crate) struct Schedule {
     /// The program depends on this template and on the operation's key, and on nothing else.
     pub(crate) template: Template,
     /// Whether a radius or a shape is among its constants.
     pub(crate) is_specialised: bool,
+    /// How many such programs the operation may have.
+    pub(crate) most_specialised: usize,
     /// The bytes of each scratch buffer.
     pub(crate) scratch: Vec<usize>,
     pub(crate) launches: Vec<Launch>,
@@ -59,6 +65,7 @@ impl Schedule {
         Self {
             template,
             is_specialised: false,
+            most_specialised: MOST_SPECIALISED,
             scratch: Vec::new(),
             launches: Vec::new(),
             numbers: Vec::new(),

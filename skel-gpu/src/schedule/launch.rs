@@ -56,6 +56,11 @@ pub(crate) enum Mapping {
         blocks: usize,
         most: usize,
     },
+    /// Each item has so many parts, and each block so many of all those.
+    Parts {
+        of_item: usize,
+        in_block: usize,
+    },
     /// A block has a tile of a shape, and the grid's axes are its columns, rows and layers. `start`
     /// and `count` are along the shape's first axis.
     Tiles {
@@ -95,6 +100,7 @@ impl Mapping {
         let blocks = match self {
             Self::Threads { run, threads } => return Grid::Threads(items.div_ceil(run) * threads),
             Self::Blocks { run, blocks, most } => [most.min(items.div_ceil(run)), blocks, 1],
+            Self::Parts { of_item, in_block } => [(items * of_item).div_ceil(in_block), 1, 1],
             Self::Tiles {
                 tile,
                 mut lens,
@@ -111,6 +117,7 @@ impl Mapping {
     pub(crate) fn items_for(self, wanted: usize) -> usize {
         let run = match self {
             Self::Threads { run, .. } | Self::Blocks { run, .. } => run,
+            Self::Parts { of_item, in_block } => in_block.div_ceil(of_item),
             Self::Tiles {
                 tile, first_axis, ..
             } => tile[first_axis] * self.unit(),

@@ -5,6 +5,7 @@
 mod bins;
 mod builder;
 mod filter;
+mod fourier;
 mod histogram;
 mod launch;
 mod look_back;
@@ -47,6 +48,7 @@ pub(crate) fn schedule(task: &Task<'_>) -> Schedule {
         OpKind::Segmented(tiles, step) => segmented::schedule(task, tiles, step),
         OpKind::Bins(bins) => bins::schedule(task, bins),
         OpKind::Product(product) => product::schedule(task, product),
+        OpKind::Fourier(fourier) => fourier::schedule(task, fourier),
         OpKind::Unfold { steps, width } => unfold::schedule(task, steps, width),
         OpKind::Histogram { len, bins } => histogram::schedule(task, len, bins),
         OpKind::UpdateRows { matrices } => update_rows::schedule(task, matrices),

@@ -30,6 +30,7 @@ pub(crate) struct Target {
     pub(super) has_watchdog: bool,
     /// The bytes of shared memory for a block's items. CUDA promises more than [`SHARED`].
     pub(super) shared: usize,
+    pub(super) dialect: Dialect,
 }
 
 impl Target {
@@ -39,6 +40,7 @@ impl Target {
             block: device.largest_block.clamp(1, thread_limit()),
             makes_progress: device.dialect == Dialect::Cuda,
             has_watchdog: device.has_watchdog,
+            dialect: device.dialect,
             shared: if device.dialect == Dialect::Cuda {
                 SHARED + (16 << 10)
             } else {

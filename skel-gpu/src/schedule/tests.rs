@@ -201,6 +201,18 @@ fn products() {
 }
 
 #[test]
+fn transforms() {
+    let (short, long) = (
+        Vector::filled(9, 1.0_f32),
+        Matrix::filled((5, 1000), 1.0_f64),
+    );
+    check("fourier", || {
+        short.rfft().collect()?;
+        long.ifft_rows().collect().map(drop)
+    });
+}
+
+#[test]
 fn sorts_segments_and_bins() {
     let (x, offsets) = (
         Vector::filled(3000, 1.0_f32),

@@ -35,6 +35,7 @@ const AHEAD: usize = 4096;
 const LARGEST_PREFETCHED: usize = 64;
 
 /// Aligns a value that stays in memory through a hot loop, so no vector straddles two cache lines.
+#[derive(Clone)]
 #[repr(align(64))]
 pub struct Aligned<T>(pub T);
 

@@ -2,6 +2,7 @@
 //!
 //! `input` is always a chain and `combine` a kernel of two items.
 
+use super::fourier::Fourier;
 use super::irregular::{Bins, Segmented, Sort, Tiles};
 use super::product::Product;
 
@@ -64,6 +65,7 @@ pub enum OpKind {
     Segmented(Tiles, Segmented),
     Bins(Bins),
     Product(Product),
+    Fourier(Fourier),
     /// Each item of `states` takes `steps` steps of the kernel `advance`, which also gets the
     /// chain `index`. The states are in rows of `width`, and each row fills a layer of `output`.
     Unfold {
@@ -209,6 +211,7 @@ impl OpKind {
                 calls.min(super::SEGMENT_RUN) as f64
             }
             Self::Product(product) => product.depth as f64,
+            Self::Fourier(it) => (RUN * calls) as f64 / it.sweep.len as f64,
             _ => calls as f64,
         }
     }

@@ -1,5 +1,6 @@
 //! What a pass computes, as data. Nothing here says how a backend runs it.
 
+pub mod fourier;
 mod geometry;
 mod graph;
 mod irregular;

@@ -11,7 +11,7 @@ use std::ops::Range;
 use skel_kernel::lanes::LANES;
 use skel_kernel::{Element, Kernel};
 use skel_runtime::Result;
-use skel_runtime::op::{Footprint, Op, OpKind, Operand, Operands, Product, Strides};
+use skel_runtime::op::{Op, OpKind, Operand, Operands, Product, Strides};
 use skel_runtime::plan::{Action, Mode, Pass, Runner};
 use skel_runtime::storage::{Extent, Storage};
 
@@ -146,12 +146,8 @@ impl<T: Element, A: Element, B: Element, K: Kernel<(T, A, B), Output = T>> Chain
     /// Names all operands of these rows but the output.
     fn describe(&self, rows: Range<usize>, operands: &mut Operands<'_>) {
         let (product, [left, right]) = (&self.product, self.storages);
-        let reads = |storage, strides: Strides, lines| {
-            Operand::Reads(
-                storage,
-                Footprint::among(strides.hull(lines, product.depth)),
-            )
-        };
+        let reads =
+            |storage, strides, lines| Placed { storage, strides }.reads(lines, product.depth);
         operands.named("left", reads(left, product.left, rows));
         operands.named("right", reads(right, product.right, 0..product.cols));
         operands.named("initial", skel_kernel::storage::operand(self.initial));
