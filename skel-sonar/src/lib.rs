@@ -6,7 +6,7 @@
 #![forbid(unsafe_code)]
 
 mod complex;
-mod fft;
+mod hann;
 mod part;
 mod spline;
 mod text;

@@ -23,78 +23,100 @@ pub struct Burst {
     pub frames: Range<usize>,
 }
 
-/// What a search may choose from.
-#[derive(Clone, Copy, Element)]
-#[repr(C)]
-pub struct Scope {
-    /// How many frames there are.
-    pub frames: usize,
-    /// A bit for each frame that is spoken for.
-    pub taken: u64,
-    pub channels: f32,
+/// How far each span stands above its usual power in each frame, in standard deviations.
+pub struct Excesses<'a> {
+    spans: &'a Vector<Span>,
+    series: Vector<Series>,
+    frames: usize,
 }
 
-/// The burst that stands out most, given each bin's power in each frame over its usual power.
-pub fn strongest(
-    series: &Vector<Series>,
-    spans: &Vector<Span>,
-    scope: Scope,
-) -> skel::Result<Option<Burst>> {
-    let search = kernel!(|span: Span| {
-        let mut roots = [0.0_f32; WINDOW];
-        for row in span.first..span.end {
-            for frame in 0..scope.frames {
-                roots[frame] += series[row][frame];
+impl<'a> Excesses<'a> {
+    /// `series` has each bin's power in the first `frames` over its usual power.
+    pub fn new(
+        series: &Vector<Series>,
+        spans: &'a Vector<Span>,
+        frames: usize,
+        channels: usize,
+    ) -> skel::Result<Self> {
+        let root = kernel!(|index: usize, frame: usize| {
+            let (span, mut sum) = (spans[index], 0.0_f32);
+            for row in span.first..span.end {
+                sum += series[row][frame];
             }
-        }
-        // The cube root of a power is nearly normal.
-        for frame in 0..scope.frames {
-            roots[frame] = (roots[frame].ln() / 3.0).exp();
-        }
-        let shape = scope.channels * degrees_of_freedom(span.bins);
-        best_run(&roots, shape, scope)
-    });
-    let runs = spans.map(search).collect_vec()?;
-    let best = runs
-        .iter()
-        .zip(spans.as_slice()?)
-        .max_by(|a, b| a.0.0.total_cmp(&b.0.0));
-    let best = best.filter(|((score, ..), _)| *score > EAGER);
-    Ok(best.map(|(&(_, first, end), &span)| Burst {
-        span,
-        frames: first..end,
-    }))
+            // The cube root of a power is nearly normal.
+            (sum.ln() / 3.0).exp()
+        });
+        let roots = generate((spans.len(), WINDOW), root).collect()?;
+        let excess = kernel!(|index: usize, span: Span| {
+            let mut own = [0.0_f32; WINDOW];
+            for frame in 0..frames {
+                own[frame] = roots[(index, frame)];
+            }
+            standardised(own, frames, channels as f32 * degrees_of_freedom(span.bins))
+        });
+        Ok(Self {
+            spans,
+            series: spans.enumerate().map(excess).collect()?,
+            frames,
+        })
+    }
+
+    /// The burst that stands out most. `taken` has a bit for each frame that is spoken for.
+    pub fn strongest(&self, taken: u64) -> skel::Result<Option<Burst>> {
+        let frames = self.frames;
+        // The median has an error of its own, which the frames of a run share.
+        let weights: [f32; TOO_LONG] = std::array::from_fn(|more| {
+            let length = (more + 1) as f32;
+            (length * (1.0 + 1.57 * length / frames as f32))
+                .sqrt()
+                .recip()
+        });
+        let best_run = kernel!(|excesses: Series| {
+            let mut best = (0.0_f32, 0_u32, 0_u32);
+            for first in 0..frames {
+                let mut sum = 0.0_f32;
+                for last in first..frames.min(first + TOO_LONG) {
+                    if (taken >> last) & 1 == 1 {
+                        break;
+                    }
+                    sum += excesses[last];
+                    let score = sum * weights[last - first];
+                    if score > best.0 {
+                        best = (score, first as u32, last as u32 + 1);
+                    }
+                }
+            }
+            best
+        });
+        let runs = self.series.map(best_run).collect_vec()?;
+        let best = runs
+            .iter()
+            .zip(self.spans.as_slice()?)
+            .max_by(|a, b| a.0.0.total_cmp(&b.0.0));
+        let best = best.filter(|((score, ..), _)| *score > EAGER);
+        Ok(best.map(|(&(_, first, end), &span)| Burst {
+            span,
+            frames: first as usize..end as usize,
+        }))
+    }
 }
 
-/// Its score, its first frame and its end. Noise alone would give powers of a gamma `shape`.
+/// The first `count` roots, less their median and over their deviation. Noise alone would give
+/// powers of a gamma `shape`.
 #[kernel_fn]
-fn best_run(roots: &Series, shape: f32, scope: Scope) -> (f32, usize, usize) {
-    let (usual, count) = (median(roots, scope.frames), scope.frames as f32);
+fn standardised(mut roots: Series, count: usize, shape: f32) -> Series {
+    let usual = median(&roots, count);
     // A steady source wavers more than noise, as its channels waver together. The frames below
     // the median measure that, and a burst leaves them alone.
     let mut shortfall = 0.0_f32;
-    for frame in 0..scope.frames {
+    for frame in 0..count {
         shortfall += (usual - roots[frame]).max(0.0);
     }
-    let deviation = (2.5 * shortfall / count).max(usual / (3.0 * shape.sqrt()));
-
-    let mut best = (0.0_f32, 0_usize, 0_usize);
-    for first in 0..scope.frames {
-        let mut sum = 0.0_f32;
-        for end in first + 1..=scope.frames.min(first + TOO_LONG) {
-            let length = (end - first) as f32;
-            if (scope.taken >> (end - 1)) & 1 == 1 {
-                break;
-            }
-            sum += roots[end - 1] - usual;
-            // The median has an error of its own, which the frames share.
-            let score = sum / (deviation * (length * (1.0 + 1.57 * length / count)).sqrt());
-            if score > best.0 {
-                best = (score, first, end);
-            }
-        }
+    let deviation = (2.5 * shortfall / count as f32).max(usual / (3.0 * shape.sqrt()));
+    for frame in 0..count {
+        roots[frame] = (roots[frame] - usual) / deviation;
     }
-    best
+    roots
 }
 
 /// Of the first `count` values: the least that has half of them at or below it.

@@ -22,6 +22,7 @@ pub const TONE_BINS: f32 = 4.0;
 const GOOD_ENOUGH: f32 = 0.995;
 /// Where the main lobe fills the horizon, an excess says little about a source's strength.
 const LEAST_CONTRAST: f32 = 0.03;
+const GRAIN: f32 = 1.0 / 65_536.0;
 
 /// In the matrices, a row is one of the plan's bins and a column a beam.
 pub struct Detector {
@@ -29,8 +30,9 @@ pub struct Detector {
     pattern: Matrix<f32>,
     backgrounds: Vector<f32>,
     spans: Vector<Span>,
-    /// But here a row is a span.
-    scores: Matrix<f32>,
+    /// The evidence up to each bin, in units of [`GRAIN`]. In floats, a tone's would drown that of
+    /// the spans beyond it.
+    totals: Matrix<i64>,
     /// Whether each span is still searched.
     are_open: Vector<bool>,
 }
@@ -49,8 +51,8 @@ impl Detector {
                 },
             ),
             pattern: Matrix::filled((bins, plan.beams), 0.0),
+            totals: Matrix::filled((bins, plan.beams), 0),
             backgrounds: Vector::filled(bins, 0.0),
-            scores: Matrix::filled((spans.len(), plan.beams), 0.0),
             are_open: Vector::filled(spans.len(), true),
             spans: Vector::from(spans),
         }
@@ -83,32 +85,46 @@ impl Detector {
         let Self {
             cells,
             spans,
-            scores,
+            totals,
             are_open,
             ..
         } = self;
         let (beams, frames) = (cells.cols(), frames as f32);
-        let judge = kernel!(|index: usize, beam: usize| {
-            let (span, mut sum) = (spans[index], 0.0);
-            for row in span.first..span.end {
-                sum += cells[(row, beam)].evidence();
-            }
-            if are_open[index] {
-                score(sum, span.bins, frames)
+        let evidence = cells.map(kernel!(
+            |cell: Cell| (cell.evidence() * GRAIN.recip()) as i64
+        ));
+        let add = kernel!(|a: i64, b: i64| a.wrapping_add(b));
+        evidence.scan_cols(0, add).collect_into(totals)?;
+        let sum = kernel!(|index: usize, beam: usize| {
+            let span = spans[index];
+            let before = if span.first > 0 {
+                totals[(span.first - 1, beam)]
             } else {
-                0.0
-            }
+                0
+            };
+            totals[(span.end - 1, beam)].wrapping_sub(before) as f32 * GRAIN
         });
-        generate(scores.shape(), judge).collect_into(scores)?;
+        let sums = generate((spans.len(), beams), sum);
 
-        let scores = scores.as_slice()?;
-        let peak = scores.iter().copied().fold(THRESHOLD, f32::max);
-        let Some(index) = scores.iter().position(|&score| score == peak) else {
+        // In one span, the greatest sum has the best score.
+        let judge = kernel!(|sum: f32, span: Span, is_open: bool| match is_open {
+            true => score(sum, span.bins, frames),
+            false => 0.0,
+        });
+        let peaks = zip((sums.max_rows(), &*spans, &*are_open))
+            .map(judge)
+            .collect_vec()?;
+        let Some(index) = first_greatest(&peaks, THRESHOLD) else {
             return Ok(None);
         };
-        let (span, beam) = (spans[index / beams], index % beams);
+        let span = spans[index];
+        let scores = sums
+            .row(index)
+            .map(kernel!(|sum: f32| score(sum, span.bins, frames)))
+            .collect_vec()?;
+        let beam = first_greatest(&scores, f32::MIN).unwrap_or(0);
         if span.bins > TONE_BINS {
-            return Ok(Some((summit(&scores[index - beam..][..beams], beam), span)));
+            return Ok(Some((summit(&scores, beam), span)));
         }
 
         // A tone lies between bins, and each bin steers for its own frequency. Their errors
@@ -183,20 +199,24 @@ impl Detector {
         let Self { cells, pattern, .. } = self;
         steering.pattern(plan, weights, source, pattern)?;
         let means = row_means(pattern)?;
-        let strength = kernel!(|row: usize| {
-            let (mut found, mut expected) = (0.0_f32, 0.0_f32);
-            for beam in 0..pattern.cols() {
-                let peak = (pattern[(row, beam)] - means[row]).max(0.0);
-                found += peak * peak * cells[(row, beam)].excess;
-                expected += peak * peak * peak.max(LEAST_CONTRAST);
+        let fit = kernel!(
+            |(row, _beam): (usize, usize), (response, cell): (f32, Cell)| {
+                let peak = (response - means[row]).max(0.0);
+                (
+                    peak * peak * cell.excess,
+                    peak * peak * peak.max(LEAST_CONTRAST),
+                )
             }
+        );
+        let strength = kernel!(|found: f32, expected: f32| {
             if found > 0.0 && expected > 0.0 {
                 found / expected
             } else {
                 0.0
             }
         });
-        let strengths = generate(cells.rows(), strength).collect()?;
+        let fits = pattern.zip(&*cells).enumerate().map(fit).sum_rows();
+        let strengths = fits.map(strength).collect()?;
 
         // The source may lie a beam or a bin from where it seems to.
         let share = kernel!(|response: Window2<f32>| {
@@ -227,6 +247,12 @@ impl Detector {
             subtract,
         )
     }
+}
+
+/// The place of the greatest value, if that is at least `least`.
+fn first_greatest(values: &[f32], least: f32) -> Option<usize> {
+    let greatest = values.iter().copied().fold(least, f32::max);
+    values.iter().position(|&value| value == greatest)
 }
 
 /// Climbs round the circle from `beam` to a peak, and gives the top of the parabola there.

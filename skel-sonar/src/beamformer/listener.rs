@@ -12,7 +12,6 @@ use skel::prelude::*;
 use super::plan::Plan;
 use super::wavefront::Wavefront;
 use crate::complex::{phasor, plus_product};
-use crate::fft::Fft;
 
 /// The bins over which a band's edge falls off, outside the band.
 const EDGE: f64 = 2.0;
@@ -30,8 +29,6 @@ pub struct Listener {
     window: Vector<f32>,
     delays: Vector<f32>,
     gains: Vector<f32>,
-    channels: Fft,
-    beam: Fft,
 }
 
 impl Listener {
@@ -43,7 +40,7 @@ impl Listener {
         let gains = (0..=frame).map(|index| {
             let hertz = 0.5 * index as f64 * spacing;
             let outside = ((low - hertz).max(hertz - high) / (EDGE * spacing)).clamp(0.0, 1.0);
-            ((0.5 * PI * outside).cos().powi(2) / (size * plan.channels()) as f64) as f32
+            ((0.5 * PI * outside).cos().powi(2) / plan.channels() as f64) as f32
         });
         Self {
             heard: Vec::new(),
@@ -54,8 +51,6 @@ impl Listener {
             window: Vector::from(window.collect::<Vec<_>>()),
             delays: Vector::from(plan.delays(Wavefront::level(bearing)).collect::<Vec<_>>()),
             gains: Vector::from(gains.collect::<Vec<_>>()),
-            channels: Fft::new(size, plan.channels()),
-            beam: Fft::new(size, 1),
         }
     }
 
@@ -72,10 +67,9 @@ impl Listener {
                 .resize(self.pending.len() + 4 * hop * channels, 0.0);
         }
         while self.pending.len() >= 3 * hop * channels {
-            self.filter(weights)?;
-            for (index, both) in self.beam.data.as_slice()?.iter().enumerate() {
+            for (index, both) in self.filter(weights)?.into_iter().enumerate() {
                 self.sums[index] += both.re;
-                self.sums[hop + index] -= both.im;
+                self.sums[hop + index] += both.im;
             }
             if let Some(first) = self.position.checked_sub(2 * hop) {
                 self.heard
@@ -89,8 +83,8 @@ impl Listener {
         Ok(())
     }
 
-    /// Leaves the conjugate of the next two frames' beam in `self.beam`.
-    fn filter(&mut self, weights: &Matrix<f32>) -> skel::Result<()> {
+    /// The beam of the next two frames.
+    fn filter(&self, weights: &Matrix<f32>) -> skel::Result<Vec<Complex32>> {
         let Self {
             window,
             delays,
@@ -109,11 +103,8 @@ impl Listener {
             );
             Complex32::new(first, second) * window[row - hop]
         });
-        generate((size, channels), cut).collect_into(&mut self.channels.data)?;
-        self.channels.transform()?;
-
-        let spectra = &self.channels.data;
-        let mix = kernel!(|row: usize, _column: usize| {
+        let spectra = generate((size, channels), cut).fft_cols().collect()?;
+        let mix = kernel!(|row: usize| {
             let index = row.min(size - row);
             let bin = if row == index { 0.5 } else { -0.5 } * index as i32 as f32;
             let mut sum = Complex32::new(0.0, 0.0);
@@ -125,10 +116,8 @@ impl Listener {
                     spectra[(row, channel)],
                 );
             }
-            // The transform of the conjugate is the conjugate of the inverse transform.
-            sum.conj() * gains[index]
+            sum * gains[index]
         });
-        generate((size, 1), mix).collect_into(&mut self.beam.data)?;
-        self.beam.transform()
+        generate(size, mix).ifft().collect_vec()
     }
 }

@@ -1,15 +1,11 @@
 //! The spectra of every channel in every frame of a look.
-//!
-//! Two real frames share one complex transform, and are taken apart afterwards.
 
 use num_complex::Complex32;
 use skel::prelude::*;
 
 use super::plan::{FRAMES, Plan};
 use super::screen::Screen;
-use crate::fft::{self, Fft};
-
-const PAIRS: usize = FRAMES / 2;
+use crate::hann;
 
 pub struct Spectra {
     /// A row is a bin and a column a channel. They are scaled so that a sum of powers over
@@ -19,7 +15,9 @@ pub struct Spectra {
     pub powers: Vector<f32>,
     /// The power of each channel (a column) in each bin, as it was measured.
     pub channel_powers: Matrix<f32>,
-    fft: Fft,
+    /// A column is a channel of a frame, before its transform and after it.
+    frames: Matrix<f32>,
+    bins: Matrix<Complex32>,
     window: Vector<f32>,
 }
 
@@ -30,53 +28,43 @@ impl Spectra {
             values: Matrix::filled((bins, channels), [Complex32::ZERO; FRAMES]),
             powers: Vector::filled(bins, 0.0),
             channel_powers: Matrix::filled((bins, channels), 0.0),
-            fft: Fft::new(plan.frame, PAIRS * channels),
-            window: Vector::from(fft::window(plan.frame)),
+            frames: Matrix::filled((plan.frame, channels * FRAMES), 0.0),
+            bins: Matrix::filled((bins + 1, channels * FRAMES), Complex32::ZERO),
+            window: Vector::from(hann::window(plan.frame)),
         }
     }
 
-    /// Takes the first `frames` frames of `samples`. The spectra of the others are zero.
-    pub fn measure(&mut self, samples: &Matrix<f32>, frames: usize) -> skel::Result<()> {
+    /// Takes the first `count` frames of `samples`. The spectra of the others are zero.
+    pub fn measure(&mut self, samples: &Matrix<f32>, count: usize) -> skel::Result<()> {
         let Self {
             values,
             channel_powers,
-            fft,
+            frames,
+            bins,
             window,
             ..
         } = self;
-        let size = window.len();
-
-        let cut = kernel!(|index: usize, column: usize| {
-            let (channel, pair) = (column / PAIRS, column % PAIRS);
-            let mut both = [0.0; 2];
-            for k in 0..2 {
-                let frame = 2 * pair + k;
-                if frame < frames {
-                    both[k] = window[index] * samples[(frame * (size / 2) + index, channel)];
-                }
+        let (hop, channels) = (window.len() / 2, samples.cols());
+        let scale = (count as f32).sqrt().recip();
+        let cut = kernel!(|index: usize, frame: usize, channel: usize| {
+            match frame < count {
+                true => scale * window[index] * samples[(frame * hop + index, channel)],
+                false => 0.0,
             }
-            Complex32::new(both[0], both[1])
         });
-        generate(fft.data.shape(), cut).collect_into(&mut fft.data)?;
-        fft.transform()?;
+        generate((window.len(), FRAMES, channels), cut)
+            .reshape(frames.shape())
+            .collect_into(frames)?;
+        frames.rfft_cols().collect_into(bins)?;
 
-        let (both, scale) = (&fft.data, 0.5 / (frames as f32).sqrt());
-        let separate = kernel!(|bin: usize, channel: usize| {
+        let join = kernel!(|bin: usize, channel: usize| {
             let mut spectra = [Complex32::ZERO; FRAMES];
-            for pair in 0..PAIRS {
-                let column = channel * PAIRS + pair;
-                let (up, down) = (
-                    both[(bin, column)],
-                    both[((size - bin) & (size - 1), column)],
-                );
-                spectra[2 * pair] =
-                    Complex32::new(scale * (up.re + down.re), scale * (up.im - down.im));
-                spectra[2 * pair + 1] =
-                    Complex32::new(scale * (up.im + down.im), scale * (down.re - up.re));
+            for frame in 0..FRAMES {
+                spectra[frame] = bins[(bin, frame * channels + channel)];
             }
             spectra
         });
-        generate(values.shape(), separate).collect_into(values)?;
+        generate((hop, channels), join).collect_into(values)?;
 
         let power = kernel!(|spectra: [Complex32; FRAMES]| total_power(&spectra));
         values.map(power).collect_into(channel_powers)
@@ -108,7 +96,7 @@ pub fn scaled(spectra: [Complex32; FRAMES], factor: f32) -> [Complex32; FRAMES] 
 }
 
 #[kernel_fn]
-pub fn total_power(spectra: &[Complex32; FRAMES]) -> f32 {
+fn total_power(spectra: &[Complex32; FRAMES]) -> f32 {
     let mut sum = 0.0;
     for frame in 0..FRAMES {
         sum += spectra[frame].norm_sqr();

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use skel::prelude::*;
 
-use super::bursts::{self, Burst, Scope, TOO_LONG};
+use super::bursts::{Burst, Excesses, TOO_LONG};
 use super::evidence::Span;
 use super::history::History;
 use super::look::Transient;
@@ -69,19 +69,16 @@ impl Transients {
         let mut others = (self.found.iter()).fold(0, |all, found| {
             all | near(&(found.start.saturating_sub(held.start)..found.end - held.start))
         });
-        let mut scope = Scope {
-            frames: held.len(),
-            taken: others,
-            channels: plan.channels() as f32,
-        };
+        let (series, mut taken) = (&self.history.series, others);
+        let excesses = Excesses::new(series, &self.spans, held.len(), plan.channels())?;
 
         let mut transients = Vec::new();
         for _ in 0..MOST_BURSTS {
-            let Some(burst) = bursts::strongest(&self.history.series, &self.spans, scope)? else {
+            let Some(burst) = excesses.strongest(taken)? else {
                 break;
             };
             let Burst { frames, span } = &burst;
-            scope.taken |= near(frames);
+            taken |= near(frames);
             if !(first..end).contains(&(held.start + frames.start.midpoint(frames.end))) {
                 continue;
             }

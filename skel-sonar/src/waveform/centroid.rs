@@ -1,8 +1,9 @@
 //! The frequency at which a recording's absorption is taken.
 
 use num_complex::Complex32;
+use skel::prelude::*;
 
-use crate::fft::{self, Fft};
+use crate::hann;
 use crate::scenario::Looped;
 
 const SIZE: usize = 1024;
@@ -14,24 +15,24 @@ const HOP: usize = SIZE / 4;
 /// The mean frequency of the power that is heard, which is that below the top frequency.
 pub fn centroid(looped: &Looped) -> skel::Result<f64> {
     let (samples, rate) = (&looped.recording.samples, looped.recording.sample_rate);
-    let window = fft::window(SIZE);
+    let window = hann::window(SIZE);
     let frames = samples.len().div_ceil(HOP);
-    let mut fft = Fft::new(SIZE, BATCH.min(frames));
-    let batch = fft.data.cols();
+    let mut batch = Matrix::filled((BATCH.min(frames), SIZE), 0.0_f32);
 
     let (mut moment, mut total) = (0.0, 0.0);
-    for first in (0..frames).step_by(batch) {
-        for (i, row) in fft.data.as_mut_slice()?.chunks_mut(batch).enumerate() {
-            for (value, frame) in row.iter_mut().zip(first..) {
-                *value =
-                    Complex32::new(window[i] * samples[(frame * HOP + i) % samples.len()], 0.0);
+    for first in (0..frames).step_by(BATCH) {
+        for (frame, row) in (first..).zip(batch.as_mut_slice()?.chunks_mut(SIZE)) {
+            for (i, value) in row.iter_mut().enumerate() {
+                *value = window[i] * samples[(frame * HOP + i) % samples.len()];
             }
         }
-        fft.transform()?;
+        let bins = batch.slice((..BATCH.min(frames - first), ..)).rfft_rows();
+        let powers = bins
+            .map(kernel!(|bin: Complex32| bin.norm_sqr()))
+            .sum_cols();
         let frequencies = (0..).map(|bin| f64::from(bin) * rate / SIZE as f64);
         let heard = frequencies.take_while(|&frequency| frequency <= looped.top);
-        for (row, frequency) in fft.data.as_slice()?.chunks(batch).zip(heard) {
-            let power: f32 = row.iter().take(frames - first).map(|x| x.norm_sqr()).sum();
+        for (power, frequency) in powers.collect_vec()?.into_iter().zip(heard) {
             moment += frequency * f64::from(power);
             total += f64::from(power);
         }
