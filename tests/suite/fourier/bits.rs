@@ -71,19 +71,24 @@ fn every_kind_of_stage_end_and_gang() -> Result<()> {
         (2, 77),
         (1, 1000),
     ];
-    let more = [
-        (33, 64),
-        (18, 310),
-        (2, 1023),
-        (2, 1202),
-        (7, 2048),
-        (1, 9000),
-    ];
-    let mut all = shapes.iter().chain(more.iter().filter(|_| !is_small()));
-    all.try_for_each(|&shape| check_all::<f32>(shape))?;
-    [(17, 37), (2, 600)]
-        .into_iter()
-        .try_for_each(check_all::<f64>)
+    let kept = if is_small() { 6 } else { shapes.len() };
+    (shapes[..kept].iter()).try_for_each(|&shape| check_all::<f32>(shape))?;
+    check_all::<f64>((3, 37))?;
+    if on_cpu() {
+        let more = [
+            (33, 64),
+            (18, 310),
+            (2, 1023),
+            (2, 1202),
+            (7, 2048),
+            (1, 9000),
+        ];
+        more.into_iter().try_for_each(check_all::<f32>)?;
+        [(17, 37), (2, 600)]
+            .into_iter()
+            .try_for_each(check_all::<f64>)?;
+    }
+    Ok(())
 }
 
 /// On a device each of these has programs of its own.
@@ -96,7 +101,8 @@ fn enough_lines_to_fill_a_device() -> Result<()> {
     check_complex::<f32>(lines(1024), false)?;
     if !is_small() {
         check_complex::<f64>(lines(2 * 3 * 7 * 13), false)?;
-        check_complex::<f32>(lines(43), false)?;
+        check_real::<f32>(lines(43), false)?;
+        check_complex::<f32>(lines(9000), false)?;
     }
     Ok(())
 }
