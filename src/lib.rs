@@ -16,6 +16,7 @@
 //! - A [`Vector`], a [`Matrix`] or a [`Tensor`] holds [`Element`]s, and copies them between host
 //!   and device lazily.
 //! - [`Skeleton`]'s methods, [`generate`] and [`Vector::unfold`] build a chain, which [`Run`] runs.
+//! - [`#[skel::parallel]`](parallel) runs a function's plain `for` loops as skeletons.
 //! - [`Backend`] says where. The Cargo features are `rayon` (default), `opencl`, `cuda` and `mpi`;
 //!   `num-complex`, `glam`, `half`, `image` and `ndarray` add the types of those crates. The
 //!   first adds Fourier transforms too.
@@ -24,6 +25,9 @@
 //! as `skel-core`, are not. Only skel implements its traits, and `#[derive(Element)]` for your
 //! types.
 
+#[doc(hidden)]
+#[path = "loops.rs"]
+pub mod __loops;
 pub mod auto;
 mod backend;
 #[cfg(feature = "cuda")]
@@ -105,7 +109,29 @@ pub use skel_macros::kernel;
 ///
 #[doc(inline)]
 pub use skel_macros::kernel_fn;
-pub use skel_runtime::profile::{Event, EventKind, Report, profile};
+/// Runs the independent `for` loops of a function as skeletons, and leaves the others as written.
+///
+/// ```
+/// #[skel::parallel]
+/// fn normalise(x: &mut [f32]) {
+///     let mut top = 0.0_f32;
+///     for x in x.iter() {
+///         top = top.max(x.abs());
+///     }
+///     for i in 0..x.len() {
+///         x[i] /= top;
+///     }
+/// }
+///
+/// let mut x = [1.0, -4.0];
+/// let ((), report) = skel::profile(|| normalise(&mut x));
+/// assert_eq!(x, [0.25, -1.0]);
+/// assert!(report.loops().iter().all(|it| it.outcome() == skel::LoopOutcome::Parallel));
+/// ```
+///
+#[doc(inline)]
+pub use skel_macros::parallel;
+pub use skel_runtime::profile::{Event, EventKind, Loop, LoopOutcome, Report, profile};
 pub use skel_runtime::{Error, ErrorKind, Result};
 pub use terminal::Run;
 pub use update::{Iterate, Update, UpdateLines, UpdateRows};
@@ -202,6 +228,7 @@ pub mod skeletons {
 #[doc = include_str!("../docs/profiling.md")]
 #[doc = include_str!("../docs/language.md")]
 #[doc = include_str!("../docs/std.md")]
+#[doc = include_str!("../docs/loops.md")]
 #[doc = include_str!("../docs/porting.md")]
 struct Manual;
 

@@ -10,6 +10,8 @@ mod chain;
 mod container;
 pub mod interop;
 mod layout;
+#[doc(hidden)]
+pub mod loops;
 pub mod output;
 pub mod skeleton;
 // Hiding a module keeps the `impl`s of its traits off the pages of public types, users' own too.

@@ -1,6 +1,6 @@
 //! `kernel!`.
 
-use proc_macro2::{Literal, Span, TokenStream};
+use proc_macro2::{Ident, Literal, Span, TokenStream};
 use syn::spanned::Spanned;
 use syn::{Error, Expr, Pat, Result};
 
@@ -11,6 +11,11 @@ use crate::signature::{Parameter, Passing, parameter_slots, translate};
 use crate::tree::{Kind, Node};
 
 pub fn expand(input: Expr) -> Result<TokenStream> {
+    expand_taking(input, None)
+}
+
+/// If a variable has the `slot` of the arguments, the parameters' types may be left to it with `_`.
+pub fn expand_taking(input: Expr, slot: Option<&Ident>) -> Result<TokenStream> {
     let mut closure = match crate::parse::bare(&input) {
         Expr::Closure(closure) => closure.clone(),
         Expr::Path(path) => return Ok(function(path)),
@@ -105,10 +110,21 @@ pub fn expand(input: Expr) -> Result<TokenStream> {
         }
     });
 
+    let (begin, inferred) = match slot {
+        None => (
+            code!(span => __skel::Closure::<#arguments, _, _, _, _>::begin),
+            None,
+        ),
+        Some(slot) => (
+            code!(span => #slot.begin),
+            Some(code!(span => if false { #slot.see((#(#parameter_slots.make()),*)); })),
+        ),
+    };
+
     Ok(code!(span => {
         #imports
         let (__environment, __output) = (__skel::Slot::NEW, __skel::Slot::NEW);
-        let __kernel = __skel::Closure::<#arguments, _, _, _, _>::begin(
+        let __kernel = #begin(
             __environment,
             __output,
             #[inline(always)] #mover #bar __captures #bar #views,
@@ -116,6 +132,7 @@ pub fn expand(input: Expr) -> Result<TokenStream> {
         );
         #check
         #declared
+        #inferred
         {
             #declarations
             #(let #capture_slots = __skel::Slot::NEW;)*

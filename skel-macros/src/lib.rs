@@ -10,6 +10,7 @@ mod function;
 mod generate;
 mod kernel;
 mod names;
+mod parallel;
 mod parse;
 mod signature;
 mod tree;
@@ -45,6 +46,21 @@ pub fn kernel_fn(arguments: TokenStream, item: TokenStream) -> TokenStream {
     match expanded {
         Ok(tokens) => tokens.into(),
         // With the item still there, its users report no errors of their own.
+        Err(error) => [error.into_compile_error().into(), item]
+            .into_iter()
+            .collect(),
+    }
+}
+
+/// The function keeps its signature and its results, but for the grouping of float sums and
+/// products, and for skel's own float functions. A fault or an error of the backend is a panic.
+///
+/// With `#[skel::parallel(strict)]`, a loop that can never launch is a compile error, unless a loop
+/// inside it can. `docs/loops.md` in skel says which loops launch.
+#[proc_macro_attribute]
+pub fn parallel(arguments: TokenStream, item: TokenStream) -> TokenStream {
+    match parallel::expand(arguments.into(), item.clone().into()) {
+        Ok(tokens) => tokens.into(),
         Err(error) => [error.into_compile_error().into(), item]
             .into_iter()
             .collect(),

@@ -47,6 +47,10 @@ pub fn among(list: &str, name: &Ident) -> bool {
     list.split_whitespace().any(|listed| name == listed)
 }
 
+pub fn is_listed(list: &str, name: &str) -> bool {
+    list.split_whitespace().any(|listed| name == listed)
+}
+
 pub fn is_replaced(method: &Ident) -> bool {
     among(REPLACED, method) || among(ALSO_REPLACED, method)
 }

@@ -26,6 +26,7 @@ mod interop;
 mod irregular;
 mod iterate;
 mod language;
+mod loops;
 mod map;
 mod mock_mpi;
 mod mock_opencl;

@@ -35,6 +35,26 @@ impl Layout {
         }
     }
 
+    /// The places are not checked against any base.
+    pub(crate) fn new(offset: usize, lens: [usize; 3], strides: [usize; 3]) -> Self {
+        Self {
+            offset,
+            lens,
+            strides,
+        }
+    }
+
+    #[inline(always)]
+    pub(crate) fn lens(&self) -> [usize; 3] {
+        self.lens
+    }
+
+    /// The distance between neighbours along an axis.
+    #[inline(always)]
+    pub(crate) fn stride(&self, axis: usize) -> usize {
+        self.strides[axis]
+    }
+
     pub(crate) fn extent(&self) -> Extent {
         Extent::of(<(_, _, _)>::from(self.lens)).expect("the shape has been checked")
     }

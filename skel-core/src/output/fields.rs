@@ -33,7 +33,7 @@ pub trait Outputs<T: Element, S>: Tuple {
 }
 
 /// A tuple with a sink, or a bound sink, for each field.
-pub struct Fields<T>(T);
+pub struct Fields<T>(pub(crate) T);
 
 macro_rules! tuples {
     ($(($($index:tt $item:ident $output:ident),*))*) => {$(

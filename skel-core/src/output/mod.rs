@@ -3,6 +3,7 @@
 mod fields;
 mod placed;
 
+pub(crate) use fields::Fields;
 pub use fields::{Outputs, Unzip};
 pub use placed::Placed;
 use skel_kernel::{Element, Shape};

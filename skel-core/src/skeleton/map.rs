@@ -28,6 +28,10 @@ impl<S, K> Map<S, K> {
         Self { input, kernel }
     }
 
+    pub(crate) fn kernel(&self) -> &K {
+        &self.kernel
+    }
+
     pub(crate) fn input(&self) -> &S {
         &self.input
     }

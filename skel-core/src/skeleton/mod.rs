@@ -40,6 +40,7 @@ pub use irregular::Irregular;
 pub(crate) use lines::Along;
 pub use map::Map;
 pub use map_array::{MapArray, Table};
+pub(crate) use matmul::multiplication;
 pub use matmul::{Matmul, MatrixProduct, MultiplyAdd, Times};
 pub use pairs::Pairs;
 pub(crate) use reduce::Reduction;

@@ -13,6 +13,7 @@ pub use count::{all, any, count};
 pub use histogram::histogram;
 pub use in_place::{sort, sort_by, sort_by_key};
 pub use iterate::{Previous, iterate, iterate_until};
+pub(crate) use keyed::{chunk_for_bins, join_to_bins};
 pub use keyed::{reduce_by_key, scatter, scatter_with, sum_by_key};
 pub use reduce::{
     Destination, ToHost, max, min, no_items, product, reduce, reduce_commutative, sum,

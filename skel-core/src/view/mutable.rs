@@ -106,6 +106,15 @@ impl<'a, T: Element, S: Shape> ViewMut<'a, T, S> {
         }
     }
 
+    /// The caller alone uses these places of a storage of `T`s, and the layout gives each item its own.
+    pub(crate) fn of_storage(storage: &'a Storage, layout: Layout) -> Self {
+        Self {
+            base: Base::Container(storage),
+            layout: Ok(layout),
+            contents: PhantomData,
+        }
+    }
+
     fn then<D>(self, change: impl FnOnce(Layout) -> Result<Layout>) -> ViewMut<'a, T, D> {
         ViewMut {
             base: self.base,

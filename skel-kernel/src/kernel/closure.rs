@@ -45,6 +45,24 @@ impl<Args> Closure<Args, (), (), (), ()> {
     }
 }
 
+impl<Args> Slot<Args> {
+    /// [`Closure::begin`], for a closure whose parameters' types cannot be written.
+    #[inline(always)]
+    pub fn begin<Env, Output, C, S>(
+        self,
+        environment: Slot<Env>,
+        output: Slot<Output>,
+        captures: C,
+        scalar: S,
+    ) -> Closure<Args, C, S, (), ()>
+    where
+        C: Fn(&mut Captures<'_>) -> Env + Sync,
+        S: Fn(&Env, Args) -> Output,
+    {
+        Closure::begin(environment, output, captures, scalar)
+    }
+}
+
 impl<Args, C, S> Closure<Args, C, S, (), ()> {
     #[inline(always)]
     pub fn finish<Env, Output, L, D>(

@@ -42,7 +42,7 @@ pub use conversion::*;
 pub use derived::*;
 pub use desugared::*;
 pub use evaluation::*;
-pub use function::{UnmarkedKernel, function_kernel};
+pub use function::{FunctionKernel, TwinOf, UnmarkedKernel, function_kernel};
 pub use identity::*;
 pub use indexed::*;
 pub use lending::*;

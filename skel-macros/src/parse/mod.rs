@@ -40,6 +40,7 @@ pub use normalise::{cfg_attr_contents, normalise};
 use proc_macro2::{Ident, Span};
 use quote::ToTokens;
 use scope::Binding;
+pub use scope::is_same;
 use syn::spanned::Spanned;
 use syn::{Error, Expr, ExprPath, Pat, Result};
 use term::Term;

@@ -12,7 +12,7 @@ use syn::{Block, Expr, Item, Result, Stmt, UnOp, UseTree};
 use super::{Parser, Term, bare, refuse};
 
 /// Whether two names are the same to rustc. A name in a `macro_rules!` is not its caller's.
-pub(super) fn is_same(a: &Ident, b: &Ident) -> bool {
+pub fn is_same(a: &Ident, b: &Ident) -> bool {
     // Spans have no `PartialEq`, but their `Debug` shows their hygiene.
     a == b && format!("{:?}", a.span()) == format!("{:?}", a.span().resolved_at(b.span()))
 }

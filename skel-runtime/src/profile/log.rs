@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 use std::sync::Arc;
 use std::time::Duration;
 
-use super::{Choice, Event, Report};
+use super::{Choice, Event, LoopKey, Report};
 
 /// A device's own measurement of one command in its queue.
 pub trait Timer: Send + Sync {
@@ -39,6 +39,10 @@ impl Log {
 
     pub(super) fn note(&mut self, choice: &Choice) {
         self.report.note(choice);
+    }
+
+    pub(super) fn note_loop(&mut self, key: LoopKey) {
+        self.report.note_loop(key);
     }
 
     /// Waits for all entries.

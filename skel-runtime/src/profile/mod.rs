@@ -5,6 +5,7 @@ mod choice;
 mod columns;
 mod event;
 mod log;
+mod loops;
 mod process;
 mod recorder;
 mod report;
@@ -15,8 +16,12 @@ pub use call::Call;
 pub use choice::{Basis, Choice, Prediction, Terms};
 pub use event::{Event, EventKind};
 pub use log::Timer;
+pub use loops::{Loop, LoopKey, LoopOutcome};
 pub use process::outlast_drivers;
-pub use recorder::{Clock, Span, attach, attach_time, is_on, record_choice, wants_timer};
+pub use recorder::{
+    Clock, Span, attach, attach_time, is_in_profile, is_on, may_be_on, record_choice, record_loop,
+    wants_timer,
+};
 pub use report::Report;
 
 /// Runs `work`, and reports what skel did for this thread meanwhile.

@@ -2,9 +2,11 @@
 
 use std::io::{self, Write};
 use std::path::{self, PathBuf};
+use std::sync::atomic::Ordering;
 use std::sync::{LazyLock, Mutex, MutexGuard, PoisonError};
 
 use super::log::Log;
+use super::recorder::OPEN_PROFILES;
 use crate::files::at_exit;
 
 const VARIABLE: &str = "SKEL_PROFILE";
@@ -16,7 +18,10 @@ struct Process {
 }
 
 static PROCESS: LazyLock<Option<Process>> = LazyLock::new(|| {
-    let path = std::env::var_os(VARIABLE).filter(|path| !path.is_empty())?;
+    let Some(path) = std::env::var_os(VARIABLE).filter(|path| !path.is_empty()) else {
+        OPEN_PROFILES.fetch_sub(1, Ordering::Relaxed);
+        return None;
+    };
     at_exit(write);
     Some(Process {
         // The program may change its directory before it ends.

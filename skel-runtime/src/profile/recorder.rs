@@ -9,7 +9,7 @@ use std::time::{Duration, Instant};
 use super::call::Origin;
 use super::event::Track;
 use super::log::{Entry, Log};
-use super::{Choice, Event, EventKind, Report, Timer, process};
+use super::{Choice, Event, EventKind, LoopKey, Report, Timer, process};
 
 struct Recorder {
     thread: usize,
@@ -29,6 +29,9 @@ struct Open {
 }
 
 static THREADS: AtomicUsize = AtomicUsize::new(1);
+
+/// The open profiles of all threads. That of the process counts until it is known to be off.
+pub(super) static OPEN_PROFILES: AtomicUsize = AtomicUsize::new(1);
 
 thread_local! {
     /// The number of logs. Unlike the recorder, it needs no setting up.
@@ -61,6 +64,25 @@ pub fn is_on() -> bool {
     PROFILES.get() != 0 || process::is_on()
 }
 
+/// Adds what became of a loop to the open profiles.
+pub fn record_loop(key: LoopKey) {
+    with(|recorder| {
+        recorder.add(&|log| log.note_loop(key));
+        Some(())
+    });
+}
+
+/// A test that costs one load, and is true whenever [`is_on`] is.
+#[inline(always)]
+pub fn may_be_on() -> bool {
+    OPEN_PROFILES.load(Ordering::Relaxed) != 0
+}
+
+/// Whether this thread is inside [`profile`](super::profile).
+pub fn is_in_profile() -> bool {
+    PROFILES.get() != 0
+}
+
 /// Runs `work` on this thread's recorder. `None` once the thread is ending.
 fn with<R>(work: impl FnOnce(&mut Recorder) -> Option<R>) -> Option<R> {
     RECORDER
@@ -74,6 +96,7 @@ pub(super) struct Session(PhantomData<*const ()>);
 impl Session {
     pub(super) fn begin() -> Self {
         PROFILES.set(PROFILES.get() + 1);
+        OPEN_PROFILES.fetch_add(1, Ordering::Relaxed);
         _ = RECORDER.try_with(|cell| cell.borrow_mut().logs.push(Log::default()));
         Self(PhantomData)
     }
@@ -87,6 +110,7 @@ impl Session {
 impl Drop for Session {
     fn drop(&mut self) {
         PROFILES.set(PROFILES.get() - 1);
+        OPEN_PROFILES.fetch_sub(1, Ordering::Relaxed);
         with(|recorder| recorder.logs.pop());
     }
 }

@@ -7,7 +7,7 @@ use std::panic::Location;
 use std::path::Path;
 use std::time::Duration;
 
-use super::{Choice, Event, EventKind, trace};
+use super::{Choice, Event, EventKind, Loop, LoopKey, trace};
 
 /// Events beyond this many count only in the totals, so a long run takes bounded memory.
 const MOST_EVENTS: usize = 250_000;
@@ -22,6 +22,8 @@ pub struct Report {
     choices: Vec<Choice>,
     /// Where the choice for a location, a chain and a winner is among the `choices`.
     places: BTreeMap<(&'static Location<'static>, u64, &'static str), usize>,
+    /// In the order of their keys.
+    loops: Vec<Loop>,
 }
 
 pub(super) type Row = (&'static Location<'static>, EventKind, &'static str);
@@ -60,6 +62,13 @@ impl Report {
         match self.choices.get_mut(place) {
             Some(earlier) => *earlier = choice.clone(),
             None => self.choices.push(choice.clone()),
+        }
+    }
+
+    pub(super) fn note_loop(&mut self, key: LoopKey) {
+        match self.loops.binary_search_by_key(&key, |it| it.key) {
+            Ok(place) => self.loops[place].runs += 1,
+            Err(place) => self.loops.insert(place, Loop { key, runs: 1 }),
         }
     }
 
@@ -119,6 +128,12 @@ impl Report {
     /// is the latest choice of each backend that has won there.
     pub fn choices(&self) -> &[Choice] {
         &self.choices
+    }
+
+    /// What became of the loops of functions with `#[skel::parallel]`, in the order of the source.
+    /// A loop is there once for each outcome and reason that it had.
+    pub fn loops(&self) -> &[Loop] {
+        &self.loops
     }
 
     /// Writes the [`events`](Self::events) in Chrome's JSON trace format, which Perfetto reads.

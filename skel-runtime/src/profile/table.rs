@@ -29,7 +29,7 @@ fn cells(&(location, kind, backend): &Row, total: &Total) -> [String; 7] {
     ]
 }
 
-/// The choices of `auto` come first, then the rows from the longest, and the totals last.
+/// Loops and the choices of `auto` come first, then the rows from the longest, and the totals last.
 impl fmt::Display for Report {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let mut rows: Vec<_> = self.rows.iter().collect();
@@ -38,6 +38,9 @@ impl fmt::Display for Report {
         });
         let mut lines = vec![HEADINGS.map(String::from)];
         lines.extend(rows.iter().map(|(row, total)| cells(row, total)));
+        for each in self.loops() {
+            writeln!(f, "{each}")?;
+        }
         for choice in self.choices() {
             writeln!(f, "{choice}")?;
         }

@@ -19,7 +19,7 @@ use skel_runtime::{Error, ErrorKind, Result};
 
 use super::Skeleton;
 use super::line_input::LineInput;
-use crate::chain::{Load, Setup, Source};
+use crate::chain::{Load, Producer, Setup, Source};
 use crate::sealed::Sealed;
 
 /// The methods of every [`Skeleton`] that multiply matrices.
@@ -191,8 +191,32 @@ where
             left,
             right,
             initial: self.initial,
+            continues: false,
             step: self.step,
         };
         Ok(Load::new(storage::vacant::<T>(extent), producer))
+    }
+}
+
+/// The passes of a product of two matrices whose shapes match. If it `continues`, its chains go on
+/// from the totals in its output.
+pub(crate) fn multiplication<A, B, T, K>(
+    (left, right): (A, B),
+    initial: T,
+    continues: bool,
+    step: K,
+) -> impl Producer
+where
+    A: Source<Item: Element>,
+    B: Source<Item: Element>,
+    T: Element,
+    K: Step<T, A::Item, B::Item>,
+{
+    Multiplication {
+        left: LineInput::new(left, 1),
+        right: LineInput::new(right, 0),
+        initial,
+        continues,
+        step,
     }
 }

@@ -42,6 +42,8 @@ pub struct Multiplication<A, B, T, K> {
     pub(super) left: LineInput<A>,
     pub(super) right: LineInput<B>,
     pub(super) initial: T,
+    /// Whether the chains go on from the totals in the output, and not from `initial`.
+    pub(super) continues: bool,
     pub(super) step: K,
 }
 
@@ -81,7 +83,7 @@ where
                 depth,
                 left: left.strides,
                 right: right.strides,
-                continues: false,
+                continues: self.continues,
             },
             initial: &self.initial,
             kernel: &self.step.kernel(),
@@ -184,7 +186,7 @@ impl<T: Element, A: Element, B: Element, K: Kernel<(T, A, B), Output = T>> Chain
                 depth: slice.min(whole.depth - k),
                 left: whole.left.from(0, k),
                 right: whole.right.from(0, k),
-                continues: k > 0,
+                continues: whole.continues || k > 0,
                 ..whole
             };
             let outcome = Self { product, ..*self }.by_rows(runner);

@@ -103,6 +103,33 @@ pub fn scatter<P: Place, T: Element>(
     scatter_with(output, pairs, later(), backend)
 }
 
+/// The length of the chunks in [`join_to_bins`], unless the bins are too many. A few never are.
+pub(crate) fn chunk_for_bins<T>(items: usize, bins: usize) -> Option<usize> {
+    tables::chunk::<T>(items.max(256), bins)
+}
+
+/// Joins each pair to its bin in a storage of any shape, by an operator that has an identity.
+pub(crate) fn join_to_bins<T: Element>(
+    pairs: impl Skeleton<Item = (usize, T)>,
+    (identity, operator): (T, &impl Kernel<(T, T), Output = T>),
+    bins: &Storage,
+    backend: &dyn Executor,
+) -> Result<()> {
+    let pairs = numbered(pairs, bins.all().len(), backend)?;
+    let chunk = chunk_for_bins::<T>(pairs.extent().items(), bins.all().len());
+    let chunk = chunk.expect("the caller has seen that the bins are few enough");
+    let totals = storage::vacant::<T>(bins.extent());
+    tables::fold(
+        &narrowed(pairs),
+        chunk,
+        (identity, operator),
+        &totals,
+        backend,
+    )?;
+    let joined = Map::new(Zip::new((load::<T>(bins), load::<T>(&totals))), operator);
+    backend.execute(&|runner| joined.store(bins, runner))
+}
+
 fn later<T: Element>() -> impl Kernel<(T, T), Output = T> {
     kernel!(|_earlier: T, later: T| later)
 }
