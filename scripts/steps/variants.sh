@@ -104,3 +104,15 @@ step_accuracy() {
         cargo test --target-dir "$target/accuracy" --release --package skel-kernel --test accuracy \
         -- --ignored --nocapture
 }
+
+# 5,000 random nests of loops, in batches that rustc can hold. It adds up their tallies.
+step_nests() {
+    local seed
+    export SKEL_LANES=on SKEL_FUZZ_COUNT=0 SKEL_FUZZ_NESTS=250
+    for ((seed = 0; seed < 5000; seed += SKEL_FUZZ_NESTS)); do
+        SKEL_FUZZ_SEED=$seed RUSTFLAGS="${RUSTFLAGS:-} -A unused" \
+            cargo test --target-dir "$target/nests" --package skel-fuzz nests -- --nocapture
+    done >"$scratch/nests"
+    awk -F ': ' '/^outermost loops/ { all[$2] += $3 } END { for (kind in all) print kind ": " all[kind] }' \
+        "$scratch/nests" | sort
+}

@@ -2,6 +2,7 @@
 //!
 //! The kernels have the seeds from `SKEL_FUZZ_SEED` on, and there are
 //! `SKEL_FUZZ_COUNT` of them. A kernel depends on nothing but its own seed.
+//! So it is with the `SKEL_FUZZ_NESTS` nests of loops.
 
 mod case;
 mod chains;
@@ -11,6 +12,7 @@ mod dice;
 mod expression;
 mod generic;
 mod namesakes;
+mod nests;
 mod options;
 mod place;
 mod statement;
@@ -39,4 +41,6 @@ fn main() {
     let source: String = seeds.chunks(GROUP).map(case::group).collect();
     let folder = env::var_os("OUT_DIR").expect("cargo sets OUT_DIR");
     fs::write(Path::new(&folder).join("kernels.rs"), source).expect("OUT_DIR is writable");
+    let nests = nests::source(first..first + setting("SKEL_FUZZ_NESTS", 20));
+    fs::write(Path::new(&folder).join("nests.rs"), nests).expect("OUT_DIR is writable");
 }

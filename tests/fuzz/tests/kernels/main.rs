@@ -3,6 +3,7 @@
 mod compare;
 mod fixtures;
 mod namesakes;
+mod nests;
 
 #[allow(warnings, arithmetic_overflow, unconditional_panic, clippy::all)]
 mod generated {
