@@ -26,7 +26,7 @@ step_examples() {
 # That of `auto` only runs.
 step_harness() {
     on_rayon_beside_devices cargo test "${everything[@]}" --bench sonar --bench auto \
-        --bench iterators --bench products --bench fourier
+        --bench iterators --bench products --bench fourier --bench loops
 }
 
 # Each peer of the CPU benchmark agrees with skel, in the widest instructions and in AVX2.
