@@ -187,3 +187,24 @@ fn kernels_run() -> skel::Result<()> {
     assert_eq!(numbers.map(kernel!(|_: f32| 1_u8)).sum()?, 2);
     Ok(())
 }
+
+/// Plain loops.
+#[skel::parallel(strict)]
+pub fn loops(width: usize, x: &[f32], y: &mut [f32], counts: &mut [u32]) -> f32 {
+    let mut total = 0.0;
+    for (out, row) in y.iter_mut().zip(x.chunks(width)) {
+        for value in row {
+            *out += value * value;
+        }
+    }
+    for row in y.chunks_mut(width) {
+        for j in 1..row.len() {
+            row[j] += row[j - 1];
+        }
+    }
+    for &value in x {
+        total += value.abs();
+        counts[usize::from(value < 0.0)] += 1;
+    }
+    total
+}
