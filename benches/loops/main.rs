@@ -19,6 +19,7 @@ const ROUNDS: usize = 7;
 const TURN: Duration = Duration::from_millis(60);
 
 type Kernel = fn(usize, &mut [Vec<f64>]);
+type Contender<'a> = &'a dyn Fn(usize, &mut [Vec<f64>]);
 
 struct Case {
     name: &'static str,
@@ -91,10 +92,10 @@ fn check(case: &Case, n: usize) {
 }
 
 /// The least seconds of each kernel, which starts from the same inputs each time.
-fn race(case: &Case, kernels: &[&dyn Fn(usize, &mut [Vec<f64>])]) -> skel::Result<Vec<f64>> {
+fn race(case: &Case, kernels: &[Contender<'_>]) -> skel::Result<Vec<f64>> {
     let fresh = inputs(case.n, case.ranks);
     let arrays = std::cell::RefCell::new(fresh.clone());
-    let turn = |kernel: &dyn Fn(usize, &mut [Vec<f64>])| {
+    let turn = |kernel: Contender<'_>| {
         let (mut arrays, mut best) = (arrays.borrow_mut(), f64::MAX);
         turns::quickest(TURN, || {
             arrays.clone_from(&fresh);

@@ -46,7 +46,8 @@ impl Equation {
         Some(())
     }
 
-    fn is_solvable(mut self) -> Option<bool> {
+    /// Whether there is a solution. `None` if that takes too long to tell.
+    fn solve(mut self) -> Option<bool> {
         self.terms.sort_unstable();
         search(&self.terms, self.target, &mut { MOST_STEPS })
     }
@@ -78,7 +79,7 @@ fn gcd(a: i64, b: i64) -> i64 {
 
 /// Whether `a` and `b` are never equal, in any rounds.
 pub fn are_apart(a: Form<'_>, b: Form<'_>) -> bool {
-    Equation::new(a, b, |_| false).and_then(Equation::is_solvable) == Some(false)
+    Equation::new(a, b, |_| false).and_then(Equation::solve) == Some(false)
 }
 
 /// Whether `a` and `b` are equal only in the same round of all these loops.
@@ -103,7 +104,7 @@ fn meets_later(a: Form<'_>, b: Form<'_>, loops: &[Axis]) -> Option<bool> {
         equation.add(a.coefficient(axis) - b.coefficient(axis), [first, end])?;
     }
     equation.add(Int::new(0) - b.coefficient(last), [one, last.len - one])?;
-    equation.is_solvable()
+    equation.solve()
 }
 
 #[cfg(test)]

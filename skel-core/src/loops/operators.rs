@@ -14,6 +14,7 @@ pub struct Operator<T, K> {
 
 impl<T: Element, K: Kernel<(T, T), Output = T>> Operator<T, K> {
     /// Both operators, on pairs.
+    #[allow(clippy::type_complexity)]
     pub fn beside<U: Element>(
         self,
         other: Operator<U, impl Kernel<(U, U), Output = U>>,

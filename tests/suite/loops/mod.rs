@@ -1,6 +1,11 @@
 //! `#[skel::parallel]`, against the same functions without it.
 
-#![allow(clippy::needless_range_loop, clippy::assign_op_pattern)]
+#![allow(
+    clippy::needless_range_loop,
+    clippy::assign_op_pattern,
+    clippy::manual_memcpy
+)]
+#![allow(clippy::ptr_arg, clippy::unnecessary_cast)]
 
 mod api;
 mod faults;
