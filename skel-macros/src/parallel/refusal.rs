@@ -13,7 +13,9 @@ pub fn refuse<T>(tokens: impl ToTokens, reason: impl Display) -> Result<T> {
 
 /// Source text for a message.
 pub fn quoted(tokens: impl ToTokens) -> String {
-    format!("`{}`", tokens.into_token_stream())
+    let text = format!("`{}`", tokens.into_token_stream());
+    let tighter = [(" [", "["), (" :: ", "::"), ("`* ", "`*"), ("`& ", "`&")];
+    (tighter.iter()).fold(text, |text, (loose, tight)| text.replace(loose, tight))
 }
 
 pub fn text(access: &Node) -> String {

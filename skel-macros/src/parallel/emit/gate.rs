@@ -13,7 +13,8 @@ pub fn callee_slot(number: usize) -> Ident {
     variable("callee", number)
 }
 
-/// Declares `__gate`, and a variable for each leaf. A strict gate is open, or a compile error.
+/// Declares `__gate`, and a variable for each leaf. A strict nest also shows its leaves to an open
+/// gate, which is a compile error for each that does not suit.
 pub fn gate(nest: &Nest, is_strict: bool) -> TokenStream {
     let (mut before, mut leaves, mut after) = (TokenStream::new(), Vec::new(), TokenStream::new());
     // With the user's span, an error points at the leaf.
@@ -94,15 +95,12 @@ pub fn gate(nest: &Nest, is_strict: bool) -> TokenStream {
     let list = leaves
         .iter()
         .fold(host!(()), |rest, leaf| host!((&#leaf, #rest)));
-    let gate = if is_strict {
-        host!(__loops::Open)
-    } else {
-        host!((&__loops::Leaves(#list)).__gate())
-    };
+    let demand = is_strict.then(|| host!(if false { let __gate = __loops::Open; #after loop {} }));
     host!(
         use ::skel::__loops::{Admit as _, Lend as _, PeelOther as _, PeelReference as _, Refuse as _};
         #before
-        let __gate = #gate;
+        #demand
+        let __gate = (&__loops::Leaves(#list)).__gate();
         #after
     )
 }
