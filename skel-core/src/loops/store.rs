@@ -12,6 +12,7 @@ use skel_kernel::{Element, Kernel, Shape};
 use skel_runtime::Result;
 use skel_runtime::op::{Op, OpKind, Operands};
 use skel_runtime::plan::{Action, Mode, Pass, Runner};
+use skel_runtime::storage::Extent;
 
 use super::rounds::{Position, Rounds};
 use super::streams::Streams;
@@ -31,8 +32,13 @@ pub(super) fn store<S: Shape, L: Streams<S>, K: Kernel<L::Item>, O: Targets<K::O
     let output = targets.sink(in_place);
     let describe =
         |items, operands: &mut Operands<'_>| describe_map(stage, &output, items, operands);
+    // As one row, a handful of items is not shared among devices, which would have to swap halos.
+    let extent = match stage.extent() {
+        few if S::RANK == 1 && few.items() < LANES => Extent::of((1, few.items()))?,
+        extent => extent,
+    };
     runner.run(&Pass {
-        op: Op::new::<(Map<Rounds<S, L>, K>, O)>(OpKind::Map, stage.extent(), &describe),
+        op: Op::new::<(Map<Rounds<S, L>, K>, O)>(OpKind::Map, extent, &describe),
         grain: LANES,
         calls_per_item: 1,
         // SAFETY: the executor has made the operands ready, and these items of the outputs ours.
