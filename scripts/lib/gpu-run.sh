@@ -64,7 +64,7 @@ step benchmark 200 bin/gpu "${small[@]}" "${libraries[@]}"
 
 ((${#small[@]} == 0)) || export SKEL_TEST_SMALL=1
 step cuda 380 bin/cuda --include-ignored
-for program in more suite kernels; do
+for program in suite kernels; do
     step "$program" 380 "bin/$program"
 done
 step device 395 bin/suite --ignored device:: single:: one_process::

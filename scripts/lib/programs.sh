@@ -49,7 +49,7 @@ run_test_programs() {
 
 # The tests that run on any backend. Those in `auto::` choose their own, and run in the `rayon` step.
 run_suite() {
-    run_test_programs . 'basics|more|suite' --skip auto:: "$@"
+    run_test_programs . 'basics|suite' --skip auto:: "$@"
 }
 
 # The suite's ignored tests in these modules, whose needs the caller has met.

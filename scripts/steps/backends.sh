@@ -49,7 +49,7 @@ run_suite_on_device() {
 # A team's shares follow all threads' work, and `basics` expects no rows to move.
 run_suite_on_team() {
     run_test_programs . basics --test-threads=1
-    run_test_programs . 'more|suite' --skip auto::
+    run_test_programs . suite --skip auto::
     run_ignored one_process:: only_halos_travel
 }
 

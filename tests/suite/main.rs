@@ -10,6 +10,7 @@ mod auto;
 mod axes;
 mod backends;
 mod blocks;
+mod by_example;
 mod cache;
 mod containers;
 mod copies;
