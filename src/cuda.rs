@@ -65,6 +65,20 @@ impl Stream {
     ///
     /// # Safety
     /// The stream outlives the result.
+    ///
+    /// ```
+    /// use cudarc::driver::CudaContext;
+    /// use skel::prelude::*;
+    ///
+    /// # fn main() -> Result<(), Box<dyn std::error::Error>> {
+    /// let Ok(backend) = "cuda:0".parse::<Backend>() else { return Ok(()) };
+    /// let stream = CudaContext::new(0)?.new_stream()?;
+    /// // SAFETY: `stream` outlives `shared`.
+    /// let shared = unsafe { skel::cuda::Stream::from_raw(&backend, stream.cu_stream().cast()) }?;
+    /// println!("{shared:?}");
+    /// # Ok(())
+    /// # }
+    /// ```
     pub unsafe fn from_raw(backend: &Backend, raw: *mut c_void) -> Result<Self> {
         let device =
             (backend.executor().device()).and_then(|device| device.as_any()?.downcast_ref());
@@ -122,6 +136,24 @@ impl Stream {
 
     /// As [`lend`](Self::lend), for this stream to read and write. The container's other copies
     /// become stale. Whatever is written must be valid `T`s.
+    ///
+    /// ```
+    /// # use cudarc::driver::{CudaContext, result};
+    /// # use skel::prelude::*;
+    /// # fn main() -> Result<(), Box<dyn std::error::Error>> {
+    /// # let Ok(backend) = "cuda:0".parse::<Backend>() else { return Ok(()) };
+    /// # let stream = CudaContext::new(0)?.new_stream()?;
+    /// # let shared = unsafe { skel::cuda::Stream::from_raw(&backend, stream.cu_stream().cast()) }?;
+    /// let mut x = Vector::filled(3, 7_u8);
+    /// // SAFETY: the address has three bytes.
+    /// let clear = |address| unsafe {
+    ///     result::memcpy_htod_async(address, &[0_u8; 3], stream.cu_stream())
+    /// };
+    /// shared.lend_mut(&mut x, clear)??;
+    /// assert_eq!(x.as_slice()?, [0; 3]);
+    /// # Ok(())
+    /// # }
+    /// ```
     #[track_caller]
     pub fn lend_mut<T: Element, S: Shape, R>(
         &self,
@@ -156,6 +188,22 @@ impl Stream {
     /// # Safety
     /// Once this stream has done what it holds, the device has valid `T`s there, as many as the
     /// shape holds. Until it has done what this call adds, nothing else writes or frees them.
+    ///
+    /// ```
+    /// # use cudarc::driver::{CudaContext, DevicePtr};
+    /// # use skel::prelude::*;
+    /// # fn main() -> Result<(), Box<dyn std::error::Error>> {
+    /// # let Ok(backend) = "cuda:0".parse::<Backend>() else { return Ok(()) };
+    /// # let stream = CudaContext::new(0)?.new_stream()?;
+    /// # let shared = unsafe { skel::cuda::Stream::from_raw(&backend, stream.cu_stream().cast()) }?;
+    /// let slice = stream.clone_htod(&[1, 2, 3])?;
+    /// let (address, _guard) = slice.device_ptr(&stream);
+    /// // SAFETY: the slice has three `i32`s, which nothing writes meanwhile.
+    /// let sum = unsafe { shared.input(address, 3, |x: &Vector<i32>| x.sum()) }?;
+    /// assert_eq!(sum, 6);
+    /// # Ok(())
+    /// # }
+    /// ```
     pub unsafe fn input<T: Element, S: Shape, R>(
         &self,
         address: u64,
@@ -172,6 +220,23 @@ impl Stream {
     /// # Safety
     /// As for `input`, and nothing else reads the items meanwhile. They need not be valid if `work`
     /// overwrites them all before it reads any.
+    ///
+    /// ```
+    /// # use cudarc::driver::{CudaContext, DevicePtrMut};
+    /// # use skel::prelude::*;
+    /// # fn main() -> Result<(), Box<dyn std::error::Error>> {
+    /// # let Ok(backend) = "cuda:0".parse::<Backend>() else { return Ok(()) };
+    /// # let stream = CudaContext::new(0)?.new_stream()?;
+    /// # let shared = unsafe { skel::cuda::Stream::from_raw(&backend, stream.cu_stream().cast()) }?;
+    /// let mut slice = stream.clone_htod(&[0; 3])?;
+    /// let (address, guard) = slice.device_ptr_mut(&stream);
+    /// // SAFETY: the slice has three `i32`s, and is borrowed exclusively.
+    /// unsafe { shared.output(address, 3, |mut x| Vector::filled(3, 7).collect_into(&mut x)) }?;
+    /// drop(guard);
+    /// assert_eq!(stream.clone_dtoh(&slice)?, [7; 3]);
+    /// # Ok(())
+    /// # }
+    /// ```
     pub unsafe fn output<T: Element, S: Shape, R>(
         &self,
         address: u64,

@@ -24,6 +24,15 @@ use crate::{Container, Element, Kernel, Output, Place, Result, Skeleton, Sortabl
 /// ```
 pub trait Sort: Output<Shape = usize> + Sized {
     /// Puts the items in ascending order.
+    ///
+    /// ```
+    /// use skel::prelude::*;
+    ///
+    /// let mut v = Vector::from([2.5, -1.0, 0.5]);
+    /// v.sort()?;
+    /// assert_eq!(v.as_slice()?, [-1.0, 0.5, 2.5]);
+    /// # Ok::<(), skel::Error>(())
+    /// ```
     #[track_caller]
     fn sort(&mut self) -> Result<()>
     where
@@ -33,12 +42,30 @@ pub trait Sort: Output<Shape = usize> + Sized {
     }
 
     /// Puts the items in the order of their keys.
+    ///
+    /// ```
+    /// use skel::prelude::*;
+    ///
+    /// let mut v = Vector::from([-3, 1, -2]);
+    /// v.sort_by_key(kernel!(|x: i32| x.abs()))?;
+    /// assert_eq!(v.as_slice()?, [1, -2, -3]);
+    /// # Ok::<(), skel::Error>(())
+    /// ```
     #[track_caller]
     fn sort_by_key<K: Kernel<Self::Item, Output: Sortable>>(&mut self, key: K) -> Result<()> {
         terminal::sort_by_key(self, key, &*executor()?)
     }
 
     /// Puts the items in the order of a comparison.
+    ///
+    /// ```
+    /// use skel::prelude::*;
+    ///
+    /// let mut v = Vector::from([1, 3, 2]);
+    /// v.sort_by(kernel!(|a: i32, b: i32| b.cmp(&a)))?;
+    /// assert_eq!(v.as_slice()?, [3, 2, 1]);
+    /// # Ok::<(), skel::Error>(())
+    /// ```
     #[track_caller]
     fn sort_by<K: Kernel<(Self::Item, Self::Item), Output = Ordering>>(
         &mut self,

@@ -19,12 +19,30 @@ use crate::{Container, Element, Kernel, Matrices, Output, Previous, Result, Shap
 /// ```
 pub trait Update: Output + Sized {
     /// Replaces each item with `kernel` of it.
+    ///
+    /// ```
+    /// use skel::prelude::*;
+    ///
+    /// let mut v = Vector::from([1, 2]);
+    /// v.update(kernel!(|x: i32| 10 * x))?;
+    /// assert_eq!(v.as_slice()?, [10, 20]);
+    /// # Ok::<(), skel::Error>(())
+    /// ```
     #[track_caller]
     fn update<K: Kernel<Self::Item, Output = Self::Item>>(&mut self, kernel: K) -> Result<()> {
         terminal::update(self, kernel, &*executor()?)
     }
 
     /// Replaces each item with `kernel` of it and the item at the same place in `other`.
+    ///
+    /// ```
+    /// use skel::prelude::*;
+    ///
+    /// let mut v = Vector::from([1, 2]);
+    /// v.update_with(view(&[10, 20]), kernel!(|x: i32, y: i32| x + y))?;
+    /// assert_eq!(v.as_slice()?, [11, 22]);
+    /// # Ok::<(), skel::Error>(())
+    /// ```
     #[track_caller]
     fn update_with<O, K>(&mut self, other: O, kernel: K) -> Result<()>
     where
@@ -95,12 +113,40 @@ impl<O: Output<Shape = (usize, usize)>> UpdateRows for O {}
 /// ```
 pub trait UpdateLines: Matrices {
     /// Calls `kernel` with each index of a row, and that row of each matrix.
+    ///
+    /// ```
+    /// use skel::prelude::*;
+    ///
+    /// let (mut a, mut b) = (Matrix::filled((2, 2), 1), Matrix::filled((2, 2), 0));
+    /// let scale = kernel!(|row: usize, from: &mut [usize], to: &mut [usize]| {
+    ///     for k in 0..to.len() {
+    ///         to[k] = row * from[k];
+    ///     }
+    /// });
+    /// (&mut a, &mut b).update_rows(scale)?;
+    /// assert_eq!(b.as_slice()?, [0, 0, 1, 1]);
+    /// # Ok::<(), skel::Error>(())
+    /// ```
     #[track_caller]
     fn update_rows<K: Kernel<Self::Lines, Output = ()>>(self, kernel: K) -> Result<()> {
         self.update_lines::<false>(kernel, &*executor()?)
     }
 
     /// The same for columns.
+    ///
+    /// ```
+    /// use skel::prelude::*;
+    ///
+    /// let (mut a, mut b) = (Matrix::filled((2, 2), 1), Matrix::filled((2, 2), 0));
+    /// let scale = kernel!(|col: usize, from: &mut [usize], to: &mut [usize]| {
+    ///     for k in 0..to.len() {
+    ///         to[k] = col * from[k];
+    ///     }
+    /// });
+    /// (&mut a, &mut b).update_cols(scale)?;
+    /// assert_eq!(b.as_slice()?, [0, 1, 0, 1]);
+    /// # Ok::<(), skel::Error>(())
+    /// ```
     #[track_caller]
     fn update_cols<K: Kernel<Self::Lines, Output = ()>>(self, kernel: K) -> Result<()> {
         self.update_lines::<true>(kernel, &*executor()?)

@@ -45,24 +45,60 @@ impl<'a, T: Element> MatrixRef<'a, T> {
     }
 
     /// The numbers of rows and columns.
+    ///
+    /// ```
+    /// use skel::prelude::*;
+    ///
+    /// let table = Matrix::filled((2, 3), 7);
+    /// let read = kernel!(|i: usize, t: MatrixRef<i32>| (i, t.shape()));
+    /// assert_eq!(view(&[1]).map_array(&table, read).collect_vec()?, [(1, (2, 3))]);
+    /// # Ok::<(), skel::Error>(())
+    /// ```
     #[inline(always)]
     pub fn shape(&self) -> (usize, usize) {
         (self.rows, self.cols)
     }
 
     /// The number of rows.
+    ///
+    /// ```
+    /// use skel::prelude::*;
+    ///
+    /// let table = Matrix::filled((2, 3), 7);
+    /// let read = kernel!(|i: usize, t: MatrixRef<i32>| i * t.rows());
+    /// assert_eq!(view(&[1]).map_array(&table, read).collect_vec()?, [2]);
+    /// # Ok::<(), skel::Error>(())
+    /// ```
     #[inline(always)]
     pub fn rows(&self) -> usize {
         self.rows
     }
 
     /// The number of columns.
+    ///
+    /// ```
+    /// use skel::prelude::*;
+    ///
+    /// let table = Matrix::filled((2, 3), 7);
+    /// let read = kernel!(|i: usize, t: MatrixRef<i32>| i * t.cols());
+    /// assert_eq!(view(&[1]).map_array(&table, read).collect_vec()?, [3]);
+    /// # Ok::<(), skel::Error>(())
+    /// ```
     #[inline(always)]
     pub fn cols(&self) -> usize {
         self.cols
     }
 
     /// One row. A row out of bounds is a fault in a kernel, and panics elsewhere.
+    ///
+    /// ```
+    /// use skel::prelude::*;
+    ///
+    /// let table = Matrix::filled((2, 3), 7);
+    /// let read = kernel!(|i: usize, t: MatrixRef<i32>| t.row(i).iter().sum::<i32>());
+    /// assert_eq!(view(&[1]).map_array(&table, read).collect_vec()?, [21]);
+    /// # Ok::<(), skel::Error>(())
+    /// ```
     #[track_caller]
     #[inline(always)]
     pub fn row(&self, row: usize) -> &'a [T] {

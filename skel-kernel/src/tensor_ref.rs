@@ -44,6 +44,15 @@ impl<'a, T: Element> TensorRef<'a, T> {
     }
 
     /// The numbers of layers, rows and columns.
+    ///
+    /// ```
+    /// use skel::prelude::*;
+    ///
+    /// let table = Tensor::filled((2, 3, 4), 7);
+    /// let read = kernel!(|i: usize, t: TensorRef<i32>| (i, t.shape()));
+    /// assert_eq!(view(&[1]).map_array(&table, read).collect_vec()?, [(1, (2, 3, 4))]);
+    /// # Ok::<(), skel::Error>(())
+    /// ```
     #[inline(always)]
     pub fn shape(&self) -> Triple {
         self.shape

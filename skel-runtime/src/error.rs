@@ -38,6 +38,13 @@ impl Error {
     }
 
     /// The class of this error.
+    ///
+    /// ```
+    /// use skel::prelude::*;
+    ///
+    /// let error = Matrix::from_vec((2, 2), vec![1]).unwrap_err();
+    /// assert_eq!(error.kind(), skel::ErrorKind::Shape);
+    /// ```
     pub fn kind(&self) -> ErrorKind {
         self.0.0
     }

@@ -57,6 +57,13 @@ impl Backend {
     /// it is a GPU or an accelerator, has `f64`, and gives the same bits as the other backends.
     ///
     /// The variable is read once, and counts as unset if it is empty.
+    ///
+    /// ```
+    /// use skel::prelude::*;
+    ///
+    /// println!("running on {}", Backend::current()?);
+    /// # Ok::<(), skel::Error>(())
+    /// ```
     #[inline]
     pub fn current() -> Result<Self> {
         static DEFAULT: OnceLock<Result<Backend>> = OnceLock::new();
@@ -68,6 +75,13 @@ impl Backend {
 
     /// Every backend that starts on this machine, with one for each device. Those made of others
     /// are not listed.
+    ///
+    /// ```
+    /// use skel::prelude::*;
+    ///
+    /// let names = Vec::from_iter(Backend::available().iter().map(Backend::to_string));
+    /// assert!(names.iter().any(|name| name == "sequential"));
+    /// ```
     pub fn available() -> Vec<Self> {
         registry::all_where(|_| true).map(Self).collect()
     }
@@ -91,34 +105,83 @@ impl Backend {
     }
 
     /// The device's memory in bytes, or `None` if the backend has no device or several.
+    ///
+    /// ```
+    /// use skel::prelude::*;
+    ///
+    /// let backend: Backend = "sequential".parse()?;
+    /// assert_eq!(backend.device_memory(), None);
+    /// # Ok::<(), skel::Error>(())
+    /// ```
     pub fn device_memory(&self) -> Option<u64> {
         self.0.executor.device().map(|device| device.info().memory)
     }
 
     /// Whether kernels may compute in `f64`. Only some OpenCL devices cannot.
+    ///
+    /// ```
+    /// use skel::prelude::*;
+    ///
+    /// let backend: Backend = "sequential".parse()?;
+    /// assert!(backend.has_f64());
+    /// # Ok::<(), skel::Error>(())
+    /// ```
     pub fn has_f64(&self) -> bool {
         self.0.executor.has_f64()
     }
 
     /// The hardware, for people to read. For a device, that is its name, its memory,
     /// whether it has `f64`, and where it departs from IEEE 754 so that its bits can differ.
+    ///
+    /// ```
+    /// use skel::prelude::*;
+    ///
+    /// println!("{}", Backend::current()?.description());
+    /// # Ok::<(), skel::Error>(())
+    /// ```
     pub fn description(&self) -> String {
         self.0.executor.description()
     }
 
     /// This process's number among those that share the backend's calls. It is 0 except on `mpi:`
     /// backends.
+    ///
+    /// ```
+    /// use skel::prelude::*;
+    ///
+    /// let backend = Backend::current()?;
+    /// if backend.rank() == 0 {
+    ///     println!("only one process prints this");
+    /// }
+    /// # Ok::<(), skel::Error>(())
+    /// ```
     pub fn rank(&self) -> usize {
         self.0.world.map_or(0, World::rank)
     }
 
     /// How many processes share the backend's calls.
+    ///
+    /// ```
+    /// use skel::prelude::*;
+    ///
+    /// let backend: Backend = "sequential".parse()?;
+    /// assert_eq!(backend.ranks(), 1);
+    /// # Ok::<(), skel::Error>(())
+    /// ```
     pub fn ranks(&self) -> usize {
         self.0.world.map_or(1, World::ranks)
     }
 
     /// Runs `work` with this as the calling thread's backend. Other threads keep theirs,
     /// so work that hands calls to rayon, as `par_iter` does, needs `par_install`.
+    ///
+    /// ```
+    /// use skel::prelude::*;
+    ///
+    /// let backend: Backend = "sequential".parse()?;
+    /// assert_eq!(backend.install(|| Vector::filled(3, 2).sum())?, 6);
+    /// # Ok::<(), skel::Error>(())
+    /// ```
     pub fn install<R>(&self, work: impl FnOnce() -> R) -> R {
         let _installed = Scoped::set(&INSTALLED, Some(self.0));
         work()
@@ -129,6 +192,16 @@ impl Backend {
     /// # Errors
     /// If a kernel that this thread launched has faulted, or one of its commands has failed, and
     /// no read has reported that.
+    ///
+    /// ```
+    /// use skel::prelude::*;
+    ///
+    /// let start = std::time::Instant::now();
+    /// let _copy = Vector::filled(1000, 1.0_f32).rev().collect()?;
+    /// Backend::current()?.wait()?;
+    /// println!("{:?}", start.elapsed());
+    /// # Ok::<(), skel::Error>(())
+    /// ```
     pub fn wait(&self) -> Result<()> {
         self.0.executor.wait()
     }

@@ -67,6 +67,12 @@ impl<T: Element, S: Shape> Container<T, S> {
     ///
     /// # Panics
     /// If the shape has too many items to count. Out of memory, it fails as `vec!` does.
+    ///
+    /// ```
+    /// use skel::prelude::*;
+    ///
+    /// assert_eq!(Matrix::filled((2, 3), 7)[(1, 2)], 7);
+    /// ```
     #[track_caller]
     pub fn filled(shape: S, value: T) -> Self {
         let extent = expect(Extent::of(shape));
@@ -80,27 +86,62 @@ impl<T: Element, S: Shape> Container<T, S> {
     ///
     /// # Errors
     /// If their number is not that of the shape.
+    ///
+    /// ```
+    /// use skel::prelude::*;
+    ///
+    /// let m = Matrix::from_vec((2, 3), vec![1, 2, 3, 4, 5, 6])?;
+    /// assert_eq!(m[(1, 0)], 4);
+    /// assert!(Matrix::from_vec((2, 3), vec![1]).is_err());
+    /// # Ok::<(), skel::Error>(())
+    /// ```
     pub fn from_vec(shape: S, items: Vec<T>) -> Result<Self> {
         let extent = Extent::holding(shape, items.len())?;
         Ok(Self::new(storage::from_vec(items, extent)))
     }
 
     /// The length along each axis.
+    ///
+    /// ```
+    /// use skel::prelude::*;
+    ///
+    /// assert_eq!(Tensor::filled((2, 3, 4), 0).shape(), (2, 3, 4));
+    /// ```
     pub fn shape(&self) -> S {
         self.storage.extent().shape()
     }
 
     /// The number of items.
+    ///
+    /// ```
+    /// use skel::prelude::*;
+    ///
+    /// assert_eq!(Matrix::filled((2, 3), 0).len(), 6);
+    /// ```
     pub fn len(&self) -> usize {
         self.storage.extent().items()
     }
 
     /// Whether there are no items.
+    ///
+    /// ```
+    /// use skel::prelude::*;
+    ///
+    /// assert!(Matrix::filled((2, 0), 0).is_empty());
+    /// ```
     pub fn is_empty(&self) -> bool {
         self.len() == 0
     }
 
     /// The items on the host, row by row. Copies on devices stay current.
+    ///
+    /// ```
+    /// use skel::prelude::*;
+    ///
+    /// let m = Matrix::from_vec((2, 3), vec![1, 2, 3, 4, 5, 6])?;
+    /// assert_eq!(m.as_slice()?[3..], [4, 5, 6]);
+    /// # Ok::<(), skel::Error>(())
+    /// ```
     #[track_caller]
     pub fn as_slice(&self) -> Result<&[T]> {
         self.storage.trail().read();
@@ -116,6 +157,15 @@ impl<T: Element, S: Shape> Container<T, S> {
     }
 
     /// The items on the host, for writing. Copies on devices become stale.
+    ///
+    /// ```
+    /// use skel::prelude::*;
+    ///
+    /// let mut v = Vector::from([1, 2, 3]);
+    /// v.as_mut_slice()?.rotate_left(1);
+    /// assert_eq!(v[0], 2);
+    /// # Ok::<(), skel::Error>(())
+    /// ```
     #[track_caller]
     pub fn as_mut_slice(&mut self) -> Result<&mut [T]> {
         self.storage.change_on_host()?;
@@ -124,6 +174,13 @@ impl<T: Element, S: Shape> Container<T, S> {
     }
 
     /// A copy of the items, row by row.
+    ///
+    /// ```
+    /// use skel::prelude::*;
+    ///
+    /// assert_eq!(Matrix::filled((2, 2), 7).to_vec()?, [7; 4]);
+    /// # Ok::<(), skel::Error>(())
+    /// ```
     #[track_caller]
     pub fn to_vec(&self) -> Result<Vec<T>> {
         let (items, mut copy) = (self.as_slice()?, Vec::new());
@@ -134,6 +191,13 @@ impl<T: Element, S: Shape> Container<T, S> {
     }
 
     /// The items, row by row, without another copy on the host.
+    ///
+    /// ```
+    /// use skel::prelude::*;
+    ///
+    /// assert_eq!(Vector::from(vec![1, 2]).into_vec()?, [1, 2]);
+    /// # Ok::<(), skel::Error>(())
+    /// ```
     #[track_caller]
     pub fn into_vec(self) -> Result<Vec<T>> {
         // SAFETY: a container's storage owns its items, which are `T`s.
@@ -162,11 +226,23 @@ impl<T: Element, S: Shape> Container<T, S> {
 
 impl<T: Element> Matrix<T> {
     /// The number of rows.
+    ///
+    /// ```
+    /// use skel::prelude::*;
+    ///
+    /// assert_eq!(Matrix::filled((2, 3), 0).rows(), 2);
+    /// ```
     pub fn rows(&self) -> usize {
         self.shape().0
     }
 
     /// The number of columns.
+    ///
+    /// ```
+    /// use skel::prelude::*;
+    ///
+    /// assert_eq!(Matrix::filled((2, 3), 0).cols(), 3);
+    /// ```
     pub fn cols(&self) -> usize {
         self.shape().1
     }

@@ -40,6 +40,13 @@ impl<T: Element> Vector<T> {
     ///
     /// # Panics
     /// If the items are lost. [`as_slice`](Self::as_slice) gives an error instead.
+    ///
+    /// ```
+    /// use skel::prelude::*;
+    ///
+    /// let v = Vector::from([1, 2, 3]);
+    /// assert_eq!(v.iter().last(), Some(&3));
+    /// ```
     #[track_caller]
     #[inline]
     pub fn iter(&self) -> std::slice::Iter<'_, T> {

@@ -62,6 +62,15 @@ pub fn view_mut<T: Element>(items: &mut [T]) -> ViewMut<'_, T, usize> {
 
 impl<T: Element, S: Shape> Container<T, S> {
     /// All items, as a view of which to choose a part for writing.
+    ///
+    /// ```
+    /// use skel::prelude::*;
+    ///
+    /// let mut v = Vector::filled(4, 0);
+    /// view(&[1, 2]).collect_into(&mut v.view_mut().step_by(2))?;
+    /// assert_eq!(v.as_slice()?, [1, 0, 2, 0]);
+    /// # Ok::<(), skel::Error>(())
+    /// ```
     pub fn view_mut(&mut self) -> ViewMut<'_, T, S> {
         ViewMut {
             base: Base::Container(self.storage()),
@@ -71,6 +80,15 @@ impl<T: Element, S: Shape> Container<T, S> {
     }
 
     /// A range along each axis, for writing.
+    ///
+    /// ```
+    /// use skel::prelude::*;
+    ///
+    /// let mut v = Vector::filled(4, 0);
+    /// view(&[1, 2]).collect_into(&mut v.slice_mut(1..3))?;
+    /// assert_eq!(v.as_slice()?, [0, 1, 2, 0]);
+    /// # Ok::<(), skel::Error>(())
+    /// ```
     pub fn slice_mut(&mut self, region: impl Region<S>) -> ViewMut<'_, T, S> {
         self.view_mut().slice(region)
     }
@@ -78,11 +96,29 @@ impl<T: Element, S: Shape> Container<T, S> {
 
 impl<T: Element> Matrix<T> {
     /// One row, for writing.
+    ///
+    /// ```
+    /// use skel::prelude::*;
+    ///
+    /// let mut m = Matrix::filled((2, 2), 0);
+    /// view(&[1, 2]).collect_into(&mut m.row_mut(1))?;
+    /// assert_eq!(m.as_slice()?, [0, 0, 1, 2]);
+    /// # Ok::<(), skel::Error>(())
+    /// ```
     pub fn row_mut(&mut self, row: usize) -> ViewMut<'_, T, usize> {
         self.view_mut().row(row)
     }
 
     /// One column, for writing.
+    ///
+    /// ```
+    /// use skel::prelude::*;
+    ///
+    /// let mut m = Matrix::filled((2, 2), 0);
+    /// view(&[1, 2]).collect_into(&mut m.col_mut(1))?;
+    /// assert_eq!(m.as_slice()?, [0, 1, 0, 2]);
+    /// # Ok::<(), skel::Error>(())
+    /// ```
     pub fn col_mut(&mut self, col: usize) -> ViewMut<'_, T, usize> {
         self.view_mut().col(col)
     }
@@ -90,6 +126,15 @@ impl<T: Element> Matrix<T> {
 
 impl<T: Element> Tensor<T> {
     /// One layer, for writing.
+    ///
+    /// ```
+    /// use skel::prelude::*;
+    ///
+    /// let mut t = Tensor::filled((2, 1, 2), 0);
+    /// view(&[1, 2]).reshape((1, 2)).collect_into(&mut t.layer_mut(1))?;
+    /// assert_eq!(t.as_slice()?, [0, 0, 1, 2]);
+    /// # Ok::<(), skel::Error>(())
+    /// ```
     pub fn layer_mut(&mut self, layer: usize) -> ViewMut<'_, T, (usize, usize)> {
         self.view_mut().layer(layer)
     }
@@ -128,26 +173,71 @@ impl<'a, T: Element, S: Shape> ViewMut<'a, T, S> {
     }
 
     /// A range along each axis.
+    ///
+    /// ```
+    /// use skel::prelude::*;
+    ///
+    /// let mut v = Vector::filled(4, 0);
+    /// view(&[1, 2]).collect_into(&mut v.view_mut().slice(2..))?;
+    /// assert_eq!(v.as_slice()?, [0, 0, 1, 2]);
+    /// # Ok::<(), skel::Error>(())
+    /// ```
     pub fn slice(self, region: impl Region<S>) -> Self {
         self.select(Selection::slice(region))
     }
 
     /// Every so many places along each axis, from the first on.
+    ///
+    /// ```
+    /// use skel::prelude::*;
+    ///
+    /// let mut v = Vector::filled(4, 0);
+    /// view(&[1, 2]).collect_into(&mut v.slice_mut(1..).step_by(2))?;
+    /// assert_eq!(v.as_slice()?, [0, 1, 0, 2]);
+    /// # Ok::<(), skel::Error>(())
+    /// ```
     pub fn step_by(self, steps: S) -> Self {
         self.select(Selection::StepBy(steps.axes()))
     }
 
     /// The axes in this order.
+    ///
+    /// ```
+    /// use skel::prelude::*;
+    ///
+    /// let mut m = Matrix::filled((2, 2), 0);
+    /// view(&[1, 2, 3, 4]).reshape((2, 2)).collect_into(&mut m.view_mut().permute((1, 0)))?;
+    /// assert_eq!(m.as_slice()?, [1, 3, 2, 4]);
+    /// # Ok::<(), skel::Error>(())
+    /// ```
     pub fn permute(self, axes: S) -> Self {
         self.select(Selection::Permute(axes.axes()))
     }
 
     /// The items in reverse along one axis.
+    ///
+    /// ```
+    /// use skel::prelude::*;
+    ///
+    /// let mut m = Matrix::filled((2, 2), 0);
+    /// view(&[1, 2, 3, 4]).reshape((2, 2)).collect_into(&mut m.view_mut().flip(0))?;
+    /// assert_eq!(m.as_slice()?, [3, 4, 1, 2]);
+    /// # Ok::<(), skel::Error>(())
+    /// ```
     pub fn flip(self, axis: usize) -> Self {
         self.select(Selection::Flip(axis))
     }
 
     /// The same items in another shape. They must lie side by side, in order.
+    ///
+    /// ```
+    /// use skel::prelude::*;
+    ///
+    /// let mut m = Matrix::filled((2, 2), 0);
+    /// view(&[1, 2, 3, 4]).collect_into(&mut m.view_mut().reshape(4))?;
+    /// assert_eq!(m.as_slice()?, [1, 2, 3, 4]);
+    /// # Ok::<(), skel::Error>(())
+    /// ```
     pub fn reshape<D: Shape>(self, shape: D) -> ViewMut<'a, T, D> {
         self.then(|layout| {
             let extent = Extent::holding(shape, layout.extent().items())?;
@@ -163,6 +253,15 @@ impl<'a, T: Element, S: Shape> ViewMut<'a, T, S> {
 
 impl<T: Element> ViewMut<'_, T, usize> {
     /// The items in reverse.
+    ///
+    /// ```
+    /// use skel::prelude::*;
+    ///
+    /// let mut v = Vector::filled(4, 0);
+    /// view(&[1, 2, 3, 4]).collect_into(&mut v.view_mut().rev())?;
+    /// assert_eq!(v.as_slice()?, [4, 3, 2, 1]);
+    /// # Ok::<(), skel::Error>(())
+    /// ```
     pub fn rev(self) -> Self {
         self.flip(0)
     }
@@ -170,16 +269,43 @@ impl<T: Element> ViewMut<'_, T, usize> {
 
 impl<'a, T: Element> ViewMut<'a, T, (usize, usize)> {
     /// One row.
+    ///
+    /// ```
+    /// use skel::prelude::*;
+    ///
+    /// let mut m = Matrix::filled((2, 2), 0);
+    /// view(&[1, 2]).collect_into(&mut m.view_mut().row(0))?;
+    /// assert_eq!(m.as_slice()?, [1, 2, 0, 0]);
+    /// # Ok::<(), skel::Error>(())
+    /// ```
     pub fn row(self, row: usize) -> ViewMut<'a, T, usize> {
         self.select(Selection::at(0, row))
     }
 
     /// One column.
+    ///
+    /// ```
+    /// use skel::prelude::*;
+    ///
+    /// let mut m = Matrix::filled((2, 2), 0);
+    /// view(&[1, 2]).collect_into(&mut m.view_mut().col(0))?;
+    /// assert_eq!(m.as_slice()?, [1, 0, 2, 0]);
+    /// # Ok::<(), skel::Error>(())
+    /// ```
     pub fn col(self, col: usize) -> ViewMut<'a, T, usize> {
         self.select(Selection::at(1, col))
     }
 
     /// The columns as rows.
+    ///
+    /// ```
+    /// use skel::prelude::*;
+    ///
+    /// let mut m = Matrix::filled((2, 2), 0);
+    /// view(&[1, 2, 3, 4]).reshape((2, 2)).collect_into(&mut m.view_mut().transpose())?;
+    /// assert_eq!(m.as_slice()?, [1, 3, 2, 4]);
+    /// # Ok::<(), skel::Error>(())
+    /// ```
     pub fn transpose(self) -> Self {
         self.select(Selection::TRANSPOSE)
     }
@@ -187,6 +313,15 @@ impl<'a, T: Element> ViewMut<'a, T, (usize, usize)> {
 
 impl<'a, T: Element> ViewMut<'a, T, (usize, usize, usize)> {
     /// One layer.
+    ///
+    /// ```
+    /// use skel::prelude::*;
+    ///
+    /// let mut t = Tensor::filled((2, 1, 2), 0);
+    /// view(&[1, 2]).reshape((1, 2)).collect_into(&mut t.view_mut().layer(0))?;
+    /// assert_eq!(t.as_slice()?, [1, 2, 0, 0]);
+    /// # Ok::<(), skel::Error>(())
+    /// ```
     pub fn layer(self, layer: usize) -> ViewMut<'a, T, (usize, usize)> {
         self.select(Selection::at(0, layer))
     }

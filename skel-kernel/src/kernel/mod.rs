@@ -98,12 +98,26 @@ pub trait Kernel<Args>: Sealed + Sync {
 
     /// The kernel and the functions that it calls, in CUDA C++. The text is for
     /// reading and may change between releases.
+    ///
+    /// ```
+    /// use skel::prelude::*;
+    ///
+    /// let source = kernel!(|x: f32| x.sqrt()).cuda_source();
+    /// assert!(source.contains("__device__"));
+    /// ```
     fn cuda_source(&self) -> String {
         skel_codegen::listing(Dialect::Cuda, (Self::describe().describe)())
     }
 
     /// The kernel and the functions that it calls, in OpenCL C. The text is for
     /// reading and may change between releases.
+    ///
+    /// ```
+    /// use skel::prelude::*;
+    ///
+    /// let source = kernel!(|x: f32| x.sqrt()).opencl_source();
+    /// assert!(source.contains("__global"));
+    /// ```
     fn opencl_source(&self) -> String {
         skel_codegen::listing(Dialect::OpenCl, (Self::describe().describe)())
     }

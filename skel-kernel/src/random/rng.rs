@@ -63,12 +63,26 @@ pub struct Rng {
 impl Rng {
     /// The generator at the start of a stream. Different seeds and different streams
     /// give independent sequences, however close their numbers are.
+    ///
+    /// ```
+    /// use skel::random::Rng;
+    ///
+    /// assert_ne!(Rng::new(7, 0).next_u64(), Rng::new(7, 1).next_u64());
+    /// ```
     pub fn new(seed: u64, stream: u64) -> Rng {
         Rng::at(seed, stream, 0)
     }
 
     /// The generator at block `counter` of a stream: as [`new`](Self::new) after
     /// `4 * counter` words, in constant time.
+    ///
+    /// ```
+    /// use skel::random::Rng;
+    ///
+    /// let mut rng = Rng::new(7, 0);
+    /// let words = [(); 5].map(|()| rng.next_u32());
+    /// assert_eq!(Rng::at(7, 0, 1).next_u32(), words[4]);
+    /// ```
     pub fn at(seed: u64, stream: u64, counter: u64) -> Rng {
         Rng {
             key: [seed as u32, (seed >> 32) as u32],
@@ -86,6 +100,13 @@ impl Rng {
     }
 
     /// The next word.
+    ///
+    /// ```
+    /// use skel::random::Rng;
+    ///
+    /// let die = 1 + Rng::new(7, 0).next_u32() % 6;
+    /// assert!((1..=6).contains(&die));
+    /// ```
     pub fn next_u32(&mut self) -> u32 {
         if self.unread_count == 0 {
             let block = self.next_block();
@@ -101,18 +122,36 @@ impl Rng {
     }
 
     /// The next two words, the first as the low half.
+    ///
+    /// ```
+    /// use skel::random::Rng;
+    ///
+    /// assert_eq!(Rng::new(7, 0).next_u64() as u32, Rng::new(7, 0).next_u32());
+    /// ```
     pub fn next_u64(&mut self) -> u64 {
         let (low, high) = self.next_pair();
         ((high as u64) << 32) | low as u64
     }
 
     /// A uniform draw from [0, 1): the top 24 bits of [`next_u32`](Self::next_u32), over 2²⁴.
+    ///
+    /// ```
+    /// use skel::random::Rng;
+    ///
+    /// assert!((0.0..1.0).contains(&Rng::new(7, 0).uniform_f32()));
+    /// ```
     pub fn uniform_f32(&mut self) -> f32 {
         let word = self.next_u32();
         (word >> 8) as i32 as f32 * TWO_TO_MINUS_24
     }
 
     /// A uniform draw from [0, 1): the top 53 bits of [`next_u64`](Self::next_u64), over 2⁵³.
+    ///
+    /// ```
+    /// use skel::random::Rng;
+    ///
+    /// assert!((0.0..1.0).contains(&Rng::new(7, 0).uniform_f64()));
+    /// ```
     pub fn uniform_f64(&mut self) -> f64 {
         let bits = self.next_u64();
         // Two 32-bit conversions, because AVX2 has no 64-bit one.
@@ -125,6 +164,14 @@ impl Rng {
     ///
     /// Two words `a` and `b` give `r cos θ` and then `r sin θ` (the Box-Muller transform),
     /// where `r² = -2 ln u`, `u` is `((a >> 1) + ½) / 2³¹` as an `f32`, and `θ = 2π b / 2³²`.
+    ///
+    /// ```
+    /// use skel::random::Rng;
+    ///
+    /// let mut rng = Rng::new(7, 0);
+    /// let squares: f32 = (0..1000).map(|_| rng.normal_f32().powi(2)).sum();
+    /// assert!((squares / 1000.0 - 1.0).abs() < 0.2);
+    /// ```
     pub fn normal_f32(&mut self) -> f32 {
         if self.spare_kind == SPARE_F32 {
             let spare = f32::from_bits(self.spare[0]);
@@ -142,6 +189,14 @@ impl Rng {
     ///
     /// Two results `a` and `b` of [`next_u64`](Self::next_u64) give `r cos θ` and then
     /// `r sin θ`, where `r² = -2 ln u`, `u = ((a >> 12) + ½) / 2⁵²` and `θ = 2π (b >> 11) / 2⁵³`.
+    ///
+    /// ```
+    /// use skel::random::Rng;
+    ///
+    /// let mut rng = Rng::new(7, 0);
+    /// let squares: f64 = (0..1000).map(|_| rng.normal_f64().powi(2)).sum();
+    /// assert!((squares / 1000.0 - 1.0).abs() < 0.2);
+    /// ```
     pub fn normal_f64(&mut self) -> f64 {
         if self.spare_kind == SPARE_F64 {
             let spare = f64::from_bits(((self.spare[1] as u64) << 32) | self.spare[0] as u64);

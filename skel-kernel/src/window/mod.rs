@@ -45,12 +45,28 @@ macro_rules! window {
 
         impl<T: Element> $name<T> {
             /// The index of the window's centre in the stencil's input.
+            ///
+            /// ```
+            /// use skel::prelude::*;
+            ///
+            /// let place = kernel!(|w: Window1<i32>| w.position());
+            /// assert_eq!(view(&[0; 4]).stencil(1, Edge::Valid, place).collect_vec()?, [1, 2]);
+            /// # Ok::<(), skel::Error>(())
+            /// ```
             #[inline(always)]
             pub fn position(&self) -> $index {
                 <$offset>::index(self.0.border().position(self.0.centre))
             }
 
             /// The shape of the stencil's input.
+            ///
+            /// ```
+            /// use skel::prelude::*;
+            ///
+            /// let len = kernel!(|w: Window1<i32>| w.shape());
+            /// assert_eq!(view(&[0; 4]).stencil(1, Edge::Valid, len).collect_vec()?, [4, 4]);
+            /// # Ok::<(), skel::Error>(())
+            /// ```
             #[inline(always)]
             pub fn shape(&self) -> $index {
                 <$offset>::index(self.0.border().shape())

@@ -91,41 +91,113 @@ impl Prediction {
     }
 
     /// The backend's name, such as `rayon` or `cuda:0`.
+    ///
+    /// ```
+    /// # use skel::prelude::*;
+    /// # let auto: Backend = "auto".parse()?;
+    /// # let (_, report) = skel::profile(|| auto.install(|| Vector::filled(1000, 1).sum()));
+    /// let prediction = &report.choices()[0].predictions()[0];
+    /// println!("for {}", prediction.backend());
+    /// # Ok::<(), skel::Error>(())
+    /// ```
     pub fn backend(&self) -> &str {
         self.backend
     }
 
     /// What the launch, arithmetic and memory times rest on.
+    ///
+    /// ```
+    /// # use skel::prelude::*;
+    /// # let auto: Backend = "auto".parse()?;
+    /// # let (_, report) = skel::profile(|| auto.install(|| Vector::filled(1000, 1).sum()));
+    /// let prediction = &report.choices()[0].predictions()[0];
+    /// println!("{:?}", prediction.basis());
+    /// # Ok::<(), skel::Error>(())
+    /// ```
     pub fn basis(&self) -> Basis {
         self.basis
     }
 
     /// The time that the call takes however few items it has.
+    ///
+    /// ```
+    /// # use skel::prelude::*;
+    /// # let auto: Backend = "auto".parse()?;
+    /// # let (_, report) = skel::profile(|| auto.install(|| Vector::filled(1000, 1).sum()));
+    /// let prediction = &report.choices()[0].predictions()[0];
+    /// assert!(prediction.launch_time() <= prediction.total_time());
+    /// # Ok::<(), skel::Error>(())
+    /// ```
     pub fn launch_time(&self) -> Duration {
         duration(self.terms.launch)
     }
 
     /// The time for the kernels' operations.
+    ///
+    /// ```
+    /// # use skel::prelude::*;
+    /// # let auto: Backend = "auto".parse()?;
+    /// # let (_, report) = skel::profile(|| auto.install(|| Vector::filled(1000, 1).sum()));
+    /// let prediction = &report.choices()[0].predictions()[0];
+    /// assert!(prediction.arithmetic_time() <= prediction.total_time());
+    /// # Ok::<(), skel::Error>(())
+    /// ```
     pub fn arithmetic_time(&self) -> Duration {
         duration(self.terms.arithmetic)
     }
 
     /// The time for reading and writing the backend's own memory.
+    ///
+    /// ```
+    /// # use skel::prelude::*;
+    /// # let auto: Backend = "auto".parse()?;
+    /// # let (_, report) = skel::profile(|| auto.install(|| Vector::filled(1000, 1).sum()));
+    /// let prediction = &report.choices()[0].predictions()[0];
+    /// assert!(prediction.memory_time() <= prediction.total_time());
+    /// # Ok::<(), skel::Error>(())
+    /// ```
     pub fn memory_time(&self) -> Duration {
         duration(self.terms.memory)
     }
 
     /// The time for bringing stale inputs to the backend, and for the host to read the outputs.
+    ///
+    /// ```
+    /// # use skel::prelude::*;
+    /// # let auto: Backend = "auto".parse()?;
+    /// # let (_, report) = skel::profile(|| auto.install(|| Vector::filled(1000, 1).sum()));
+    /// let prediction = &report.choices()[0].predictions()[0];
+    /// assert!(prediction.transfer_time() <= prediction.total_time());
+    /// # Ok::<(), skel::Error>(())
+    /// ```
     pub fn transfer_time(&self) -> Duration {
         duration(self.terms.transfers)
     }
 
     /// The time for compiling the programs, or for loading them from the disk cache.
+    ///
+    /// ```
+    /// # use skel::prelude::*;
+    /// # let auto: Backend = "auto".parse()?;
+    /// # let (_, report) = skel::profile(|| auto.install(|| Vector::filled(1000, 1).sum()));
+    /// let prediction = &report.choices()[0].predictions()[0];
+    /// assert!(prediction.compile_time() <= prediction.total_time());
+    /// # Ok::<(), skel::Error>(())
+    /// ```
     pub fn compile_time(&self) -> Duration {
         duration(self.terms.compilation)
     }
 
     /// The sum of the five times above.
+    ///
+    /// ```
+    /// # use skel::prelude::*;
+    /// # let auto: Backend = "auto".parse()?;
+    /// # let (_, report) = skel::profile(|| auto.install(|| Vector::filled(1000, 1).sum()));
+    /// let prediction = &report.choices()[0].predictions()[0];
+    /// println!("{:?} in all", prediction.total_time());
+    /// # Ok::<(), skel::Error>(())
+    /// ```
     pub fn total_time(&self) -> Duration {
         duration(self.terms.total())
     }
@@ -135,6 +207,17 @@ impl Prediction {
     ///
     /// For [`Basis::History`], the largest size that has been measured is held out and predicted
     /// from the others. Otherwise it is the median over other kernels, each held out in turn.
+    ///
+    /// ```
+    /// # use skel::prelude::*;
+    /// # let auto: Backend = "auto".parse()?;
+    /// # let (_, report) = skel::profile(|| auto.install(|| Vector::filled(1000, 1).sum()));
+    /// let prediction = &report.choices()[0].predictions()[0];
+    /// if let Some(error) = prediction.held_out_error() {
+    ///     println!("about {:.0}% off", 100.0 * error);
+    /// }
+    /// # Ok::<(), skel::Error>(())
+    /// ```
     pub fn held_out_error(&self) -> Option<f64> {
         self.error
     }
@@ -160,26 +243,73 @@ impl Choice {
     }
 
     /// The terminal call.
+    ///
+    /// ```
+    /// # use skel::prelude::*;
+    /// # let auto: Backend = "auto".parse()?;
+    /// # let (_, report) = skel::profile(|| auto.install(|| Vector::filled(1000, 1).sum()));
+    /// let choice = &report.choices()[0];
+    /// assert_eq!(choice.location().file(), file!());
+    /// # Ok::<(), skel::Error>(())
+    /// ```
     pub fn location(&self) -> &'static Location<'static> {
         self.location
     }
 
     /// The size of the call: the items of its largest container, or of its chain if it has more.
+    ///
+    /// ```
+    /// # use skel::prelude::*;
+    /// # let auto: Backend = "auto".parse()?;
+    /// # let (_, report) = skel::profile(|| auto.install(|| Vector::filled(1000, 1).sum()));
+    /// let choice = &report.choices()[0];
+    /// assert_eq!(choice.items(), 1000);
+    /// # Ok::<(), skel::Error>(())
+    /// ```
     pub fn items(&self) -> usize {
         self.items
     }
 
     /// The name of the backend that won.
+    ///
+    /// ```
+    /// # use skel::prelude::*;
+    /// # let auto: Backend = "auto".parse()?;
+    /// # let (_, report) = skel::profile(|| auto.install(|| Vector::filled(1000, 1).sum()));
+    /// let choice = &report.choices()[0];
+    /// println!("{} won", choice.backend());
+    /// # Ok::<(), skel::Error>(())
+    /// ```
     pub fn backend(&self) -> &str {
         self.backend
     }
 
     /// One for each backend that could run the call.
+    ///
+    /// ```
+    /// # use skel::prelude::*;
+    /// # let auto: Backend = "auto".parse()?;
+    /// # let (_, report) = skel::profile(|| auto.install(|| Vector::filled(1000, 1).sum()));
+    /// let choice = &report.choices()[0];
+    /// assert!(choice.predictions().iter().any(|it| it.backend() == choice.backend()));
+    /// # Ok::<(), skel::Error>(())
+    /// ```
     pub fn predictions(&self) -> &[Prediction] {
         &self.predictions
     }
 
     /// The name of each other backend, and why it was left out.
+    ///
+    /// ```
+    /// # use skel::prelude::*;
+    /// # let auto: Backend = "auto".parse()?;
+    /// # let (_, report) = skel::profile(|| auto.install(|| Vector::filled(1000, 1).sum()));
+    /// let choice = &report.choices()[0];
+    /// for (backend, reason) in choice.skipped() {
+    ///     println!("{backend}: {reason}");
+    /// }
+    /// # Ok::<(), skel::Error>(())
+    /// ```
     pub fn skipped(&self) -> impl Iterator<Item = (&str, &str)> {
         self.skipped.iter().map(|(name, why)| (*name, &**why))
     }
@@ -187,6 +317,15 @@ impl Choice {
     /// The choice for the same call with this many [`items`](Self::items), from all that has been
     /// measured by now. Its containers grow in proportion, and so does a loop in a kernel that
     /// runs once for each item. Nothing is run.
+    ///
+    /// ```
+    /// # use skel::prelude::*;
+    /// # let auto: Backend = "auto".parse()?;
+    /// # let (_, report) = skel::profile(|| auto.install(|| Vector::filled(1000, 1).sum()));
+    /// let choice = &report.choices()[0];
+    /// println!("{} would win with a million", choice.at_size(1_000_000).backend());
+    /// # Ok::<(), skel::Error>(())
+    /// ```
     pub fn at_size(&self, items: usize) -> Self {
         let (predictions, skipped) = (self.resize)(items);
         let best = predictions.iter().min_by_key(|each| each.total_time());

@@ -44,28 +44,59 @@ pub(super) enum Track {
 
 impl Event {
     /// What happened.
+    ///
+    /// ```
+    /// # use skel::prelude::*;
+    /// let (_, report) = skel::profile(|| Vector::filled(1000, 1).sum());
+    /// assert!(report.events().iter().any(|it| it.kind() == skel::EventKind::Launch));
+    /// ```
     pub fn kind(&self) -> EventKind {
         self.kind
     }
 
     /// The terminal call or the host read that caused it.
+    ///
+    /// ```
+    /// # use skel::prelude::*;
+    /// let (_, report) = skel::profile(|| Vector::filled(1000, 1).sum());
+    /// assert_eq!(report.events()[0].location().file(), file!());
+    /// ```
     pub fn location(&self) -> &'static Location<'static> {
         self.location
     }
 
     /// The backend's name, such as `rayon` or `cuda:0`.
+    ///
+    /// ```
+    /// # use skel::prelude::*;
+    /// let (_, report) = skel::profile(|| Vector::filled(1000, 1).sum());
+    /// println!("on {}", report.events()[0].backend());
+    /// ```
     pub fn backend(&self) -> &str {
         self.backend
     }
 
     /// The size of a copy or of a program's source. For a launch, the size of the
     /// items that it may read, plus that of those that it may write.
+    ///
+    /// ```
+    /// # use skel::prelude::*;
+    /// let (_, report) = skel::profile(|| Vector::filled(1000, 1).sum());
+    /// assert!(report.events().iter().any(|it| it.bytes() >= 4000));
+    /// ```
     pub fn bytes(&self) -> u64 {
         self.bytes
     }
 
     /// How long it took. A device times its own launches and copies, so their time
     /// in its queue does not count.
+    ///
+    /// ```
+    /// # use skel::prelude::*;
+    /// let (_, report) = skel::profile(|| Vector::filled(1000, 1).sum());
+    /// let longest = report.events().iter().max_by_key(|it| it.duration());
+    /// println!("{longest:?}");
+    /// ```
     pub fn duration(&self) -> Duration {
         self.duration
     }

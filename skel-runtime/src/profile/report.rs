@@ -80,52 +80,117 @@ impl Report {
     }
 
     /// The passes over data that ran. A fused chain is one, on every backend.
+    ///
+    /// ```
+    /// # use skel::prelude::*;
+    /// let (_, report) = skel::profile(|| Vector::filled(1000, 1).sum());
+    /// assert_eq!(report.launches(), 1);
+    /// ```
     pub fn launches(&self) -> u64 {
         self.total(EventKind::Launch).count
     }
 
     /// The device programs that were compiled. Those from the disk cache do not count.
+    ///
+    /// ```
+    /// # use skel::prelude::*;
+    /// let (_, report) = skel::profile(|| Vector::filled(1000, 1).sum());
+    /// println!("{} programs compiled", report.compilations());
+    /// ```
     pub fn compilations(&self) -> u64 {
         self.total(EventKind::Compile).count
     }
 
     /// The bytes of containers and captured slices that were copied to a device.
+    ///
+    /// ```
+    /// # use skel::prelude::*;
+    /// let (_, report) = skel::profile(|| Vector::filled(1000, 1).sum());
+    /// println!("{} bytes uploaded", report.bytes_to_device());
+    /// ```
     pub fn bytes_to_device(&self) -> u64 {
         self.total(EventKind::Upload).bytes
     }
 
     /// The bytes of containers and of reductions' results that were copied from a device.
+    ///
+    /// ```
+    /// # use skel::prelude::*;
+    /// let (_, report) = skel::profile(|| Vector::filled(1000, 1).sum());
+    /// println!("{} bytes downloaded", report.bytes_to_host());
+    /// ```
     pub fn bytes_to_host(&self) -> u64 {
         self.total(EventKind::Download).bytes
     }
 
     /// The bytes that this rank has sent to others.
+    ///
+    /// ```
+    /// # use skel::prelude::*;
+    /// let (_, report) = skel::profile(|| Vector::filled(1000, 1).sum());
+    /// println!("{} bytes sent", report.bytes_exchanged());
+    /// ```
     pub fn bytes_exchanged(&self) -> u64 {
         self.total(EventKind::Exchange).bytes
     }
 
     /// The time of all launches, without the copies and compilations that they needed.
+    ///
+    /// ```
+    /// # use skel::prelude::*;
+    /// let (_, report) = skel::profile(|| Vector::filled(1000, 1).sum());
+    /// println!("{:?} in kernels", report.kernel_time());
+    /// ```
     pub fn kernel_time(&self) -> Duration {
         self.total(EventKind::Launch).time
     }
 
     /// The time that devices spent on copies, in both directions.
+    ///
+    /// ```
+    /// # use skel::prelude::*;
+    /// let (_, report) = skel::profile(|| Vector::filled(1000, 1).sum());
+    /// println!("{:?} in copies", report.transfer_time());
+    /// ```
     pub fn transfer_time(&self) -> Duration {
         self.total(EventKind::Upload).time + self.total(EventKind::Download).time
     }
 
     /// The time that it took to compile device programs, or to load them from the disk cache.
+    ///
+    /// ```
+    /// # use skel::prelude::*;
+    /// let (_, report) = skel::profile(|| Vector::filled(1000, 1).sum());
+    /// println!("{:?} in the compiler", report.compile_time());
+    /// ```
     pub fn compile_time(&self) -> Duration {
         self.total(EventKind::Compile).time + self.total(EventKind::CacheHit).time
     }
 
     /// The first 250,000 events, in order. The totals and the table cover all.
+    ///
+    /// ```
+    /// # use skel::prelude::*;
+    /// let (_, report) = skel::profile(|| Vector::filled(1000, 1).sum());
+    /// for event in report.events() {
+    ///     println!("{}: {:?}", event.kind(), event.duration());
+    /// }
+    /// ```
     pub fn events(&self) -> &[Event] {
         &self.events
     }
 
     /// Why the `auto` backend ran calls where it did. For each line of the program, there
     /// is the latest choice of each backend that has won there.
+    ///
+    /// ```
+    /// use skel::prelude::*;
+    ///
+    /// let auto: Backend = "auto".parse()?;
+    /// let (_, report) = skel::profile(|| auto.install(|| Vector::filled(1000, 1).sum()));
+    /// report.choices().iter().for_each(|choice| println!("{choice}"));
+    /// # Ok::<(), skel::Error>(())
+    /// ```
     pub fn choices(&self) -> &[Choice] {
         &self.choices
     }
@@ -137,6 +202,15 @@ impl Report {
     }
 
     /// Writes the [`events`](Self::events) in Chrome's JSON trace format, which Perfetto reads.
+    ///
+    /// ```
+    /// # use skel::prelude::*;
+    /// let (_, report) = skel::profile(|| Vector::filled(1000, 1).sum());
+    /// let path = std::env::temp_dir().join(format!("trace-{}.json", std::process::id()));
+    /// report.save_trace(&path)?;
+    /// # std::fs::remove_file(path)?;
+    /// # Ok::<(), std::io::Error>(())
+    /// ```
     pub fn save_trace(&self, path: impl AsRef<Path>) -> io::Result<()> {
         let mut file = BufWriter::new(File::create(path)?);
         trace::write(&mut file, &self.events)?;

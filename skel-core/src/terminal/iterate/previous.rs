@@ -27,6 +27,15 @@ impl<T: Element, S: Shape> Previous<T, S> {
     }
 
     /// The container's shape.
+    ///
+    /// ```
+    /// use skel::prelude::*;
+    ///
+    /// let mut v = Vector::from([1, 2, 3]);
+    /// v.iterate(1, |v| v.slice(1..v.shape()).chain(v.slice(..1)))?;
+    /// assert_eq!(v.as_slice()?, [2, 3, 1]);
+    /// # Ok::<(), skel::Error>(())
+    /// ```
     pub fn shape(&self) -> S {
         self.held().get().shape()
     }
