@@ -1,6 +1,12 @@
 //! Write an ordinary closure once. skel runs it on every core and SIMD lane, on
 //! OpenCL or on CUDA, and gives the same bits everywhere.
 //!
+//! # Kernels and chains
+//!
+//! [`kernel!`] makes a closure a [`Kernel`]. A [`Vector`], a [`Matrix`] or a [`Tensor`] holds the
+//! items, and [`view`] borrows those of a slice. [`Skeleton`]'s methods build a lazy chain, and a
+//! call of [`Run`] runs it in one pass.
+//!
 //! ```
 //! use skel::prelude::*;
 //!
@@ -11,15 +17,59 @@
 //! # Ok::<(), skel::Error>(())
 //! ```
 //!
-//! - [`kernel!`] makes a closure a [`Kernel`], and [`#[kernel_fn]`](kernel_fn) lets it call a
-//!   function.
-//! - A [`Vector`], a [`Matrix`] or a [`Tensor`] holds [`Element`]s, and copies them between host
-//!   and device lazily.
-//! - [`Skeleton`]'s methods, [`generate`] and [`Vector::unfold`] build a chain, which [`Run`] runs.
-//! - [`#[skel::parallel]`](parallel) runs a function's plain `for` loops as skeletons.
-//! - [`Backend`] says where. The Cargo features are `rayon` (default), `opencl`, `cuda` and `mpi`;
-//!   `num-complex`, `glam`, `half`, `image` and `ndarray` add the types of those crates. The
-//!   first adds Fourier transforms too.
+//! # Your own types and functions
+//!
+//! A struct or an enum becomes an [`Element`] by a derive, and a kernel can call what has
+//! [`#[kernel_fn]`](kernel_fn). [`generate`] makes items from their indices.
+//!
+//! ```
+//! use skel::prelude::*;
+//!
+//! #[derive(Clone, Copy, Element)]
+//! struct Point {
+//!     x: f32,
+//!     y: f32,
+//! }
+//!
+//! #[kernel_fn]
+//! fn distance(p: Point) -> f32 {
+//!     (p.x * p.x + p.y * p.y).sqrt()
+//! }
+//!
+//! let points = generate(3, kernel!(|i: usize| Point { x: 3.0 * i as f32, y: 4.0 * i as f32 }));
+//! assert_eq!(points.map(kernel!(|p: Point| distance(p))).max()?, Some(10.0));
+//! # Ok::<(), skel::Error>(())
+//! ```
+//!
+//! # Beyond one item at a time
+//!
+//! | For | See |
+//! |---|---|
+//! | Neighbours, and steps in time | [`Skeleton::stencil`], [`Iterate`], [`Vector::unfold`] |
+//! | Changes in place | [`Update`], [`UpdateRows`], [`ViewMut`] |
+//! | Sorts, keys and segments | [`Sort`], [`Keyed`], [`Scatter`], [`Irregular`] |
+//! | Matrix products | [`Matmul`] |
+//! | Float functions and random numbers | [`math`], [`random`] |
+//! | `for` loops that you already have | [`#[skel::parallel]`](parallel) |
+//!
+//! # Where it runs
+//!
+//! A [`Backend`] is chosen by name, and a container's items go to a device and back only when they
+//! must. [`profile`] shows the launches and the copies.
+//!
+//! ```
+//! use skel::prelude::*;
+//!
+//! let roots = generate(1000, kernel!(|i: usize| (i as f32).sqrt()));
+//! let (sum, report) = skel::profile(|| roots.sum());
+//! assert_eq!(sum?, "sequential".parse::<Backend>()?.install(|| roots.sum())?);
+//! assert_eq!(report.launches(), 1);
+//! # Ok::<(), skel::Error>(())
+//! ```
+//!
+//! The Cargo features `rayon` (default), `opencl`, `cuda` and `mpi` add backends. `num-complex`,
+//! `glam`, `half`, `image` and `ndarray` add the types of those crates, and the first adds Fourier
+//! transforms too.
 //!
 //! What these pages show is kept in every later release. Hidden items and the inner crates, such
 //! as `skel-core`, are not. Only skel implements its traits, and `#[derive(Element)]` for your
@@ -228,6 +278,7 @@ pub mod skeletons {
 #[doc = include_str!("../docs/profiling.md")]
 #[doc = include_str!("../docs/language.md")]
 #[doc = include_str!("../docs/std.md")]
+#[doc = include_str!("../docs/guide.md")]
 #[doc = include_str!("../docs/loops.md")]
 #[doc = include_str!("../docs/porting.md")]
 struct Manual;

@@ -39,21 +39,65 @@ pub type LoopKey = (&'static Location<'static>, LoopOutcome, &'static str);
 
 impl Loop {
     /// Where its `for` stands.
+    ///
+    /// ```
+    /// # #[skel::parallel]
+    /// # fn double(x: &mut [u32]) {
+    /// #     for x in x.iter_mut() {
+    /// #         *x *= 2;
+    /// #     }
+    /// # }
+    /// let ((), report) = skel::profile(|| double(&mut [1, 2, 3]));
+    /// assert_eq!(report.loops()[0].location().file(), file!());
+    /// ```
     pub fn location(&self) -> &'static Location<'static> {
         self.key.0
     }
 
     /// What became of it.
+    ///
+    /// ```
+    /// # #[skel::parallel]
+    /// # fn double(x: &mut [u32]) {
+    /// #     for x in x.iter_mut() {
+    /// #         *x *= 2;
+    /// #     }
+    /// # }
+    /// let ((), report) = skel::profile(|| double(&mut [1, 2, 3]));
+    /// assert_eq!(report.loops()[0].outcome(), skel::LoopOutcome::Parallel);
+    /// ```
     pub fn outcome(&self) -> LoopOutcome {
         self.key.1
     }
 
     /// Why, for people to read.
+    ///
+    /// ```
+    /// # #[skel::parallel]
+    /// # fn double(x: &mut [u32]) {
+    /// #     for x in x.iter_mut() {
+    /// #         *x *= 2;
+    /// #     }
+    /// # }
+    /// let ((), report) = skel::profile(|| double(&mut [1, 2, 3]));
+    /// println!("{}", report.loops()[0].reason());
+    /// ```
     pub fn reason(&self) -> &str {
         self.key.2
     }
 
     /// How often that happened. Loops that were decided together count with the outermost.
+    ///
+    /// ```
+    /// # #[skel::parallel]
+    /// # fn double(x: &mut [u32]) {
+    /// #     for x in x.iter_mut() {
+    /// #         *x *= 2;
+    /// #     }
+    /// # }
+    /// let ((), report) = skel::profile(|| double(&mut [1, 2, 3]));
+    /// assert_eq!(report.loops()[0].runs(), 1);
+    /// ```
     pub fn runs(&self) -> u64 {
         self.runs
     }

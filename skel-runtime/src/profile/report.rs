@@ -197,6 +197,17 @@ impl Report {
 
     /// What became of the loops of functions with `#[skel::parallel]`, in the order of the source.
     /// A loop is there once for each outcome and reason that it had.
+    ///
+    /// ```
+    /// # #[skel::parallel]
+    /// # fn double(x: &mut [u32]) {
+    /// #     for x in x.iter_mut() {
+    /// #         *x *= 2;
+    /// #     }
+    /// # }
+    /// let ((), report) = skel::profile(|| double(&mut [1, 2, 3]));
+    /// report.loops().iter().for_each(|each| println!("{each}"));
+    /// ```
     pub fn loops(&self) -> &[Loop] {
         &self.loops
     }
