@@ -1,11 +1,11 @@
 //! Gives a name to a range's bound that only the host can compute, such as `self.width()`.
 
-use proc_macro2::{Span, TokenStream};
+use proc_macro2::{Ident, Span};
 use syn::Expr;
 use syn::visit_mut::{self, VisitMut};
 
 use super::path::Variables;
-use crate::names::{self, code};
+use crate::names;
 
 /// Whether a nest can hold the expression.
 fn is_arithmetic(expr: &mut Expr) -> bool {
@@ -33,8 +33,9 @@ fn is_arithmetic(expr: &mut Expr) -> bool {
     find.0
 }
 
-/// Rewrites the range with which an iterator begins, as that is evaluated first, and gives the `let`s.
-pub fn bounds(iterator: &mut Expr, variables: &mut Variables) -> TokenStream {
+/// Rewrites the range with which an iterator begins, as that is evaluated first, and gives each new
+/// name with its value.
+pub fn bounds(iterator: &mut Expr, variables: &mut Variables) -> Vec<(Ident, Expr)> {
     let range = match iterator {
         Expr::Range(range) => range,
         Expr::MethodCall(syn::ExprMethodCall {
@@ -42,22 +43,24 @@ pub fn bounds(iterator: &mut Expr, variables: &mut Variables) -> TokenStream {
         })
         | Expr::Paren(syn::ExprParen { expr: inner, .. })
         | Expr::Group(syn::ExprGroup { expr: inner, .. }) => return bounds(inner, variables),
-        _ => return TokenStream::new(),
+        _ => return Vec::new(),
     };
     let mut ends = Vec::from_iter([&mut range.start, &mut range.end].into_iter().flatten());
     if ends.iter_mut().all(|end| is_arithmetic(end)) {
-        return TokenStream::new();
+        return Vec::new();
     }
-    let mut lets = TokenStream::new();
+    let mut named = Vec::new();
     for (k, end) in ends
         .into_iter()
         .enumerate()
         .filter(|end| !matches!(**end.1, Expr::Lit(_)))
     {
         let name = names::numbered("bound", k, Span::call_site());
-        lets.extend(code!(Span::call_site() => let #name = #end;));
-        **end = syn::parse_quote!(#name);
+        named.push((
+            name.clone(),
+            std::mem::replace(&mut **end, syn::parse_quote!(#name)),
+        ));
         variables.add(name);
     }
-    lets
+    named
 }

@@ -139,8 +139,7 @@ impl Rewriter {
             self.inner_loops(&mut it);
             (self.refused, self.is_strict) = outer;
         }
-        Ok(code!(Span::call_site() => {
-            #bounds
+        let body = code!(Span::call_site() => {
             #(let #slots = ::skel::__loops::Slot::NEW;)*
             let mut __has_tried = false;
             loop {
@@ -157,6 +156,10 @@ impl Rewriter {
                     break;
                 }
             }
+        });
+        // As with `for`, the temporaries of a `match` live to its end.
+        Ok(bounds.iter().rfold(body, |body, (name, value)| {
+            code!(Span::call_site() => { match (#value,) { (#name,) => #body }; })
         }))
     }
 

@@ -14,6 +14,7 @@ mod products;
 mod reductions;
 mod refusals;
 mod types;
+mod unseen;
 
 use skel::{LoopOutcome, Report};
 

@@ -33,7 +33,10 @@ pub fn gate(nest: &Nest, is_strict: bool) -> TokenStream {
         let (leaf, lent, item) = (leaf(span), variable("lent", k), variable("item", k));
         before.extend(match array.is_written {
             true => host!(let #leaf = (#path).__lend::<#shape>();),
-            false => host!(let #leaf = __loops::Shared::<_, #shape>::new(&#path);),
+            // The first `let` keeps a temporary alive, such as a constant that owns the array.
+            false => {
+                host!(let #leaf = &#path; let #leaf = __loops::Shared::<_, #shape>::new(#leaf);)
+            }
         });
         let stand_in = word(nest.classes.stand_in(array.class), Span::call_site());
         // SAFETY: nothing else uses the array until the nest has run.

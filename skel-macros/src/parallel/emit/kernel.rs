@@ -221,13 +221,15 @@ impl<'a> Printer<'a> {
             }
             &Kind::Let(local) => {
                 let mutable = matches!(nest.locals[local].0, Origin::Mutable).then(|| host!(mut));
+                let value = nest.pinned(local, node, first());
                 let local = variable("local", local);
-                code!(span => let #mutable #local = #a)
+                code!(span => let #mutable #local = #value)
             }
             &Kind::For(id) => {
                 let (it, local) = (&nest.loops[id], variable("local", nest.loops[id].variable));
                 let limits = word(if it.is_inclusive { "..=" } else { ".." }, span);
-                code!(span => for #local in (#a) #limits (#b) #c)
+                let start = nest.pinned(it.variable, &node.children[0], first());
+                code!(span => for #local in (#start) #limits (#b) #c)
             }
             &Kind::Mask(id) => {
                 let it = &nest.loops[id];

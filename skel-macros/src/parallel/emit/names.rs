@@ -5,7 +5,7 @@ use proc_macro2::{Ident, Literal, Span, TokenStream};
 use crate::names::{self, code};
 use crate::parallel::affine::{Atom, Poly};
 use crate::parallel::classes::{Class, INTEGER};
-use crate::parallel::tree::{LoopId, Nest, Operator};
+use crate::parallel::tree::{Kind, Local, LoopId, Nest, Node, Operator};
 
 /// `code!` for what stands nowhere in the user's source.
 macro_rules! host {
@@ -161,6 +161,17 @@ impl Nest {
         match self.classes.name(class) {
             Some(_) => value,
             None => code!(span => ::skel::__loops::typed_like(#example, #value)),
+        }
+    }
+
+    /// A local's first `value`, with its type. What gives a literal that type in the loop as written
+    /// may be in another launch.
+    pub(super) fn pinned(&self, local: Local, node: &Node, value: TokenStream) -> TokenStream {
+        let class = self.locals[local].1;
+        let is_literal = |kind: &Kind| matches!(kind, Kind::Literal(_, own) if self.classes.are_same(*own, class));
+        match self.leaf(class).is_some() && node.any(&is_literal) {
+            true => self.typed(class, value, node.span),
+            false => value,
         }
     }
 

@@ -73,8 +73,9 @@ impl Reader<'_> {
                 let condition = self.value_of(&branch.cond, Class::BOOL)?;
                 let (then, class) = self.block(&branch.then_branch)?;
                 let mut children = vec![condition, then];
-                if let Some((_, otherwise)) = &branch.else_branch {
-                    children.push(self.value_of(otherwise, class)?);
+                match &branch.else_branch {
+                    Some((_, otherwise)) => children.push(self.value_of(otherwise, class)?),
+                    None => super::statement::discard(&mut children[1]),
                 }
                 Ok((Node::new(Kind::If, children, span), class))
             }

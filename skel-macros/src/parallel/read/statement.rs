@@ -22,6 +22,19 @@ pub(super) fn macro_reason(call: &Macro) -> String {
     }
 }
 
+/// Makes statements of the values with which a node's blocks end. A call's stand-in gives a number,
+/// also where the function gives nothing.
+pub(super) fn discard(node: &mut Node) {
+    match &mut node.kind {
+        Kind::Block { has_value } => {
+            *has_value = false;
+            node.children.last_mut().into_iter().for_each(discard);
+        }
+        Kind::If => node.children[1..].iter_mut().for_each(discard),
+        _ => {}
+    }
+}
+
 impl Reader<'_> {
     /// The block of the statements that `read` adds.
     pub(super) fn scoped(
@@ -77,7 +90,8 @@ impl Reader<'_> {
         {
             return Ok(());
         }
-        let (node, _) = self.value(expr)?;
+        let (mut node, _) = self.value(expr)?;
+        discard(&mut node);
         self.statements.push(node);
         Ok(())
     }
