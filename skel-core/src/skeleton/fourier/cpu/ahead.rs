@@ -25,16 +25,15 @@ pub(in super::super) struct Ahead(pub(super) [Pieces; 2]);
 impl Ahead {
     pub const NOTHING: Self = Self([Pieces::NONE; 2]);
 
-    /// Asks for so many more pieces of each, which are `C`s. The number is a constant.
+    /// Asks for one more piece of each, which is a `C`. Asking too fast makes the first stages
+    /// wait for memory, and leaves it idle during the last.
     #[inline(always)]
-    pub(super) fn fetch<C>(&mut self, count: usize) {
+    pub(super) fn fetch<C>(&mut self) {
         for pieces in &mut self.0 {
-            if pieces.count >= count {
-                pieces.count -= count;
-                for _ in 0..count {
-                    prefetch(pieces.first.cast::<C>(), 1);
-                    pieces.first = pieces.first.wrapping_offset(pieces.apart);
-                }
+            if pieces.count > 0 {
+                prefetch(pieces.first.cast::<C>(), 1);
+                pieces.first = pieces.first.wrapping_offset(pieces.apart);
+                pieces.count -= 1;
             }
         }
     }

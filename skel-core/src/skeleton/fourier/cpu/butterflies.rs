@@ -130,8 +130,10 @@ impl<T: Real, W: Wide<T>> Stage<T, W> {
                     _ => butterfly.of_odd::<T, MOST>(radix, table),
                 }
                 if const { W::LANES > 1 } {
-                    // Three stages fetch a block.
-                    rest.fetch::<Complex<W>>(MOST.min(9).div_ceil(3));
+                    // A large butterfly takes long enough for more.
+                    for _ in 0..MOST.div_ceil(6).min(3) {
+                        rest.fetch::<Complex<W>>();
+                    }
                 }
                 start += joined * radix;
             }
