@@ -273,6 +273,8 @@ pub mod skeletons {
 #[doc = include_str!("../docs/products.md")]
 #[doc = include_str!("../docs/views.md")]
 #[doc = include_str!("../docs/backends.md")]
+#[doc = include_str!("../docs/errors.md")]
+#[doc = include_str!("../docs/random.md")]
 #[doc = include_str!("../docs/auto.md")]
 #[doc = include_str!("../docs/scaling.md")]
 #[doc = include_str!("../docs/profiling.md")]
@@ -290,4 +292,5 @@ struct FourierManual;
 #[cfg(all(doctest, feature = "cuda", feature = "glam", feature = "half"))]
 #[cfg(all(feature = "image", feature = "ndarray"))]
 #[doc = include_str!("../docs/interop.md")]
+#[doc = include_str!("../docs/cuda-memory.md")]
 struct InteropManual;

@@ -54,6 +54,11 @@ step_layers() {
     python3 scripts/layers.py
 }
 
+step_links() {
+    need_command python3 || skip Python
+    python3 scripts/links.py
+}
+
 step_yaml() {
     need_python_tools || skip "Python with yamllint"
     yamllint --strict --config-data '{extends: default, rules: {line-length: {max: 100}}}' .github

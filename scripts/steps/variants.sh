@@ -98,7 +98,7 @@ step_oclgrind() {
     fi
 }
 
-# Every `f32`, and dense samples of the rest. The flags are those of docs/math.md.
+# Every `f32`, and dense samples of the rest. It makes the table of docs/math.md.
 step_accuracy() {
     RUSTFLAGS="${RUSTFLAGS:-} -C target-cpu=native" CARGO_PROFILE_RELEASE_LTO=true \
         cargo test --target-dir "$target/accuracy" --release --package skel-kernel --test accuracy \

@@ -1,4 +1,4 @@
-// Counting calls and making them fail, for tests. docs/testing.md describes the exports.
+// Counting calls and making them fail, for tests. docs/software-devices.md describes the exports.
 
 #include "driver.h"
 #include "settings.h"

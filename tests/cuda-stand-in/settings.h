@@ -1,4 +1,4 @@
-// The environment variables that shape the stand-in. docs/testing.md describes them.
+// The environment variables that shape the stand-in. docs/software-devices.md describes them.
 #pragma once
 
 #include <cstddef>

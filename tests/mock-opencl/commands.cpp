@@ -1,5 +1,5 @@
 // Commands that fail while they run. Such a command does nothing, and only its own event says so.
-// docs/testing.md describes the exports.
+// docs/software-devices.md describes the exports.
 
 #include "opencl.h"
 

@@ -1,4 +1,4 @@
-// Devices that describe themselves as SKEL_MOCK_DEVICES says. docs/testing.md lists its words.
+// Devices that describe themselves as SKEL_MOCK_DEVICES says. docs/software-devices.md lists its words.
 
 #include "opencl.h"
 

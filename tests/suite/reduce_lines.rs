@@ -28,7 +28,7 @@ fn composed(lines: Vec<Vec<Affine>>) -> Vec<Affine> {
     lines.into_iter().map(fold).collect()
 }
 
-/// The grouping of docs/reductions.md. A sum has no initial value.
+/// The grouping of docs/groupings.md. A sum has no initial value.
 fn grouped(lines: Vec<Vec<f32>>, initial: Option<f32>, are_rows: bool) -> Vec<f32> {
     let (count, len) = (lines.len(), lines.first().map_or(0, Vec::len));
     let fold = |segment: &[f32], seed: Option<f32>| {

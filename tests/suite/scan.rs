@@ -6,7 +6,7 @@ use skel::prelude::*;
 use crate::folds::{FIRST, addition, affine, compose, composition, lengths, to_affine, words};
 use crate::support::{assert_error, assert_same_bits, floats, is_small, on_cpu, on_threads};
 
-/// The grouping of docs/reductions.md, with `initial` in front.
+/// The grouping of docs/groupings.md, with `initial` in front.
 fn grouped(initial: f32, items: &[f32]) -> Vec<f32> {
     let mut results = vec![initial];
     for tile in items.chunks(32 * 240) {

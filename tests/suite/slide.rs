@@ -229,7 +229,7 @@ fn a_wide_window_slides_over_long_lines() -> skel::Result<()> {
     Ok(())
 }
 
-/// The grouping of docs/reductions.md, over a padded line that had `len` items.
+/// The grouping of docs/groupings.md, over a padded line that had `len` items.
 fn grouped(items: &[f32], len: usize, width: usize) -> Vec<f32> {
     let from_left = |items: &[f32]| items[1..].iter().fold(items[0], |a, b| a + b);
     let (span, wide) = (width - 1, len.clamp(16, 256));

@@ -1,4 +1,4 @@
-//! The history as text. `docs/auto.md` describes the format.
+//! The history as text. `docs/history.md` describes the format.
 
 use std::fmt::Write;
 use std::hash::Hasher;
