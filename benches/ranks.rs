@@ -5,12 +5,14 @@
 #[path = "../examples/shallow_water.rs"]
 #[allow(dead_code, reason = "only its steps are used here")]
 mod shallow_water;
+mod targets;
 
 use std::process::Command;
 use std::time::Instant;
 use std::{env, fs};
 
 use skel::prelude::*;
+use targets::Target::{AtLeast, AtMost};
 
 const SIZE: &str = "SKEL_BENCH_SIZE";
 const CALL: &str = "SKEL_BENCH_CALL";
@@ -160,6 +162,11 @@ fn main() -> skel::Result<()> {
         let (time, memory) = (seconds * 1e3, memory / 1024.0);
         println!("| {name} | {own}² | {time:.1} | {speed_up} | {memory:.0} | {share} | {bytes} |");
     }
+    let [_, one, two, four, _] = least;
+    targets::begin();
+    targets::figure("Speed-up on two ranks", one[0] / two[0], "×", AtLeast(1.7));
+    let share = 100.0 * four[1] / one[1];
+    targets::figure("Share of the memory on four", share, "%", AtMost(40.0));
     println!("\n| Call | ms on 1 rank | On 2 | MiB on 1 rank | On each of 2 | On each of 4 |");
     println!("|---|--:|--:|--:|--:|--:|");
     for call in IRREGULAR {

@@ -7,6 +7,7 @@ use skel_auto::Settings;
 
 use crate::compare::{Steps, host};
 use crate::programs::{self, Program};
+use crate::targets::{self, Target::AtMost};
 use crate::training::{resume, start, tune};
 use crate::turns::is_wanted;
 
@@ -92,12 +93,11 @@ pub fn run() {
     }
     let worst = |numbers: &[f64]| numbers.iter().copied().fold(0.0, f64::max);
     let [worst_error, worst_drift] = [worst(&errors), worst(&drifts)];
+    targets::begin();
+    targets::figure("The median error", median(errors), "%", AtMost(10.0));
+    targets::figure("The worst error", worst_error, "%", AtMost(20.0));
     println!(
-        "\nThe median error is {:.1}%, and the worst {worst_error:.1}%.",
-        median(errors)
-    );
-    println!(
-        "A measurement differs from the next by {:.1}% at the median, and {worst_drift:.1}% at worst.",
+        "\nA measurement differs from the next by {:.1}% at the median, and {worst_drift:.1}% at worst.",
         median(drifts)
     );
 }

@@ -18,6 +18,8 @@ mod operations;
 mod programs;
 mod real;
 mod simulated;
+#[path = "../targets/mod.rs"]
+mod targets;
 mod training;
 mod whole;
 

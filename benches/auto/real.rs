@@ -11,6 +11,7 @@ use skel_auto::{History, Settings};
 use crate::compare::Steps;
 use crate::programs::Program;
 use crate::race::{direct, race};
+use crate::targets::{self, Target::AtMost};
 use crate::training::{Backends, Training, resume, start};
 use crate::turns::{is_wanted, quickest};
 use crate::{programs, sizes};
@@ -44,13 +45,10 @@ fn time(backends: &[Backend], steps: Steps<'_>) -> Vec<f64> {
     times
 }
 
-/// The geometric mean of the time lost, in per cent.
-fn lost(ratios: impl ExactSizeIterator<Item = f64>) -> String {
-    let count = ratios.len() as f64;
-    format!(
-        "{:.1}%",
-        100.0 * (ratios.map(f64::ln).sum::<f64>() / count).exp_m1()
-    )
+/// The geometric mean of the time that one contender lost, in per cent.
+fn lost(cases: &[Vec<f64>], column: usize) -> f64 {
+    let logarithms = cases.iter().map(|case| case[column].ln());
+    100.0 * (logarithms.sum::<f64>() / cases.len() as f64).exp_m1()
 }
 
 /// Times `programs`. `auto` is tuned on all there are.
@@ -88,7 +86,7 @@ pub fn run(programs: &[Program]) {
         "---:|".repeat(names.len())
     );
     let row = |name: &str, cases: &[Vec<f64>]| {
-        let cells = (0..names.len()).map(|column| lost(cases.iter().map(|case| case[column])));
+        let cells = (0..names.len()).map(|column| format!("{:.1}%", lost(cases, column)));
         println!("| {name} | {} |", Vec::from_iter(cells).join(" | "));
     };
     let mut cases = Vec::new();
@@ -119,6 +117,9 @@ pub fn run(programs: &[Program]) {
         row(program.name, &cases[cases.len() - sizes().len()..]);
     }
     row(&format!("All {} cases", cases.len()), &cases);
+    targets::begin();
+    let held_out = fixed.len() + 1;
+    targets::figure(names[held_out], lost(&cases, held_out), "%", AtMost(10.0));
     println!("\n{}", trained.0.trees().unwrap());
 
     let auto = resume(&backends, training.without(None), Settings::default()).1;

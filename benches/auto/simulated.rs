@@ -17,6 +17,7 @@ use skel_runtime::plan::Pass;
 
 use crate::programs::{self, Program};
 use crate::sizes;
+use crate::targets::{self, Target};
 use crate::training::{Backends, Training, resume};
 
 const LINK: Link = Link {
@@ -137,16 +138,18 @@ impl Case {
     }
 }
 
-fn row(name: &str, cases: &[&Case]) {
+/// How often a contender is right, in per cent, and its total time over the best.
+fn score(cases: &[&Case], contender: usize) -> [f64; 2] {
     let best: f64 = cases.iter().map(|case| case.best()).sum();
+    let right = cases.iter().filter(|case| case.is_right(contender)).count();
+    let total: f64 = cases.iter().map(|case| case.seconds[contender]).sum();
+    [100.0 * right as f64 / cases.len() as f64, total / best]
+}
+
+fn row(name: &str, cases: &[&Case]) {
     let cells = [0, 1, 2].map(|contender| {
-        let right = cases.iter().filter(|case| case.is_right(contender)).count();
-        let total: f64 = cases.iter().map(|case| case.seconds[contender]).sum();
-        format!(
-            "{:.1}% right, {:.3}×",
-            100.0 * right as f64 / cases.len() as f64,
-            total / best
-        )
+        let [right, time] = score(cases, contender);
+        format!("{right:.1}% right, {time:.3}×")
     });
     println!("| {name} ({}) | {} |", cases.len(), cells.join(" | "));
 }
@@ -170,8 +173,8 @@ pub fn run() {
         "| Cases | always the host | always the device | auto, held out |\n|---|---:|---:|---:|"
     );
     row("All", &Vec::from_iter(&cases));
-    let long_or_single = cases.iter().filter(|case| case.steps != STEPS[1]);
-    row("Steps: 1 or 100", &Vec::from_iter(long_or_single));
+    let long_or_single = Vec::from_iter(cases.iter().filter(|case| case.steps != STEPS[1]));
+    row("Steps: 1 or 100", &long_or_single);
     for steps in STEPS {
         row(
             &format!("Steps: {steps}"),
@@ -184,5 +187,9 @@ pub fn run() {
         "100 steps win on the device, but one loses",
         &Vec::from_iter(pipelines.map(|triple| &triple[2])),
     );
+    let [right, time] = score(&long_or_single, 2);
+    targets::begin();
+    targets::figure("Steps: 1 or 100, right", right, "%", Target::AtLeast(90.0));
+    targets::figure("Their time over the best", time, "×", Target::AtMost(1.1));
     println!();
 }

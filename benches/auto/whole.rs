@@ -10,6 +10,7 @@ use std::time::Instant;
 use skel::prelude::*;
 
 use crate::compare::host;
+use crate::targets::{self, Target::AtMost};
 use crate::turns::{is_wanted, take_turns};
 
 /// Makes this process one of the programs. It holds the program's number, its units, and `run` or `tune`.
@@ -143,6 +144,7 @@ pub fn run() {
         "| Program | Best fixed backend | ms | No history | Tuned |\n|---|---|---:|---:|---:|"
     );
     let history = tempfile::tempdir().unwrap();
+    let mut worst = 0.0_f64;
     let lengths = &LENGTHS[..if is_wanted() { LENGTHS.len() } else { 1 }];
     for (program, (name, _)) in PROGRAMS.iter().enumerate() {
         let mut process = Process { program, units: 1 }.lasting(LENGTHS[0].0);
@@ -157,9 +159,12 @@ pub fn run() {
                 .min_by(|a, b| a.1.total_cmp(b.1))
                 .unwrap();
             let [first, later] = [0, 1].map(|auto| times[fixed.len() + auto] / best);
+            worst = worst.max(first).max(later);
             let ms = 1e3 * best;
             println!("| {name} | {backend} | {ms:.1} | {first:.2}× | {later:.2}× |");
         }
     }
+    targets::begin();
+    targets::figure("The worst", worst, "×", AtMost(1.15));
     println!();
 }

@@ -1,6 +1,8 @@
 //! Fourier transforms on all cores, beside rustfft and realfft. See docs/fourier.md.
 
 mod peers;
+#[path = "../targets/mod.rs"]
+mod targets;
 #[path = "../turns.rs"]
 mod turns;
 
@@ -11,6 +13,7 @@ use num_complex::Complex;
 use peers::Real;
 use skel::Transformable;
 use skel::prelude::*;
+use targets::Target::AtLeast;
 use turns::{quickest, take_turns};
 
 type Result<T> = std::result::Result<T, Box<dyn Error>>;
@@ -156,21 +159,12 @@ fn main() -> Result<()> {
             continue;
         }
         let [ours, theirs] = backend.install(|| race([lines, len]))?;
-        let verdict = target.map_or("–".into(), |least| {
-            format!(
-                "{least}×, {}",
-                if theirs / ours >= least {
-                    "met"
-                } else {
-                    "missed"
-                }
-            )
-        });
-        println!(
-            "| {name} | {:.2} | {:.2}× | {verdict} |",
-            1e6 * ours,
-            theirs / ours
-        );
+        let speed = theirs / ours;
+        let cells = match target {
+            Some(least) => AtLeast(least).cells(speed, 2, "×"),
+            None => format!("{speed:.2}× | –"),
+        };
+        println!("| {name} | {:.2} | {cells} |", 1e6 * ours);
     }
     Ok(())
 }

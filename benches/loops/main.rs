@@ -5,6 +5,8 @@
 
 mod by_hand;
 mod plain;
+#[path = "../targets/mod.rs"]
+mod targets;
 #[path = "../turns.rs"]
 mod turns;
 
@@ -14,6 +16,7 @@ use std::time::{Duration, Instant};
 
 use plain::{parallel, serial};
 use skel::{Backend, EventKind};
+use targets::Target::AtLeast;
 
 const ROUNDS: usize = 7;
 const TURN: Duration = Duration::from_millis(60);
@@ -167,8 +170,10 @@ fn table(cases: &[&Case]) -> skel::Result<()> {
         );
     }
     let mean = (ratios.iter().map(|it| it.ln()).sum::<f64>() / ratios.len() as f64).exp();
-    println!("\nGeometric mean against rayon: {mean:.2}× (the target is 1.5×)");
-    println!("Least against serial: {worst:.2}× (the target is 0.95×)\n");
+    targets::begin();
+    targets::figure("Geometric mean against rayon", mean, "×", AtLeast(1.5));
+    targets::figure("Least against serial", worst, "×", AtLeast(0.95));
+    println!();
     Ok(())
 }
 

@@ -10,6 +10,7 @@ mod axes;
 mod bytes;
 mod cases;
 mod chains;
+mod chart;
 mod cliffs;
 mod compare;
 mod copy;
@@ -37,20 +38,27 @@ mod scene;
 mod small;
 mod sonar;
 mod streams;
+#[path = "../targets/mod.rs"]
+mod targets;
 #[path = "../turns.rs"]
 mod turns;
 mod water;
 mod windows;
 
+use std::path::Path;
+
 use cases::{BEYOND_CACHE, Case, cases};
 use compare::Times;
-use report::Target::{AtLeast, AtMost};
+use targets::Target::{AtLeast, AtMost};
 
 fn check_results() -> skel::Result<()> {
     const SMALL: usize = 128;
-    for case in cases() {
-        (case.run)(case.checked_size)?;
-    }
+    let check = |case: Case| Ok((case.name, (case.run)(case.checked_size)?));
+    let rows = cases()
+        .into_iter()
+        .map(check)
+        .collect::<skel::Result<_>>()?;
+    draw(rows, "peers-check.png");
     cliffs::check()?;
     chains::fusion(SMALL)?;
     chains::iterate(SMALL / 4)?;
@@ -86,11 +94,22 @@ fn main() -> skel::Result<()> {
     rayon.install(|| {
         let results = kernels(&wanted)?;
         cliffs::table(&wanted)?;
-        report::begin_others();
+        targets::begin();
         summary(&results);
         others(&wanted)?;
-        irregular_data(&wanted)
+        irregular_data(&wanted)?;
+        if results.len() == cases().len() {
+            let rows = results.iter().map(|(case, times)| (case.name, *times));
+            draw(rows.collect(), "speed.png");
+        }
+        Ok(())
     })
+}
+
+fn draw(rows: Vec<(&str, Times)>, file: &str) {
+    let path = Path::new(env!("CARGO_TARGET_TMPDIR")).join(file);
+    chart::draw(rows, &path).expect("the chart can be written");
+    println!("\nThe chart is {}.", path.display());
 }
 
 fn kernels(wanted: &impl Fn(&str) -> bool) -> skel::Result<Vec<(Case, Times)>> {
@@ -114,14 +133,14 @@ fn summary(results: &[(Case, Times)]) {
         let lack = cpp::toolchain::ispc().map_or(" but ISPC", |_| "");
         let rows = results.len();
         let name = format!("Against the fastest peer{lack}, geometric mean of {rows} rows");
-        report::other(&name, mean, "×", AtLeast(1.15));
+        targets::figure(&name, mean, "×", AtLeast(1.15));
     }
     let copy = std::cell::LazyCell::new(|| copy::bandwidth(BEYOND_CACHE * size_of::<f32>()));
     for (case, times) in results {
         if let Some(bytes) = case.bytes {
             let name = format!("{}: share of a copy's {:.0} GB/s", case.name, *copy / 1e9);
             let share = bytes as f64 / times.skel / *copy;
-            report::other(&name, 100.0 * share, "%", AtLeast(85.0));
+            targets::figure(&name, 100.0 * share, "%", AtLeast(85.0));
         }
     }
 }
@@ -129,27 +148,27 @@ fn summary(results: &[(Case, Times)]) {
 fn others(wanted: &impl Fn(&str) -> bool) -> skel::Result<()> {
     let name = "Fused blur, dilate, subtract, 4096²: share of separate calls' time";
     if wanted(name) {
-        report::other(name, 100.0 * chains::fusion(4096)?, "%", AtMost(60.0));
+        targets::figure(name, 100.0 * chains::fusion(4096)?, "%", AtMost(60.0));
     }
     let name = "`iterate`, 100 five-point steps, 4096²: share of separate calls' time";
     if wanted(name) {
-        report::other(name, 100.0 * chains::iterate(4096)?, "%", AtMost(60.0));
+        targets::figure(name, 100.0 * chains::iterate(4096)?, "%", AtMost(60.0));
     }
     let name = "Sliding sum, 2²²: time at width 255 over that at width 15";
     if wanted(name) {
-        report::other(name, chains::sliding_sum(1 << 22)?, "×", AtMost(1.3));
+        targets::figure(name, chains::sliding_sum(1 << 22)?, "×", AtMost(1.3));
     }
     for (name, run) in axes::ROWS {
         let name = format!("{name}, 4096²: against rayon");
         if wanted(&name) {
-            report::other(&name, run(4096)?, "×", AtLeast(0.95));
+            targets::figure(&name, run(4096)?, "×", AtLeast(0.95));
         }
     }
     let name = "Overhead of a 16-item `collect_into`";
     if wanted(name) {
         let (seconds, allocations) = overhead::small_call()?;
-        report::other(name, 1e9 * seconds, " ns", AtMost(200.0));
-        report::other("Its allocations", allocations as f64, "", AtMost(0.0));
+        targets::figure(name, 1e9 * seconds, " ns", AtMost(200.0));
+        targets::figure("Its allocations", allocations as f64, "", AtMost(0.0));
     }
     Ok(())
 }
@@ -159,7 +178,7 @@ fn irregular_data(wanted: &impl Fn(&str) -> bool) -> skel::Result<()> {
         let name = format!("Irregular: {name}, 2²³: against rayon");
         if wanted(&name) {
             let [skel, rayon] = run(1 << 23)?;
-            report::other(&name, rayon / skel, "×", AtLeast(target));
+            targets::figure(&name, rayon / skel, "×", AtLeast(target));
         }
     }
     for (name, run) in programs::ROWS {
@@ -167,20 +186,20 @@ fn irregular_data(wanted: &impl Fn(&str) -> bool) -> skel::Result<()> {
             let name = format!("Irregular: {name}, 2²⁰, {data}: against rayon");
             if wanted(&name) {
                 let [skel, rayon] = run(1 << 20, is_skewed)?;
-                report::other(&name, rayon / skel, "×", AtLeast(1.0));
+                targets::figure(&name, rayon / skel, "×", AtLeast(1.0));
             }
         }
     }
     let names = ["`sort`", "`sort_by`"].map(|call| format!("Irregular: scratch of {call}, 2²³"));
     if names.iter().any(|name| wanted(name)) {
         for (name, copies) in names.iter().zip(overhead::sort_scratch(1 << 23)?) {
-            report::other(name, copies, " copies", AtMost(1.1));
+            targets::figure(name, copies, " copies", AtMost(1.1));
         }
     }
     for (name, run) in irregular::GROWING {
         let name = format!("Irregular: {name}: time for 2·10⁸ items over that for 2·10⁷");
         if wanted(&name) {
-            report::other(&name, irregular::growth(run, 20_000_000), "×", AtMost(12.0));
+            targets::figure(&name, irregular::growth(run, 20_000_000), "×", AtMost(12.0));
         }
     }
     Ok(())

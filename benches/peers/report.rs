@@ -1,25 +1,7 @@
 //! The tables, in Markdown.
 
 use crate::compare::Times;
-
-/// What a figure should be.
-#[derive(Clone, Copy)]
-pub enum Target {
-    AtLeast(f64),
-    AtMost(f64),
-}
-
-impl Target {
-    /// Two cells: the figure, in bold if it misses, and the target.
-    fn cells(self, figure: f64, decimals: usize, unit: &str) -> String {
-        let (met, sign, bound) = match self {
-            Self::AtLeast(bound) => (figure >= bound, '≥', bound),
-            Self::AtMost(bound) => (figure <= bound, '≤', bound),
-        };
-        let mark = if met { "" } else { "**" };
-        format!("{mark}{figure:.decimals$}{unit}{mark} | {sign} {bound}{unit}")
-    }
-}
+use crate::targets::Target;
 
 pub fn begin_kernels() {
     println!(
@@ -47,14 +29,4 @@ pub fn cliff(name: &str, skel: f64, yardstick: &str, theirs: f64, limit: f64) {
     let ratio = Target::AtMost(limit).cells(skel / theirs, 2, "×");
     let [skel, theirs] = [skel, theirs].map(|seconds| 1e3 * seconds);
     println!("| {name} | {skel:.1} | {yardstick} | {theirs:.1} | {ratio} |");
-}
-
-pub fn begin_others() {
-    println!("\n| Figure | Measured | Target |");
-    println!("|---|--:|--:|");
-}
-
-pub fn other(name: &str, figure: f64, unit: &str, target: Target) {
-    let decimals = if unit == "×" { 2 } else { 0 };
-    println!("| {name} | {} |", target.cells(figure, decimals, unit));
 }

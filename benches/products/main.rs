@@ -1,6 +1,8 @@
 //! Matrix products on all cores, beside ndarray and OpenBLAS. See docs/products.md.
 
 mod blas;
+#[path = "../targets/mod.rs"]
+mod targets;
 #[path = "../turns.rs"]
 mod turns;
 
@@ -14,6 +16,7 @@ use num_complex::Complex32;
 use rayon::prelude::*;
 use skel::Multipliable;
 use skel::prelude::*;
+use targets::Target::AtLeast;
 use turns::{quickest, take_turns};
 
 type Result<T> = std::result::Result<T, Box<dyn Error>>;
@@ -36,6 +39,9 @@ type Times = Vec<f64>;
 
 const PLAIN: [bool; 2] = [false; 2];
 const REAL: fn(Shape, Option<&Blas>) -> Result<Times> = race::<f32, _>;
+
+/// The least speeds that are wanted in the first case.
+const TARGETS: [(&str, f64); 2] = [("ndarray", 1.0), ("OpenBLAS", 0.8)];
 
 const CASES: &[Case] = &[
     ("f32", REAL, Shape([1024; 3], PLAIN)),
@@ -170,7 +176,8 @@ fn main() -> Result<()> {
     }
     println!("| Items | Rows × depth × columns | skel, ms | Against ndarray | Against OpenBLAS |");
     println!("|---|---|--:|--:|--:|");
-    for &(items, race, Shape(mut lens, transposed)) in CASES {
+    let mut first = Times::new();
+    for (case, &(items, race, Shape(mut lens, transposed))) in CASES.iter().enumerate() {
         let view = match transposed {
             [true, _] => ", left transposed",
             [_, true] => ", right transposed",
@@ -197,6 +204,16 @@ fn main() -> Result<()> {
                 speed(2)
             ),
             false => println!("| {name} | results agree at a small size | – | – |"),
+        }
+        if case == 0 && turns::is_wanted() {
+            first = times;
+        }
+    }
+    if let [ours, peers @ ..] = &first[..] {
+        targets::begin();
+        for ((peer, least), theirs) in TARGETS.into_iter().zip(peers) {
+            let name = format!("The first row, against {peer}");
+            targets::figure(&name, theirs / ours, "×", AtLeast(least));
         }
     }
     Ok(())
