@@ -52,27 +52,35 @@ run_dependent() {
     [[ $printed == *" on $2" ]] && grep -qF "${printed% on *}" README.md
 }
 
+# In the folder $1, installs the command from the source that the other arguments name.
+# It then runs in an empty folder, with $1 gone.
+run_installed() {
+    local from=$1 root=$1-installed scenario=$PWD/scripts/brief.toml file
+    (cd "$from" && cargo install --debug --root "$root" "${@:2}")
+    rm -rf "$from"
+    mkdir "$root/empty"
+    (cd "$root/empty" && "$root/bin/skel-sonar" simulate "$scenario")
+    for file in signals.wav beams.csv bearings.png; do
+        [[ -s $root/empty/sonar-out/$file ]]
+    done
+}
+
 # $1 is a folder to make and work in.
 check_packages() {
-    local work=$1 scenario=$PWD/scripts/brief.toml file
+    local work=$1 url=file://$1/skel-snapshot.git
     mkdir "$work"
     export CARGO_TARGET_DIR=$work/target
 
     snapshot "$work/skel-snapshot.git"
-    write_dependent "$work/from-git" "git = \"file://$work/skel-snapshot.git\""
+    write_dependent "$work/from-git" "git = \"$url\""
     run_dependent "$work/from-git" rayon
+    run_installed "$work/from-git" --git "$url" skel-sonar
     # Cargo would keep a clone for each run's URL.
     rm -rf "${CARGO_HOME:-$HOME/.cargo}"/git/{db,checkouts}/skel-snapshot*
 
     unpack_crates "$work/packaged"
     write_dependent "$work/packaged/dependent" 'version = "0.1", features = ["opencl", "cuda"]'
     run_dependent "$work/packaged/dependent" sequential
-
-    (cd "$work/packaged" && cargo install --debug --path skel-sonar --root "$work/installed")
-    rm -rf "$work/packaged" "$work/target"
-    mkdir "$work/empty"
-    (cd "$work/empty" && "$work/installed/bin/skel-sonar" simulate "$scenario")
-    for file in signals.wav beams.csv bearings.png; do
-        [[ -s $work/empty/sonar-out/$file ]]
-    done
+    run_installed "$work/packaged" --path skel-sonar
+    rm -rf "$work"
 }
