@@ -6,7 +6,8 @@
 STAND_IN="what the stand-in CUDA driver needs (Linux, g++ and NVRTC)"
 
 # PoCL takes half a second for each program of these tests.
-many_programs=(irregular::device:: irregular::keys:: irregular::segments:: irregular::sorts::)
+many_programs=(axes:: fourier::bits:: interop::{halves,vectors}:: irregular::{device,keys,segments,sorts}::
+    loops::{forms,products,reductions,refusals,types,unseen}:: products::{items,shapes}::)
 
 # PoCL has a cache of its own, and compiles each kernel a second time when asked for the binary.
 require_pocl() {
@@ -104,7 +105,7 @@ step_opencl() {
     SKEL_BACKEND=opencl run_suite_on_device "${many_programs[@]/#/--skip=}"
 }
 
-step_opencl-irregular() {
+step_opencl-rest() {
     require_pocl
     SKEL_BACKEND=opencl run_test_programs . suite --include-ignored "${many_programs[@]}"
 }
