@@ -283,6 +283,7 @@ pub mod skeletons {
 #[doc = include_str!("../docs/guide.md")]
 #[doc = include_str!("../docs/loops.md")]
 #[doc = include_str!("../docs/porting.md")]
+#[doc = include_str!("../docs/recipes.md")]
 struct Manual;
 
 #[cfg(all(doctest, feature = "num-complex"))]

@@ -1,9 +1,12 @@
 //! What sorts take as keys, and the bits that have their order.
 
+use std::cmp::Reverse;
+
 use crate::{Element, Kernel, kernel};
 
 /// The keys that `sort` takes: integers, floats, `bool`, `char`, and tuples and arrays of keys,
-/// which go field by field. `-0.0` comes before `0.0`, and every NaN last.
+/// which go field by field. `-0.0` comes before `0.0`, and every NaN last. [`Reverse`] turns
+/// a key's order round.
 #[diagnostic::on_unimplemented(
     message = "a key is a number, or a tuple or an array of them, but this is `{Self}`",
     note = "`sort_by_key` can make a key of each item, and `sort_by` takes any comparison"
@@ -58,6 +61,19 @@ floats!(f32 i32 u32, f64 i64 u64);
 scalars! {
     bool, 1, |key| key as u32;
     char, 21, |key| key as u32;
+}
+
+#[diagnostic::do_not_recommend]
+impl<T: Sortable> Sortable for Reverse<T> {
+    const SKEL_BITS: usize = T::SKEL_BITS;
+
+    fn skel_bits() -> impl Kernel<(Self, usize), Output = u64> {
+        let bits = T::skel_bits();
+        kernel!(move |key: Reverse<T>, from: usize| {
+            let beyond = (from + 64).saturating_sub(T::SKEL_BITS);
+            bits(key.0, from) ^ (u64::MAX >> beyond)
+        })
+    }
 }
 
 #[diagnostic::do_not_recommend]

@@ -2,6 +2,7 @@
 
 mod compound;
 mod field;
+mod reverse;
 mod standard;
 pub mod storage;
 mod tag;
@@ -21,7 +22,7 @@ use crate::owns_itself;
 /// Plain data that can live in a container and cross to a device.
 ///
 /// The elements are `bool`, `char`, the integers, `f32` and `f64`; tuples (of up to eight), arrays,
-/// `Option`s and `Result`s of elements; `Ordering` and `Wrapping`; and the structs and enums that
+/// `Option`s and `Result`s of elements; `Ordering`, `Reverse` and `Wrapping`; and the structs and enums that
 /// `#[derive(Element)]`. Deriving is the only way to implement it. The features `num-complex`,
 /// `glam`, `half` and `image` add types of those crates.
 ///

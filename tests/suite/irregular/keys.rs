@@ -140,3 +140,34 @@ fn a_bin_may_be_any_element() -> skel::Result<()> {
     assert_eq!(flags.as_slice()?, [Some(false), None, Some(true)]);
     Ok(())
 }
+
+#[test]
+fn a_filter_leaves_out_its_items_and_their_keys() -> skel::Result<()> {
+    let mut all = Vec::from_iter(cases(1910, 10).map(|mut dice| keys(&mut dice)));
+    all.extend([(5, vec![]), (5, vec![0]), (0, vec![0])]);
+    for (bins, mut keys) in all {
+        keys.iter_mut().step_by(3).for_each(|key| *key = usize::MAX);
+        let pairs = Vec::from_iter(keys.iter().copied().zip(affines(keys.len())));
+        let (mut joined, mut sums) = (vec![(3, 1); bins], vec![0_u64; bins]);
+        for &(key, value) in pairs.iter().filter(|pair| pair.0 < bins) {
+            joined[key] = compose(joined[key], value);
+            sums[key] += u64::from(value.1);
+        }
+        let kept = view(&pairs).reshape((1, pairs.len()));
+        let kept = kept.filter(kernel!(|key: usize, _value: Affine| key < bins));
+        let reduced = kept.reduce_by_key(bins, (3, 1), composition())?;
+        assert!(reduced.as_slice()? == joined, "{} in {bins}", keys.len());
+        let second = kernel!(|key: usize, value: Affine| (key, u64::from(value.1)));
+        let summed = kept.map(second).sum_by_key(bins)?;
+        assert!(summed.as_slice()? == sums, "{} in {bins}", keys.len());
+    }
+    Ok(())
+}
+
+#[test]
+fn a_key_that_a_filter_keeps_is_checked_in_full() {
+    let wide = Vector::from([0, 1, 1 << 32]);
+    let pairs = wide.filter_map(kernel!(|key: usize| (key != 1).then_some((key, 1.0_f32))));
+    let text = "index 4294967296 is out of bounds for length 2";
+    assert_fault_here!(pairs.sum_by_key(2).and_then(|bins| bins.to_vec()), text);
+}

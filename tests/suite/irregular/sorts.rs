@@ -1,6 +1,6 @@
 //! Sorts, against std's stable ones.
 
-use std::cmp::Ordering;
+use std::cmp::{Ordering, Reverse};
 use std::sync::atomic::AtomicU32;
 use std::sync::atomic::Ordering::Relaxed;
 
@@ -135,6 +135,25 @@ fn keys_go_field_by_field() {
         }),
         Ord::cmp,
     );
+}
+
+#[test]
+fn reverse_turns_any_part_of_a_key_round() -> skel::Result<()> {
+    let mixed = || (0..3000_u64).map(|item| item.wrapping_mul(0x9e37_79b9_7f4a_7c15));
+    let nested = |x: u64| {
+        let wide = (i128::from(x as i8 % 3) << 70) + i128::from(x >> 62);
+        let inner = Reverse((wide, Reverse(x & 8 == 0)));
+        (x as u8 % 3, inner, [Reverse((x >> 20) as i8); 2])
+    };
+    check(mixed().map(nested), Ord::cmp);
+
+    let totals = Vec::from_iter(mixed().map(|x| (x >> 58) as f32 - 9.0));
+    let mut expected = Vec::from_iter(totals.iter().copied().enumerate());
+    expected.sort_by(|a, b| b.1.total_cmp(&a.1));
+    let falling = kernel!(|_index: usize, total: f32| Reverse(total));
+    let ranked = view(&totals).enumerate().sorted_by_key(falling);
+    assert!(ranked.collect_vec()? == expected);
+    Ok(())
 }
 
 #[test]

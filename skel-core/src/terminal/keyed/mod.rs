@@ -3,11 +3,14 @@
 //! The numbers of items and of bins choose one of two groupings. If the bins are few, chunks of
 //! items fold into `tables`. Otherwise each bin's items are a segment: a host finds them in `buckets`,
 //! and other backends have them `sorted`, unless there are 2³² bins or more.
+//!
+//! A filter before tables stores nothing: each item that it drops gives the identity to bin 0.
 
 mod buckets;
 mod sorted;
 mod tables;
 
+use skel_kernel::lanes::is_light;
 use skel_kernel::{Element, Kernel, Place, Summable, kernel, storage};
 use skel_runtime::Result;
 use skel_runtime::plan::Executor;
@@ -31,17 +34,35 @@ fn numbered<P: Place, T: Element>(
     pairs.into_source(Setup::once(backend))
 }
 
+/// The same for a table, with `default` in the place of each pair that a filter drops.
+fn padded<P: Place, T: Element, U: Element>(
+    pairs: impl Skeleton<Item = (P, T)>,
+    shape: P::Shape,
+    (default, then): (U, impl Kernel<T, Output = U>),
+    backend: &dyn Executor,
+) -> Result<impl Source<Item = (u32, U)>> {
+    let number = P::skel_number(shape);
+    let kept = kernel!(move |place: P, value: T| (number(place) as u32, then(value)));
+    pairs
+        .map_or((0, default), kept)
+        .into_source(Setup::once(backend))
+}
+
 pub fn sum_by_key<Parts, P: Place, T: Summable<Parts>, S: Skeleton<Item = (P, T)>>(
     pairs: S,
     shape: P::Shape,
     backend: &dyn Executor,
 ) -> Result<Container<T, P::Shape>> {
     moving::<S::Source, _>(|| {
-        let (bins, pairs) = (
-            storage::vacant::<T>(Extent::of(shape)?),
-            numbered(pairs, shape, backend)?,
-        );
+        let bins = storage::vacant::<T>(Extent::of(shape)?);
         let (zero, add) = (T::skel_zero(), T::skel_addition());
+        if const { S::IS_FILTERED && is_light::<S::Item>() } && tables::fit::<T>(bins.all().len()) {
+            let pairs = padded(pairs, shape, (zero, kernel!(|value: T| value)), backend)?;
+            let chunk = tables::chunk_len(pairs.extent().items(), bins.all().len());
+            tables::fold(&pairs, chunk, (zero, &add), &bins, backend)?;
+            return Ok(Container::new(bins));
+        }
+        let pairs = numbered(pairs, shape, backend)?;
         match tables::chunk::<T>(pairs.extent().items(), bins.all().len()) {
             Some(chunk) => tables::fold(&narrowed(pairs), chunk, (zero, &add), &bins, backend)?,
             None => {
@@ -66,12 +87,9 @@ pub fn reduce_by_key<
     backend: &dyn Executor,
 ) -> Result<Container<T, P::Shape>> {
     moving::<(S::Source, K), _>(|| {
-        let (bins, pairs) = (
-            storage::vacant::<T>(Extent::of(shape)?),
-            numbered(pairs, shape, backend)?,
-        );
+        let bins = storage::vacant::<T>(Extent::of(shape)?);
         backend.execute(&|runner| fill(&bins, initial, runner))?;
-        join(pairs, &operator, &bins, backend)?;
+        join(pairs, shape, &operator, &bins, backend)?;
         Ok(Container::new(bins))
     })
 }
@@ -90,7 +108,7 @@ pub fn scatter_with<
     moving::<(S::Source, K), _>(|| {
         let shape = output.placed()?.parts().1.extent().shape();
         in_place(output, backend, |bins| {
-            join(numbered(pairs, shape, backend)?, &operator, bins, backend)
+            join(pairs, shape, &operator, bins, backend)
         })
     })
 }
@@ -134,13 +152,23 @@ fn later<T: Element>() -> impl Kernel<(T, T), Output = T> {
     kernel!(|_earlier: T, later: T| later)
 }
 
-/// Joins each pair to its bin. The operator need have no identity, so tables hold `Option`s.
-fn join<T: Element>(
-    pairs: impl Source<Item = (usize, T)>,
+/// Joins each pair to its bin.
+fn join<P: Place, T: Element, S: Skeleton<Item = (P, T)>>(
+    pairs: S,
+    shape: P::Shape,
     operator: &impl Kernel<(T, T), Output = T>,
     bins: &Storage,
     backend: &dyn Executor,
 ) -> Result<()> {
+    if const { S::IS_FILTERED && is_light::<S::Item>() }
+        && tables::fit::<(T, bool)>(bins.all().len())
+    {
+        let some = kernel!(|value: T| Some(value));
+        let present = padded(pairs, shape, (None, some), backend)?;
+        let chunk = tables::chunk_len(present.extent().items(), bins.all().len());
+        return join_in_tables(present, chunk, operator, bins, backend);
+    }
+    let pairs = numbered(pairs, shape, backend)?;
     let Some(chunk) = tables::chunk::<(T, bool)>(pairs.extent().items(), bins.all().len()) else {
         return join_as_segments(pairs, operator, bins, backend);
     };
@@ -148,6 +176,17 @@ fn join<T: Element>(
         pairs,
         kernel!(|bin: usize, value: T| (bin as u32, Some(value))),
     );
+    join_in_tables(present, chunk, operator, bins, backend)
+}
+
+/// The operator need have no identity, so the tables hold `Option`s.
+fn join_in_tables<T: Element>(
+    present: impl Source<Item = (u32, Option<T>)>,
+    chunk: usize,
+    operator: &impl Kernel<(T, T), Output = T>,
+    bins: &Storage,
+    backend: &dyn Executor,
+) -> Result<()> {
     let either = kernel!(move |a: Option<T>, b: Option<T>| match (a, b) {
         (Some(a), Some(b)) => Some(operator(a, b)),
         _ => a.or(b),

@@ -24,16 +24,22 @@ const SHORTEST_CHUNK: usize = 2048;
 /// So few items are computed at once that the next ones arrive from memory while they are folded.
 const BATCH: usize = 256;
 
+/// Whether so many `T`s make a table.
+pub(super) fn fit<T>(bins: usize) -> bool {
+    size_of::<T>() <= LARGEST_BIN && (1..=LARGEST_TABLE / size_of::<T>()).contains(&bins)
+}
+
 /// The length of the chunks, if `len` items repay tables of so many `T`s.
 pub(super) fn chunk<T>(len: usize, bins: usize) -> Option<usize> {
-    let fits =
-        size_of::<T>() <= LARGEST_BIN && (1..=LARGEST_TABLE / size_of::<T>()).contains(&bins);
-    let [least, most] = ITEMS_PER_BIN.map(|items| bins.saturating_mul(items));
-    (fits && len >= least).then(|| {
-        (len / ENOUGH_CHUNKS)
-            .clamp(least, most)
-            .next_multiple_of(SHORTEST_CHUNK)
-    })
+    (fit::<T>(bins) && len >= bins * ITEMS_PER_BIN[0]).then(|| chunk_len(len, bins))
+}
+
+/// The same for bins that [`fit`], however few the items.
+pub(super) fn chunk_len(len: usize, bins: usize) -> usize {
+    let [least, most] = ITEMS_PER_BIN.map(|items| bins * items);
+    (len / ENOUGH_CHUNKS)
+        .clamp(least, most)
+        .next_multiple_of(SHORTEST_CHUNK)
 }
 
 /// Fills `totals` with each bin's items, joined to the operator's identity.
