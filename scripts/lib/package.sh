@@ -52,16 +52,13 @@ run_dependent() {
     [[ $printed == *" on $2" ]] && grep -qF "${printed% on *}" README.md
 }
 
-# In the folder $1, installs the command from the source that the other arguments name.
-# It then runs in an empty folder, with $1 gone.
+# Runs the command that is installed under $1, in an empty folder.
 run_installed() {
-    local from=$1 root=$1-installed scenario=$PWD/scripts/brief.toml file
-    (cd "$from" && cargo install --debug --root "$root" "${@:2}")
-    rm -rf "$from"
-    mkdir "$root/empty"
-    (cd "$root/empty" && "$root/bin/skel-sonar" simulate "$scenario")
+    local scenario=$PWD/scripts/brief.toml file
+    mkdir "$1/empty"
+    (cd "$1/empty" && "$1/bin/skel-sonar" simulate "$scenario")
     for file in signals.wav beams.csv bearings.png; do
-        [[ -s $root/empty/sonar-out/$file ]]
+        [[ -s $1/empty/sonar-out/$file ]]
     done
 }
 
@@ -74,13 +71,17 @@ check_packages() {
     snapshot "$work/skel-snapshot.git"
     write_dependent "$work/from-git" "git = \"$url\""
     run_dependent "$work/from-git" rayon
-    run_installed "$work/from-git" --git "$url" skel-sonar
+    (cd "$work/from-git" && cargo install --debug --git "$url" skel-sonar --root "$work/by-git")
     # Cargo would keep a clone for each run's URL.
     rm -rf "${CARGO_HOME:-$HOME/.cargo}"/git/{db,checkouts}/skel-snapshot*
 
     unpack_crates "$work/packaged"
     write_dependent "$work/packaged/dependent" 'version = "0.1", features = ["opencl", "cuda"]'
     run_dependent "$work/packaged/dependent" sequential
-    run_installed "$work/packaged" --path skel-sonar
-    rm -rf "$work"
+    (cd "$work/packaged" && cargo install --debug --path skel-sonar --root "$work/by-package")
+
+    # The command must need neither its source nor its build.
+    rm -rf "$work/packaged" "$work/target"
+    run_installed "$work/by-git"
+    run_installed "$work/by-package"
 }
