@@ -27,6 +27,11 @@ pub fn lines_of<M: Matrices>(_: &M) -> Slot<M::Lines> {
     Slot::NEW
 }
 
+/// The same, for an operator that has this identity.
+pub fn operands_of<T>(_: &T) -> Slot<(T, T)> {
+    Slot::NEW
+}
+
 /// The same, for the step of a product.
 pub fn steps_of<T, S, A: Skeleton, B: Skeleton>(
     _: &Start<'_, T, S>,

@@ -28,7 +28,7 @@ pub use gate::{
     Admit, Function, Leaves, Lend, Open, Peel, PeelOther, PeelReference, Plain, Refuse, Shared,
 };
 pub use int::Int;
-pub use launch::{Launch, Start, arguments_of, lines_of, steps_of};
+pub use launch::{Launch, Start, arguments_of, lines_of, operands_of, steps_of};
 pub use operators::*;
 pub use primitive::{Primitive, cast_like, typed_like};
 pub use rounds::Rounds;

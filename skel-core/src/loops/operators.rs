@@ -9,23 +9,10 @@ use super::Primitive;
 /// An operator that is associative and commutes, with its identity.
 pub struct Operator<T, K> {
     pub identity: T,
-    pub(super) kernel: K,
+    pub kernel: K,
 }
 
 impl<T: Element, K: Kernel<(T, T), Output = T>> Operator<T, K> {
-    /// Both operators, on pairs.
-    #[allow(clippy::type_complexity)]
-    pub fn beside<U: Element>(
-        self,
-        other: Operator<U, impl Kernel<(U, U), Output = U>>,
-    ) -> Operator<(T, U), impl Kernel<((T, U), (T, U)), Output = (T, U)>> {
-        let (first, second) = (self.kernel, other.kernel);
-        Operator {
-            identity: (self.identity, other.identity),
-            kernel: kernel!(move |a: (T, U), b: (T, U)| (first(a.0, b.0), second(a.1, b.1))),
-        }
-    }
-
     /// Joins two values on the host.
     pub fn join(&self, a: T, b: T) -> T {
         // SAFETY: these kernels capture no container, and the view ends here.

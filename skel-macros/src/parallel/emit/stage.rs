@@ -1,6 +1,7 @@
 //! The launches of a stage, and that of an update of rows.
 
-use proc_macro2::TokenStream;
+use proc_macro2::{Ident, Span, TokenStream};
+use quote::ToTokens;
 use syn::Result;
 
 use super::kernel::{Printer, kernel};
@@ -135,14 +136,36 @@ fn round(
     }
 }
 
+/// One operator on nested pairs. A kernel that nested the others one by one would have a type whose
+/// name, in debug information, grows fourfold with each.
+fn side_by_side(operators: &[TokenStream]) -> Result<TokenStream> {
+    let each = |part: &dyn Fn(usize) -> TokenStream| pairs((0..operators.len()).map(part));
+    let named = |stem| move |k| variable(stem, k).into_token_stream();
+    let [identity, left, right] = ["identity", "left", "right"].map(named);
+    let join = |k| Ident::new(&format!("skel_join{k}"), Span::call_site());
+    let declarations = operators.iter().enumerate().map(|(k, operator)| {
+        let (identity, join) = (identity(k), join(k));
+        host!(let __loops::Operator { identity: #identity, kernel: #join } = #operator;)
+    });
+    let joined = each(&|k| {
+        let (join, left, right) = (join(k), left(k), right(k));
+        host!(#join(#left, #right))
+    });
+    let (identities, lefts, rights) = (each(&identity), each(&left), each(&right));
+    let kernel = kernel(host!(move |#lefts: _, #rights: _| #joined))?;
+    Ok(host!({
+        #(#declarations)*
+        let __arguments = __loops::operands_of(&#identities);
+        __loops::Operator { identity: #identities, kernel: #kernel }
+    }))
+}
+
 fn reduction(nest: &Nest, round: &Round, totals: &[usize]) -> Result<TokenStream> {
     let operator = |&k: &usize| nest.operator(nest.totals[k].operator, nest.totals[k].class);
-    let Some(operators) = totals
-        .iter()
-        .map(operator)
-        .reduce(|all, next| host!(#all.beside(#next)))
-    else {
-        return Ok(TokenStream::new());
+    let operators = match totals {
+        [] => return Ok(TokenStream::new()),
+        [only] => operator(only),
+        _ => side_by_side(&Vec::from_iter(totals.iter().map(operator)))?,
     };
     let names = pairs(
         totals
