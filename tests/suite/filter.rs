@@ -85,6 +85,26 @@ fn reductions_take_only_what_a_filter_keeps() -> skel::Result<()> {
     Ok(())
 }
 
+/// Debug information holds such names. If each step multiplied them, a debug build could not link.
+#[test]
+fn the_type_of_a_long_fused_chain_has_a_short_name() -> skel::Result<()> {
+    let x = Vector::from_iter(0..100_u32);
+    let (not_threes, shift) = (kernel!(|x: u32| !x.is_multiple_of(3)), 7);
+    let (raised, lowered) = (
+        kernel!(|x: u32| x + shift),
+        kernel!(|x: u32| x.checked_sub(20)),
+    );
+    let once = x.filter(not_threes).map(raised).filter_map(lowered);
+    let twice = once.filter(not_threes).map(raised).filter_map(lowered);
+    let name = std::any::type_name_of_val(&twice.map_or(0, raised));
+    assert!(name.len() < 2 * std::any::type_name_of_val(&twice).len());
+
+    let plain = |x: u32| (!x.is_multiple_of(3)).then(|| (x + shift).checked_sub(20))?;
+    let expected = (0..100).filter_map(plain).filter_map(plain).max();
+    assert_eq!(twice.max()?, expected);
+    Ok(())
+}
+
 #[test]
 fn the_least_of_a_filter_goes_into_a_container() -> skel::Result<()> {
     let (x, mut least) = (Vector::from(vec![7, i32::MAX, 3, 5]), Vector::filled(1, 0));

@@ -3,14 +3,16 @@
 use std::fmt;
 use std::ops::Range;
 
+use skel_kernel::kernel::Made;
 use skel_kernel::lanes::{Gang, Lanes};
-use skel_kernel::{Element, Kernel, kernel};
+use skel_kernel::{Element, Kernel};
 use skel_runtime::Result;
 use skel_runtime::op::{Footprint, NodeId, Operands};
 use skel_runtime::plan::{Mode, Runner};
 use skel_runtime::storage::{Extent, Storage};
 
 use super::Skeleton;
+use super::filter::Composed;
 use crate::chain::{Describe, Evaluate, Setup, Source, TypedOperands, store};
 use crate::layout::Layout;
 use crate::sealed::Sealed;
@@ -63,15 +65,9 @@ impl<S: Skeleton, K: Kernel<S::Item>> Skeleton for Map<S, K> {
         default: F::Output,
         then: F,
     ) -> impl Skeleton<Item = F::Output> {
-        self.input.map_or(default, composed(self.kernel, then))
+        let first = self.kernel;
+        self.input.map_or(default, Made(Composed { first, then }))
     }
-}
-
-fn composed<A: Element, B: Element, C: Element>(
-    first: impl Kernel<A, Output = B>,
-    then: impl Kernel<B, Output = C>,
-) -> impl Kernel<A, Output = C> {
-    kernel!(move |item: A| then(first(item)))
 }
 
 /// Generate and MapArray become a Map too, over indices and over items with a table.

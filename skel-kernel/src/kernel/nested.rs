@@ -8,7 +8,7 @@ use std::marker::PhantomData;
 use skel_runtime::fault::Site;
 use skel_runtime::ir::{Callee, Fact, Kind, Members};
 
-use super::{Builder, CapturedKernel, Captures, Kernel, Marker, Slot, Value, never};
+use super::{Builder, CapturedKernel, Captures, Kernel, Marker, Part, Slot, Value, never};
 use crate::Element;
 use crate::lanes::{Argument, ByValue, Call, Lanes, Mask, Ref, field};
 
@@ -36,6 +36,14 @@ impl<K: Kernel<Args>, Args> ViewKernel<K, Args> for &Called<'_, K> {
             kernel: self.0,
             env,
         }
+    }
+}
+
+impl<K: Kernel<Args>, Args> ViewKernel<K, Args> for &Called<'_, Part<'_, K>> {
+    #[inline(always)]
+    unsafe fn __view(&self, captures: &mut Captures<'_>) -> Nested<K, Args> {
+        // SAFETY: the caller's promise is passed on.
+        unsafe { (&&Called(self.0.0)).__view(captures) }
     }
 }
 

@@ -2,12 +2,14 @@
 
 use std::fmt;
 
+use skel_kernel::kernel::Made;
 use skel_kernel::{Element, Kernel, kernel, storage};
 use skel_runtime::Result;
 use skel_runtime::plan::Runner;
 use skel_runtime::storage::Storage;
 
 use super::Kept;
+use super::fused::Unwrapping;
 use crate::chain::{Load, Producer, Setup, Source, store};
 use crate::sealed::Sealed;
 use crate::skeleton::{Map, Skeleton};
@@ -45,18 +47,8 @@ impl<T: Element, S: Skeleton, K: Kernel<S::Item, Output = Option<T>>> Skeleton f
     const IS_FILTERED: bool = true;
 
     fn map_or<F: Kernel<T>>(self, default: F::Output, then: F) -> impl Skeleton<Item = F::Output> {
-        self.0.map_or(default, unwrapping(then, default))
+        self.0.map_or(default, Made(Unwrapping { then, default }))
     }
-}
-
-fn unwrapping<T: Element, U: Element>(
-    then: impl Kernel<T, Output = U>,
-    default: U,
-) -> impl Kernel<Option<T>, Output = U> {
-    kernel!(move |item: Option<T>| match item {
-        Some(item) => then(item),
-        None => default,
-    })
 }
 
 /// The items of a chain that are `Some`.

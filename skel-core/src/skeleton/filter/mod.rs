@@ -6,6 +6,7 @@
 
 mod compact;
 mod count;
+mod fused;
 mod map;
 mod mark;
 mod on_device;
@@ -14,8 +15,11 @@ mod sweep;
 use std::fmt;
 use std::ops::Range;
 
+pub(super) use fused::Composed;
+use fused::Guarded;
 pub use map::FilterMap;
-use skel_kernel::{Element, Kernel, kernel, storage};
+use skel_kernel::kernel::Made;
+use skel_kernel::{Element, Kernel, storage};
 use skel_runtime::Result;
 use skel_runtime::op::WORD;
 use skel_runtime::plan::{Executor, Runner};
@@ -75,8 +79,15 @@ impl<S: Skeleton, K: Kernel<S::Item, Output = bool>> Skeleton for Filter<S, K> {
         default: F::Output,
         then: F,
     ) -> impl Skeleton<Item = F::Output> {
-        self.input
-            .map_or(default, guarded(self.predicate, then, default))
+        let keeps = self.predicate;
+        self.input.map_or(
+            default,
+            Made(Guarded {
+                keeps,
+                then,
+                default,
+            }),
+        )
     }
 }
 
@@ -116,14 +127,6 @@ fn prepare<S: Source<Item: Element>>(
         ends,
     };
     Ok(Load::new(output, Kept::Marked(marked)))
-}
-
-fn guarded<T: Element, U: Element>(
-    keeps: impl Kernel<T, Output = bool>,
-    then: impl Kernel<T, Output = U>,
-    default: U,
-) -> impl Kernel<T, Output = U> {
-    kernel!(move |item: T| if keeps(item) { then(item) } else { default })
 }
 
 /// What is left to do once the number of kept items is known.
