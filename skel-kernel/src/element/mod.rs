@@ -2,10 +2,10 @@
 
 mod compound;
 mod field;
-mod reverse;
 mod standard;
 pub mod storage;
 mod tag;
+mod transparent;
 mod variants;
 pub mod wrapping;
 

@@ -1,33 +1,11 @@
-//! `Wrapping`. Scalar code runs std's operators, and those of lanes and devices wrap anyway.
+//! The operators of `Wrapping`. Scalar code runs std's, and those of lanes and devices wrap anyway.
 
 use std::num::Wrapping;
 
-use skel_macros::foreign_element;
-
+use crate::kernel::Operator;
 use crate::kernel::methods::integer::Integer;
-use crate::kernel::{Composite, Derives, Operator, Ownable, Value};
-use crate::lanes::{Assign, Field, op};
-use crate::{Element, element_value, kernel_fn, owns_itself};
-
-foreign_element! {
-    struct Wrapping<T>(T);
-}
-
-impl<T: Element> Value for Wrapping<T> {
-    element_value!();
-}
-
-impl<T: Element> Ownable for Wrapping<T> {
-    owns_itself!();
-}
-
-// SAFETY: the type is transparent.
-unsafe impl<T> Field<0, T> for Wrapping<T> {
-    const OFFSET: usize = 0;
-}
-
-impl<O, T> Composite<O> for Wrapping<T> {}
-impl<K, T: Derives<K>> Derives<K> for Wrapping<T> {}
+use crate::kernel_fn;
+use crate::lanes::{Assign, op};
 
 macro_rules! operators {
     ($($name:ident $function:ident $assign:ident, |$a:ident, $b:ident: $right:ty| $value:expr;)*) => {$(

@@ -10,7 +10,6 @@ mod buckets;
 mod sorted;
 mod tables;
 
-use skel_kernel::lanes::is_light;
 use skel_kernel::{Element, Kernel, Place, Summable, kernel, storage};
 use skel_runtime::Result;
 use skel_runtime::plan::Executor;
@@ -18,6 +17,7 @@ use skel_runtime::stack::moving;
 use skel_runtime::storage::{Extent, Storage};
 
 use super::in_place::in_place;
+use super::reduce::suits_flags;
 use crate::chain::{Setup, Source, load};
 use crate::output::Output;
 use crate::skeleton::{Map, Zip, fill};
@@ -56,7 +56,7 @@ pub fn sum_by_key<Parts, P: Place, T: Summable<Parts>, S: Skeleton<Item = (P, T)
     moving::<S::Source, _>(|| {
         let bins = storage::vacant::<T>(Extent::of(shape)?);
         let (zero, add) = (T::skel_zero(), T::skel_addition());
-        if const { S::IS_FILTERED && is_light::<S::Item>() } && tables::fit::<T>(bins.all().len()) {
+        if const { suits_flags::<S>() } && tables::fit::<T>(bins.all().len()) {
             let pairs = padded(pairs, shape, (zero, kernel!(|value: T| value)), backend)?;
             let chunk = tables::chunk_len(pairs.extent().items(), bins.all().len());
             tables::fold(&pairs, chunk, (zero, &add), &bins, backend)?;
@@ -160,9 +160,7 @@ fn join<P: Place, T: Element, S: Skeleton<Item = (P, T)>>(
     bins: &Storage,
     backend: &dyn Executor,
 ) -> Result<()> {
-    if const { S::IS_FILTERED && is_light::<S::Item>() }
-        && tables::fit::<(T, bool)>(bins.all().len())
-    {
+    if const { suits_flags::<S>() } && tables::fit::<(T, bool)>(bins.all().len()) {
         let some = kernel!(|value: T| Some(value));
         let present = padded(pairs, shape, (None, some), backend)?;
         let chunk = tables::chunk_len(present.extent().items(), bins.all().len());

@@ -9,8 +9,8 @@ use crate::Skeleton;
 /// A value, and whether it stands for any item.
 pub(super) type Flagged<T> = (T, bool);
 
-/// Whether [`flagged`] is the better way to reduce a chain.
-pub(super) const fn suits_flags<S: Skeleton>() -> bool {
+/// Whether a chain ends in a filter whose items are better flagged than stored.
+pub(crate) const fn suits_flags<S: Skeleton>() -> bool {
     S::IS_FILTERED && skel_kernel::lanes::is_light::<S::Item>()
 }
 

@@ -5,6 +5,7 @@ mod kept;
 
 pub use destination::{Destination, ToHost};
 use kept::Flagged;
+pub(super) use kept::suits_flags;
 use skel_kernel::number::{Number, beyond, greater, lesser, multiply};
 use skel_kernel::{Element, Kernel, Summable};
 use skel_runtime::plan::Executor;
@@ -65,7 +66,7 @@ pub fn reduce<
     backend: &dyn Executor,
 ) -> Result<D::Output> {
     moving::<(S, S::Source, T, K), _>(|| {
-        if const { kept::suits_flags::<S>() } {
+        if const { suits_flags::<S>() } {
             let found = of_kept::<_, _, false>(chain, (initial, true), operator, &to, backend)?;
             return to.put(found.0);
         }
@@ -121,7 +122,7 @@ fn extreme<T: Number, S: Skeleton<Item = T>, D: Destination<T>>(
     backend: &dyn Executor,
 ) -> Result<Option<D::Output>> {
     moving::<(S, S::Source), _>(|| {
-        if const { kept::suits_flags::<S>() } {
+        if const { suits_flags::<S>() } {
             let found = of_kept::<_, _, true>(chain, (identity, false), operator, &to, backend)?;
             return found.1.then(|| to.put(found.0)).transpose();
         }
