@@ -240,6 +240,8 @@ pub struct Walk {
     layout: *const Layout,
     len: usize,
     step: usize,
+    /// The place of item 0, if the layout is contiguous.
+    origin: Option<usize>,
     /// The run's first item, and its place.
     run: Cell<(usize, usize)>,
 }
@@ -254,14 +256,29 @@ impl Walk {
             layout,
             len,
             step,
+            origin: layout.is_contiguous().then_some(layout.offset),
             run: Cell::new((0, layout.offset)),
         }
+    }
+
+    #[inline(always)]
+    pub(crate) fn is_contiguous(&self) -> bool {
+        self.origin.is_some()
     }
 
     /// The distance between the items of a run.
     #[inline(always)]
     pub(crate) fn step(&self) -> usize {
         self.step
+    }
+
+    /// The place of an item. The optimiser gives a contiguous layout a loop of its own.
+    #[inline(always)]
+    pub(crate) fn place(&self, item: usize) -> usize {
+        match self.origin {
+            Some(origin) => origin + item,
+            None => self.find(item).0,
+        }
     }
 
     /// The place of an item, and how many items its run has from there on.

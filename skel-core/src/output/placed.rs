@@ -82,7 +82,7 @@ impl<T: Element> Put<T> for (*mut T, Walk) {
     #[inline(always)]
     unsafe fn one(&self, item: usize, value: T) {
         // SAFETY: the item is the caller's, and no other has its place.
-        unsafe { self.0.add(self.1.find(item).0).write(value) }
+        unsafe { self.0.add(self.1.place(item)).write(value) }
     }
 
     #[inline(always)]

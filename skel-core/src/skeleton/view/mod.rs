@@ -157,11 +157,12 @@ impl<S: Source<Item: Element>, D: Shape> Evaluate for Selected<S, D> {
         // SAFETY: the place is in the input's footprint.
         unsafe {
             if const { Self::MAY_TRANSPOSE }
+                && !walk.is_contiguous()
                 && let Some(held) = tiles.find(&self.input, item, 1)
             {
                 return held.read();
             }
-            self.input.one::<false>(input, walk.find(item).0)
+            self.input.one::<false>(input, walk.place(item))
         }
     }
 
