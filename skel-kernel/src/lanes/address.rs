@@ -83,14 +83,20 @@ pub(super) const SCATTERED: usize = usize::MAX;
 impl<A> Each<A> {
     #[inline(always)]
     pub(super) unsafe fn new(base: A, offsets: Lanes<u64>, size: usize) -> Self {
+        let stride = match () {
+            () if steps_by(offsets, 0) => 0,
+            () if steps_by(offsets, size) => size,
+            () => SCATTERED,
+        };
+        Self::strided(base, offsets, stride)
+    }
+
+    #[inline(always)]
+    pub(super) fn strided(base: A, offsets: Lanes<u64>, stride: usize) -> Self {
         Self {
             base,
             offsets,
-            stride: match () {
-                () if steps_by(offsets, 0) => 0,
-                () if steps_by(offsets, size) => size,
-                () => SCATTERED,
-            },
+            stride,
             quad: None,
             table: slice_from_raw_parts(null(), 0),
             choices: None,

@@ -8,9 +8,9 @@ use std::marker::PhantomData;
 use skel_runtime::fault::Site;
 use skel_runtime::ir::{Callee, Fact, Intrinsic, TruthTable};
 
-use super::{Argument, ByValue, Call, Lanes, Mask, Operation, Simd, op};
+use super::{Argument, ByValue, Call, Lanes, Mask, Operation, Primitive, Simd, arch, common, op};
 use crate::Element;
-use crate::kernel::{Builder, Marker, constant, is_number};
+use crate::kernel::{Builder, Marker, constant, is_number, primitive};
 
 pub trait LaneTest: Operation {
     /// The comparison whose trait has this one.
@@ -51,6 +51,16 @@ comparisons! {
     Le: PartialOrd Lt, |a, b| T::le(a, b), P::le_lanes(a, b);
     Gt: PartialOrd Lt, |a, b| T::gt(a, b), P::lt_lanes(b, a);
     Ge: PartialOrd Lt, |a, b| T::ge(a, b), P::le_lanes(b, a);
+}
+
+/// Whether a loop's counter is below its end, if that is the same in all lanes.
+#[inline(always)]
+pub unsafe fn below_in_all<T: Element>(counter: T, end: Lanes<T>) -> Option<bool> {
+    if const { size_of::<T>() > size_of::<u64>() } {
+        return None;
+    }
+    let end = common(arch::convert(end.primitive()))?;
+    Some(Primitive::less(primitive(counter), end.convert()))
 }
 
 /// The marker of the comparison `O`.
@@ -103,8 +113,6 @@ impl<O: Compares<T, U>, T: Element, U: Element> Marker for Comparison<O, T, U> {
 }
 
 fn by_discriminant<T: Element, U: Element>(op: Intrinsic, a: T, b: U) -> bool {
-    use super::Primitive;
-    use crate::kernel::primitive;
     let (a, b): (T::Primitive, T::Primitive) = (primitive(a), primitive(b).convert());
     match op {
         Intrinsic::Lt => Primitive::less(a, b),

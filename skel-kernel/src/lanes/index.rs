@@ -4,7 +4,7 @@ use std::hint::select_unpredictable;
 
 use skel_runtime::fault::{self, Cause, Site};
 
-use super::address::steps_by;
+use super::address::{common, steps_by};
 use super::arch::copied;
 use super::{Address, LANES, Lanes, Local, Mask, Place, Ref, Simd, Slice, Wide, arch};
 use crate::Element;
@@ -225,7 +225,7 @@ impl<T: Element, A: Address> Index<usize> for Slice<T, A> {
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     unsafe fn same(self, index: usize, mask: Mask, site: Site) -> Self::Same {
-        if A::SAME {
+        if A::SAME || common(self.len).is_some() {
             fault::check_below(Cause::Index, site, index, self.len.first() as usize);
         } else {
             below(u64::splat(index as u64), self.len, mask, Cause::Index, site);

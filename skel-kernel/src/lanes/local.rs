@@ -33,10 +33,16 @@ impl Address for Local {
     #[inline(always)]
     unsafe fn look_up<T: Element>(self, len: usize, lookup: Lookup) -> Option<Each<Self>> {
         let size = size_of::<T>();
-        let index = u64::add_lanes(lookup.checked(len), u64::splat(lookup.shift as u64));
-        let mut places = Each::new(self, u64::mul_lanes(index, u64::splat(size as u64)), size);
-        places.choices = (len * size.div_ceil(8) <= FEW).then_some((len, size));
-        Some(places)
+        let (stride, apart) = match lookup.steps_within(0, len) {
+            true => (0, lookup.apart),
+            false => (SCATTERED, lookup.checked(len)),
+        };
+        let index = u64::add_lanes(apart, u64::splat(lookup.shift as u64));
+        let offsets = u64::mul_lanes(index, u64::splat(size as u64));
+        Some(Each {
+            choices: (len * size.div_ceil(8) <= FEW).then_some((len, size)),
+            ..Each::strided(self, offsets, stride)
+        })
     }
 
     #[inline(always)]

@@ -53,7 +53,7 @@ pub use address::{Address, Each, Shared};
 pub use arch::{Mask, compress, instructions, register_bytes, supported, with_fma, with_simd};
 pub use call::*;
 pub use closure::{Applies, LaneClosure, lane_closure, returned};
-pub use comparison::{Comparison, LaneTest};
+pub use comparison::{Comparison, LaneTest, below_in_all};
 pub(crate) use held::refers_to_table;
 pub use held::{Held, Referent, member};
 pub use index::*;

@@ -168,6 +168,31 @@ pub(super) unsafe fn write_quads<T>(firsts: &[*const T; LANES], index: usize, qu
     }
 }
 
+/// Fills the gangs at `to` from the sixteen bytes at `index` of each lane's address.
+#[inline(always)]
+pub(super) unsafe fn read_small<T: Element>(
+    firsts: &[*const T; LANES],
+    index: usize,
+    to: *mut Lanes<T>,
+) {
+    for n in 0..16 / size_of::<T>() {
+        to.add(n)
+            .write(Lanes::gather(|lane| firsts[lane].add(index + n)));
+    }
+}
+
+/// The reverse of [`read_small`].
+#[inline(always)]
+pub(super) unsafe fn write_small<T: Element>(
+    firsts: &[*const T; LANES],
+    index: usize,
+    from: *const Lanes<T>,
+) {
+    for n in (0..16 / size_of::<T>()).step_by(4) {
+        write_quads(firsts, index + n, *from.add(n).cast());
+    }
+}
+
 /// Stable Rust has no portable hint that an address will soon be used.
 #[inline(always)]
 pub(super) fn prefetch<T>(_: *const T) {}

@@ -16,6 +16,12 @@ impl<T: Element> Strands<T> {
     /// Whether a quad moves faster than its items do one by one.
     pub const HAS_QUADS: bool = is_scalar::<T>() && matches!(size_of::<T>(), 4 | 8);
 
+    /// How many scalars of 8 or 16 bits move at once, between a strand and gangs in memory.
+    const SMALL_RUN: Option<usize> = match size_of::<T>() {
+        size @ (1 | 2) if is_scalar::<T>() => Some(16 / size),
+        _ => None,
+    };
+
     /// `count` runs of `len` items, end to end. Spare lanes repeat the last run.
     #[inline(always)]
     pub fn evenly(mut next: *const T, len: usize, count: usize) -> Self {
@@ -66,6 +72,45 @@ impl<T: Element> Strands<T> {
         }
         for index in indices {
             visit(self.get(index));
+        }
+    }
+
+    /// Copies the first `len` items of each strand to as many gangs.
+    #[inline(always)]
+    pub unsafe fn read_into(&self, mut to: *mut Lanes<T>, len: usize) {
+        let mut done = 0;
+        while let Some(run) = Self::SMALL_RUN
+            && done + run <= len
+        {
+            arch::read_small(&self.0, done, to);
+            (done, to) = (done + run, to.add(run));
+        }
+        self.for_each(
+            done..len,
+            #[inline(always)]
+            |items| {
+                to.write(items);
+                to = to.add(1);
+            },
+        );
+    }
+
+    /// Overwrites the first `len` items of each strand from as many gangs.
+    ///
+    /// # Safety
+    /// The strands are writable.
+    #[inline(always)]
+    pub unsafe fn write_from(&self, from: *const Lanes<T>, len: usize) {
+        let (run, mut done) = (Self::SMALL_RUN.unwrap_or(QUAD), 0);
+        while done + run <= len {
+            match Self::SMALL_RUN {
+                Some(_) => arch::write_small(&self.0, done, from.add(done)),
+                None => self.set_quad(done, *from.add(done).cast()),
+            }
+            done += run;
+        }
+        for index in done..len {
+            self.set(index, *from.add(index));
         }
     }
 

@@ -32,7 +32,7 @@ impl<T: Copy> Copy for Lanes<T> {}
 const AHEAD: usize = 4096;
 
 /// Gangs of larger items are too far apart for that prefetch.
-const LARGEST_PREFETCHED: usize = 64;
+const LARGEST_PREFETCHED: usize = 128;
 
 /// Aligns a value that stays in memory through a hot loop, so no vector straddles two cache lines.
 #[derive(Clone)]

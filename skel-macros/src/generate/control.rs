@@ -9,7 +9,7 @@ use proc_macro2::{Ident, Span, TokenStream};
 use super::writer::{Exit, Writer, emit};
 use super::{label, variants};
 use crate::names::{self, code};
-use crate::tree::{Kind, Label, Node};
+use crate::tree::{Kind, Label, Node, Role};
 
 /// The most operations in a branch that runs without first asking whether any lane takes it.
 const UNGUARDED: usize = 8;
@@ -121,9 +121,10 @@ impl Writer<'_> {
             emit!(self, span => let mut #name = __skel::Lanes::zeroed(););
         }
         match &node.kind {
-            Kind::If(condition, then, otherwise) => {
-                self.branch(node, condition, [then, otherwise], result)?
-            }
+            Kind::If(condition, then, otherwise) => match self.shared_count(condition) {
+                Some(count) => self.count(node, count, condition, [then, otherwise], result)?,
+                None => self.branch(node, condition, [then, otherwise], result)?,
+            },
             Kind::Block(number, inside) => self.block(node, *number, inside, result),
             Kind::Loop(inside) => {
                 let (inside, _) = self.nested(|this| this.statement(inside));
@@ -145,6 +146,48 @@ impl Writer<'_> {
         (!node.diverges()).then_some(name)
     }
 
+    /// The arms of a branch at which all lanes agree.
+    fn whole_arms(&mut self, arms: [&Node; 2], result: Option<&Ident>) -> [TokenStream; 2] {
+        arms.map(|arm| self.nested(|this| this.produce(arm, result, false)).0)
+    }
+
+    /// The counter and the end, if this is the test of a `for` loop in which only the end varies.
+    fn shared_count<'n>(&self, test: &'n Node) -> Option<[&'n Node; 2]> {
+        let is_below = match &test.kind {
+            Kind::Operator { operator, .. } => operator.name == "Lt",
+            Kind::Method { name, .. } => name == "skel_below",
+            _ => false,
+        };
+        let [counter, end] = test.children().try_into().ok()?;
+        let (Kind::Local(first), Kind::Local(second)) = (&counter.kind, &end.kind) else {
+            return None;
+        };
+        let counts = is_below && self.generator.body.locals[*first].role == Role::Counter;
+        (counts && !self.varying.varies(*first) && self.varying.varies(*second))
+            .then_some([counter, end])
+    }
+
+    /// The lanes' ends are often equal, as in a loop over an array or over `a[i..i + 8]`. The loop
+    /// then needs no masks, and the optimiser can see how many rounds it has.
+    fn count(
+        &mut self,
+        node: &Node,
+        [counter, end]: [&Node; 2],
+        test: &Node,
+        arms: [&Node; 2],
+        result: Option<&Ident>,
+    ) -> Option<()> {
+        let (counter, end) = (self.generator.plain(counter), self.value(end)?);
+        let [then, otherwise] = self.whole_arms(arms, result);
+        let (masked, _) = self.nested(|this| this.branch(node, test, arms, result));
+        emit!(self, node.span => match __skel::below_in_all(#counter, #end) {
+            ::core::option::Option::Some(true) => { #then }
+            ::core::option::Option::Some(false) => { #otherwise }
+            ::core::option::Option::None => { #masked }
+        });
+        Some(())
+    }
+
     fn branch(
         &mut self,
         node: &Node,
@@ -155,8 +198,7 @@ impl Writer<'_> {
         let span = node.span;
         if self.varying.is_plain(condition) {
             let condition = self.generator.plain(condition);
-            let [then, otherwise] =
-                [then, otherwise].map(|arm| self.nested(|this| this.produce(arm, result, false)).0);
+            let [then, otherwise] = self.whole_arms([then, otherwise], result);
             emit!(self, span => if (#condition) { #then } else { #otherwise });
             return Some(());
         }

@@ -65,7 +65,7 @@ impl Printer<'_> {
             }
             Kind::Assign(place, value) => {
                 // A parameter that is a reference is its caller's place, and cannot become a copy.
-                let is_handle = matches!(place.kind, Kind::Local(local) if body.locals[local].role != Role::Let);
+                let is_handle = matches!(place.kind, Kind::Local(local) if !matches!(body.locals[local].role, Role::Let | Role::Counter));
                 let may_borrow = !is_handle
                     && !value.diverges()
                     && (self.may_borrow(value) || self.may_borrow(place));

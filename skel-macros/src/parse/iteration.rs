@@ -13,7 +13,7 @@ use super::iterator::{Iter, Source};
 use super::range::Range;
 use super::term::Step;
 use super::{Parser, Term, block, require, sequence};
-use crate::tree::{Kind, Label, Node, Operator, Target};
+use crate::tree::{Kind, Label, Node, Operator, Role, Target};
 
 impl Parser {
     pub(super) fn for_loop(&mut self, repeat: &ExprForLoop) -> Result<Node> {
@@ -54,7 +54,7 @@ impl Parser {
         let items = self.indexed(&items, before)?;
         before.push(require(items.any, leave));
         let zero = self.number(0, span);
-        let counter = self.keep_mutable("counter", zero, before);
+        let counter = self.counter(zero, before);
         let round: Step = Rc::new(move |this, number, inside| {
             let item = (items.item)(this, number, inside)?;
             body(this, item, inside)
@@ -73,7 +73,7 @@ impl Parser {
         before: &mut Vec<Node>,
     ) -> Result<()> {
         let span = range.span;
-        let counter = self.keep_mutable("counter", start_of(&range)?, before);
+        let counter = self.counter(start_of(&range)?, before);
         let mut tests = [None, None];
         if let Some(end) = range.end {
             let end = self.keep("end", end, before);
@@ -88,6 +88,12 @@ impl Parser {
         }
         before.push(self.counting(counter, tests, body, span)?);
         Ok(())
+    }
+
+    fn counter(&mut self, start: Node, before: &mut Vec<Node>) -> Node {
+        let counter = self.keep_mutable("counter", start, before);
+        self.locals[counter.local()].role = Role::Counter;
+        counter
     }
 
     /// A loop with a test before or after its body.

@@ -40,7 +40,7 @@ impl Borrows {
         let at_first = |variable: &Variable| match variable.role {
             Role::Capture => Refers::Unknown,
             Role::Handle { .. } => Refers::Directly,
-            Role::Element | Role::Closure(_) | Role::Let => Refers::Never,
+            Role::Element | Role::Closure(_) | Role::Let | Role::Counter => Refers::Never,
         };
         let mut borrows = Self {
             locals: locals.iter().map(at_first).collect(),

@@ -45,6 +45,8 @@ pub enum Role {
     /// A parameter that is a closure, with so many of its own.
     Closure(usize),
     Let,
+    /// The integer that counts the rounds of a `for` loop.
+    Counter,
 }
 
 #[derive(Clone)]

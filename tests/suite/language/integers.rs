@@ -209,3 +209,14 @@ fn overflow_wraps() {
     });
     assert_same(&inputs, &actual, expected);
 }
+
+#[test]
+fn bytes_shift_by_one_count_without_touching_their_neighbours() {
+    agree!((0..=u8::MAX).map(|x| x.wrapping_mul(167)), |x: u8| {
+        let mut shifted = [(0, 0); 8];
+        for (count, pair) in shifted.iter_mut().enumerate() {
+            *pair = (x << count, x >> count);
+        }
+        shifted
+    });
+}

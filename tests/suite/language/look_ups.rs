@@ -64,6 +64,18 @@ fn the_last_of_consecutive_indices_is_checked() {
 }
 
 #[test]
+fn an_index_that_lanes_share_is_checked() {
+    let table = Vector::filled(40, 1_i32);
+    let in_slices = |k: usize| generate(32, kernel!(|i: usize| table[i..i + 4][k])).sum();
+    assert_eq!(in_slices(3).unwrap(), 32);
+    assert_error(in_slices(4), ErrorKind::Fault, &["index 4", "length 4"]);
+
+    let in_arrays = |k: usize| generate(32, kernel!(|i: usize| [0, 1, i][i / 16 + k])).sum();
+    assert_eq!(in_arrays(1).unwrap(), 16 + (16..32).sum::<usize>());
+    assert_error(in_arrays(2), ErrorKind::Fault, &["index 3", "length 3"]);
+}
+
+#[test]
 fn records_are_taken_apart_and_put_together() {
     macro_rules! check {
         ($($ty:ty, $len:literal;)*) => {$(

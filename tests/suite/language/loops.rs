@@ -61,6 +61,37 @@ fn ranges_reach_the_ends_of_their_types() {
     );
 }
 
+/// Such a loop runs with no masks, also when other lanes are idle or leave early.
+#[test]
+fn lanes_may_agree_on_an_end() {
+    let table: [i32; 40] = std::array::from_fn(|i| (i * i) as i32);
+    agree!(
+        numbers(),
+        |x: i32| {
+            let start = x.rem_euclid(32) as usize;
+            table[start..start + 8]
+                .iter()
+                .fold(0, |code, item| 3 * code + item)
+        },
+        |x: i32| {
+            let (end, mut trace) = ((x / 16) as i8 - 2, 0);
+            if x % 3 != 0 {
+                for round in -4..=end {
+                    if x & 7 == -i32::from(round) {
+                        break;
+                    }
+                    trace = 5 * trace + i32::from(round);
+                }
+            }
+            trace
+        },
+        // The low halves of these ends agree.
+        |x: i32| (0..(u128::from(x > 3) << 64) + 2)
+            .find(|&round| round == 3)
+            .is_some(),
+    );
+}
+
 #[test]
 fn arrays_and_slices() {
     let table = [3, 1, 4, 1, 5, 9].as_slice();

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use skel_kernel::Element;
-use skel_kernel::lanes::{self, LANES, Lanes, QUAD, Strands, prefetch};
+use skel_kernel::lanes::{self, LANES, Lanes, Strands, prefetch};
 
 use super::padded::Items;
 use crate::chain::with_scratch;
@@ -53,14 +53,8 @@ impl<'a, T: Element> Tiles<'a, T> {
                     let mut to = to;
                     for first in indices.clone().step_by(Self::LEN) {
                         let len = Self::LEN.min(indices.end.abs_diff(first));
-                        self.strands(bundle, first, len).for_each(
-                            0..len,
-                            #[inline(always)]
-                            |items| {
-                                to.write(items);
-                                to = to.add(1);
-                            },
-                        );
+                        self.strands(bundle, first, len).read_into(to, len);
+                        to = to.add(len);
                     }
                 },
             );
@@ -137,12 +131,7 @@ impl<'a, T: Element> Tiles<'a, T> {
             lanes::with_simd(
                 #[inline(always)]
                 || {
-                    for quad in 0..len / QUAD {
-                        strands.set_quad(quad * QUAD, *self.tile.add(quad * QUAD).cast());
-                    }
-                    for k in len - len % QUAD..len {
-                        strands.set(k, *self.tile.add(k));
-                    }
+                    strands.write_from(self.tile, len);
                     let starts = &bundle.starts[..bundle.items.len()];
                     for (&(line, position), from) in starts.iter().zip(strands.0) {
                         let to = output.add(lines.item(line, position + steps.start));

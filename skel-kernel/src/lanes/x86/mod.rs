@@ -18,7 +18,7 @@ mod small;
 
 use std::arch::x86_64::{__m128i, __m256i, __m512, __m512d, __m512i};
 
-pub(super) use avx2::{read_quads, write_quads};
+pub(super) use avx2::{read_quads, read_small, write_quads, write_small};
 pub use cpu::{
     instructions, prefetch, prefetch_near, register_bytes, supported, with_fma, with_simd,
 };

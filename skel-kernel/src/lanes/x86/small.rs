@@ -44,6 +44,14 @@ fn common_count(counts: __m256i) -> Option<__m128i> {
     (_mm256_movemask_epi8(equal) == -1).then_some(_mm_cvtsi32_si128(first))
 }
 
+/// Shifts bytes as 16-bit lanes, and clears the bits that cross into a neighbour.
+#[inline(always)]
+unsafe fn shift_bytes<P: Simd>(bytes: Lanes<P>, shift: impl Fn(__m256i) -> __m256i) -> Lanes<P> {
+    let shifted = _mm256_castsi256_si128(shift(_mm256_zextsi128_si256(register(&bytes, 0))));
+    let kept = from_words::<u8>(shift(_mm256_set1_epi16(0xff)));
+    join([_mm_and_si128(shifted, register(&kept, 0))])
+}
+
 /// Methods on one register. They have no AVX-512 form, so they never ask which form to run.
 macro_rules! methods {
     ($v:ty: $($name:ident($($operand:ident),*) => $value:expr;)*) => {$(
@@ -123,6 +131,9 @@ macro_rules! integer {
             let counts = Self::and_lanes(b, Self::splat(Self::BITS as Self - 1));
             // AVX2 shifts 16-bit lanes only by one count for all.
             match common_count(to_words(counts)) {
+                Some(count) if Self::MIN == 0 && Self::BITS == 8 => {
+                    shift_bytes(a, #[inline(always)] |words| $unsigned(words, count))
+                }
                 Some(count) if Self::MIN == 0 => from_words($unsigned(to_words(a), count)),
                 Some(count) => from_words($signed(to_words(a), count)),
                 None => convert(i32::$name(convert(a), convert(counts))),

@@ -13,7 +13,7 @@ pub use compress::compress;
 pub use convert::{convert, saturate};
 pub use gather::gather_quads;
 pub use operations::{any_top_bit, identical};
-pub use transpose::{read_quads, write_quads};
+pub use transpose::{read_quads, read_small, write_quads, write_small};
 
 use super::{Lanes, Mask, join, register, registers};
 
