@@ -273,6 +273,42 @@ fn floats_group_as_documented() -> skel::Result<()> {
 }
 
 #[test]
+fn windows_may_have_any_width() -> skel::Result<()> {
+    let len = if is_small() { 70 } else { 5000 };
+    let (runs, floats) = (runs(len), floats(len, 45));
+    let widths = [1, 2, 5, 20, 140, 512, 514, 1000, len, len + 1, usize::MAX];
+    for width in widths {
+        let joined = view(&runs).reduce_windows(width, join_up_to(width));
+        let expected = Vec::from_iter(runs.windows(width).map(fold));
+        assert!(joined.collect_vec()? == expected, "width {width}");
+        let sums = view(&floats).reduce_windows(width, addition());
+        assert_same_bits(&sums.collect_vec()?, &grouped(&floats, len, width), "sums");
+    }
+    let empty = view(&floats).reduce_windows(0, addition()).collect_vec();
+    assert_error(empty, ErrorKind::Shape, &["width of at least 1"]);
+    Ok(())
+}
+
+/// Lane code transposes these sixteen bytes at a time.
+#[test]
+fn small_scalars_keep_their_places() -> skel::Result<()> {
+    fn check<T: Element + PartialEq + std::fmt::Debug + std::ops::BitXor<Output = T>>(
+        narrow: fn(u32) -> T,
+        operator: impl Kernel<(T, T), Output = T> + Copy,
+    ) -> skel::Result<()> {
+        let shape = (19, if is_small() { 45 } else { 333 });
+        let items = words(shape.0 * shape.1, 46).into_iter().map(narrow);
+        let m = Matrix::from_vec(shape, items.collect())?;
+        check_lines(&m, (11, Edge::Mirror), operator, |line| {
+            let join = |window: &[T]| window[1..].iter().fold(window[0], |a, &b| a ^ b);
+            Vec::from_iter(padded(line, 11, Edge::Mirror).windows(23).map(join))
+        })
+    }
+    check(|word| word as u8, kernel!(|a: u8, b: u8| a ^ b))?;
+    check(|word| word as i16, kernel!(|a: i16, b: i16| a ^ b))
+}
+
+#[test]
 fn two_slides_make_a_box_filter() -> skel::Result<()> {
     let image = generate(
         (21, 34),

@@ -56,6 +56,7 @@ use skel_runtime::Result;
 use skel_runtime::plan::Executor;
 use skel_runtime::storage::{Axes, Storage};
 pub use slide::Slide;
+use slide::Width;
 pub use sort::Sorted;
 pub use stencil::Stencil;
 pub use unfold::Unfold;
@@ -761,7 +762,7 @@ pub trait Skeleton: Sealed + Sized {
         Self: Skeleton<Shape = usize>,
         K: Kernel<(Self::Item, Self::Item), Output = Self::Item>,
     {
-        Slide::new(self, Along::Cols, radius, edge, operator)
+        Slide::new(self, Along::Cols, Width::Radius(radius), edge, operator)
     }
 
     /// As [`slide`](Self::slide), along each row of a matrix.
@@ -779,7 +780,7 @@ pub trait Skeleton: Sealed + Sized {
         Self: Skeleton<Shape = (usize, usize)>,
         K: Kernel<(Self::Item, Self::Item), Output = Self::Item>,
     {
-        Slide::new(self, Along::Rows, radius, edge, operator)
+        Slide::new(self, Along::Rows, Width::Radius(radius), edge, operator)
     }
 
     /// As [`slide`](Self::slide), down each column of a matrix.
@@ -797,7 +798,34 @@ pub trait Skeleton: Sealed + Sized {
         Self: Skeleton<Shape = (usize, usize)>,
         K: Kernel<(Self::Item, Self::Item), Output = Self::Item>,
     {
-        Slide::new(self, Along::Cols, radius, edge, operator)
+        Slide::new(self, Along::Cols, Width::Radius(radius), edge, operator)
+    }
+
+    /// The items of each window that a slice's `windows(width)` would give, joined in order. It is a
+    /// [`slide`](Self::slide) with the edge `Valid`, whose width may be even.
+    ///
+    /// A width of zero is an error of the kind `Shape`.
+    ///
+    /// ```
+    /// use skel::prelude::*;
+    ///
+    /// let prices = Vector::from(vec![1.0_f32, 3.0, 2.0, 6.0, 5.0]);
+    /// let sums = prices.reduce_windows(4, kernel!(|a: f32, b: f32| a + b));
+    /// assert_eq!(sums.map(kernel!(|sum: f32| sum / 4.0)).collect_vec()?, [3.0, 4.0]);
+    /// # Ok::<(), skel::Error>(())
+    /// ```
+    fn reduce_windows<K>(self, width: usize, operator: K) -> Slide<Self, K>
+    where
+        Self: Skeleton<Shape = usize>,
+        K: Kernel<(Self::Item, Self::Item), Output = Self::Item>,
+    {
+        Slide::new(
+            self,
+            Along::Cols,
+            Width::Items(width),
+            Edge::Valid,
+            operator,
+        )
     }
 }
 

@@ -12,7 +12,6 @@ mod windows;
 
 use std::fmt;
 
-use skel_kernel::window::Axis;
 use skel_kernel::{Edge, Element, Kernel, storage};
 use skel_runtime::plan::Runner;
 use skel_runtime::storage::{Extent, Storage};
@@ -24,14 +23,39 @@ use super::lines::{Along, Lines};
 use crate::chain::{Load, Producer, Setup, Source, Stored};
 use crate::sealed::Sealed;
 
-/// The skeleton that [`Skeleton::slide`], [`Skeleton::slide_rows`] and
-/// [`Skeleton::slide_cols`] build.
+/// How many items a window has.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Width {
+    /// So many on each side of a centre.
+    Radius(usize),
+    /// So many in all. An even number has no centre, so the edge must be `Valid`.
+    Items(usize),
+}
+
+impl Width {
+    /// From the first item of a window to its last.
+    fn span(self) -> Result<usize> {
+        let refusal = |message| Error::new(ErrorKind::Shape, message);
+        match self {
+            Self::Radius(radius) => radius.checked_mul(2).ok_or_else(|| {
+                refusal(format!(
+                    "a window of radius {radius} has too many items to count"
+                ))
+            }),
+            Self::Items(0) => Err(refusal("a window needs a width of at least 1".into())),
+            Self::Items(items) => Ok(items - 1),
+        }
+    }
+}
+
+/// The skeleton that [`Skeleton::slide`], [`Skeleton::slide_rows`],
+/// [`Skeleton::slide_cols`] and [`Skeleton::reduce_windows`] build.
 #[must_use = "a skeleton does nothing until a terminal call such as `collect`"]
 #[derive(Clone, Copy)]
 pub struct Slide<S: Skeleton, K> {
     input: S,
     along: Along,
-    radius: usize,
+    width: Width,
     edge: Edge<S::Item>,
     operator: K,
 }
@@ -41,14 +65,14 @@ impl<S: Skeleton, K> Slide<S, K> {
     pub(crate) fn new(
         input: S,
         along: Along,
-        radius: usize,
+        width: Width,
         edge: Edge<S::Item>,
         operator: K,
     ) -> Self {
         Self {
             input,
             along,
-            radius,
+            width,
             edge,
             operator,
         }
@@ -60,7 +84,7 @@ impl<S: Skeleton + fmt::Debug, K> fmt::Debug for Slide<S, K> {
         f.debug_struct("Slide")
             .field("input", &self.input)
             .field("along", &self.along)
-            .field("radius", &self.radius)
+            .field("width", &self.width)
             .finish_non_exhaustive()
     }
 }
@@ -77,14 +101,13 @@ where
     type Source = Load<S::Item, Storage, Sliding<S::Source, K>>;
 
     fn into_source(self, setup: Setup<'_>) -> Result<Self::Source> {
-        let (along, radius) = (self.along, self.radius);
-        if radius.checked_mul(2).is_none() {
-            let message = format!("a window of radius {radius} has too many items to count");
-            return Err(Error::new(ErrorKind::Shape, message));
-        }
+        let (along, span) = (self.along, self.width.span()?);
         let input = self.input.into_source(setup)?;
         let lines = Lines::new(input.extent(), along, |_, len| len);
-        let outputs = Axis::new(lines.len, radius, &self.edge).outputs();
+        let outputs = match self.edge {
+            Edge::Valid => lines.len.saturating_sub(span),
+            _ => lines.len,
+        };
         let extent = Extent::of(match along {
             Along::Rows => (lines.count, outputs),
             Along::Cols => (outputs, lines.count),
@@ -92,7 +115,7 @@ where
         let sliding = Sliding {
             input: Stored::new(input),
             lines,
-            radius,
+            span,
             edge: self.edge,
             operator: self.operator,
         };
@@ -105,7 +128,7 @@ pub struct Sliding<S: Source, K> {
     input: Stored<S>,
     /// The lines of the input.
     lines: Lines,
-    radius: usize,
+    span: usize,
     edge: Edge<S::Item>,
     operator: K,
 }
@@ -119,7 +142,7 @@ where
     const FILLS: bool = true;
 
     fn fill(&self, output: &Storage, runner: Runner<'_>) -> Result<()> {
-        if self.radius == 0 {
+        if self.span == 0 {
             return self.input.store(output, runner);
         }
         self.input.earlier(runner)?;
@@ -127,6 +150,6 @@ where
             return Ok(());
         }
         let input = Padded::new(&self.input, self.lines, &self.edge);
-        passes::slide(input, self.radius, &self.operator, output, runner)
+        passes::slide(input, self.span, &self.operator, output, runner)
     }
 }

@@ -78,21 +78,21 @@ impl Sections {
     }
 }
 
-/// Fills `output`, which is not empty. `radius` is not zero, and `2 * radius` does not overflow.
+/// Fills `output`, which is not empty. `span` is not zero, and is even unless the edge is `Valid`.
 pub(super) fn slide<T: Element>(
     input: Padded<'_, T>,
-    radius: usize,
+    span: usize,
     operator: &impl Kernel<(T, T), Output = T>,
     output: &Storage,
     runner: Runner<'_>,
 ) -> Result<()> {
     let len = input.lines.len;
     let layout = if let Edge::Valid = input.edge {
-        Sections::new(len, 0, 2 * radius, 0)
+        Sections::new(len, 0, span, 0)
     } else {
         // At this radius all middles share a section that starts before the line and one that
         // starts after it, and a period from the first lies among the sections that have totals.
-        let ample = len + 2 * wide_section(len);
+        let (radius, ample) = (span / 2, len + 2 * wide_section(len));
         let period = input.period().unwrap_or(1);
         let lost = radius.saturating_sub(ample) / period * period;
         Sections::new(len, radius - lost, 2 * (radius - lost), lost)
